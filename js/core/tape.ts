@@ -1,0 +1,229 @@
+import type { Budget } from "../generated/types.js";
+import { isContainer, onTheWire, writeWtf8 } from "./wire.js";
+
+// The format is described, and read, in src/value/tape.rs.
+const Tag = { null: 0, false: 1, true: 2, number: 3, bigint: 4, text: 5, array: 6, object: 7, opaque: 8 } as const;
+
+const FIRST_SIZE = 4096;
+const LARGEST_KEPT = 1 << 18;
+/** Visiting a value takes about as long as copying this many characters. */
+const VALUE_COST = 16;
+
+/** Writes untrusted values as `JSON.stringify` would see them, within a budget, never throwing. */
+export class Tape {
+  #bytes: Uint8Array = new Uint8Array(FIRST_SIZE);
+  #view: DataView = new DataView(this.#bytes.buffer);
+  #end = 0;
+  #ancestors: object[] = [];
+  #depth = 0;
+  #values = 0;
+  #text = 0;
+  #spent = 0;
+  #total = 0;
+  #marksFunctions = false;
+
+  static #idle: Tape | undefined;
+
+  /** Lends `read` the bytes that `write` wrote, then zeroes them. */
+  static send<Result>(write: (tape: Tape) => void, read: (bytes: Uint8Array) => Result): Result {
+    // A getter may call back into the library, so a tape in use is never handed out.
+    const tape = Tape.#idle ?? new Tape();
+    Tape.#idle = undefined;
+    try {
+      write(tape);
+      return read(tape.#bytes.subarray(0, tape.#end));
+    } finally {
+      tape.#rewind(0);
+      tape.#spent = 0;
+      if (tape.#bytes.length <= LARGEST_KEPT) Tape.#idle = tape;
+    }
+  }
+
+  /** Opens an array. The next `count` things written are its items. */
+  array(count: number): void {
+    this.#header(Tag.array, count);
+  }
+
+  /** Writes one value. */
+  value(value: unknown, budget: Budget): void {
+    this.#grant(budget);
+    this.#item([value], 0);
+  }
+
+  /** Writes an options object, in which a function is a mistake to report and not to skip. */
+  options(options: unknown, budget: Budget): void {
+    this.#marksFunctions = true;
+    this.value(options, budget);
+    this.#marksFunctions = false;
+  }
+
+  /** Writes an object with a budget for each property, so that one cannot starve the others. */
+  properties(object: unknown, budget: Budget): void {
+    const start = this.#end;
+    try {
+      const wire = onTheWire(object, "");
+      if (isContainer(wire) && !Array.isArray(wire) && !ArrayBuffer.isView(wire)) {
+        this.#properties(wire, Object.keys(wire), budget);
+      } else {
+        this.#tag(wire === null || wire === undefined ? Tag.null : Tag.opaque);
+      }
+    } catch {
+      this.#rewind(start);
+      this.#tag(Tag.opaque);
+    }
+  }
+
+  #grant(budget: Budget): void {
+    this.#depth = budget.depth;
+    this.#values = budget.values;
+    this.#text = budget.text;
+    this.#total = budget.total;
+  }
+
+  #afford(values: number, text: number): boolean {
+    const cost = values * VALUE_COST + text;
+    if (values > this.#values || text > this.#text || this.#spent + cost > this.#total) return false;
+    this.#values -= values;
+    this.#text -= text;
+    this.#spent += cost;
+    return true;
+  }
+
+  #item(holder: object, position: number): void {
+    if (!this.#member(holder, position)) this.#tag(Tag.null);
+  }
+
+  /** False, with nothing written, when the member has no JSON form. */
+  #member(holder: object, key: string | number): boolean {
+    const start = this.#end;
+    const depth = this.#ancestors.length;
+    try {
+      return this.#wireValue(onTheWire((holder as Record<string, unknown>)[key], key));
+    } catch {
+      this.#rewind(start);
+      this.#ancestors.length = depth;
+      this.#tag(Tag.opaque);
+      return true;
+    }
+  }
+
+  #wireValue(value: unknown): boolean {
+    switch (typeof value) {
+      case "string":
+        this.#textValue(Tag.text, value);
+        return true;
+      case "number":
+        this.#tag(Tag.number);
+        this.#view.setFloat64(this.#end, value, true);
+        this.#end += 8;
+        return true;
+      case "boolean":
+        this.#tag(value ? Tag.true : Tag.false);
+        return true;
+      case "bigint":
+        this.#bigint(value);
+        return true;
+      case "object":
+        if (value === null) this.#tag(Tag.null);
+        else if (!this.#container(value)) this.#tag(Tag.opaque);
+        return true;
+      case "function":
+        if (this.#marksFunctions) this.#tag(Tag.opaque);
+        return this.#marksFunctions;
+      default:
+        return false;
+    }
+  }
+
+  #bigint(value: bigint): void {
+    // Printing takes more than linear time, so the size is checked first: a digit is under 4 bits.
+    if (BigInt.asIntN(this.#text * 4, value) === value) this.#textValue(Tag.bigint, value.toString());
+    else this.#tag(Tag.opaque);
+  }
+
+  #textValue(tag: number, text: string): void {
+    if (this.#afford(0, text.length)) {
+      this.#tag(tag);
+      this.#string(text);
+    } else {
+      this.#tag(Tag.opaque);
+    }
+  }
+
+  /** A container pays for its members when it opens, so what was opened can always be finished. */
+  #container(container: object): boolean {
+    const ancestors = this.#ancestors;
+    if (ancestors.length >= this.#depth || ancestors.includes(container)) return false;
+    if (ArrayBuffer.isView(container) && container.byteLength > this.#values) return false;
+
+    if (Array.isArray(container)) {
+      const length = container.length >>> 0;
+      if (!this.#afford(length, 0)) return false;
+      ancestors.push(container);
+      this.array(length);
+      for (let position = 0; position < length; position++) this.#item(container, position);
+    } else {
+      if (this.#spent >= this.#total) return false;
+      const keys = Object.keys(container);
+      let text = 0;
+      for (const key of keys) text += key.length;
+      if (!this.#afford(keys.length, text)) {
+        // Listing the keys took time, and a value may hold this object many times over.
+        this.#spent += keys.length * VALUE_COST;
+        this.#depth = 0;
+        return false;
+      }
+      ancestors.push(container);
+      this.#properties(container, keys);
+    }
+    ancestors.pop();
+    return true;
+  }
+
+  #properties(object: object, keys: string[], budgetForEach?: Budget): void {
+    this.#header(Tag.object, 0);
+    const countAt = this.#end - 4;
+    let count = 0;
+    for (const key of keys) {
+      if (budgetForEach) this.#grant(budgetForEach);
+      const start = this.#end;
+      this.#string(key);
+      if (this.#member(object, key)) count++;
+      else this.#rewind(start);
+    }
+    this.#view.setUint32(countAt, count, true);
+  }
+
+  #string(text: string): void {
+    this.#reserve(4 + text.length * 3);
+    const start = this.#end + 4;
+    this.#end = writeWtf8(text, this.#bytes, start);
+    this.#view.setUint32(start - 4, this.#end - start, true);
+  }
+
+  #header(tag: number, count: number): void {
+    this.#tag(tag);
+    this.#view.setUint32(this.#end, count, true);
+    this.#end += 4;
+  }
+
+  /** Leaves room for a number or a count after the tag. */
+  #tag(tag: number): void {
+    this.#reserve(9);
+    this.#bytes[this.#end++] = tag;
+  }
+
+  #reserve(room: number): void {
+    if (this.#end + room <= this.#bytes.length) return;
+    const larger = new Uint8Array(Math.max(this.#bytes.length * 2, this.#end + room));
+    larger.set(this.#bytes);
+    this.#bytes.fill(0);
+    this.#bytes = larger;
+    this.#view = new DataView(larger.buffer);
+  }
+
+  #rewind(position: number): void {
+    this.#bytes.fill(0, position, this.#end);
+    this.#end = position;
+  }
+}

@@ -1,0 +1,6 @@
+import { useModule } from "../core/instance.js";
+import module from "./toolsift.wasm?module";
+
+useModule(module);
+
+export * from "../index.js";

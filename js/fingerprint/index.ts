@@ -1,0 +1,2 @@
+export type { Comparison } from "../generated/types.js";
+export { compareFingerprints } from "./bitsets.js";

@@ -1,0 +1,28 @@
+/** A value's type for an error message, which never quotes the value. */
+export function kindOf(value: unknown): string {
+  if (value === null || value === undefined) return String(value);
+  if (Array.isArray(value)) return "an array";
+  if (typeof value === "string") return "text";
+  return typeof value === "object" ? "an object" : `a ${typeof value}`;
+}
+
+/** The error for a programmer's mistake. */
+export function mustBe(name: string, expected: string, value: unknown): TypeError {
+  return new TypeError(`toolsift: ${name} must be ${expected}, not ${kindOf(value)}`);
+}
+
+/** Throws unless `options` is an object, and, if `known` is given, has no other names. */
+export function checkOptions(options: unknown, known?: readonly string[]): void {
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw mustBe("options", "an object", options);
+  }
+  const unknown = known && Object.keys(options).find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new TypeError(`toolsift: ${unknown} is not a known option`);
+}
+
+/** Throws unless each of these options is a function or absent. */
+export function checkCallbacks(callbacks: Record<string, unknown>): void {
+  for (const [name, callback] of Object.entries(callbacks)) {
+    if (callback !== undefined && typeof callback !== "function") throw mustBe(name, "a function", callback);
+  }
+}

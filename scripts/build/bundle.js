@@ -1,0 +1,44 @@
+import { chmodSync, copyFileSync, cpSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { root, run } from "../setup/run.js";
+
+const dist = join(root, "dist");
+const wasm = join(root, "js", "generated", "toolsift.wasm");
+
+/** @type {import("esbuild").BuildOptions} */
+const SHARED = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "neutral",
+  target: "es2022",
+  // The subpaths import "toolsift" by name, so that each runtime's own entry serves them too.
+  external: ["toolsift", "node:*", "@opentelemetry/*", "@modelcontextprotocol/*", "./toolsift.wasm*"],
+  tsconfigRaw: {},
+  loader: { ".wasm": "base64" },
+  plugins: [
+    {
+      name: "inline-wasm",
+      setup: (bundler) => bundler.onResolve({ filter: /\.wasm\?base64$/ }, () => ({ path: wasm })),
+    },
+  ],
+};
+
+/** Writes the package's modules and types to dist. */
+export async function bundle() {
+  rmSync(dist, { recursive: true, force: true });
+  const inBothFormats = { index: "js/entries/inline.ts", mcp: "js/mcp/index.ts", otel: "js/otel/index.ts" };
+  const esmOnly = { workerd: "js/entries/workerd.ts", edge: "js/entries/edge.ts", cli: "js/cli/main.ts" };
+  await build({ ...SHARED, format: "esm", outdir: "dist", entryPoints: { ...inBothFormats, ...esmOnly } });
+  // As "node", esbuild lists the exports in the form that lets Node import them by name.
+  await build({ ...SHARED, format: "cjs", platform: "node", outdir: "dist/cjs", entryPoints: inBothFormats });
+  writeFileSync(join(dist, "cjs", "package.json"), '{ "type": "commonjs" }\n');
+  copyFileSync(wasm, join(dist, "toolsift.wasm"));
+  chmodSync(join(dist, "cli.js"), 0o755);
+
+  const types = join(dist, "types");
+  run("tsc", ["-p", "js", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", types]);
+  copyFileSync(join(root, "js", "generated", "bindings.d.ts"), join(types, "generated", "bindings.d.ts"));
+  for (const internal of ["cli", "entries"]) rmSync(join(types, internal), { recursive: true });
+  cpSync(types, join(dist, "cjs", "types"), { recursive: true });
+}

@@ -1,0 +1,34 @@
+// npm run lint: rustfmt, clippy, Biome and tsc.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { buildPackage } from "./build/package.js";
+import { installPackages } from "./setup/packages.js";
+import { progress, root, stop, succeeds } from "./setup/run.js";
+
+const TYPED_FOLDERS = ["js", "www", "scripts", "examples", "examples/demo", "bench"];
+
+await installPackages(".");
+// The TypeScript source uses types that are generated from the Rust ones.
+await buildPackage("dev");
+
+const typed = TYPED_FOLDERS.filter((folder) => existsSync(join(root, folder, "tsconfig.json")));
+for (const folder of typed) {
+  if (existsSync(join(root, folder, "package.json"))) await installPackages(folder);
+}
+
+const denyWarnings = ["--", "-D", "warnings"];
+/** @type {[string, ...string[]][]} */
+const checks = [
+  ["cargo", "fmt", "--check"],
+  ["cargo", "clippy", "--locked", "--all-targets", ...denyWarnings],
+  ["cargo", "clippy", "--locked", "--target", "wasm32-unknown-unknown", "--lib", "--test", "wasm", ...denyWarnings],
+  ["biome", "ci", "--error-on-warnings"],
+  ...typed.map((folder) => /** @type {[string, ...string[]]} */ (["tsc", "-p", folder])),
+];
+
+const failed = checks.filter(([command, ...args]) => {
+  progress([command, ...args].join(" "));
+  return !succeeds(command, args);
+});
+if (failed.length > 0) stop(`Failed: ${failed.map((check) => check.join(" ")).join("; ")}`);

@@ -1,0 +1,20 @@
+import { existsSync, symlinkSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { progress, root, run } from "./run.js";
+import { contentHash, unlessDone } from "./stamp.js";
+
+/**
+ * Installs a folder's locked npm packages. Heavy packages have folders of their own, so that each
+ * command installs only what it uses; there, `toolsift` is a link to this checkout.
+ * @param {string} folder Relative to the checkout.
+ */
+export async function installPackages(folder) {
+  const cwd = resolve(root, folder);
+  const modules = join(cwd, "node_modules");
+  await unlessDone(join(modules, ".stamp"), [contentHash([join(cwd, "package-lock.json")])], () => {
+    progress(`Installing the npm packages of ${folder === "." ? "the build" : folder}`);
+    run("npm", ["ci", "--ignore-scripts", "--include=dev", "--no-audit", "--no-fund"], { cwd });
+  });
+  const link = join(modules, "toolsift");
+  if (folder !== "." && !existsSync(link)) symlinkSync(relative(modules, root), link, "junction");
+}

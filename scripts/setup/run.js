@@ -1,0 +1,80 @@
+import { spawnSync } from "node:child_process";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The checkout. */
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Where build tools are installed. It is outside the checkout, so that every clone shares them. */
+export const toolsFolder = process.env.TOOLSIFT_TOOLS ?? join(homedir(), ".cache", "toolsift");
+
+process.env.PATH = [
+  join(toolsFolder, "bin"),
+  join(root, "node_modules", ".bin"),
+  process.env.PATH,
+  join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "bin"),
+].join(delimiter);
+
+/** @typedef {{ cwd?: string, env?: Record<string, string> }} Place */
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Place} place
+ * @param {import("node:child_process").StdioOptions} stdio
+ */
+function spawn(command, args, { cwd = root, env }, stdio) {
+  // On Windows, npm and the programs it installs are batch files, which only a shell can start.
+  const shell = process.platform === "win32" && ["npm", "tsc", "biome"].includes(command);
+  const words = shell ? args.map((word) => `"${word}"`) : args;
+  return spawnSync(command, words, { cwd, env: { ...process.env, ...env }, stdio, shell, encoding: "utf8" });
+}
+
+/**
+ * Runs a program, and says whether it succeeded.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Place} [place]
+ * @returns {boolean}
+ */
+export function succeeds(command, args, place = {}) {
+  return spawn(command, args, place, "inherit").status === 0;
+}
+
+/**
+ * Runs a set-up program, or stops. Its output goes to stderr, which leaves stdout to the command
+ * that the user asked for, such as `npm pack --json`.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Place} [place]
+ */
+export function run(command, args, place = {}) {
+  if (spawn(command, args, place, ["ignore", 2, 2]).status !== 0) stop(`\`${command} ${args.join(" ")}\` failed.`);
+}
+
+/**
+ * What a program prints, or nothing if it is missing or fails.
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Place} [place]
+ * @returns {string | undefined}
+ */
+export function output(command, args, place = {}) {
+  const { status, stdout } = spawn(command, args, place, "pipe");
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+/** @param {string} message */
+export function progress(message) {
+  console.error(`▸ ${message}`);
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function stop(message) {
+  console.error(`✗ ${message}`);
+  process.exit(1);
+}

@@ -1,0 +1,1 @@
+//! Finds loops and corrections in argument records.

@@ -1,0 +1,1 @@
+//! Picks the tools that suit a task.

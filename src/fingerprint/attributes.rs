@@ -1,0 +1,51 @@
+//! The names and values of the span attributes that carry records. Each name follows `<prefix>.`.
+
+/// The prefix unless another is given.
+pub const DEFAULT_PREFIX: &str = "toolsift";
+
+/// Followed by an argument's name; holds its record.
+pub const ARGUMENT: &str = "arg.";
+/// Holds a [`Status`].
+pub const STATUS: &str = "arg_tracing";
+/// Holds the kind of scope, or [`NO_SCOPE_KIND`].
+pub const SCOPE_KIND: &str = "arg_key_scope";
+/// Holds 16 hex digits. Records are comparable only where these are equal.
+pub const SCOPE_ID: &str = "arg_scope_id";
+/// Counts the attributes that validation removed.
+pub const DROPPED: &str = "arg_trace_dropped";
+/// Counts the arguments that the schema does not declare.
+pub const UNDECLARED: &str = "arg_undeclared";
+
+/// The kind of scope unless the status is [`Status::Ok`].
+pub const NO_SCOPE_KIND: &str = "none";
+
+/// Whether a call's records carry hashes, and why not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    /// They do.
+    Ok,
+    /// There is no usable master key.
+    NoKey,
+    /// There is no verified caller.
+    NoScope,
+    /// The call or its caller could not be read.
+    Error,
+}
+
+impl Status {
+    /// The attribute's value.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Status::Ok => "ok",
+            Status::NoKey => "no_key",
+            Status::NoScope => "no_scope",
+            Status::Error => "error",
+        }
+    }
+
+    /// The inverse of [`Status::as_str`].
+    pub fn parse(text: &str) -> Option<Self> {
+        let all = [Status::Ok, Status::NoKey, Status::NoScope, Status::Error];
+        all.into_iter().find(|status| status.as_str() == text)
+    }
+}

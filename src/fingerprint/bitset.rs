@@ -1,0 +1,91 @@
+//! The 128-bit fingerprint, and how two of them compare.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+/// A fingerprint: one bit for each feature of a value, chosen by a keyed hash.
+///
+/// ```
+/// use toolsift::fingerprint::Bitset;
+///
+/// let contacts = Bitset::from_hex("04002802000000000009000808000000").unwrap();
+/// let contact = Bitset::from_hex("00002802000000000009000008000800").unwrap();
+/// assert_eq!(contacts.compare(contact).shared, 6);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Bitset(pub u128);
+
+/// How two fingerprints overlap. It means something only within one scope, tool and argument.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Comparison {
+    /// How many bits are set in both.
+    pub shared: u32,
+    /// How many bits are set in the first alone.
+    pub only_a: u32,
+    /// How many bits are set in the second alone.
+    pub only_b: u32,
+    /// Shared bits over all set bits. Collisions inflate it for long values.
+    pub jaccard: f64,
+    /// The Jaccard similarity of the features, corrected for collisions.
+    pub estimate: f64,
+    /// Shared bits over the smaller side's bits. It is noise when that side has only a few.
+    pub containment: f64,
+}
+
+impl Bitset {
+    /// Reads 32 hex digits, in either case.
+    pub fn from_hex(text: &str) -> Option<Self> {
+        let mut bytes = [0; 16];
+        hex::decode_to_slice(text, &mut bytes).ok()?;
+        Some(Self(u128::from_be_bytes(bytes)))
+    }
+
+    /// The 32 hex digits, with bit 0 last.
+    pub fn to_hex(self) -> String {
+        hex::encode(self.0.to_be_bytes())
+    }
+
+    /// How many bits are set.
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// The set bits, ascending.
+    pub fn bits(self) -> impl Iterator<Item = u8> {
+        (0..128).filter(move |bit| self.0 >> bit & 1 == 1)
+    }
+
+    /// Measures the overlap with `other`. An empty side overlaps nothing.
+    pub fn compare(self, other: Self) -> Comparison {
+        let shared = (self.0 & other.0).count_ones();
+        let union = (self.0 | other.0).count_ones();
+        Comparison {
+            shared,
+            only_a: self.count() - shared,
+            only_b: other.count() - shared,
+            jaccard: share(shared.into(), union.into()),
+            estimate: share(self.shared_features(other), features_behind(union)),
+            containment: share(shared.into(), self.count().min(other.count()).into()),
+        }
+    }
+
+    /// Containment without the bits that a well-filled larger side covers by chance.
+    pub fn estimated_containment(self, other: Self) -> f64 {
+        share(self.shared_features(other), features_behind(self.count().min(other.count())))
+    }
+
+    fn shared_features(self, other: Self) -> f64 {
+        let union = (self.0 | other.0).count_ones();
+        features_behind(self.count()) + features_behind(other.count()) - features_behind(union)
+    }
+}
+
+/// The number of features that most likely set this many bits. A full set would give infinity.
+fn features_behind(bits: u32) -> f64 {
+    (1.0 - f64::from(bits.min(127)) / 128.0).ln() / (1.0 - 1.0 / 128.0_f64).ln()
+}
+
+fn share(part: f64, whole: f64) -> f64 {
+    if part > 0.0 && whole > 0.0 { (part / whole).min(1.0) } else { 0.0 }
+}

@@ -1,0 +1,83 @@
+//! One argument's record, and its text.
+
+use super::{Bitset, canonical};
+use crate::value::{Value, whole};
+
+/// The `eq` hash of a value.
+pub type Digest = [u8; 16];
+
+/// What is kept of one argument. With no `eq` and no `value`, it says only that there was one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Record {
+    /// How many items a list had.
+    pub count: Option<u32>,
+    /// Equal for equal values within a scope.
+    pub eq: Option<Digest>,
+    /// The fingerprint of short text or a short list.
+    pub fp: Option<Bitset>,
+    /// The fingerprint of longer text or a small nested value.
+    pub fpx: Option<Bitset>,
+    /// The value itself as canonical JSON, where its mode allows that.
+    pub value: Option<String>,
+}
+
+impl Record {
+    /// Reads a record, in our spelling or with `digest` and `similarity` for `eq` and `fp`.
+    /// Unknown members are ignored; a malformed one refuses the record.
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::from_value(&Value::parse(text).ok()?)
+    }
+
+    /// [`Record::parse`], for a record that a backend has already turned into an object.
+    pub fn from_value(value: &Value<'_>) -> Option<Self> {
+        let Value::Object(members) = value else { return None };
+        let mut record = Self::default();
+        let bitset = |member: &Value<'_>| Bitset::from_hex(member.as_str()?);
+        for (name, member) in members {
+            match name.as_ref() {
+                "count" => record.count = Some(whole(member.as_f64()?)?.try_into().ok()?),
+                "eq" | "digest" => record.eq = Some(bitset(member)?.0.to_be_bytes()),
+                "fp" | "similarity" => record.fp = Some(bitset(member)?),
+                "fpx" => record.fpx = Some(bitset(member)?),
+                "value" => record.value = Some(canonical::encode(member)?),
+                _ => {}
+            }
+        }
+        Some(record)
+    }
+
+    /// Appends the record as canonical JSON.
+    pub fn write(&self, out: &mut String) {
+        out.push('{');
+        if let Some(count) = self.count {
+            out.push_str("\"count\":");
+            canonical::push_integer(out, count.into());
+            out.push(',');
+        }
+        match (&self.value, self.eq) {
+            (Some(value), _) => out.extend(["\"value\":", value]),
+            (None, Some(eq)) => push_hex_member(out, "\"eq\":\"", eq),
+            (None, None) => out.push_str("\"present\":true"),
+        }
+        for (opening, bitset) in [(",\"fp\":\"", self.fp), (",\"fpx\":\"", self.fpx)] {
+            if let Some(bitset) = bitset {
+                push_hex_member(out, opening, bitset.0.to_be_bytes());
+            }
+        }
+        out.push('}');
+    }
+
+    /// The record as canonical JSON.
+    pub fn to_json(&self) -> String {
+        let mut out = String::new();
+        self.write(&mut out);
+        out
+    }
+}
+
+fn push_hex_member(out: &mut String, opening: &str, bytes: [u8; 16]) {
+    let mut digits = [0; 32];
+    // Neither step can fail: the buffer fits, and hex digits are ASCII.
+    let _ = hex::encode_to_slice(bytes, &mut digits);
+    out.extend([opening, str::from_utf8(&digits).unwrap_or_default(), "\""]);
+}

@@ -1,0 +1,22 @@
+//! The core of toolsift: every rule, score and limit.
+//!
+//! - [`filter`] picks the tools that suit a task.
+//! - [`fingerprint`] turns tool arguments into records that can be compared but not read.
+//! - [`analysis`] finds loops and corrections in those records.
+//! - [`traces`] reads calls out of trace exports.
+//!
+//! Host data enters all four as a [`value::Value`].
+
+pub mod analysis;
+mod error;
+pub mod filter;
+pub mod fingerprint;
+pub mod traces;
+pub mod value;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
+
+pub use error::{Error, Result};
+
+#[cfg(all(target_arch = "wasm32", not(target_feature = "simd128")))]
+compile_error!("simd128 is off: RUSTFLAGS replaces the flags in .cargo/config.toml, so unset it");
