@@ -1,1 +1,2 @@
-export {};
+export type { TraceFormat, TraceProblem, TraceSkip } from "../generated/types.js";
+export { createTraceReader, readTraces, type TraceInput, type TraceReader, type Traces } from "./reader.js";

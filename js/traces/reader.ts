@@ -1,0 +1,97 @@
+import type { Call } from "../analysis/index.js";
+import { ownCore } from "../core/instance.js";
+import type { TraceSummary } from "../generated/types.js";
+import { mustBe } from "../host/options.js";
+
+/** A trace export or a piece of one: text, or bytes in UTF-8, UTF-16 or UTF-32. */
+export type TraceInput = string | ArrayBufferView | ArrayBuffer;
+
+/** What a trace export holds. */
+export interface Traces extends TraceSummary {
+  /** The tool calls in the order of the export, ready for `analyze`. */
+  calls: Call[];
+}
+
+/** Reads one export in pieces. */
+export interface TraceReader {
+  /** Takes the next piece. It may be cut anywhere, even inside a character. */
+  push(piece: TraceInput): void;
+  /** Gives what `readTraces` would for all the pieces joined. Nothing can be pushed after it. */
+  end(): Traces;
+}
+
+/** Input crosses in slices, so that the core's memory stays small however large a piece is. */
+const SLICE = 1 << 18;
+
+/**
+ * Reads the tool calls in a trace export: OTLP/JSON, Tempo, Jaeger, Zipkin, Datadog, Python's console
+ * exporter, or JSON lines of calls. It finds the format, the encoding and the prefix by itself.
+ * Bad content never throws: `skipped` lists what was left out, and `problem` says why there is nothing to compare.
+ *
+ * @example
+ * const { calls, problem } = readTraces(await readFile("trace.json"));
+ * if (problem) console.warn(problem.message);
+ * const { findings } = analyze(calls);
+ */
+export function readTraces(input: TraceInput): Traces {
+  const reader = createTraceReader();
+  reader.push(input);
+  return reader.end();
+}
+
+/**
+ * `readTraces` for input that comes in pieces. It keeps the calls, and never the whole text.
+ *
+ * @example
+ * const reader = createTraceReader();
+ * for await (const piece of createReadStream("trace.jsonl")) reader.push(piece);
+ * const { calls } = reader.end();
+ */
+export function createTraceReader(): TraceReader {
+  const core = new (ownCore().CoreTraceReader)();
+  const encoder = new TextEncoder();
+  const calls: Call[] = [];
+  let traces: Traces | undefined;
+  /** The first half of a surrogate pair, when text was cut after it. */
+  let held = "";
+
+  function keep(found: Call[]): void {
+    for (const call of found) calls.push(call);
+  }
+
+  function pushBytes(bytes: Uint8Array): void {
+    for (let at = 0; at < bytes.length; at += SLICE) keep(JSON.parse(core.push(bytes.subarray(at, at + SLICE))));
+  }
+
+  function pushText(text: string): void {
+    for (let at = 0; at < text.length; at += SLICE) {
+      const slice = held + text.slice(at, at + SLICE);
+      const last = slice.charCodeAt(slice.length - 1);
+      held = last >= 0xd800 && last < 0xdc00 ? slice.slice(-1) : "";
+      pushBytes(encoder.encode(held ? slice.slice(0, -1) : slice));
+    }
+  }
+
+  return {
+    push(piece) {
+      if (traces) throw new TypeError("toolsift: push was called after end");
+      if (typeof piece === "string") pushText(piece);
+      else pushBytes(bytesOf(piece));
+    },
+    end() {
+      if (traces) return traces;
+      pushBytes(encoder.encode(held));
+      const [found, summary]: [Call[], TraceSummary] = JSON.parse(core.end());
+      keep(found);
+      traces = { calls, ...summary };
+      return traces;
+    },
+  };
+}
+
+function bytesOf(input: ArrayBufferView | ArrayBuffer): Uint8Array {
+  if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+  // By its tag, since a buffer may come from another realm.
+  if (Object.prototype.toString.call(input) === "[object ArrayBuffer]") return new Uint8Array(input);
+  throw mustBe("a trace export", "text or bytes", input);
+}

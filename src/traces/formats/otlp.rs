@@ -1,0 +1,29 @@
+//! OTLP/JSON, also as Tempo and protobuf's own printers write it: base64 ids, enum names, snake case.
+
+use crate::traces::call::{self, Found};
+use crate::traces::fields::{SPAN_ID, TRACE_ID, id, integer, nanos};
+use crate::traces::span::{Attributes, Span};
+use crate::value::Value;
+
+const STATUS_CODE_ERROR: u64 = 2;
+
+pub fn read(span: &Value<'_>) -> Found {
+    let field = |camel, snake| Some(span.get(camel)).filter(|it| !it.is_null()).unwrap_or_else(|| span.get(snake));
+    let code = span.get("status").get("code");
+    call::from_span(Span {
+        name: span.get("name"),
+        attributes: Attributes::from_list(span.get("attributes"), any_value)?,
+        failed: integer(code) == Some(STATUS_CODE_ERROR)
+            || matches!(code.as_str(), Some("STATUS_CODE_ERROR" | "ERROR")),
+        start: nanos(field("startTimeUnixNano", "start_time_unix_nano")),
+        end: nanos(field("endTimeUnixNano", "end_time_unix_nano")),
+        trace_id: id(field("traceId", "trace_id"), TRACE_ID),
+        span_id: id(field("spanId", "span_id"), SPAN_ID),
+        parent_id: id(field("parentSpanId", "parent_span_id"), SPAN_ID),
+    })
+}
+
+/// The member of an `AnyValue` that is set.
+fn any_value<'a>(value: &'a Value<'a>) -> &'a Value<'a> {
+    value.entries().iter().map(|(_, member)| member).find(|member| !member.is_null()).unwrap_or(value)
+}

@@ -1,0 +1,88 @@
+//! Says why an export holds nothing to compare, and what to do about it.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::TraceSummary;
+use super::records::Evidence;
+use crate::fingerprint::attributes::Status;
+
+/// Why a trace export holds nothing to compare.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct TraceProblem {
+    /// The cause, for a program.
+    pub kind: TraceProblemKind,
+    /// The cause and the cure, for a person. It never quotes the input.
+    pub message: String,
+}
+
+/// The first three leave no calls. With the others there are calls, but none can be compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum TraceProblemKind {
+    /// There are no spans.
+    Empty,
+    /// There is something, but no span in a known format.
+    UnknownFormat,
+    /// No span stands for a tool call.
+    NoToolCalls,
+    /// No tool call has argument records.
+    NoRecords,
+    /// The records were made without a key or a verified caller.
+    NoHashes,
+    /// The attribute that says which records can be compared was lost.
+    NoScopeId,
+}
+
+const EMPTY: &str = "The input holds no spans. Check the time range of the export, and that the exporter \
+    was flushed before its process ended.";
+const UNKNOWN: &str = "The input is in no known trace format. Export the spans as OTLP/JSON, as JSON from Tempo, \
+    Jaeger, Zipkin or Datadog, with Python's console exporter, or as JSON lines of toolsift calls.";
+const COMPRESSED: &str = "The input is compressed. Decompress it first.";
+const PROTOBUF: &str = "The input is binary, probably OTLP as protobuf. Export it as JSON: in the Collector's file \
+    exporter, set `format: json`.";
+const JS_CONSOLE: &str = "The input comes from JavaScript's ConsoleSpanExporter, which does not print JSON. Export \
+    OTLP/JSON instead, or write each call from `onCall` as a line of JSON.";
+const MARKUP: &str = "The input is HTML or XML, perhaps a sign-in or error page. Download the trace as JSON.";
+const NO_TOOL_CALLS: &str = "No span is a tool call: none is named `tools/call …` or has `gen_ai.tool.name`. Trace \
+    the MCP server or client with `instrument` from toolsift/mcp, and export that service's spans.";
+const NO_RECORDS: &str = "The tool calls have no argument records (`<prefix>.arg.*`), so they cannot be compared. \
+    Pass a `fingerprinter` to `instrument`, and check that nothing on the way drops its attributes.";
+const NO_KEY: &str = "The records have no hashes, because they were made without a key (`no_key`). Make one with \
+    `toolsift keygen`, and pass it to `createFingerprinter` as `key`.";
+const NO_CALLER: &str = "The records have no hashes, because the calls had no verified caller (`no_scope`). \
+    Authenticate the callers, or pass a `principal` to `instrument` or `record`.";
+const FAILED: &str = "The records have no hashes, because recording failed (`error`). Pass `onError` to \
+    `createFingerprinter` to learn why.";
+const NO_SCOPE_ID: &str = "The records have no scope id (`<prefix>.arg_scope_id`), so they cannot be compared. \
+    Export every attribute that `record` returns, and check that nothing on the way drops it.";
+
+/// `start` is the first part of the input; `best` is the most that any call's records held.
+pub(super) fn diagnose(summary: &TraceSummary, start: &[u8], best: Option<Evidence>) -> Option<TraceProblem> {
+    use TraceProblemKind::*;
+    let (kind, message) = match best {
+        Some(Evidence::Scoped) => return None,
+        Some(Evidence::Unscoped(Some(Status::NoKey))) => (NoHashes, NO_KEY),
+        Some(Evidence::Unscoped(Some(Status::NoScope))) => (NoHashes, NO_CALLER),
+        Some(Evidence::Unscoped(Some(Status::Error))) => (NoHashes, FAILED),
+        Some(Evidence::Unscoped(_)) => (NoScopeId, NO_SCOPE_ID),
+        Some(Evidence::Nothing) => (NoRecords, NO_RECORDS),
+        None if summary.spans > 0 => (NoToolCalls, NO_TOOL_CALLS),
+        None if summary.skipped.count == 0 => (Empty, EMPTY),
+        None => (UnknownFormat, what_it_is(start)),
+    };
+    Some(TraceProblem { kind, message: message.to_owned() })
+}
+
+fn what_it_is(start: &[u8]) -> &'static str {
+    let has = |part: &[u8]| start.windows(part.len()).any(|window| window == part);
+    match start {
+        // gzip, zip and zstd.
+        [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => COMPRESSED,
+        _ if has(b"  traceId: ") => JS_CONSOLE,
+        _ if start.trim_ascii_start().starts_with(b"<") => MARKUP,
+        // The tag of field 1, alone or after the length that the Collector writes.
+        [0x0a, ..] | [0, _, _, _, 0x0a, ..] if has(&[0x12]) => PROTOBUF,
+        _ => UNKNOWN,
+    }
+}

@@ -1,0 +1,107 @@
+//! What a reader tells about its input, besides the calls.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::TraceProblem;
+
+/// How many skipped parts have their place listed. The rest are only counted.
+pub const MOST_PLACES: usize = 100;
+
+/// The format of a trace export: `mixed` if it joins several, and `unknown` if it has no spans.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum TraceFormat {
+    /// OTLP/JSON, as one document or one a line.
+    Otlp,
+    /// An answer of Grafana Tempo's API.
+    Tempo,
+    /// An answer of Jaeger's API, or a download from its interface.
+    Jaeger,
+    /// Zipkin v2.
+    Zipkin,
+    /// An answer of Datadog's span search, or spans as dd-trace sends them.
+    Datadog,
+    /// The output of the Python SDK's console exporter.
+    PythonConsole,
+    /// toolsift's own calls.
+    Calls,
+    /// More than one of these.
+    Mixed,
+    /// None of these.
+    #[default]
+    Unknown,
+}
+
+/// What was found in a trace export, besides its calls.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
+pub struct TraceSummary {
+    /// The format, told from the shape of the spans.
+    pub format: TraceFormat,
+    /// How many spans were read, tool calls or not.
+    pub spans: u64,
+    /// The parts that could not be read.
+    pub skipped: TraceSkips,
+    /// Why there is nothing to compare. Absent when there is something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<TraceProblem>,
+}
+
+/// The parts of a trace export that could not be read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
+pub struct TraceSkips {
+    /// How many there were. A run of lines that are not JSON counts once.
+    pub count: u64,
+    /// The first hundred.
+    pub places: Vec<TraceSkip>,
+}
+
+/// One part of a trace export that could not be read.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct TraceSkip {
+    /// The line where it starts, from 1.
+    pub line: u64,
+    /// Where in that line, from 1, in bytes of UTF-8.
+    pub column: u64,
+    /// What is wrong, in a few words that never quote the input.
+    pub reason: &'static str,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Place {
+    pub line: u64,
+    pub column: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Reason {
+    Cut,
+    NotJson,
+    NotSpan,
+    TooLarge,
+    TooManyAttributes,
+    BadAttributes,
+    BadTime,
+    BadOutcome,
+    NoToolName,
+}
+
+impl TraceSkips {
+    pub(super) fn add(&mut self, Place { line, column }: Place, reason: Reason) {
+        let reason = match reason {
+            Reason::Cut => "cut off before its end",
+            Reason::NotJson => "not valid JSON",
+            Reason::NotSpan => "not a span in any known format",
+            Reason::TooLarge => "too large for one span",
+            Reason::TooManyAttributes => "a span with too many attributes",
+            Reason::BadAttributes => "a span whose attributes cannot be read",
+            Reason::BadTime => "a tool call whose time cannot be read",
+            Reason::BadOutcome => "a call whose \"failed\" is neither true nor false",
+            Reason::NoToolName => "a tool call that names no tool",
+        };
+        self.count += 1;
+        if self.places.len() < MOST_PLACES {
+            self.places.push(TraceSkip { line, column, reason });
+        }
+    }
+}
