@@ -1,1 +1,71 @@
-export {};
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { type Command, EXIT, Failure, messageOf, UsageError } from "./command.js";
+import { compare } from "./compare.js";
+import { print, safe, warn } from "./terminal.js";
+
+const COMMANDS = new Map<string, Command>([["compare", compare]]);
+
+const HELP = `Pick the MCP tools that suit a task, and see agents loop without logging their arguments.
+
+Usage: toolsift <command> [options]
+
+Commands:
+${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(9)}${summary}`).join("\n")}
+
+Options:
+  -h, --help     Show this, or after a command, its options
+  -v, --version  Show the version
+
+Exit codes: 0 for success, 1 for findings that --fail-on names, 2 for a bad command line or input.`;
+
+function asksForHelp(args: string[]): boolean {
+  const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  return options.includes("--help") || options.includes("-h");
+}
+
+function answer(text: string): number {
+  print(text);
+  return EXIT.ok;
+}
+
+async function main([name, ...args]: string[]): Promise<number> {
+  if (name === undefined) {
+    warn(HELP);
+    return EXIT.trouble;
+  }
+  if (name === "help" && args[0] !== undefined) return main([args[0], "--help"]);
+  if (name === "help" || asksForHelp([name])) return answer(HELP);
+  if (name === "--version" || name === "-v") {
+    return answer(JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version);
+  }
+
+  const command = COMMANDS.get(name);
+  if (!command) throw new Failure(`there is no command "${name}". Choose from ${[...COMMANDS.keys()].join(", ")}.`);
+  const usage = `Usage: toolsift ${command.usage}`;
+  if (asksForHelp(args)) return answer(`${command.summary}.\n\n${usage}\n\n${command.help}`);
+  try {
+    return await command.run(args);
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    warn(`toolsift: ${safe(error.message)}\n${usage}\nRun "toolsift ${name} --help" for more.`);
+    return EXIT.trouble;
+  }
+}
+
+function fail(error: unknown): void {
+  // Anything but a Failure is a bug, and its stack belongs in the report.
+  const lines = error instanceof Failure || !(error instanceof Error) ? undefined : error.stack?.split("\n");
+  warn(`toolsift: ${(lines ?? [messageOf(error)]).map(safe).join("\n")}`);
+  process.exitCode = EXIT.trouble;
+}
+
+// A reader that has seen enough, like `head`, is no failure, and must not hide the exit code of --fail-on.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE" && !process.exitCode) fail(new Failure(`cannot write the output: ${error.message}`));
+});
+process.stderr.on("error", () => {});
+
+main(process.argv.slice(2)).then((code) => {
+  process.exitCode ||= code;
+}, fail);

@@ -1,0 +1,56 @@
+import { type ParseArgsConfig, parseArgs } from "node:util";
+
+/** One row of the command table. */
+export interface Command {
+  /** What it does, in one line. */
+  summary: string;
+  /** Its name and arguments. */
+  usage: string;
+  /** The rest of its `--help`. */
+  help: string;
+  /** Does the work, and gives the exit code. */
+  run(args: string[]): Promise<number>;
+}
+
+/** As in grep and diff: 1 is an answer, 2 is trouble. */
+export const EXIT = { ok: 0, findings: 1, trouble: 2 } as const;
+
+/** Trouble that the user can mend. Only its message is printed, made safe. */
+export class Failure extends Error {}
+
+/** A `Failure` in the command line itself, which also prints the usage. */
+export class UsageError extends Failure {}
+
+type Options = NonNullable<ParseArgsConfig["options"]>;
+type Parsed<Known extends Options> = ReturnType<typeof parseArgs<{ options: Known; allowPositionals: true }>>;
+
+/** Reads a command's options and positional arguments. */
+export function parse<const Known extends Options>(args: string[], options: Known): Parsed<Known> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true });
+  } catch (error) {
+    // The rest of Node's message is advice on `--` that fits few mistakes.
+    throw new UsageError(messageOf(error).split(/\.\s/)[0]);
+  }
+}
+
+/** The value of an option that counts something. */
+export function countOption(name: string, text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new UsageError(`--${name} must be a whole number from 1, not "${text}"`);
+  return Number(text);
+}
+
+/** An error's message, without the library's prefix. */
+export function messageOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).replace(/^toolsift: /, "");
+}
+
+/** Runs library code on the user's input, so that a refusal is a `Failure` that names its source. */
+export async function blaming<Result>(source: string, work: () => Result | Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    if (error instanceof TypeError || error instanceof RangeError) throw new Failure(`${source}: ${messageOf(error)}`);
+    throw error;
+  }
+}
