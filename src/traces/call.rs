@@ -55,7 +55,7 @@ pub(super) fn from_span(span: Span<'_>) -> Found {
     let is_tool_verb = |verb: &str| matches!(verb, "tools/call" | "execute_tool");
     let stated_verb = attributes.text("mcp.method.name").or_else(|| attributes.text("gen_ai.operation.name"));
     let is_call = stated_verb.map_or(is_tool_verb(verb) || tool.is_some(), is_tool_verb);
-    if !is_call && records.evidence == Evidence::Nothing {
+    if !is_call && records.evidence == Evidence::Nothing || awaits_input(attributes) {
         return Ok(None);
     }
 
@@ -74,6 +74,11 @@ pub(super) fn from_span(span: Span<'_>) -> Found {
         parent_span_id: span.parent_id,
     };
     Ok(Some((call, records.evidence)))
+}
+
+/// After `input_required` the client sends the same call again, and only that round counts.
+fn awaits_input(attributes: &Attributes<'_>) -> bool {
+    attributes.iter().any(|(name, value)| name.ends_with(".outcome") && value.as_str() == Some("input_required"))
 }
 
 /// The marks that survive a conversion from one format to another.

@@ -1,1 +1,49 @@
-//! Tests of `toolsift::traces`.
+mod damage;
+mod formats;
+mod pieces;
+mod problems;
+mod records;
+
+use toolsift::traces::{AttributeValue, TraceCall, TraceSummary};
+
+const EQ: &str = "01a27fdde5ccc0985037b874b853d796";
+const FP: &str = "04002802000000000009000808000000";
+const SCOPE: &str = "00112233445566aa";
+
+fn read(input: impl AsRef<[u8]>) -> (Vec<TraceCall>, TraceSummary) {
+    toolsift::traces::read(input.as_ref())
+}
+
+/// The one call of an input that has nothing to skip.
+#[track_caller]
+fn only_call(input: impl AsRef<[u8]>) -> TraceCall {
+    let (mut calls, summary) = read(input);
+    assert_eq!((calls.len(), summary.skipped.places), (1, vec![]));
+    calls.remove(0)
+}
+
+fn tools(calls: &[TraceCall]) -> Vec<&str> {
+    calls.iter().map(|call| call.tool.as_str()).collect()
+}
+
+fn text(name: &str, value: &str) -> (String, AttributeValue) {
+    (name.to_owned(), AttributeValue::Text(value.to_owned()))
+}
+
+/// An OTLP span of a call that can be compared.
+fn otlp_span(tool: &str) -> String {
+    format!(
+        r#"{{"name":"tools/call {tool}","startTimeUnixNano":"1798188819344000000","attributes":[{{"key":"p.arg_scope_id","value":{{"stringValue":"{SCOPE}"}}}},{{"key":"p.arg.q","value":{{"stringValue":"{{\"eq\":\"{EQ}\"}}"}}}}],"status":{{}}}}"#
+    )
+}
+
+/// An OTLP document on one line, around the text of its spans.
+fn otlp(spans: &str) -> String {
+    format!(
+        r#"{{"resourceSpans":[{{"resource":{{"attributes":[]}},"scopeSpans":[{{"scope":{{}},"spans":[{spans}]}}],"schemaUrl":""}}]}}"#
+    )
+}
+
+fn indented(json: &str) -> String {
+    serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(json).unwrap()).unwrap()
+}

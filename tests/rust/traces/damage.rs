@@ -1,0 +1,92 @@
+//! Damage costs only the damaged part, and is reported where it is.
+
+use toolsift::traces::{MOST_ATTRIBUTES, MOST_PLACES, MOST_SPAN_BYTES, TraceSummary};
+
+use super::{indented, only_call, otlp, otlp_span, read, tools};
+
+const CUT: &str = "cut off before its end";
+
+fn places(summary: &TraceSummary) -> Vec<(u64, &str)> {
+    summary.skipped.places.iter().map(|skip| (skip.line, skip.reason)).collect()
+}
+
+#[test]
+fn a_line_cut_anywhere_costs_no_other_line() {
+    let [first, cut, third, fourth] = ["a", "cut", "c", "d"].map(|tool| otlp(&otlp_span(tool)));
+    for length in 1..cut.len() {
+        let cut = &cut[..length];
+        let kept = if cut.contains(&otlp_span("cut")) { vec!["a", "cut"] } else { vec!["a"] };
+        for (after, others) in [
+            (String::new(), vec![]),
+            (format!("\n{third}"), vec!["c"]),
+            (format!("\r\n\u{feff}{third}\n{fourth}\n"), vec!["c", "d"]),
+        ] {
+            let (calls, summary) = read(format!("{first}\n{cut}{after}"));
+            assert_eq!(tools(&calls), [kept.clone(), others].concat(), "{cut}{after}");
+            assert_eq!(places(&summary), [(2, CUT)], "{cut}{after}");
+        }
+    }
+}
+
+#[test]
+fn an_indented_document_cut_anywhere_costs_no_other_document() {
+    let [cut, second, third] = ["cut", "b", "c"].map(|tool| indented(&otlp(&otlp_span(tool))));
+    for length in 1..cut.len() {
+        let (calls, summary) = read(format!("{}\n{second}\n{third}", &cut[..length]));
+        assert!(tools(&calls).ends_with(&["b", "c"]), "{length}");
+        assert_eq!(summary.skipped.count, 1, "{length}");
+    }
+}
+
+#[test]
+fn a_bad_span_is_skipped_with_its_line_and_column() {
+    for (bad, reason) in [
+        (r#"{"name":"tools/call x" "spanId":"1"}"#, "not valid JSON"),
+        (r#"{"name":"tools/call x","startTimeUnixNano":"noon"}"#, "a tool call whose time cannot be read"),
+        (r#"{"name":"tools/call x","spanId":"1","attributes":7}"#, "a span whose attributes cannot be read"),
+        (r#"{"name":"tools/call x","spanId":"1","attributes":[7]}"#, "a span whose attributes cannot be read"),
+        (r#"{"tool":7,"attributes":{}}"#, "a tool call that names no tool"),
+        (r#"{"tool":"x","failed":"maybe"}"#, "a call whose \"failed\" is neither true nor false"),
+        (r#"{"colour":"red"}"#, "not a span in any known format"),
+        ("null", "not a span in any known format"),
+    ] {
+        let (calls, summary) = read(otlp(&format!("{},\n  {bad},{}", otlp_span("a"), otlp_span("b"))));
+        assert_eq!((tools(&calls), places(&summary)), (vec!["a", "b"], vec![(2, reason)]), "{bad}");
+        assert_eq!(summary.skipped.places[0].column, 3);
+    }
+}
+
+#[test]
+fn log_lines_between_spans_are_passed_over() {
+    let (a, b) = (indented(&otlp_span("a")), otlp_span("b"));
+    let (calls, summary) = read(format!("INFO starting \"\nINFO {{\n{b}\n[WARN] slow\n{a}"));
+    assert_eq!(tools(&calls), ["b", "a"]);
+    assert_eq!(places(&summary), [(1, "not valid JSON"), (4, "not a span in any known format")]);
+}
+
+#[test]
+fn one_odd_attribute_does_not_cost_the_span() {
+    let span = |odd: &[u8]| [br#"{"tool":"NaN \ud83d\ude00\\ud800","attributes":{"odd":"#, odd, b"}}"].concat();
+    for odd in [&br#""cut \ud83d""#[..], br#""\ude00\"""#, b"NaN", b"[Infinity,-Infinity,-1]", b"\"caf\xe9\""] {
+        assert_eq!(only_call(span(odd)).tool, "NaN 😀\\ud800");
+    }
+}
+
+#[test]
+fn only_the_first_places_are_listed() {
+    let (_, summary) = read("{\"a\":1}\n".repeat(MOST_PLACES + 5));
+    assert_eq!((summary.skipped.count as usize, summary.skipped.places.len()), (MOST_PLACES + 5, MOST_PLACES));
+}
+
+#[test]
+fn a_span_past_a_limit_is_skipped() {
+    let attributes: Vec<String> = (0..=MOST_ATTRIBUTES).map(|number| format!(r#""{number}":1"#)).collect();
+    for (attributes, reason) in [
+        (format!(r#""a":"{}""#, "x".repeat(MOST_SPAN_BYTES as usize + 200_000)), "too large for one span"),
+        (attributes.join(","), "a span with too many attributes"),
+        (format!(r#""a":{}{}"#, "[".repeat(100_000), "]".repeat(100_000)), "not valid JSON"),
+    ] {
+        let (calls, summary) = read(format!(r#"[{{"tool":"x","attributes":{{{attributes}}}}},{}]"#, otlp_span("a")));
+        assert_eq!((tools(&calls), places(&summary)), (vec!["a"], vec![(1, reason)]));
+    }
+}

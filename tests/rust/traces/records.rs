@@ -1,0 +1,61 @@
+use serde_json::{Value, json};
+use toolsift::traces::AttributeValue;
+
+use super::{EQ, FP, SCOPE, only_call, text};
+
+fn attributes(custom: Value) -> Vec<(String, AttributeValue)> {
+    let span = json!({"attributes": {"span_id": "1", "resource_name": "tools/call a", "custom": custom}});
+    let mut attributes = only_call(span.to_string()).attributes;
+    attributes.sort_by(|a, b| a.0.cmp(&b.0));
+    attributes
+}
+
+#[test]
+fn the_other_spelling_becomes_ours_and_other_attributes_go() {
+    let found = attributes(json!({
+        "acme.mcp.arg.q": format!(r#"{{"digest": "{EQ}", "similarity": "{FP}"}}"#),
+        "acme.mcp.arg_hash_status": "ok",
+        "acme.mcp.arg_scope_id": SCOPE,
+        "acme.mcp.arg_trace_dropped": "2",
+        "acme.mcp.intent": "private",
+        "other.arg.q": "private",
+    }));
+    let expected = [
+        text("acme.mcp.arg.q", &format!(r#"{{"eq":"{EQ}","fp":"{FP}"}}"#)),
+        text("acme.mcp.arg_scope_id", SCOPE),
+        ("acme.mcp.arg_trace_dropped".to_owned(), AttributeValue::Count(2)),
+        text("acme.mcp.arg_tracing", "ok"),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn nested_names_and_parsed_records_are_put_back() {
+    let found = attributes(json!({"p": {"arg_tracing": "ok", "arg": {
+        "count": {"value": 3},
+        "filter": {"value": {"eq": EQ}, "count": r#"{"present":true}"#},
+        "tags": {"eq": EQ, "count": 2},
+        "value": r#"{"value":["a"]}"#,
+    }}}));
+    let expected = [
+        text("p.arg.count", r#"{"value":3}"#),
+        text("p.arg.filter.count", r#"{"present":true}"#),
+        text("p.arg.filter.value", &format!(r#"{{"eq":"{EQ}"}}"#)),
+        text("p.arg.tags", &format!(r#"{{"count":2,"eq":"{EQ}"}}"#)),
+        text("p.arg.value", r#"{"value":["a"]}"#),
+        text("p.arg_tracing", "ok"),
+    ];
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn an_argument_named_like_a_status_does_not_move_the_prefix() {
+    let found = attributes(json!({"p.arg.x.arg_scope_id": r#"{"present":true}"#, "p.arg_tracing": "no_key"}));
+    assert_eq!(found, [text("p.arg.x.arg_scope_id", r#"{"present":true}"#), text("p.arg_tracing", "no_key")]);
+}
+
+#[test]
+fn a_record_that_a_backend_shortened_counts_as_presence() {
+    let found = attributes(json!({"p.arg.q": r#"{"eq":"01a27f"#, "p.arg_scope_id": SCOPE}));
+    assert_eq!(found, [text("p.arg.q", r#"{"present":true}"#), text("p.arg_scope_id", SCOPE)]);
+}
