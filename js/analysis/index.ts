@@ -1,1 +1,14 @@
-export {};
+export type {
+  AnalysisSummary,
+  AnalyzeOptions,
+  ArgumentChange,
+  Finding,
+  FindingKind,
+  Scope,
+  Severity,
+  Step,
+  ToolSummary,
+  Verdict,
+} from "../generated/types.js";
+export { type Analysis, analyze, type Call } from "./analyze.js";
+export { type CallOutcome, createLoopGuard, type GuardedCall, type LoopGuard, type LoopGuardOptions } from "./guard.js";

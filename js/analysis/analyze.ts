@@ -1,0 +1,95 @@
+import { ownCore } from "../core/instance.js";
+import { fromCore, sendEach, sendOptions } from "../core/send.js";
+import type {
+  AnalysisSummary,
+  AnalyzeOptions,
+  ArgumentChange,
+  Budget,
+  Finding,
+  Scope,
+  Step,
+  ToolSummary,
+} from "../generated/types.js";
+import { checkOptions, mustBe } from "../host/options.js";
+
+/** One tool call, as a span recorded it. */
+export interface Call {
+  /** The tool's name. */
+  tool: string;
+  /** The attributes that `record()` gave, under any prefix. Others are ignored. */
+  attributes: Readonly<Record<string, unknown>>;
+  /** Whether it ended in an error of any kind. */
+  failed: boolean;
+  /** When it began, in milliseconds. A call with no time keeps its place among the calls given. */
+  time?: number | undefined;
+  /** When it ended, in milliseconds. This tells calls made in parallel from calls made in answer. */
+  endTime?: number | undefined;
+  /** With `spanId` and `parentSpanId`, this lets a call that several spans show count once. */
+  traceId?: string | undefined;
+  spanId?: string | undefined;
+  parentSpanId?: string | undefined;
+}
+
+/** What `analyze` found. A number that names a call is its index in the array that was given. */
+export interface Analysis {
+  /** Loops, corrections and repeats: by severity, then scope, then time. */
+  findings: Finding[];
+  /** Each call against the previous call of its tool: by scope, then time. */
+  steps: Step[];
+  /** Every tool, the one with the most wasted calls first. */
+  tools: ToolSummary[];
+  /** The calls of each scope. */
+  scopes: Scope[];
+  /** What became of the calls given. */
+  summary: AnalysisSummary;
+}
+
+const callBatch = fromCore<[budget: Budget, size: number]>((core) => core.callBatch());
+
+/**
+ * Finds retry loops, corrections and new attempts from argument records alone.
+ * A malformed call is counted in `summary`; only a wrong option, or no array, throws.
+ *
+ * @example
+ * const { calls } = readTraces(await readFile("spans.json"));
+ * for (const { severity, message } of analyze(calls).findings) console.log(severity, message);
+ */
+export function analyze(calls: readonly Call[], options: AnalyzeOptions = {}): Analysis {
+  if (!Array.isArray(calls)) throw mustBe("calls", "an array", calls);
+  checkOptions(options);
+  const [budget, size] = callBatch();
+  const count = calls.length;
+  const { CoreAnalyzer } = ownCore();
+  const analyzer = sendOptions(options, (bytes) => new CoreAnalyzer(bytes, count));
+  for (let first = 0; first < count; first += size) {
+    sendEach(calls.slice(first, first + size), budget, (bytes) => analyzer.push(bytes));
+  }
+  const report = analyzer.finish();
+  try {
+    return {
+      findings: allPages((skip) => JSON.parse(report.findings(skip))),
+      steps: allPages((skip) => withArguments(JSON.parse(report.steps(skip)))),
+      tools: JSON.parse(report.tools()),
+      scopes: allPages((skip) => JSON.parse(report.scopes(skip))),
+      summary: JSON.parse(report.summary()),
+    };
+  } finally {
+    report.free();
+  }
+}
+
+function allPages<Item>(pageAfter: (skip: number) => Item[]): Item[] {
+  const items: Item[] = [];
+  for (let page = pageAfter(0); page.length > 0; page = pageAfter(items.length)) {
+    for (const item of page) items.push(item);
+  }
+  return items;
+}
+
+function withArguments([steps, places, changes]: [Step[], number[][], ArgumentChange[]]): Step[] {
+  for (const change of changes) Object.freeze(Object.freeze(change).comparison);
+  steps.forEach((step, position) => {
+    step.arguments = (places[position] ?? []).map((place) => changes[place] as ArgumentChange);
+  });
+  return steps;
+}

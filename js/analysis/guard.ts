@@ -1,0 +1,95 @@
+import { ownCore } from "../core/instance.js";
+import { fromCore, sendEach, sendOptions } from "../core/send.js";
+import type { AnalyzeOptions, Budget, GuardSettings, Verdict } from "../generated/types.js";
+import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
+import { type OnError, reporter } from "../host/report.js";
+
+/** The thresholds of `analyze`, and what to do about a loop. */
+export interface LoopGuardOptions extends AnalyzeOptions, GuardSettings {
+  /** Hears of a call that could not be judged, and was allowed. */
+  onError?: OnError | undefined;
+}
+
+/** A call as its tool receives it. */
+export interface GuardedCall {
+  /** The tool's name. */
+  tool: string;
+  /** Its arguments, raw. */
+  arguments?: unknown;
+  /** Whose history it belongs to, such as a conversation id. Calls with none share one history. */
+  caller?: string | undefined;
+  /** The time in milliseconds. Default: `Date.now()`. */
+  now?: number | undefined;
+}
+
+/** How a call ended. */
+export interface CallOutcome {
+  /** Whether it ended in an error of any kind. */
+  failed: boolean;
+  /** What it returned. Without this, every success is taken to have brought something new. */
+  result?: unknown;
+}
+
+/** Watches calls as they happen. Neither method throws: a call that cannot be judged is allowed. */
+export interface LoopGuard {
+  /** Before a call: whether it would prolong a loop. This remembers nothing. */
+  check(call: GuardedCall): Verdict;
+  /** After a call that ran: remembers it, and warns if it was part of a loop. This never blocks. */
+  observe(call: GuardedCall, outcome: CallOutcome): Verdict;
+}
+
+const liveBudget = fromCore<Budget>((core) => core.liveBudget());
+
+/**
+ * Makes a guard that applies the rules of `analyze` to live calls. It keeps only hashes, under a
+ * random key of its own, in this process or isolate, and exports nothing.
+ *
+ * @example
+ * const guard = createLoopGuard({ block: true });
+ * const call = { tool: "deploy", arguments: { branch: "main" }, caller: conversationId };
+ * const verdict = guard.check(call);
+ * if (verdict.action === "block") return verdict.message;
+ * const result = await deploy(call.arguments);
+ * guard.observe(call, { failed: result.isError, result });
+ */
+export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
+  checkOptions(options);
+  const { block, cooldownMs, exempt, maxBytes, onError, ...thresholds } = options;
+  checkCallbacks({ onError });
+  const report = reporter(onError);
+  const { CoreGuard } = ownCore();
+  const guard = sendOptions(thresholds, (first) =>
+    sendOptions({ block, cooldownMs, exempt, maxBytes }, (second) => new CoreGuard(first, second)),
+  );
+  let hasKey = false;
+
+  function judge(call: GuardedCall, outcome?: CallOutcome): Verdict {
+    // Workers give no random values at module scope, where a guard is usually made.
+    if (!hasKey) {
+      const key = crypto.getRandomValues(new Uint8Array(32));
+      guard.start(key);
+      key.fill(0);
+      hasKey = true;
+    }
+    const now = call.now ?? Date.now();
+    if (!Number.isFinite(now)) throw mustBe("now", "a finite number", now);
+    const parts = [call.tool, call.caller ?? "", call.arguments];
+    const [failed, result] = [outcome && Boolean(outcome.failed), outcome?.result];
+    if (failed === false && result !== undefined) parts.push(result);
+    return JSON.parse(sendEach(parts, liveBudget(), (bytes) => guard.judge(bytes, now, failed)));
+  }
+
+  function orAllow(verdict: () => Verdict): Verdict {
+    try {
+      return verdict();
+    } catch (cause) {
+      report(new Error("toolsift: the loop guard allowed a call that it could not read", { cause }));
+      return { action: "allow" };
+    }
+  }
+
+  return {
+    check: (call) => orAllow(() => judge(call)),
+    observe: (call, outcome) => orAllow(() => judge(call, { failed: outcome.failed, result: outcome.result })),
+  };
+}

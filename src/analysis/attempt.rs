@@ -1,0 +1,138 @@
+//! A call as the rules see it: hashes, an outcome and a time.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::num::NonZeroU64;
+
+use crate::fingerprint::Bitset;
+
+/// Tracers round a start down to the millisecond, so calls in sequence can seem to overlap by that.
+const CLOCK_STEP_MS: f64 = 1.0;
+
+/// The last words of names that say what a call is aimed at: a thing, or a page of things.
+const TARGET_WORDS: [&str; 14] = [
+    "id", "ids", "uuid", "uuids", "guid", "number", "numbers", "sha", "sku", "arn", "cursor", "page", "offset", "after",
+];
+
+/// The words that make a `token` a cursor.
+const CURSOR_WORDS: [&str; 4] = ["page", "next", "continuation", "sync"];
+
+/// Stands for a text or a value. Two that differ share one with a chance of 2⁻⁶⁴.
+pub type Mark = NonZeroU64;
+
+/// The [`Mark`] of something public, or already hashed under a key.
+pub fn mark(of: impl Hash) -> Mark {
+    let mut hasher = DefaultHasher::new();
+    of.hash(&mut hasher);
+    Mark::new(hasher.finish()).unwrap_or(Mark::MIN)
+}
+
+/// What an argument is to its call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// An identifier or a place in a listing. Changing it makes another call, however much stays.
+    Target,
+    /// One of a few choices, which says little about what the call is for.
+    Setting,
+    /// Anything else.
+    Content,
+}
+
+impl Role {
+    pub fn of(is_target: bool, is_setting: bool) -> Self {
+        match (is_target, is_setting) {
+            (true, _) => Role::Target,
+            (false, true) => Role::Setting,
+            (false, false) => Role::Content,
+        }
+    }
+}
+
+/// Whether an argument of this name is a [`Role::Target`]. Only the name can tell: the record of
+/// an identifier looks like that of any value too long for a fingerprint.
+pub fn names_a_target(name: &str) -> bool {
+    let words = words(name);
+    match words.as_slice() {
+        [.., before, last] if last == "token" => CURSOR_WORDS.contains(&before.as_str()),
+        // `per_page` is a size, and `retry_after` a time.
+        [.., before, last] if last == "page" => before != "per",
+        [.., before, last] if last == "after" => before == "starting",
+        [.., last] => TARGET_WORDS.contains(&last.as_str()),
+        [] => false,
+    }
+}
+
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if after_lower && letter.is_ascii_uppercase() {
+            spaced.push(' ');
+        }
+        after_lower = letter.is_ascii_lowercase() || letter.is_ascii_digit();
+        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_ascii_whitespace().map(str::to_owned).collect()
+}
+
+/// One argument of an attempt.
+#[derive(Clone, Copy, Debug)]
+pub struct Argument {
+    /// Equal for equal names.
+    pub name: u32,
+    pub role: Role,
+    /// `None` when only its presence is known.
+    pub value: Option<Mark>,
+    /// Empty when there is none.
+    pub fingerprint: Bitset,
+    /// Whether that is an `fpx`, which cannot be compared with an `fp`.
+    pub is_wide: bool,
+}
+
+/// One call.
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    /// Equal for equal tools.
+    pub tool: u32,
+    /// In order of `name`.
+    pub arguments: Box<[Argument]>,
+    /// How many more arguments it had, of which nothing is known.
+    pub unrecorded: u32,
+    /// Equal for equal calls. A call with an unknown argument equals no other, and has none.
+    pub identity: Option<Mark>,
+    pub failed: bool,
+    /// Whether it is known, or must be assumed, to have returned what the last equal call did.
+    pub same_result: bool,
+    /// Milliseconds, or NaN when unknown: then no pause is too long and nothing overlaps.
+    pub start: f64,
+    pub end: f64,
+}
+
+impl Attempt {
+    /// A successful call at an unknown time.
+    pub fn new(tool: u32, mut arguments: Vec<Argument>, unrecorded: u32) -> Self {
+        arguments.sort_unstable_by_key(|argument| argument.name);
+        let identity = arguments.iter().try_fold(mark(tool), |so_far, it| Some(mark((so_far, it.name, it.value?))));
+        Self {
+            tool,
+            arguments: arguments.into(),
+            unrecorded,
+            identity: identity.filter(|_| unrecorded == 0),
+            failed: false,
+            same_result: true,
+            start: f64::NAN,
+            end: f64::NAN,
+        }
+    }
+
+    /// Whether this began no more than `window_ms` after `earlier` ended.
+    pub fn is_within(&self, window_ms: f64, earlier: &Self) -> bool {
+        let pause = self.start - earlier.end;
+        pause.is_nan() || pause <= window_ms
+    }
+
+    /// Whether this can be an answer to a failure of `earlier`: one made in parallel cannot.
+    pub fn follows_failure(&self, window_ms: f64, earlier: &Self) -> bool {
+        let overlaps = earlier.end - self.start > CLOCK_STEP_MS;
+        earlier.failed && !overlaps && self.is_within(window_ms, earlier)
+    }
+}

@@ -1,0 +1,106 @@
+//! How one call of a tool differs from another.
+
+use std::cmp::Ordering;
+use std::iter;
+
+use super::attempt::{Argument, Attempt, Role};
+use super::{AnalyzeOptions, ArgumentChangeKind as Change, CallChange};
+use crate::fingerprint::{Bitset, Comparison};
+
+/// Containment counts only if unrelated values would share as many bits less often than this.
+const MOST_CHANCE: f64 = 0.002;
+
+/// What an argument weighs when a call is judged by how much of it stayed.
+const SETTING_WEIGHT: usize = 1;
+const CONTENT_WEIGHT: usize = 2;
+/// Text that is known to have been replaced says more than a change of unknown size.
+const REPLACED_WEIGHT: usize = 6;
+
+/// One argument across two calls.
+pub struct Difference<'a> {
+    /// As the earlier call had it, or else the later.
+    pub argument: &'a Argument,
+    pub change: Change,
+    pub comparison: Option<Comparison>,
+    weight: usize,
+}
+
+impl Difference<'_> {
+    /// Whether the argument is known to have changed.
+    pub fn is_change(&self) -> bool {
+        !matches!(self.change, Change::Same | Change::Unknown)
+    }
+}
+
+/// Each argument that either call has.
+pub fn differences<'a>(
+    earlier: &'a Attempt,
+    later: &'a Attempt,
+    options: &'a AnalyzeOptions,
+) -> impl Iterator<Item = Difference<'a>> {
+    let (mut before, mut after) = (earlier.arguments.iter().peekable(), later.arguments.iter().peekable());
+    let one_sided = |argument, change| Difference { argument, change, comparison: None, weight: 0 };
+    iter::from_fn(move || {
+        let order = match (before.peek(), after.peek()) {
+            (Some(old), Some(new)) => old.name.cmp(&new.name),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        Some(match order {
+            Ordering::Less => one_sided(before.next()?, Change::Removed),
+            Ordering::Greater => one_sided(after.next()?, Change::Added),
+            Ordering::Equal => difference(before.next()?, after.next()?, options),
+        })
+    })
+}
+
+fn difference<'a>(old: &'a Argument, new: &Argument, options: &AnalyzeOptions) -> Difference<'a> {
+    let (a, b) = (old.fingerprint, new.fingerprint);
+    let is_measurable = a.count() > 0 && b.count() > 0 && old.is_wide == new.is_wide;
+    let weight = if old.role == Role::Setting || new.role == Role::Setting { SETTING_WEIGHT } else { CONTENT_WEIGHT };
+    let (change, comparison, weight) = match old.value.zip(new.value) {
+        None => (Change::Unknown, None, 0),
+        Some((before, after)) if before == after => (Change::Same, None, weight),
+        Some(_) if !is_measurable => (Change::Different, None, weight),
+        Some(_) => match a.compare(b) {
+            scores if are_similar(a, b, &scores, options) => (Change::Similar, Some(scores), weight),
+            scores => (Change::Different, Some(scores), REPLACED_WEIGHT),
+        },
+    };
+    Difference { argument: old, change, comparison, weight }
+}
+
+fn are_similar(a: Bitset, b: Bitset, scores: &Comparison, options: &AnalyzeOptions) -> bool {
+    let fill = f64::from(a.count().max(b.count())) / 128.0;
+    let is_beyond_chance = || f64::from(scores.shared) * fill.ln() <= MOST_CHANCE.ln();
+    scores.estimate >= options.similarity || (a.estimated_containment(b) >= options.containment && is_beyond_chance())
+}
+
+/// Judges the call as a whole: it is similar if it keeps its target, and at least half its weight.
+pub fn call_change(earlier: &Attempt, later: &Attempt, options: &AnalyzeOptions) -> CallChange {
+    if earlier.identity.is_some() && earlier.identity == later.identity {
+        return CallChange::Same;
+    }
+    let (mut stayed, mut went, mut added, mut removed, mut has_changed) = (0, 0, 0, 0, false);
+    for difference in differences(earlier, later, options) {
+        has_changed |= difference.is_change();
+        match difference.change {
+            Change::Similar | Change::Different if difference.argument.role == Role::Target => {
+                return CallChange::Different;
+            }
+            Change::Same | Change::Similar => stayed += difference.weight,
+            Change::Different => went += difference.weight,
+            Change::Added => added += 1,
+            Change::Removed => removed += 1,
+            Change::Unknown => {}
+        }
+    }
+    // Supplying a missing argument, or dropping a refused one, leaves the rest as it was.
+    // Putting one in place of another is a change.
+    went += usize::min(added, removed) * CONTENT_WEIGHT;
+    match (has_changed, stayed >= went) {
+        (false, _) => CallChange::Unknown,
+        (true, true) => CallChange::Similar,
+        (true, false) => CallChange::Different,
+    }
+}

@@ -1,0 +1,74 @@
+//! Reduces raw calls to attempts under a guard's key, so that no text is kept.
+
+use hmac::{Hmac, KeyInit, Mac};
+use sha2::Sha256;
+
+use super::LiveCall;
+use crate::analysis::attempt::{Argument, Attempt, Mark, Role, names_a_target};
+use crate::fingerprint::Bitset;
+use crate::fingerprint::canonical::{self, Limits};
+use crate::value::Value;
+use crate::value::tape::Budget;
+
+/// How much of a call's arguments, and of its result, is read.
+pub const LIVE_BUDGET: Budget = Budget { depth: 20, values: 1 << 17, text: 1 << 22, total: 1 << 24 };
+
+/// The budget has bounded the value already.
+const NO_LIMITS: Limits = Limits { bytes: usize::MAX, depth: LIVE_BUDGET.depth, values: usize::MAX, items: usize::MAX };
+
+/// A call with more is hashed as one argument.
+const MOST_ARGUMENTS: usize = 32;
+
+pub struct Hasher {
+    keyed: Option<Hmac<Sha256>>,
+}
+
+impl Hasher {
+    pub fn new(key: &[u8; 32]) -> Self {
+        Self { keyed: Hmac::new_from_slice(key).ok() }
+    }
+
+    pub fn text(&self, text: &str) -> Mark {
+        let digest = self.keyed.clone().map(|keyed| keyed.chain_update(text).finalize().into_bytes());
+        digest.and_then(|it| Mark::new(u64::from_le_bytes(*it.first_chunk()?))).unwrap_or(Mark::MIN)
+    }
+
+    pub fn name(&self, name: &str) -> u32 {
+        self.text(name).get() as u32
+    }
+
+    /// `None` if some of the value was not read.
+    pub fn value(&self, value: &Value<'_>) -> Option<Mark> {
+        canonical::encode_within(value, NO_LIMITS).map(|text| self.text(&text))
+    }
+
+    /// Fingerprints cost far more than hashes, and the guard compares only those of failures.
+    pub fn attempt(&self, call: LiveCall<'_>, with_fingerprints: bool) -> Attempt {
+        let argument = |name: &str, value: &Value<'_>| Argument {
+            name: self.name(name),
+            role: Role::of(names_a_target(name), matches!(value, Value::Bool(_) | Value::Number(_))),
+            value: self.value(value),
+            fingerprint: if with_fingerprints { self.fingerprint(value) } else { Bitset::default() },
+            is_wide: false,
+        };
+        let arguments = match call.arguments {
+            Value::Null => Vec::new(),
+            Value::Object(entries) if entries.len() <= MOST_ARGUMENTS => {
+                entries.iter().map(|(name, value)| argument(name, value)).collect()
+            }
+            whole => vec![argument("", whole)],
+        };
+        Attempt { start: call.now, end: call.now, ..Attempt::new(self.name(call.tool), arguments, 0) }
+    }
+
+    /// An attempt that equals no other.
+    pub fn unread_attempt(&self, call: LiveCall<'_>) -> Attempt {
+        Attempt { start: call.now, end: call.now, ..Attempt::new(self.name(call.tool), Vec::new(), 1) }
+    }
+
+    fn fingerprint(&self, value: &Value<'_>) -> Bitset {
+        let text = value.as_str().filter(|text| text.len() <= 256).unwrap_or_default();
+        let padded: Vec<char> = ['\u{2}'].into_iter().chain(text.chars()).chain(['\u{3}']).collect();
+        Bitset(padded.windows(3).fold(0, |bits, it| bits | 1 << (self.text(&String::from_iter(it)).get() % 128)))
+    }
+}

@@ -1,0 +1,86 @@
+//! The windows and thresholds of the rules.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use crate::value::Value;
+use crate::{Error, Result};
+
+const HIGHEST_COUNT: usize = 100;
+const LONGEST_PERIOD: usize = 16;
+
+/// The windows and thresholds of the loop rules.
+#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct AnalyzeOptions {
+    /// How many failures of one call make a `retry_loop`. Default: 3.
+    pub retry_failures: usize,
+    /// How many failures, each a small change from the last, make a `near_duplicate_loop`. Default: 3.
+    pub near_duplicate_failures: usize,
+    /// How many failures running of one tool make `thrashing`. Default: 5.
+    pub thrashing_failures: usize,
+    /// How many rounds of the same calls make a `cycle`. Default: 3.
+    pub cycle_rounds: usize,
+    /// The most calls in one round of a `cycle`. Default: 5.
+    pub max_cycle_period: usize,
+    /// How many equal calls that succeed make a `repeat`. Default: 3.
+    pub repeat_calls: usize,
+    /// After a longer pause, a call has nothing to do with an earlier failure. Default: 10 minutes.
+    pub failure_window_ms: f64,
+    /// A longer pause ends a `repeat` or a `cycle`. Default: 2 minutes.
+    pub repeat_window_ms: f64,
+    /// The collision-corrected estimate from which two values are similar. Default: 0.3.
+    pub similarity: f64,
+    /// The collision-corrected containment from which two values are similar. Default: 0.7.
+    pub containment: f64,
+}
+
+impl Default for AnalyzeOptions {
+    fn default() -> Self {
+        Self {
+            retry_failures: 3,
+            near_duplicate_failures: 3,
+            thrashing_failures: 5,
+            cycle_rounds: 3,
+            max_cycle_period: 5,
+            repeat_calls: 3,
+            failure_window_ms: 600_000.0,
+            repeat_window_ms: 120_000.0,
+            similarity: 0.3,
+            containment: 0.7,
+        }
+    }
+}
+
+impl AnalyzeOptions {
+    /// Reads an options object, and refuses a value that no rule could use.
+    pub fn read(options: &Value<'_>) -> Result<Self> {
+        let options: Self = options.typed()?;
+        for (name, count, highest) in [
+            ("retryFailures", options.retry_failures, HIGHEST_COUNT),
+            ("nearDuplicateFailures", options.near_duplicate_failures, HIGHEST_COUNT),
+            ("thrashingFailures", options.thrashing_failures, HIGHEST_COUNT),
+            ("cycleRounds", options.cycle_rounds, HIGHEST_COUNT),
+            ("maxCyclePeriod", options.max_cycle_period, LONGEST_PERIOD),
+            ("repeatCalls", options.repeat_calls, HIGHEST_COUNT),
+        ] {
+            require((2..=highest).contains(&count), name, &format!("from 2 to {highest}"))?;
+        }
+        require(options.failure_window_ms > 0.0, "failureWindowMs", "above 0")?;
+        require(options.repeat_window_ms > 0.0, "repeatWindowMs", "above 0")?;
+        for (name, share) in [("similarity", options.similarity), ("containment", options.containment)] {
+            require(share > 0.0 && share <= 1.0, name, "above 0 and at most 1")?;
+        }
+        Ok(options)
+    }
+
+    /// The most calls that a rule must see before it finds anything.
+    pub(super) fn longest_pattern(&self) -> usize {
+        let failures = self.retry_failures.max(self.near_duplicate_failures).max(self.thrashing_failures);
+        failures.max(self.repeat_calls).max(self.cycle_rounds * self.max_cycle_period)
+    }
+}
+
+pub(super) fn require(holds: bool, option: &str, range: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::out_of_range(format!("{option} must be {range}"))) }
+}

@@ -1,0 +1,198 @@
+//! What an analysis says. Every number that names a call is its index among the calls given.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::fingerprint::Comparison;
+
+/// A pattern of calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum FindingKind {
+    /// One call fails again and again.
+    RetryLoop,
+    /// A tool keeps failing on small changes to one call.
+    NearDuplicateLoop,
+    /// A tool keeps failing, whatever it is given.
+    Thrashing,
+    /// The same few calls go round.
+    Cycle,
+    /// A small change follows a failure.
+    Correction,
+    /// An unrelated call of the same tool follows a failure.
+    NewAttempt,
+    /// One call succeeds again and again.
+    Repeat,
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// Part of ordinary work.
+    Info,
+    /// Probably stuck.
+    Warning,
+    /// Stuck.
+    Critical,
+}
+
+/// One episode in one scope.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding<'a> {
+    /// The pattern.
+    pub kind: FindingKind,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The tool of its first call. Only a cycle has others.
+    pub tool: &'a str,
+    /// The scope of its calls.
+    pub scope_id: &'a str,
+    /// The indexes of its calls, in time order.
+    pub calls: Vec<usize>,
+    /// One plain sentence. It quotes tool and argument names as the calls gave them.
+    pub message: String,
+    /// For a `correction` or a `new_attempt`: whether its last call succeeded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolved: Option<bool>,
+    /// For a `cycle`: the calls in one round.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub period: Option<usize>,
+}
+
+/// How a call differs from another of its tool, as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum CallChange {
+    /// Every argument is known to be equal.
+    Same,
+    /// Something changed, and most of it stayed.
+    Similar,
+    /// Little of it stayed, or it has a new target.
+    Different,
+    /// No change shows, but one may hide in an argument that has no hash.
+    Unknown,
+}
+
+/// How one argument differs between two calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum ArgumentChangeKind {
+    /// It is equal.
+    Same,
+    /// It changed, and the fingerprints overlap.
+    Similar,
+    /// It changed, and the fingerprints are unrelated or missing.
+    Different,
+    /// Only the later call has it.
+    Added,
+    /// Only the earlier call has it.
+    Removed,
+    /// Its records do not say.
+    Unknown,
+}
+
+/// One argument of a step.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct ArgumentChange<'a> {
+    /// The argument's name.
+    pub name: &'a str,
+    /// What happened to it.
+    pub change: ArgumentChangeKind,
+    /// The earlier fingerprint against the later, if it changed and both exist.
+    /// A `different` argument with none is a change of unknown size.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comparison: Option<Comparison>,
+}
+
+/// A call against the previous call of its tool in its scope.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct Step<'a> {
+    /// The index of the call.
+    pub call: usize,
+    /// The index of the previous call.
+    pub previous: usize,
+    /// How the call changed as a whole.
+    pub change: CallChange,
+    /// Whether the previous call had failed, and recently, when this one began.
+    pub follows_failure: bool,
+    /// How many arguments were undeclared or dropped, in the call that had more. They are unknown.
+    pub unrecorded: u32,
+    /// Each argument that either call has a record of. Steps share these objects, so they are frozen.
+    #[tsify(type = "Readonly<ArgumentChange>[]")]
+    pub arguments: Vec<ArgumentChange<'a>>,
+}
+
+/// The calls that can be compared with one another.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Scope<'a> {
+    /// The scope id.
+    pub id: &'a str,
+    /// `conversation`, `transport_session` or `approximate`, if its calls say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<&'a str>,
+    /// The prefix of its calls' attributes.
+    pub prefix: &'a str,
+    /// The indexes of its calls in time order, without duplicates.
+    pub calls: Vec<usize>,
+}
+
+/// How one tool fared.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
+pub struct ToolSummary<'a> {
+    /// The tool's name.
+    pub tool: &'a str,
+    /// Its calls, comparable or not.
+    pub calls: usize,
+    /// Those that failed.
+    pub failures: usize,
+    /// Those in a warning or a critical finding, after its first call or first round.
+    pub wasted: usize,
+    /// The arguments that corrections changed, most often first.
+    pub corrected: Vec<CorrectedArgument<'a>>,
+}
+
+/// An argument that agents got wrong.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
+pub struct CorrectedArgument<'a> {
+    /// The argument's name.
+    pub argument: &'a str,
+    /// How many similar calls changed, added or removed it after a failure.
+    pub corrections: usize,
+    /// How many of those succeeded.
+    pub resolved: usize,
+}
+
+/// What became of the calls given: `calls + duplicates + malformed` is their number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct AnalysisSummary {
+    /// Distinct, well-formed calls.
+    pub calls: usize,
+    /// Those that failed.
+    pub failures: usize,
+    /// Those with no scope id. They count in `tools`, but have no steps and no findings.
+    pub not_comparable: usize,
+    /// Why they have none.
+    pub not_comparable_because: NotComparable,
+    /// Further spans of a call that is already counted.
+    pub duplicates: usize,
+    /// Items that are not calls.
+    pub malformed: usize,
+}
+
+/// How many calls have no scope id, by cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct NotComparable {
+    /// The fingerprinter had no key.
+    pub no_key: usize,
+    /// There was no verified caller.
+    pub no_scope: usize,
+    /// Recording failed, or the scope id was lost on the way.
+    pub error: usize,
+    /// The call did not pass through a fingerprinter.
+    pub no_records: usize,
+}

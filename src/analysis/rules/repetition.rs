@@ -1,0 +1,83 @@
+//! Calls that come round again with nothing new: `cycle` and `repeat`.
+
+use std::ops::Range;
+
+use super::{Episode, Found, Timeline};
+use crate::analysis::{FindingKind, Severity};
+
+/// The same few calls, round after round. The order within a round is free, because calls made in
+/// parallel start in any order.
+pub fn cycles(timeline: &Timeline<'_>, found: &mut Found) {
+    let mut start = 0;
+    while start < timeline.calls.len() {
+        let Some(period) = (2..=timeline.options.max_cycle_period).find(|&it| begins_cycle(timeline, start, it)) else {
+            start += 1;
+            continue;
+        };
+        let mut end = start + period * timeline.options.cycle_rounds;
+        while end < timeline.calls.len() && continues_cycle(timeline, start, period, end) {
+            end += 1;
+        }
+        let calls: Vec<usize> = (start..end).collect();
+        if found.explained[start..end].contains(&true) {
+            // The failures in it are the finding, and the rest of it is no `repeat`.
+            found.explain(&calls);
+        } else {
+            found.add(Episode { kind: FindingKind::Cycle, severity: Severity::Warning, calls, period });
+        }
+        start = end;
+    }
+}
+
+fn begins_cycle(timeline: &Timeline<'_>, start: usize, period: usize) -> bool {
+    let end = start + period * timeline.options.cycle_rounds;
+    let round = |first: usize| contents(timeline, first..first + period);
+    end <= timeline.calls.len()
+        && timeline.progress(start + period - 1, end - 1) == 0
+        && is_varied(timeline, start..start + period)
+        && round(start).is_some()
+        && (start + period..end).step_by(period).all(|first| round(first) == round(start))
+        && (start + 1..end).all(|call| comes_promptly(timeline, call - 1, call))
+}
+
+fn continues_cycle(timeline: &Timeline<'_>, start: usize, period: usize, call: usize) -> bool {
+    // The first call of one round may be the last of the next.
+    let reach = 2 * period - 1;
+    timeline.previous_equal(call).is_some_and(|equal| equal >= start && call - equal <= reach)
+        && timeline.progress(call - 1, call) == 0
+        && is_varied(timeline, call + 1 - reach..call + 1)
+        && comes_promptly(timeline, call - 1, call)
+}
+
+/// Equal for the same calls in any order, unless one of them is unknown.
+fn contents(timeline: &Timeline<'_>, calls: Range<usize>) -> Option<u64> {
+    timeline.calls[calls].iter().try_fold(0_u64, |sum, call| Some(sum.wrapping_add(call.identity?.get())))
+}
+
+fn is_varied(timeline: &Timeline<'_>, calls: Range<usize>) -> bool {
+    timeline.calls[calls].windows(2).any(|pair| pair[0].identity != pair[1].identity)
+}
+
+fn comes_promptly(timeline: &Timeline<'_>, earlier: usize, later: usize) -> bool {
+    timeline.calls[later].is_within(timeline.options.repeat_window_ms, &timeline.calls[earlier])
+}
+
+/// One call succeeds again and again. Looking again after doing something new is no repeat.
+pub fn repeats(timeline: &Timeline<'_>, found: &mut Found) {
+    let explained = found.explained.clone();
+    let is_open = |call: usize| !timeline.calls[call].failed && !explained[call];
+    let predecessor = |call| {
+        timeline.previous_equal(call).filter(|&earlier| {
+            is_open(earlier)
+                && is_open(call)
+                && timeline.progress(earlier, call) == 0
+                && comes_promptly(timeline, earlier, call)
+        })
+    };
+    timeline.chains(&predecessor, &mut |calls| {
+        if calls.len() >= timeline.options.repeat_calls {
+            // Not marked as explained: the first of them may also be a correction.
+            found.episodes.push(Episode::new(FindingKind::Repeat, Severity::Info, calls));
+        }
+    });
+}
