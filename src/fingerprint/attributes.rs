@@ -3,6 +3,9 @@
 /// The prefix unless another is given.
 pub const DEFAULT_PREFIX: &str = "toolsift";
 
+/// The longest record, in characters. A longer one is written as presence.
+pub const LONGEST_RECORD: usize = 400;
+
 /// Followed by an argument's name; holds its record.
 pub const ARGUMENT: &str = "arg.";
 /// Holds a [`Status`].
@@ -18,6 +21,9 @@ pub const UNDECLARED: &str = "arg_undeclared";
 
 /// The kind of scope unless the status is [`Status::Ok`].
 pub const NO_SCOPE_KIND: &str = "none";
+
+/// What a scope was derived from, most exact first.
+pub const SCOPE_KINDS: [&str; 3] = ["conversation", "transport_session", "approximate"];
 
 /// Whether a call's records carry hashes, and why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

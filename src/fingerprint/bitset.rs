@@ -3,6 +3,8 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::Digest;
+
 /// A fingerprint: one bit for each feature of a value, chosen by a keyed hash.
 ///
 /// ```
@@ -31,7 +33,29 @@ pub struct Comparison {
     pub estimate: f64,
     /// Shared bits over the smaller side's bits. It is noise when that side has only a few.
     pub containment: f64,
+    /// What the scores amount to.
+    pub verdict: Similarity,
 }
+
+/// A comparison in one word. `same` speaks of the bits: only `eq` shows that values are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Similarity {
+    /// Every bit agrees.
+    Same,
+    /// One value is a small edit of the other.
+    Similar,
+    /// One value is a part of the other, as a file name is of its path.
+    Contained,
+    /// One value replaced the other.
+    Different,
+}
+
+/// The `estimate` that splits small edits from replacements.
+pub const SIMILAR: f64 = 0.30;
+const CONTAINED: f64 = 0.75;
+/// Fewer bits than this fall inside a larger set too often by chance.
+const FEWEST_CONTAINED_BITS: u32 = 6;
 
 impl Bitset {
     /// Reads 32 hex digits, in either case.
@@ -44,6 +68,16 @@ impl Bitset {
     /// The 32 hex digits, with bit 0 last.
     pub fn to_hex(self) -> String {
         hex::encode(self.0.to_be_bytes())
+    }
+
+    /// The bit that a feature with this hash sets.
+    pub fn bit_for(hash: &Digest) -> u8 {
+        hash[0] % 128
+    }
+
+    /// The fingerprint of the features with these hashes.
+    pub fn from_hashes(hashes: &[Digest]) -> Self {
+        Self(hashes.iter().fold(0, |bits, hash| bits | 1 << Self::bit_for(hash)))
     }
 
     /// How many bits are set.
@@ -60,13 +94,25 @@ impl Bitset {
     pub fn compare(self, other: Self) -> Comparison {
         let shared = (self.0 & other.0).count_ones();
         let union = (self.0 | other.0).count_ones();
+        let smaller = self.count().min(other.count());
+        let estimate = share(self.shared_features(other), features_behind(union));
+        let verdict = if self == other && shared > 0 {
+            Similarity::Same
+        } else if estimate >= SIMILAR {
+            Similarity::Similar
+        } else if smaller >= FEWEST_CONTAINED_BITS && self.estimated_containment(other) >= CONTAINED {
+            Similarity::Contained
+        } else {
+            Similarity::Different
+        };
         Comparison {
             shared,
             only_a: self.count() - shared,
             only_b: other.count() - shared,
             jaccard: share(shared.into(), union.into()),
-            estimate: share(self.shared_features(other), features_behind(union)),
-            containment: share(shared.into(), self.count().min(other.count()).into()),
+            estimate,
+            containment: share(shared.into(), smaller.into()),
+            verdict,
         }
     }
 

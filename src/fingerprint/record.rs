@@ -69,15 +69,24 @@ impl Record {
 
     /// The record as canonical JSON.
     pub fn to_json(&self) -> String {
-        let mut out = String::new();
+        let mut out = String::with_capacity(96);
         self.write(&mut out);
         out
     }
 }
 
 fn push_hex_member(out: &mut String, opening: &str, bytes: [u8; 16]) {
-    let mut digits = [0; 32];
-    // Neither step can fail: the buffer fits, and hex digits are ASCII.
-    let _ = hex::encode_to_slice(bytes, &mut digits);
-    out.extend([opening, str::from_utf8(&digits).unwrap_or_default(), "\""]);
+    out.push_str(opening);
+    push_hex(out, &bytes);
+    out.push('"');
+}
+
+/// Appends up to 32 bytes as hex, without the allocation of `hex::encode`.
+pub(super) fn push_hex(out: &mut String, bytes: &[u8]) {
+    let mut buffer = [0; 64];
+    if let Some(digits) = buffer.get_mut(..bytes.len() * 2)
+        && hex::encode_to_slice(bytes, digits).is_ok()
+    {
+        out.push_str(str::from_utf8(digits).unwrap_or_default());
+    }
 }

@@ -16,8 +16,8 @@ impl<'a> Value<'a> {
     }
 }
 
-impl<'de> Deserialize<'de> for Value<'de> {
-    fn deserialize<D: Deserializer<'de>>(source: D) -> Parsed<'de, D::Error> {
+impl<'de: 'a, 'a> Deserialize<'de> for Value<'a> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Parsed<'a, D::Error> {
         source.deserialize_any(ValueVisitor)
     }
 }

@@ -1,18 +1,173 @@
-//! Bindings for [`crate::fingerprint`].
+//! Bindings for [`crate::fingerprint`]. All but the bitset functions see keys or raw arguments.
 
 use wasm_bindgen::prelude::*;
 
 use super::{to_json, wipe};
-use crate::fingerprint::Bitset;
+use crate::fingerprint::canonical::{push_integer, push_text};
+use crate::fingerprint::policy::TOOL_BUDGET;
+use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Bitset, Caller, ExplainSettings, MasterKey, Settings};
+use crate::value::{Value, tape};
 use crate::{Error, Result};
 
-fn bitset(name: &str, hex: &str) -> Result<Bitset> {
-    Bitset::from_hex(hex).ok_or_else(|| Error::invalid(format!("{name} must be 32 hex digits")))
+/// The `Budget` for each argument of a call.
+#[wasm_bindgen(js_name = argumentBudget)]
+pub fn argument_budget() -> Result<String> {
+    to_json(&ARGUMENT_BUDGET)
+}
+
+/// The `Budget` for each tool given to a fingerprinter.
+#[wasm_bindgen(js_name = schemaBudget)]
+pub fn schema_budget() -> Result<String> {
+    to_json(&TOOL_BUDGET)
+}
+
+/// The core of a fingerprinter.
+#[wasm_bindgen]
+pub struct Recorder {
+    fingerprinter: fingerprint::Fingerprinter,
+    allow_test_key: bool,
+}
+
+#[wasm_bindgen]
+impl Recorder {
+    /// Takes `[settings, rules]`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &[u8]) -> Result<Self> {
+        wipe::freed_memory();
+        let [settings, rules] = parts(tape::decode(options)?)?;
+        let settings: Settings<'_> = settings.typed()?;
+        let fingerprinter = fingerprint::Fingerprinter::new(&settings, &rules)?;
+        Ok(Self { fingerprinter, allow_test_key: settings.allow_test_key })
+    }
+
+    /// What every attribute's name starts with.
+    pub fn prefix(&self) -> String {
+        self.fingerprinter.prefix().into()
+    }
+
+    /// Takes a key as text or an array of bytes, and returns its id.
+    #[wasm_bindgen(js_name = setKey)]
+    pub fn set_key(&mut self, key: &[u8]) -> Result<Option<String>> {
+        wipe::stack_after(|| {
+            self.fingerprinter.set_key(Some(&master_key(&tape::decode(key)?, self.allow_test_key)?));
+            Ok(self.fingerprinter.key_id())
+        })
+    }
+
+    /// Zeroes the key and all that was derived from it.
+    #[wasm_bindgen(js_name = forgetKey)]
+    pub fn forget_key(&mut self) {
+        self.fingerprinter.set_key(None);
+    }
+
+    /// Takes an array of definitions, and returns an array of problems.
+    #[wasm_bindgen(js_name = addTools)]
+    pub fn add_tools(&mut self, definitions: &[u8], replace_all: bool) -> Result<String> {
+        let definitions = tape::decode(definitions)?;
+        if replace_all {
+            self.fingerprinter.catalog.clear();
+        }
+        to_json(&self.fingerprinter.catalog.add(definitions.items()))
+    }
+
+    /// Returns an array of `PlanEntry`.
+    pub fn plan(&self) -> Result<String> {
+        to_json(&self.fingerprinter.catalog.plan())
+    }
+
+    /// Takes `[tool, caller, arguments]`, and returns an object of attributes.
+    pub fn record(&mut self, call: &[u8]) -> Result<String> {
+        wipe::stack_after(|| {
+            let [tool, caller, arguments] = parts(tape::decode(call)?)?;
+            let recorded =
+                self.fingerprinter.record(tool.as_str().unwrap_or_default(), &arguments, &to_caller(caller)?);
+            let mut json = String::with_capacity(1024);
+            recorded.each_attribute(&mut |[family, name], value| {
+                json.push(if json.is_empty() { '{' } else { ',' });
+                push_text(&mut json, &[self.fingerprinter.prefix(), ".", family, name].concat());
+                json.push(':');
+                match value {
+                    Attribute::Text(text) => push_text(&mut json, text),
+                    Attribute::Count(count) => push_integer(&mut json, count.into()),
+                }
+            });
+            Ok(json + "}")
+        })
+    }
+
+    /// Takes `[tool, name, value, name, value, …]`, and returns a `Validation`.
+    pub fn validate(&self, span: &[u8]) -> Result<String> {
+        wipe::stack_after(|| {
+            let span = tape::decode(span)?;
+            let (tool, pairs) = span.items().split_first().unwrap_or((&Value::Null, &[]));
+            let mut attributes = Vec::new();
+            for [name, value] in pairs.as_chunks().0 {
+                attributes.push((name.as_str(), value));
+            }
+            to_json(&self.fingerprinter.validate(tool.as_str().unwrap_or_default(), &attributes))
+        })
+    }
+}
+
+/// Takes `[key, settings]`, and returns the key's bytes.
+#[wasm_bindgen(js_name = loadKey)]
+pub fn load_key(input: &[u8]) -> Result<Vec<u8>> {
+    wipe::freed_memory();
+    wipe::stack_after(|| {
+        let [key, allow_test_key] = parts(tape::decode(input)?)?;
+        Ok(master_key(&key, allow_test_key.is_true())?.bytes().to_vec())
+    })
+}
+
+/// Writes a key as text.
+#[wasm_bindgen(js_name = keyText)]
+pub fn key_text(bytes: &[u8]) -> Result<String> {
+    wipe::freed_memory();
+    wipe::stack_after(|| Ok(MasterKey::from_bytes(bytes, false)?.to_text()))
+}
+
+/// Takes `[value, key, settings, caller]`, and returns an `Explanation`.
+#[wasm_bindgen(js_name = explainFingerprint)]
+pub fn explain_fingerprint(input: &[u8]) -> Result<String> {
+    wipe::freed_memory();
+    wipe::stack_after(|| {
+        let [value, key, settings, caller] = parts(tape::decode(input)?)?;
+        let settings: ExplainSettings<'_> = settings.typed()?;
+        let key = master_key(&key, settings.allow_test_key)?;
+        to_json(&fingerprint::explain(&value, &key, &settings, &to_caller(caller)?)?)
+    })
+}
+
+/// The set bits, ascending.
+#[wasm_bindgen(js_name = decodeFingerprint)]
+pub fn decode_fingerprint(hex: &str) -> Result<Vec<u8>> {
+    Ok(bitset("fingerprint", hex)?.bits().collect())
 }
 
 /// The `Comparison` of two fingerprints.
 #[wasm_bindgen(js_name = compareFingerprints)]
 pub fn compare_fingerprints(a: &str, b: &str) -> Result<String> {
-    wipe::freed_memory();
-    wipe::stack_after(|| to_json(&bitset("a", a)?.compare(bitset("b", b)?)))
+    to_json(&bitset("the first fingerprint", a)?.compare(bitset("the second fingerprint", b)?))
+}
+
+fn parts<const COUNT: usize>(array: Value<'_>) -> Result<[Value<'_>; COUNT]> {
+    let Value::Array(items) = array else { return Err(Error::invalid("the input could not be read")) };
+    items.try_into().map_err(|_| Error::invalid("the input could not be read"))
+}
+
+fn to_caller(fields: Value<'_>) -> Result<Caller<'_>> {
+    let [principal, conversation_id, session_id, session_digest, client_name, client_version, now] = parts(fields)?;
+    Ok(Caller { principal, conversation_id, session_id, session_digest, client_name, client_version, now })
+}
+
+fn master_key(key: &Value<'_>, allow_test_key: bool) -> Result<MasterKey> {
+    let byte = |item: &Value<'_>| item.as_f64().unwrap_or_default() as u8;
+    match key {
+        Value::Array(items) => MasterKey::from_bytes(&items.iter().map(byte).collect::<Vec<_>>(), allow_test_key),
+        _ => MasterKey::from_text(key.as_str().unwrap_or_default(), allow_test_key),
+    }
+}
+
+fn bitset(name: &str, hex: &str) -> Result<Bitset> {
+    Bitset::from_hex(hex).ok_or_else(|| Error::invalid(format!("{name} must be 32 hex digits")))
 }

@@ -1,0 +1,5 @@
+import { fromCore } from "../core/send.js";
+import type { Budget } from "../generated/types.js";
+
+export const argumentBudget: () => Budget = fromCore((core) => core.argumentBudget());
+export const schemaBudget: () => Budget = fromCore((core) => core.schemaBudget());

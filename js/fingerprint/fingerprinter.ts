@@ -1,0 +1,133 @@
+import { ownCore } from "../core/instance.js";
+import { optionsBudget, sendEach } from "../core/send.js";
+import { Tape } from "../core/tape.js";
+import type { Recorder } from "../generated/bindings.js";
+import type { Validation } from "../generated/types.js";
+import { dispose } from "../host/dispose.js";
+import { checkCallbacks, checkOptions } from "../host/options.js";
+import { type OnError, reporter } from "../host/report.js";
+import { readTools, type ToolList } from "../host/tools.js";
+import { argumentBudget, schemaBudget } from "./budgets.js";
+import { type Caller, callerFields, writeCaller } from "./caller.js";
+import { writeKey } from "./keys.js";
+import type { Fingerprinter, FingerprinterOptions, RecordAttributes } from "./types.js";
+
+/**
+ * Makes a fingerprinter. A mistaken option throws; a bad key is reported, and gives records with
+ * no hashes.
+ *
+ * @example
+ * const fingerprinter = createFingerprinter({ key: process.env.TOOLSIFT_KEY, tools });
+ * span.setAttributes(fingerprinter.record("search", { query: "Contacts" }, { principal, sessionId }));
+ */
+export function createFingerprinter(options: FingerprinterOptions = {}): Fingerprinter {
+  checkOptions(options);
+  const { key, tools, rules, onError, ...settings } = options;
+  checkCallbacks({ onError });
+  const report = reporter(onError);
+
+  const writeOptions = (tape: Tape): void => {
+    tape.array(2);
+    tape.options(settings, optionsBudget());
+    tape.options(rules, optionsBudget());
+  };
+  const recorder = Tape.send(writeOptions, (bytes) => new (ownCore().Recorder)(bytes));
+  const prefix = recorder.prefix();
+  // `key: undefined` is an environment variable that was not set; no `key` at all is a choice.
+  let keyId = "key" in options ? setKey(recorder, key, report) : undefined;
+
+  function addTools(list: ToolList<unknown>, replaceAll: boolean): void {
+    const definitions = readTools(list).map(({ definition: { name, inputSchema } }) => ({ name, inputSchema }));
+    const problems = sendEach(definitions, schemaBudget(), (bytes) => recorder.addTools(bytes, replaceAll));
+    for (const problem of JSON.parse(problems) as string[]) report(new Error(`toolsift: ${problem}`));
+  }
+  if (tools !== undefined) addTools(tools, true);
+
+  const status = `${prefix}.arg_tracing`;
+  return {
+    prefix,
+    get keyId() {
+      return keyId;
+    },
+    record(toolName, args, caller) {
+      const attributes = record(recorder, toolName, args, caller);
+      if (attributes[status] === "error") {
+        report(new Error("toolsift: a call has no hashes, because its arguments or its caller could not be read"));
+      }
+      return attributes;
+    },
+    validate: (toolName, attributes) => validate(recorder, prefix, toolName, attributes),
+    setTools: (list) => addTools(list, true),
+    addTools: (list) => addTools(list, false),
+    plan: () => JSON.parse(recorder.plan()),
+    [dispose]() {
+      recorder.forgetKey();
+      keyId = undefined;
+    },
+  } as Fingerprinter;
+}
+
+function setKey(recorder: Recorder, key: unknown, report: OnError): string | undefined {
+  try {
+    return Tape.send(
+      (tape) => writeKey(tape, key),
+      (bytes) => recorder.setKey(bytes),
+    );
+  } catch (refusal) {
+    report(new Error(`${(refusal as Error).message}. Arguments are recorded without hashes.`));
+    return undefined;
+  }
+}
+
+/** The core refuses a principal that is not text, and says `error`. */
+const UNREADABLE_CALLER = { principal: false } as unknown as Caller;
+
+function record(recorder: Recorder, toolName: string, args: unknown, caller: Caller | undefined): RecordAttributes {
+  let fields: unknown[];
+  try {
+    fields = callerFields(caller);
+  } catch {
+    fields = callerFields(UNREADABLE_CALLER);
+  }
+  const budget = argumentBudget();
+  const write = (tape: Tape): void => {
+    tape.array(3);
+    tape.value(toolName, budget);
+    writeCaller(tape, fields, budget);
+    tape.properties(args, budget);
+  };
+  return JSON.parse(Tape.send(write, (call) => recorder.record(call)));
+}
+
+function validate<Value>(
+  recorder: Recorder,
+  prefix: string,
+  toolName: string,
+  attributes: Readonly<Record<string, Value>>,
+): Record<string, Value | number> {
+  // Each value is read once, so that what is checked is what is returned.
+  const kept: Record<string, Value | number> = {};
+  const candidates: string[] = [];
+  const span: unknown[] = [toolName];
+  for (const name of Object.keys(attributes ?? {})) {
+    const value = readOrUndefined(attributes, name);
+    Object.defineProperty(kept, name, { value, enumerable: true, writable: true, configurable: true });
+    if (!name.startsWith(prefix)) continue;
+    candidates.push(name);
+    // An object could pass as text through its toJSON, and still be exported as an object.
+    span.push(name, typeof value === "object" ? null : value);
+  }
+  const verdict = sendEach(span, argumentBudget(), (bytes) => recorder.validate(bytes));
+  const { remove, count }: Validation = JSON.parse(verdict);
+  for (const position of remove) delete kept[candidates[position] as string];
+  if (count) kept[count[0]] = count[1];
+  return kept;
+}
+
+function readOrUndefined<Value>(object: Readonly<Record<string, Value>>, name: string): Value | undefined {
+  try {
+    return object[name];
+  } catch {
+    return undefined;
+  }
+}

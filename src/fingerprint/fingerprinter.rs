@@ -1,0 +1,214 @@
+//! From one call to its span attributes.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+use super::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
+use super::draft::Draft;
+use super::features::{Field, is_longer};
+use super::keyring::Keyring;
+use super::mac::{Batch, MacKey};
+use super::policy::{Catalog, Rules};
+use super::scope::Scope;
+use super::{Bitset, Caller, Digest, MasterKey, Record, canonical};
+use crate::value::Value;
+use crate::value::tape::Budget;
+use crate::{Error, Result};
+
+/// How much of each argument the host reads. Anything larger would be recorded as presence anyway.
+pub const ARGUMENT_BUDGET: Budget = Budget {
+    depth: canonical::LIMITS.depth,
+    values: canonical::LIMITS.values,
+    text: canonical::LIMITS.bytes,
+    total: 1 << 23,
+};
+
+const LONGEST_PREFIX: usize = 64;
+
+/// A fingerprinter's options, apart from its key, rules and tools.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", default)]
+pub struct Settings<'a> {
+    /// What every attribute's name starts with. It also separates the derived keys.
+    #[serde(borrow)]
+    pub prefix: Option<&'a str>,
+    /// Whether values too large for `fp` get `fpx`.
+    pub wide: bool,
+    /// Whether a published test key is accepted.
+    pub allow_test_key: bool,
+}
+
+/// Writes and checks argument records.
+///
+/// ```
+/// use toolsift::fingerprint::{Caller, Fingerprinter, MasterKey, Settings};
+/// use toolsift::value::Value;
+///
+/// let mut fingerprinter = Fingerprinter::new(&Settings::default(), &Value::Null)?;
+/// fingerprinter.set_key(Some(&MasterKey::from_bytes(&[7; 32], false)?));
+/// let caller = Caller { principal: "someone".into(), session_id: "s".into(), ..Caller::default() };
+/// let recorded = fingerprinter.record("login", &Value::parse(r#"{"password": "hunter2"}"#)?, &caller);
+/// assert_eq!(recorded.records, [("password".into(), r#"{"present":true}"#.into())]);
+/// # Ok::<(), toolsift::Error>(())
+/// ```
+pub struct Fingerprinter {
+    pub(super) prefix: String,
+    keyring: Option<Keyring>,
+    /// The tools, and each argument's policy.
+    pub catalog: Catalog,
+}
+
+/// What one call leaves on its span.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Recorded {
+    /// Whether the records carry hashes.
+    pub status: Status,
+    /// The scope's kind and id, when they do.
+    pub scope: Option<(&'static str, String)>,
+    /// Each recorded argument's name and record.
+    pub records: Vec<(String, String)>,
+    /// How many arguments the schema does not declare.
+    pub undeclared: u32,
+}
+
+/// The value of a span attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attribute<'a> {
+    /// A record, a status or a scope.
+    Text(&'a str),
+    /// A count of arguments.
+    Count(u32),
+}
+
+impl Fingerprinter {
+    /// Starts with no key and no tools.
+    pub fn new(settings: &Settings<'_>, rules: &Value<'_>) -> Result<Self> {
+        let catalog = Catalog::new(Rules::read(rules)?, settings.wide);
+        Ok(Self { prefix: checked_prefix(settings.prefix)?.into(), keyring: None, catalog })
+    }
+
+    /// Replaces the master key, and forgets all that was derived from the last one.
+    pub fn set_key(&mut self, key: Option<&MasterKey>) {
+        self.keyring = key.map(|key| Keyring::new(key, &self.prefix));
+    }
+
+    /// What every attribute's name starts with.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    /// Eight hex digits that identify the key and are safe to log.
+    pub fn key_id(&self) -> Option<String> {
+        self.keyring.as_ref().map(Keyring::id)
+    }
+
+    /// Records one call. It cannot fail: what cannot be hashed is recorded as presence.
+    pub fn record(&mut self, tool: &str, arguments: &Value<'_>, caller: &Caller<'_>) -> Recorded {
+        let mut hasher = match (&mut self.keyring, arguments) {
+            (None, _) => Err(Status::NoKey),
+            (Some(keyring), Value::Object(_) | Value::Null) => caller.scope().map(|scope| Hasher::new(keyring, scope)),
+            _ => Err(Status::Error),
+        };
+
+        let mut pending = Vec::with_capacity(8);
+        let undeclared = self.catalog.each_argument(tool, arguments, &mut |argument| {
+            let draft = Draft::new(argument.policy, argument.value);
+            let hashes = hasher.as_mut().map(|hasher| hasher.add(&draft, tool, argument.name)).unwrap_or_default();
+            pending.push((argument.attribute.to_owned(), draft.record, hashes));
+        });
+
+        let status = hasher.as_ref().err().copied().unwrap_or(Status::Ok);
+        let (scope, digests) = match &mut hasher {
+            Ok(hasher) => {
+                let digests = hasher.batch.finish();
+                (Some((hasher.scope.kind, hex::encode(&digests[hasher.scope_id][..8]))), digests)
+            }
+            Err(_) => (None, &[][..]),
+        };
+        let records = pending.into_iter().map(|(name, record, hashes)| (name, hashes.complete(record, digests)));
+        Recorded { status, scope, records: records.collect(), undeclared }
+    }
+}
+
+impl Recorded {
+    /// Visits each attribute: the two parts of its name that follow the prefix, and its value.
+    pub fn each_attribute(&self, visit: &mut dyn FnMut([&str; 2], Attribute<'_>)) {
+        visit([attributes::STATUS, ""], Attribute::Text(self.status.as_str()));
+        let kind = self.scope.as_ref().map_or(NO_SCOPE_KIND, |(kind, _)| kind);
+        visit([attributes::SCOPE_KIND, ""], Attribute::Text(kind));
+        if let Some((_, id)) = &self.scope {
+            visit([attributes::SCOPE_ID, ""], Attribute::Text(id));
+        }
+        for (name, record) in &self.records {
+            visit([attributes::ARGUMENT, name], Attribute::Text(record));
+        }
+        if self.undeclared > 0 {
+            visit([attributes::UNDECLARED, ""], Attribute::Count(self.undeclared));
+        }
+    }
+}
+
+pub(super) fn checked_prefix(prefix: Option<&str>) -> Result<&str> {
+    let prefix = prefix.unwrap_or(DEFAULT_PREFIX);
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|b| b.is_ascii_alphanumeric() || b"_-".contains(&b));
+    if prefix.len() <= LONGEST_PREFIX && prefix.split('.').all(is_word) {
+        return Ok(prefix);
+    }
+    Err(Error::invalid(format!(
+        "prefix must be up to {LONGEST_PREFIX} letters, digits, _ and -, with dots between words"
+    )))
+}
+
+/// Gathers all of a call's messages in one batch, so that the SIMD lanes stay full.
+struct Hasher<'k> {
+    keyring: &'k mut Keyring,
+    scope: Scope,
+    eq_key: Rc<MacKey>,
+    batch: Batch,
+    scope_id: usize,
+}
+
+/// Where in the batch one argument's hashes will be.
+#[derive(Default)]
+struct Hashes {
+    eq: Option<usize>,
+    features: Option<(Field, Range<usize>)>,
+}
+
+impl<'k> Hasher<'k> {
+    fn new(keyring: &'k mut Keyring, scope: Scope) -> Self {
+        let eq_key = keyring.eq_key(&scope.text);
+        let mut batch = Batch::default();
+        let scope_id = batch.push(&eq_key, keyring.scope_id_message().as_bytes());
+        Self { keyring, scope, eq_key, batch, scope_id }
+    }
+
+    fn add(&mut self, draft: &Draft, tool: &str, argument: &str) -> Hashes {
+        let eq = draft.canonical.as_ref().map(|text| self.batch.push(&self.eq_key, text.as_bytes()));
+        let features = draft.features.as_ref().map(|(field, features)| {
+            let key = self.keyring.feature_key(*field, &self.scope.text, tool, argument);
+            let start = self.batch.next_position();
+            for feature in features.iter() {
+                self.batch.push(&key, feature.as_bytes());
+            }
+            (*field, start..self.batch.next_position())
+        });
+        Hashes { eq, features }
+    }
+}
+
+impl Hashes {
+    fn complete(self, mut record: Record, digests: &[Digest]) -> String {
+        record.eq = self.eq.map(|position| digests[position]);
+        match self.features {
+            Some((Field::Fp, positions)) => record.fp = Some(Bitset::from_hashes(&digests[positions])),
+            Some((Field::Fpx, positions)) => record.fpx = Some(Bitset::from_hashes(&digests[positions])),
+            None => {}
+        }
+        let text = record.to_json();
+        if is_longer(&text, LONGEST_RECORD) { Record::default().to_json() } else { text }
+    }
+}

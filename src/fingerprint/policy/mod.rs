@@ -1,0 +1,100 @@
+//! Decides how much of each argument may be recorded.
+
+mod catalog;
+mod defaults;
+mod name;
+mod rules;
+mod schema;
+mod shape;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+use unicode_normalization::char::is_combining_mark;
+
+pub use catalog::{Argument, Catalog, MOST_INFERRED, PlanEntry, TOOL_BUDGET};
+pub use name::Name;
+pub use rules::Rules;
+use shape::Members;
+
+use super::canonical;
+use super::features::{is_longer, is_space};
+use crate::value::{Value, whole};
+
+const LONGEST_VALUE_LIST: usize = 16;
+const LONGEST_ENTITY: usize = 256;
+
+/// How much of an argument is recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// Nothing.
+    Omit,
+    /// That it was given.
+    Presence,
+    /// A keyed hash.
+    Equality,
+    /// A keyed hash, and a fingerprint of short text.
+    Fingerprint,
+    /// A count, a keyed hash that ignores order, and a fingerprint of a short list of strings.
+    List,
+    /// The value itself if it is in a closed set or range, else as `fingerprint`.
+    Value,
+    /// Short printable text itself, else as `equality`.
+    Entity,
+}
+
+/// A mode and its details, for one argument.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Policy {
+    /// How much is recorded.
+    pub mode: Mode,
+    /// Why, for a privacy review.
+    pub reason: &'static str,
+    /// Whether a short value gets `fp`.
+    pub fp: bool,
+    /// Whether a value with no `fp` gets `fpx`.
+    pub fpx: bool,
+    /// In `list` mode, whether text is read as a list.
+    pub text_is_list: bool,
+    /// In `value` mode, what may be recorded: these members, lists of them, and integers in a range.
+    members: Members,
+    lists_members: bool,
+    range: Option<(i64, i64)>,
+}
+
+impl Policy {
+    fn new(mode: Mode, reason: &'static str) -> Self {
+        let fp = matches!(mode, Mode::Fingerprint | Mode::List | Mode::Value);
+        let members = Members::default();
+        Self { mode, reason, fp, fpx: fp, text_is_list: false, members, lists_members: false, range: None }
+    }
+
+    /// The value as canonical JSON, if it may be recorded as it is.
+    pub fn approve(&self, value: &Value<'_>) -> Option<String> {
+        let member = |value| canonical::encode(value).filter(|text| self.members.contains(text));
+        let is_in_range = |number| self.range.is_some_and(|(low, high)| (low..=high).contains(&number));
+        match (self.mode, value) {
+            (Mode::Entity, Value::Text(text)) if is_entity(text) => canonical::encode(value),
+            (Mode::Value, Value::Array(items)) => {
+                let fits = self.lists_members && items.len() <= LONGEST_VALUE_LIST;
+                (fits && items.iter().all(|item| member(item).is_some())).then(|| canonical::encode_unordered(items))?
+            }
+            (Mode::Value, Value::Number(number)) if whole(*number).is_some_and(is_in_range) => canonical::encode(value),
+            (Mode::Value, _) => member(value),
+            _ => None,
+        }
+    }
+}
+
+fn is_entity(text: &str) -> bool {
+    !text.is_empty()
+        && !is_longer(text, LONGEST_ENTITY)
+        && text.trim_matches(is_space) == text
+        && text.chars().all(is_printable)
+}
+
+/// No control, format, private-use, unassigned or separator characters, but for the space.
+/// Rust escapes just those when debugging, along with quotes and combining marks.
+fn is_printable(character: char) -> bool {
+    character.is_ascii_graphic() || is_combining_mark(character) || character.escape_debug().len() == 1
+}

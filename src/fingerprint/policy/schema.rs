@@ -1,0 +1,203 @@
+//! Reads a tool's JSON Schema into the shape of each argument, in bounded time.
+
+use std::{ptr, slice};
+
+use rustc_hash::FxHashMap;
+
+use super::Name;
+use super::shape::{self, Hints, Members, Shape, Types};
+use crate::fingerprint::canonical;
+use crate::value::Value;
+
+/// References can make a small schema exponentially large, so reading has a budget of steps.
+const STEPS_FOR_TOOL: usize = 1_000_000;
+const STEPS_FOR_ARGUMENT: usize = 100_000;
+const DEEPEST_NESTING: usize = 32;
+/// Only this many bytes at the start of a description are read for hints.
+const DESCRIPTION_BYTES: usize = 400;
+
+/// Every declared argument and its shape, in the schema's order.
+pub fn arguments<'s>(schema: &'s Value<'s>) -> Vec<(&'s str, Shape)> {
+    let mut reader = Reader { root: schema, steps: STEPS_FOR_TOOL, path: Vec::new() };
+    let mut declarations = Vec::new();
+    reader.declarations(schema, &mut declarations);
+
+    let mut steps_left = reader.steps;
+    let mut arguments: Vec<(&str, Shape)> = Vec::new();
+    let mut positions = FxHashMap::<String, usize>::default();
+    for (name, declaration) in declarations {
+        let granted = steps_left.min(STEPS_FOR_ARGUMENT);
+        reader.steps = granted;
+        let shape = reader.shape(declaration, true);
+        steps_left -= granted - reader.steps;
+
+        let position = *positions.entry(name.into()).or_insert(arguments.len());
+        match arguments.get_mut(position) {
+            Some((_, known)) => *known = std::mem::take(known).or(shape),
+            None => arguments.push((name, shape)),
+        }
+    }
+    arguments
+}
+
+struct Reader<'s> {
+    root: &'s Value<'s>,
+    steps: usize,
+    /// The schemas being read, outermost first.
+    path: Vec<&'s Value<'s>>,
+}
+
+impl<'s> Reader<'s> {
+    fn spend(&mut self, steps: usize) -> Option<()> {
+        self.steps = self.steps.saturating_sub(steps + 1);
+        (self.steps > 0 && self.path.len() < DEEPEST_NESTING).then_some(())
+    }
+
+    fn is_reading(&self, schema: &Value<'s>) -> bool {
+        self.path.iter().any(|open| ptr::eq(*open, schema))
+    }
+
+    /// The properties of the root, and of every schema that it is composed of.
+    fn declarations(&mut self, schema: &'s Value<'s>, found: &mut Vec<(&'s str, &'s Value<'s>)>) {
+        let properties = schema.get("properties").entries();
+        if self.is_reading(schema) || self.spend(schema.entries().len() + properties.len()).is_none() {
+            return;
+        }
+        found.extend(properties.iter().map(|(name, declaration)| (name.as_ref(), declaration)));
+        self.path.push(schema);
+        let referred = self.resolve(schema.get("$ref"));
+        let composed = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|keyword| schema.get(keyword).items());
+        for part in referred.into_iter().chain(composed) {
+            if self.steps == 0 {
+                break;
+            }
+            self.declarations(part, found);
+        }
+        self.path.pop();
+    }
+
+    /// Follows a JSON Pointer (RFC 6901) within the tool's own schema.
+    fn resolve(&mut self, reference: &Value<'_>) -> Option<&'s Value<'s>> {
+        let mut steps = reference.as_str()?.strip_prefix('#')?.split('/');
+        steps.next().filter(|anchor| anchor.is_empty())?;
+        steps.try_fold(self.root, |parent, step| {
+            self.spend(parent.entries().len() / 8 + step.len() / 8)?;
+            let child = match parent {
+                Value::Array(items) => items.get(step.parse::<usize>().ok()?)?,
+                _ => parent.get(&unescape(step)),
+            };
+            (!child.is_null()).then_some(child)
+        })
+    }
+
+    fn shape(&mut self, schema: &'s Value<'s>, with_items: bool) -> Shape {
+        if self.is_reading(schema) {
+            // A schema that contains itself adds nothing new the second time.
+            return if with_items { Shape::default() } else { Shape::of_types(shape::ARRAY) };
+        }
+        self.path.push(schema);
+        let shape = self.read(schema, with_items);
+        self.path.pop();
+        shape.unwrap_or_else(Shape::unreadable)
+    }
+
+    fn read(&mut self, schema: &'s Value<'s>, with_items: bool) -> Option<Shape> {
+        self.spend(schema.entries().len() + schema.get("type").items().len())?;
+        if matches!(schema, Value::Opaque) {
+            return None;
+        }
+        let mut shape = Shape { hints: self.hints(schema)?, ..Shape::of_types(types(schema)) };
+
+        if with_items && let items @ Value::Object(_) = schema.get("items") {
+            shape.items = Some(Box::new(self.shape(items, false)));
+        }
+        for (keyword, value) in schema.entries() {
+            let narrower = match keyword.as_ref() {
+                "enum" => self.closed(value.items())?,
+                "const" => self.closed(slice::from_ref(value))?,
+                "$ref" => self.resolve(value).map(|referred| self.shape(referred, with_items))?,
+                "allOf" => self.combine(value, with_items, Shape::of_types(shape::ANY), Shape::and)?,
+                "anyOf" | "oneOf" => self.combine(value, with_items, Shape::default(), Shape::or)?,
+                _ => continue,
+            };
+            shape = shape.and(narrower);
+        }
+        Some(shape)
+    }
+
+    fn combine(
+        &mut self,
+        parts: &'s Value<'s>,
+        with_items: bool,
+        start: Shape,
+        join: fn(Shape, Shape) -> Shape,
+    ) -> Option<Shape> {
+        let Value::Array(parts) = parts else { return None };
+        parts.iter().try_fold(start, |joined, part| {
+            let members = joined.members.len() + joined.items.as_ref().map_or(0, |items| items.members.len());
+            self.spend(members / 16)?;
+            Some(join(joined, self.shape(part, with_items)))
+        })
+    }
+
+    fn closed(&mut self, values: &[Value<'_>]) -> Option<Shape> {
+        let mut members = Members::default();
+        for value in values {
+            self.spend(value.as_str().map_or(0, str::len) / 32)?;
+            if matches!(value, Value::Bool(_) | Value::Number(_) | Value::Text(_)) {
+                members.extend(canonical::encode(value));
+            }
+        }
+        Some(Shape { members, ..Shape::default() })
+    }
+
+    fn hints(&mut self, schema: &Value<'_>) -> Option<Hints> {
+        let format = schema.get("format").as_str().unwrap_or_default();
+        let text = schema.get("description").as_str().unwrap_or_default();
+        let text = &text[..text.floor_char_boundary(DESCRIPTION_BYTES)];
+        self.spend(text.len() / 8)?;
+        let description = Name::new(text);
+        let mut opening = description.words().skip_while(|word| *word == "the");
+        let found = [
+            (shape::SECRET, format == "password" || schema.get("writeOnly").is_true()),
+            (shape::UUID, format == "uuid"),
+            (shape::EMAIL_FORMAT, format.ends_with("email")),
+            (shape::MENTIONS_EMAIL, description.has(&["email", "mail"])),
+            (shape::MENTIONS_CURSOR, description.has(&["cursor"])),
+            (shape::MENTIONS_SQL, description.mentions_sql()),
+            (shape::DESCRIBED_AS_ID, (opening.next(), opening.next()) == (Some("id"), Some("of"))),
+        ];
+        Some(found.into_iter().fold(0, |hints, (hint, holds)| if holds { hints | hint } else { hints }))
+    }
+}
+
+fn types(schema: &Value<'_>) -> Types {
+    let named = |name: &Value<'_>| match name.as_str() {
+        Some("null") => 0,
+        Some("boolean") => shape::BOOLEAN,
+        Some("integer" | "number") => shape::NUMBER,
+        Some("string") => shape::STRING,
+        Some("array") => shape::ARRAY,
+        Some("object") => shape::OBJECT,
+        _ => shape::ANY,
+    };
+    match schema.get("type") {
+        Value::Array(names) => names.iter().fold(0, |types, name| types | named(name)),
+        Value::Null if !schema.get("items").is_null() => shape::ARRAY,
+        Value::Null if !schema.get("properties").is_null() => shape::OBJECT,
+        name => named(name),
+    }
+}
+
+/// Undoes a URI fragment's percent-encoding, then a pointer's own escapes.
+fn unescape(step: &str) -> String {
+    let mut parts = step.split('%');
+    let mut bytes = Vec::from(parts.next().unwrap_or_default());
+    for part in parts {
+        match part.split_at_checked(2).and_then(|(digits, rest)| Some((u8::from_str_radix(digits, 16).ok()?, rest))) {
+            Some((byte, rest)) => bytes.extend([&[byte], rest.as_bytes()].concat()),
+            None => bytes.extend(["%", part].concat().as_bytes()),
+        }
+    }
+    String::from_utf8_lossy(&bytes).replace("~1", "/").replace("~0", "~")
+}

@@ -1,0 +1,112 @@
+//! Checks attributes on their way out: only what `record` could have written may stay.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::attributes::{self, LONGEST_RECORD, NO_SCOPE_KIND, SCOPE_KINDS, Status};
+use super::features::{LONGEST_LIST, LONGEST_TEXT, is_longer};
+use super::policy::{MOST_INFERRED, Mode, Policy};
+use super::{Bitset, Fingerprinter, Record, canonical};
+use crate::value::{Value, whole};
+
+/// What to do with a span's attributes.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Tsify)]
+pub struct Validation {
+    /// The positions of the attributes to remove, ascending.
+    pub remove: Vec<usize>,
+    /// The attribute that counts them, with its value, if any were at fault.
+    pub count: Option<(String, usize)>,
+}
+
+impl Fingerprinter {
+    /// Checks a span's attributes, given as names and values. Those of other families are left alone.
+    pub fn validate(&self, tool: &str, span: &[(Option<&str>, &Value<'_>)]) -> Validation {
+        // A name too long to read could be in the family.
+        let own = |name| Option::map_or(name, Some(""), |name| self.own_name(name));
+        let status = span.iter().find(|(name, _)| own(*name) == Some(attributes::STATUS));
+        let is_ok = status.and_then(|(_, status)| status.as_str()) == Some(Status::Ok.as_str());
+
+        let mut remove = Vec::new();
+        let mut dropped = 0;
+        let mut records = 0;
+        for (position, (name, value)) in span.iter().enumerate() {
+            let Some(name) = own(*name) else { continue };
+            let text = value.as_str().unwrap_or_default();
+            let is_valid = match name {
+                attributes::STATUS => Status::parse(text).is_some(),
+                attributes::SCOPE_KIND if is_ok => SCOPE_KINDS.contains(&text),
+                attributes::SCOPE_KIND => text == NO_SCOPE_KIND,
+                attributes::SCOPE_ID => is_ok && text.len() == 16 && text.bytes().all(is_lower_hex),
+                attributes::UNDECLARED => is_count(value),
+                _ => name.strip_prefix(attributes::ARGUMENT).is_some_and(|argument| {
+                    let has_room = self.catalog.has_schemas() || records < MOST_INFERRED;
+                    let is_valid = has_room && self.is_record(tool, argument, text, is_ok);
+                    records += usize::from(is_valid);
+                    is_valid
+                }),
+            };
+            if !is_valid {
+                remove.push(position);
+                // An incoming count is replaced, not counted: it may be an earlier validation's.
+                dropped += usize::from(name != attributes::DROPPED);
+            }
+        }
+        let count = (dropped > 0).then(|| ([&self.prefix, ".", attributes::DROPPED].concat(), dropped));
+        Validation { remove, count }
+    }
+
+    /// The name after the prefix, if it is in the family of argument attributes.
+    fn own_name<'n>(&self, name: &'n str) -> Option<&'n str> {
+        let name = name.strip_prefix(self.prefix.as_str())?.strip_prefix('.')?;
+        (name == "arg" || name.starts_with("arg.") || name.starts_with("arg_")).then_some(name)
+    }
+
+    fn is_record(&self, tool: &str, attribute: &str, text: &str, is_ok: bool) -> bool {
+        // Writing it again must give the same text, which leaves no room for anything extra.
+        let record = (!is_longer(text, LONGEST_RECORD)).then(|| Record::parse(text)).flatten();
+        record.filter(|record| record.to_json() == text).is_some_and(|record| {
+            self.catalog.any_policy(tool, attribute, &|policy| could_write(policy, &record, is_ok))
+        })
+    }
+}
+
+fn could_write(policy: &Policy, record: &Record, has_keys: bool) -> bool {
+    let has_bits = record.fp.is_some() || record.fpx.is_some();
+    let is_counted = record.count.is_some();
+    if record.count.is_some_and(|count| policy.mode != Mode::List || count as usize > canonical::LIMITS.items) {
+        return false;
+    }
+    match (policy.mode, &record.value, record.eq) {
+        (Mode::Omit, ..) => false,
+        (_, None, None) => !(has_bits || is_counted && has_keys),
+        (Mode::Presence, ..) => false,
+        (_, Some(text), _) => {
+            !has_bits && Value::parse(text).is_ok_and(|value| policy.approve(&value).as_ref() == Some(text))
+        }
+        (_, None, Some(_)) => has_keys && could_have_bits(policy, record),
+    }
+}
+
+fn could_have_bits(policy: &Policy, record: &Record) -> bool {
+    let most_bits = match (policy.mode, record.count) {
+        (Mode::List, Some(count)) if count as usize <= LONGEST_LIST => count as usize,
+        (Mode::List, _) => 0,
+        _ => LONGEST_TEXT,
+    };
+    match (record.fp, record.fpx) {
+        (None, None) => true,
+        (Some(fp), None) => policy.fp && (1..=most_bits).contains(&(fp.count() as usize)),
+        (None, Some(fpx)) => {
+            policy.fpx && fpx != Bitset(0) && (policy.mode != Mode::List || record.count.is_some_and(|count| count > 0))
+        }
+        (Some(_), Some(_)) => false,
+    }
+}
+
+fn is_lower_hex(byte: u8) -> bool {
+    matches!(byte, b'0'..=b'9' | b'a'..=b'f')
+}
+
+fn is_count(value: &Value<'_>) -> bool {
+    value.as_f64().and_then(whole).is_some_and(|count| (1..=i64::from(u32::MAX)).contains(&count))
+}
