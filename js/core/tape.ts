@@ -8,6 +8,8 @@ const FIRST_SIZE = 4096;
 const LARGEST_KEPT = 1 << 18;
 /** Visiting a value takes about as long as copying this many characters. */
 const VALUE_COST = 16;
+/** Printing a BigInt takes more than linear time. This is about 4,900 digits; Python refuses 4,300. */
+const LONGEST_BIGINT_BITS = 1 << 14;
 
 /** Writes untrusted values as `JSON.stringify` would see them, within a budget, never throwing. */
 export class Tape {
@@ -136,8 +138,7 @@ export class Tape {
   }
 
   #bigint(value: bigint): void {
-    // Printing takes more than linear time, so the size is checked first: a digit is under 4 bits.
-    if (BigInt.asIntN(this.#text * 4, value) === value) this.#textValue(Tag.bigint, value.toString());
+    if (BigInt.asIntN(LONGEST_BIGINT_BITS, value) === value) this.#textValue(Tag.bigint, value.toString());
     else this.#tag(Tag.opaque);
   }
 
