@@ -35,7 +35,8 @@ export function parse<const Known extends Options>(args: string[], options: Know
 }
 
 /** The value of an option that counts something. */
-export function countOption(name: string, text: string): number {
+export function countOption(name: string, text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new UsageError(`--${name} must be a whole number from 1, not "${text}"`);
   return Number(text);
 }

@@ -1,10 +1,14 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { analyze } from "./analyze.js";
 import { type Command, EXIT, Failure, messageOf, UsageError } from "./command.js";
 import { compare } from "./compare.js";
 import { print, safe, warn } from "./terminal.js";
 
-const COMMANDS = new Map<string, Command>([["compare", compare]]);
+const COMMANDS = new Map<string, Command>([
+  ["analyze", analyze],
+  ["compare", compare],
+]);
 
 const HELP = `Pick the MCP tools that suit a task, and see agents loop without logging their arguments.
 

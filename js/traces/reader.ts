@@ -1,17 +1,7 @@
+import type { Call } from "../analysis/index.js";
 import { ownCore } from "../core/instance.js";
 import type { TraceSummary } from "../generated/types.js";
 import { mustBe } from "../host/options.js";
-
-interface Call {
-  tool: string;
-  attributes: Record<string, string | number>;
-  failed: boolean;
-  time?: number;
-  endTime?: number;
-  traceId?: string;
-  spanId?: string;
-  parentSpanId?: string;
-}
 
 /** A trace export or a piece of one: text, or bytes in UTF-8, UTF-16 or UTF-32. */
 export type TraceInput = string | ArrayBufferView | ArrayBuffer;
