@@ -73,7 +73,8 @@ async function readTraceFile(path: string): Promise<TraceFile> {
   }
 
   const traces = reader.end();
-  const { count, places } = traces.skipped;
+  // In an unknown format every part is skipped, and the places would only hide the cause.
+  const { count, places } = traces.format === "unknown" ? { count: 0, places: [] } : traces.skipped;
   for (const { line, column, reason } of places.slice(0, PLACES_SHOWN)) {
     notes.push(`${name}:${line}:${column}: skipped: ${reason}`);
   }

@@ -3,11 +3,15 @@ import { readFileSync } from "node:fs";
 import { analyze } from "./analyze.js";
 import { type Command, EXIT, Failure, messageOf, UsageError } from "./command.js";
 import { compare } from "./compare.js";
+import { keygen } from "./keygen.js";
+import { plan } from "./plan.js";
 import { print, safe, warn } from "./terminal.js";
 
 const COMMANDS = new Map<string, Command>([
   ["analyze", analyze],
+  ["plan", plan],
   ["compare", compare],
+  ["keygen", keygen],
 ]);
 
 const HELP = `Pick the MCP tools that suit a task, and see agents loop without logging their arguments.

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::TraceSummary;
 use super::records::Evidence;
+use super::summary::{Reason, TraceFormat, TraceSummary};
 use crate::fingerprint::attributes::Status;
 
 /// Why a trace export holds nothing to compare.
@@ -22,7 +22,7 @@ pub struct TraceProblem {
 pub enum TraceProblemKind {
     /// There are no spans.
     Empty,
-    /// There is something, but no span in a known format.
+    /// There is something, but no span that can be read.
     UnknownFormat,
     /// No span stands for a tool call.
     NoToolCalls,
@@ -38,6 +38,8 @@ const EMPTY: &str = "The input holds no spans. Check the time range of the expor
     was flushed before its process ended.";
 const UNKNOWN: &str = "The input is in no known trace format. Export the spans as OTLP/JSON, as JSON from Tempo, \
     Jaeger, Zipkin or Datadog, with Python's console exporter, or as JSON lines of toolsift calls.";
+const CUT: &str = "The input ends before its first span does. Save or download it again, whole.";
+const ALL_BAD: &str = "None of the spans could be read. See what was skipped, and export them again.";
 const COMPRESSED: &str = "The input is compressed. Decompress it first.";
 const PROTOBUF: &str = "The input is binary, probably OTLP as protobuf. Export it as JSON: in the Collector's file \
     exporter, set `format: json`.";
@@ -69,12 +71,12 @@ pub(super) fn diagnose(summary: &TraceSummary, start: &[u8], best: Option<Eviden
         Some(Evidence::Nothing) => (NoRecords, NO_RECORDS),
         None if summary.spans > 0 => (NoToolCalls, NO_TOOL_CALLS),
         None if summary.skipped.count == 0 => (Empty, EMPTY),
-        None => (UnknownFormat, what_it_is(start)),
+        None => (UnknownFormat, what_it_is(summary, start)),
     };
     Some(TraceProblem { kind, message: message.to_owned() })
 }
 
-fn what_it_is(start: &[u8]) -> &'static str {
+fn what_it_is(summary: &TraceSummary, start: &[u8]) -> &'static str {
     let has = |part: &[u8]| start.windows(part.len()).any(|window| window == part);
     match start {
         // gzip, zip and zstd.
@@ -83,6 +85,8 @@ fn what_it_is(start: &[u8]) -> &'static str {
         _ if start.trim_ascii_start().starts_with(b"<") => MARKUP,
         // The tag of field 1, alone or after the length that the Collector writes.
         [0x0a, ..] | [0, _, _, _, 0x0a, ..] if has(&[0x12]) => PROTOBUF,
+        _ if summary.format != TraceFormat::Unknown => ALL_BAD,
+        _ if summary.skipped.places.iter().all(|skip| skip.reason == Reason::Cut.as_str()) => CUT,
         _ => UNKNOWN,
     }
 }

@@ -86,9 +86,9 @@ pub(super) enum Reason {
     NoToolName,
 }
 
-impl TraceSkips {
-    pub(super) fn add(&mut self, Place { line, column }: Place, reason: Reason) {
-        let reason = match reason {
+impl Reason {
+    pub fn as_str(self) -> &'static str {
+        match self {
             Reason::Cut => "cut off before its end",
             Reason::NotJson => "not valid JSON",
             Reason::NotSpan => "not a span in any known format",
@@ -98,10 +98,15 @@ impl TraceSkips {
             Reason::BadTime => "a tool call whose time cannot be read",
             Reason::BadOutcome => "a call whose \"failed\" is neither true nor false",
             Reason::NoToolName => "a tool call that names no tool",
-        };
+        }
+    }
+}
+
+impl TraceSkips {
+    pub(super) fn add(&mut self, Place { line, column }: Place, reason: Reason) {
         self.count += 1;
         if self.places.len() < MOST_PLACES {
-            self.places.push(TraceSkip { line, column, reason });
+            self.places.push(TraceSkip { line, column, reason: reason.as_str() });
         }
     }
 }
