@@ -1,1 +1,6 @@
-export {};
+export {
+  type ExportedSpan,
+  type SpanExporterLike,
+  type ValidatingExporterOptions,
+  validatingExporter,
+} from "./exporter.js";

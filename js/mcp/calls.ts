@@ -1,0 +1,165 @@
+import { type CallTrace, traceCall } from "./call.js";
+import { callerOf } from "./caller.js";
+import type { Connection } from "./connection.js";
+import { type Guarded, guardCall, nameConnection, scopeOf } from "./guarding.js";
+import { hasIntent } from "./intent.js";
+import { type Answer, META, type Message, type Request, textAnswer, withMeta, withNote } from "./messages.js";
+import { type Ending, endingOf } from "./outcome.js";
+import { type Recorder, snapshot } from "./recording.js";
+import { cameOverHttp, dispatchWatchingSpan, type Extra, makesSpans } from "./sdk.js";
+import { hasProvider, inject, within } from "./telemetry.js";
+
+const NO_PRINCIPAL =
+  "calls have no principal, so their arguments get no hashes. " +
+  "Put the user in the verified token's authInfo.extra.sub, or give instrument a `principal`";
+
+/** A call as search mode has read it. */
+export interface Routed {
+  request: Request;
+  /** Must settle before the call goes on. With an answer, the server never gets the call. */
+  admission?: Promise<Answer | undefined>;
+  /** Whether toolsift is sure to answer. */
+  isOwn?: boolean;
+}
+
+interface OpenCall {
+  tool: string;
+  trace: CallTrace;
+  guarded?: Guarded | undefined;
+  hasEnded: boolean;
+}
+
+/** The calls of one connection that are still under way. */
+export interface Calls {
+  start(routed: Routed, extra: Extra | undefined): Promise<void> | void;
+  /** Ends the call that a response is for, if any, and returns the response that the caller is to get. */
+  answered(response: Message): Message;
+  end(id: unknown, ending: Ending): void;
+  endAll(ending: Ending): void;
+}
+
+export function trackCalls(connection: Connection, recorder: Recorder): Calls {
+  const { settings, protocol, side, transport, link } = connection;
+  // A list for each id, because a faulty client may reuse the id of a call that is under way.
+  const open = new Map<unknown, OpenCall[]>();
+  const connectionName = settings.guard && nameConnection();
+  /** The last call that waits to be passed on. Later ones queue behind it, so that they keep their order. */
+  let lastHeld: Promise<unknown> | undefined;
+
+  function take(id: unknown): OpenCall | undefined {
+    const calls = open.get(id);
+    const call = calls?.shift();
+    if (calls?.length === 0) open.delete(id);
+    if (call) call.hasEnded = true;
+    return call;
+  }
+
+  function end(id: unknown, ending: Ending): void {
+    const call = take(id);
+    call?.guarded?.observe(ending, {});
+    call?.trace.end(ending);
+  }
+
+  function answered(response: Message): Message {
+    const call = take(response.id);
+    if (!call) return response;
+    const { tool, trace, guarded } = call;
+    const ending: Ending = guarded?.block ? { outcome: "blocked" } : endingOf(response, tool, settings);
+    trace.end(ending);
+    if (!guarded || ending.outcome === "input_required") return response;
+    const warning = guarded.observe(ending, response);
+    return warning && ending.outcome !== "task" ? withNote(response, warning) : response;
+  }
+
+  function sendFromClient(request: Request, extra: Extra | undefined, trace: CallTrace, conversationId?: string) {
+    const context = trace.context();
+    const meta = (context && settings.attempt("the propagator", () => inject(context))) ?? {};
+    if (conversationId !== undefined) meta[META.conversationId] = conversationId;
+    const outgoing = Object.keys(meta).length > 0 ? withMeta(request, meta) : request;
+    const send = async (): Promise<void> => within(context, () => link.toServer(outgoing, extra));
+    return send().catch((error) => {
+      end(request.id, { outcome: "transport_error" });
+      throw error;
+    });
+  }
+
+  function dispatchInServer(request: Request, extra: Extra | undefined, trace: CallTrace, isSdkTraced: boolean): void {
+    const dispatch = () => link.toServer(request, extra);
+    if (isSdkTraced) dispatchWatchingSpan(protocol, trace.adoptSpan, dispatch);
+    else within(trace.context(), dispatch);
+    // 1.x puts the response to such a call in the task's queue, and the transport never sees it.
+    if (request.params?._meta?.[META.relatedTask] && protocol._taskMessageQueue) end(request.id, { outcome: "task" });
+  }
+
+  function hold(step: () => Promise<void> | void, until: Promise<unknown> | undefined): Promise<void> {
+    // Boxed, so that the queue waits for the step and not for the response to what it sends.
+    const passed = Promise.all([lastHeld, until]).then(() => ({ sending: step() }));
+    const leave = (): void => {
+      if (lastHeld === held) lastHeld = undefined;
+    };
+    const held = passed.then(leave, leave);
+    lastHeld = held;
+    return passed.then(({ sending }) => sending);
+  }
+
+  function start({ request, admission, isOwn }: Routed, extra: Extra | undefined): Promise<void> | void {
+    const { id, params } = request;
+    const tool = typeof params?.name === "string" ? params.name : "";
+    const { sessionId } = transport;
+    const isStateless = side === "server" && sessionId === undefined && cameOverHttp(extra);
+    const client = side === "server" ? protocol.getClientVersion?.() : protocol._clientInfo;
+    const caller = callerOf(settings, request, extra, { sessionId, client });
+    if (settings.fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
+
+    const protocolVersion = connection.protocolVersion(request, extra);
+    const trace = traceCall(settings, { side, request, tool, caller, protocolVersion });
+    const call: OpenCall = { tool, trace, hasEnded: false };
+    open.set(id, [...(open.get(id) ?? []), call]);
+    extra?.requestSignal?.addEventListener("abort", () => end(id, { outcome: "cancelled" }));
+
+    const isSdkTraced = !isOwn && makesSpans(protocol) && hasProvider();
+    if (!isSdkTraced) trace.startSpan();
+    else if (side === "client") trace.adoptSpan();
+
+    function passOn(args: { compared: unknown; sent: unknown }, admitted?: Answer): Promise<void> | void {
+      if (call.hasEnded) return;
+      if (settings.guard) {
+        const scope = scopeOf(caller, isStateless ? undefined : connectionName);
+        call.guarded = guardCall(settings, tool, snapshot(args.compared), scope);
+      }
+      const answer = call.guarded?.block ? textAnswer(request, call.guarded.block, { isError: true }) : admitted;
+      if (answer) return connection.reply(answered({ jsonrpc: "2.0", id, ...answer }));
+      const sent =
+        args.sent === params?.arguments ? request : { ...request, params: { ...params, arguments: args.sent } };
+      if (side === "client") return sendFromClient(sent, extra, trace, caller.conversationId);
+      dispatchInServer(sent, extra, trace, isSdkTraced);
+    }
+
+    const args = params?.arguments;
+    const record = (current: unknown) => recorder.record(trace, tool, current, isStateless);
+    if (admission && isOwn) return admission.then((answer) => passOn(record(args), answer));
+    if (admission) {
+      let admitted: Answer | undefined;
+      const admitting = admission.then((answer) => (admitted = answer));
+      return hold(() => passOn(record(args), admitted), admitting);
+    }
+    const fetching = recorder.fetchSchema(tool, request, extra, isStateless);
+    // Only the schema tells whether `intent` is the tool's own argument. Nothing else makes a call wait.
+    if (lastHeld || (fetching && settings.captureIntent && hasIntent(args))) {
+      return hold(() => passOn(record(args)), fetching);
+    }
+    if (!fetching) return passOn(record(args));
+    const kept = snapshot(args);
+    fetching.then(() => record(kept));
+    return passOn({ compared: args, sent: args });
+  }
+
+  return {
+    start,
+    answered,
+    end,
+    endAll(ending) {
+      for (const [id] of open) while (open.has(id)) end(id, ending);
+    },
+  };
+}

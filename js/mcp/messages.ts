@@ -1,0 +1,71 @@
+/** An object off the wire. Nothing in it has been checked. */
+export type Fields = Record<string, unknown>;
+
+export type RequestId = string | number;
+
+export interface Params extends Fields {
+  _meta?: Fields;
+}
+
+/** The half of a response that is not its id. */
+export interface Answer {
+  result?: Fields;
+  error?: { code: number; message: string };
+}
+
+/** Any JSON-RPC message. */
+export interface Message extends Answer {
+  jsonrpc: "2.0";
+  id?: RequestId;
+  method?: string;
+  params?: Params;
+}
+
+export interface Request extends Message {
+  id: RequestId;
+  method: string;
+}
+
+/** Keys of `_meta`. The first three are on every request since revision 2026-07-28. */
+export const META = {
+  protocolVersion: "io.modelcontextprotocol/protocolVersion",
+  clientInfo: "io.modelcontextprotocol/clientInfo",
+  clientCapabilities: "io.modelcontextprotocol/clientCapabilities",
+  relatedTask: "io.modelcontextprotocol/related-task",
+  conversationId: "toolsift/conversationId",
+} as const;
+
+export const LIST_CHANGED = "notifications/tools/list_changed";
+
+export const INTERNAL_ERROR = -32603;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The value if it is an object, so that what is malformed reads as empty. */
+export function fieldsOf(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function isRequest(message: Message): message is Request {
+  return message.method !== undefined && message.id !== undefined;
+}
+
+export function withMeta(request: Request, meta: Fields): Request {
+  return { ...request, params: { ...request.params, _meta: { ...request.params?._meta, ...meta } } };
+}
+
+/** A tool result of toolsift's own, in the form that the request's protocol revision asks for. */
+export function textAnswer(request: Request, text: string, rest: Fields): Answer {
+  const isModern = request.params?._meta?.[META.protocolVersion] !== undefined;
+  return { result: { content: [{ type: "text", text }], ...rest, ...(isModern && { resultType: "complete" }) } };
+}
+
+/** Adds a note where the model will read it. */
+export function withNote(response: Message, text: string): Message {
+  const { result, error } = response;
+  if (error) return { ...response, error: { ...error, message: `${error.message}\n\n${text}` } };
+  const content = Array.isArray(result?.content) ? result.content : [];
+  return { ...response, result: { ...result, content: [...content, { type: "text", text }] } };
+}

@@ -1,0 +1,26 @@
+import type { Answer } from "./messages.js";
+import type { Settings } from "./settings.js";
+import type { CallOutcome, McpToolResult } from "./types.js";
+
+/** After `input_required` the client sends the same call again, and only that last round counts as the call. */
+export type Outcome = CallOutcome | "input_required";
+
+export interface Ending {
+  outcome: Outcome;
+  /** The JSON-RPC code of a protocol error. */
+  code?: number;
+}
+
+export function hasFailed(outcome: Outcome): boolean {
+  return outcome !== "success" && outcome !== "task" && outcome !== "input_required";
+}
+
+export function endingOf({ result = {}, error }: Answer, tool: string, { isFailure, attempt }: Settings): Ending {
+  if (error) return { outcome: "protocol_error", code: error.code };
+  if (result.resultType === "input_required") return { outcome: "input_required" };
+  if (result.isError === true) return { outcome: "tool_error" };
+  if (result.resultType === "task" || result.task !== undefined) return { outcome: "task" };
+  if (!isFailure) return { outcome: "success" };
+  const failsInText = attempt("isFailure", () => isFailure({ content: [], ...result } as McpToolResult, tool));
+  return { outcome: failsInText === true ? "tool_error" : "success" };
+}

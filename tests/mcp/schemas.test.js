@@ -1,0 +1,127 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { instrument } from "toolsift/mcp";
+import { observer, recordOf, textOf, until } from "./support/observe.js";
+import { join, newClient, sdks } from "./support/sdks.js";
+import { handlerServer, paged, tool } from "./support/servers.js";
+import { statelessSetups } from "./support/setups.js";
+
+const argumentsOf = ({ attributes }) =>
+  Object.keys(attributes).flatMap((name) => name.match(/^toolsift\.arg\.(.*)/)?.[1] ?? []);
+
+for (const sdk of sdks) {
+  for (const side of ["server", "client"]) {
+    async function start(t, list) {
+      const observed = observer();
+      const peers = { server: handlerServer(sdk, { list }), client: newClient(sdk) };
+      instrument(peers[side], observed.options);
+      await join(t, sdk, peers.server, peers.client);
+      async function call(name, args) {
+        const count = observed.calls.length;
+        assert.equal(textOf(await peers.client.callTool({ name, arguments: args })), "ok");
+        return until(() => observed.calls[count]);
+      }
+      return { ...observed, ...peers, call };
+    }
+
+    describe(`${sdk.name} ${side}`, () => {
+      test("finds a schema on the last page", async (t) => {
+        const { call } = await start(t, paged([tool("a"), tool("b"), tool("c", ["city"])]));
+        assert.deepEqual(argumentsOf(await call("c", { city: "Oslo", other: 1 })), ["city"]);
+      });
+
+      test("learns from the caller's own list, and then asks for none", async (t) => {
+        const list = t.mock.fn(() => ({ tools: [tool("a")] }));
+        const { call, client, fingerprinter } = await start(t, list);
+        await client.listTools();
+        assert.deepEqual(
+          fingerprinter.plan().map(({ argument }) => argument),
+          ["query"],
+        );
+        assert.deepEqual(argumentsOf(await call("a", { query: "x" })), ["query"]);
+        assert.equal(list.mock.callCount(), 1);
+      });
+
+      test("follows a list change that makes an argument secret", async (t) => {
+        let tools = [tool("a")];
+        const { call, server } = await start(t, () => ({ tools }));
+        assert.ok(recordOf(await call("a", { query: "x" }), "query").eq);
+        tools = [
+          { name: "a", inputSchema: { type: "object", properties: { query: { type: "string", format: "password" } } } },
+        ];
+        await server.server.sendToolListChanged();
+        assert.deepEqual(recordOf(await call("a", { query: "x" }), "query"), { present: true });
+      });
+
+      test("never takes attribute names from a call to an unlisted tool, and asks about it once", async (t) => {
+        const list = t.mock.fn(() => ({ tools: [] }));
+        const { call } = await start(t, list);
+        for (const _ of [1, 2, 3]) assert.deepEqual(argumentsOf(await call("hidden", { chosen: "x" })), []);
+        assert.equal(list.mock.callCount(), 1);
+      });
+
+      for (const [fault, list] of [
+        ["fails", () => Promise.reject(new Error("down"))],
+        ["never ends", () => ({ tools: [], nextCursor: "again" })],
+      ]) {
+        test(`runs the call and reports it when the list ${fault}`, async (t) => {
+          const { call, errors } = await start(t, list);
+          assert.deepEqual(argumentsOf(await call("a", { query: "x" })), []);
+          assert.deepEqual(errors, ["toolsift: tools/list failed, so some calls get no records"]);
+        });
+      }
+
+      test("stops waiting for a list that does not come", async (t) => {
+        const { client, calls } = await start(t, () => new Promise(() => {}));
+        t.mock.timers.enable({ apis: ["setTimeout"] });
+        await client.callTool({ name: "a" });
+        t.mock.timers.tick(10_000);
+        t.mock.timers.reset();
+        assert.equal((await until(() => calls[0])).outcome, "success");
+      });
+
+      test("writes no attribute name that is a dotted prefix of another", async (t) => {
+        const { call } = await start(t, () => ({ tools: [tool("a", ["filter", "filter.name"])] }));
+        const traced = await call("a", { filter: "x", "filter.name": "y" });
+        const names = Object.keys(traced.attributes);
+        assert.equal(argumentsOf(traced).length, 2);
+        assert.deepEqual(
+          names.filter((name) => names.some((other) => other.startsWith(`${name}.`))),
+          [],
+        );
+      });
+    });
+  }
+
+  test(`${sdk.name}: two servers' tools of one name keep their own schemas under one fingerprinter`, async (t) => {
+    const { options, calls } = observer();
+    const connect = (argument) => {
+      const server = handlerServer(sdk, { list: () => ({ tools: [tool("search", [argument])] }) });
+      return join(t, sdk, server, instrument(newClient(sdk), options));
+    };
+    const clients = [await connect("query"), await connect("pattern")];
+    for (const client of clients) await client.listTools();
+    for (const client of clients) await client.callTool({ name: "search", arguments: { query: "a", pattern: "b" } });
+    assert.deepEqual(calls.map(argumentsOf), [["query"], ["pattern"]]);
+  });
+}
+
+for (const { name, sdk, serve } of statelessSetups) {
+  test(`${name}: new servers neither list nor classify again, until a minute has passed`, async (t) => {
+    const { options, calls, fingerprinter } = observer();
+    const list = t.mock.fn(() => ({ tools: [tool("a")] }));
+    const addTools = t.mock.method(fingerprinter, "addTools");
+    const { connect } = await serve(t, () => instrument(handlerServer(sdk, { list }), options));
+    const client = await connect();
+    const call = () => client.callTool({ name: "a", arguments: { query: "x" } });
+    for (const _ of [1, 2, 3]) await call();
+    assert.equal(list.mock.callCount(), 1);
+
+    const later = Date.now() + 61_000;
+    t.mock.method(Date, "now", () => later);
+    await call();
+    assert.equal(list.mock.callCount(), 2);
+    assert.equal(addTools.mock.calls.filter(({ arguments: [tools] }) => tools.length > 0).length, 1);
+    assert.deepEqual(calls.map(argumentsOf), Array(4).fill(["query"]));
+  });
+}
