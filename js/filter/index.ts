@@ -1,1 +1,21 @@
-export {};
+export {
+  createSemanticToolFilter,
+  type SemanticToolFilter,
+  type SemanticToolFilterOptions,
+} from "./semantic-filter.js";
+export { createToolIndex } from "./tool-index.js";
+export type {
+  AgentContext,
+  ChatMessage,
+  Embed,
+  RankOptions,
+  SelectOptions,
+  ToolFilter,
+  ToolIndex,
+  ToolIndexOptions,
+  ToolMatch,
+  ToolPatterns,
+  ToolQuery,
+  ToolSelection,
+  UpdateOptions,
+} from "./types.js";

@@ -1,4 +1,5 @@
 import { mustBe } from "./options.js";
+import { fromZod, isZod } from "./zod.js";
 
 /** Tools as they come: an array, a `tools/list` result, or a record from name to tool. */
 export type ToolList<Tool> = readonly Tool[] | { readonly tools: readonly Tool[] } | Readonly<Record<string, Tool>>;
@@ -6,28 +7,78 @@ export type ToolList<Tool> = readonly Tool[] | { readonly tools: readonly Tool[]
 /** A tool in MCP's shape. Nothing in it has been checked: that is the core's job. */
 export interface Definition {
   name: unknown;
+  title?: unknown;
   description: unknown;
   inputSchema: unknown;
 }
 
+/** Where MCP, Anthropic, OpenAI, Gemini and LangChain keep a tool's schema. */
+const SCHEMA_KEYS = ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "schema"];
+
 /** Pairs each of the caller's own tool objects with its definition. */
 export function readTools<Tool>(list: ToolList<Tool>): { tool: Tool; definition: Definition }[] {
-  if (typeof list !== "object" || list === null) throw mustBe("tools", "an array or a tools/list result", list);
-  const tools: unknown = Array.isArray(list) ? list : (list as { tools?: unknown }).tools;
-  if (Array.isArray(tools)) return Array.from(tools, (tool: Tool) => ({ tool, definition: readTool(tool) }));
-  return Object.entries(list as Record<string, Tool>).map(([name, tool]) => ({
-    tool,
-    definition: { ...readTool(tool), name },
-  }));
+  const isList = typeof list === "object" && list !== null && typeof property(list, "then") !== "function";
+  if (!isList) throw mustBe("tools", "an array, a tools/list result or a record of tools", list);
+  const tools = Array.isArray(list) ? list : property(list, "tools");
+  const read = (holder: unknown, key: string | number) => property(holder, key) as Tool;
+  if (Array.isArray(tools)) return Array.from(tools.keys(), (position) => pair(read(tools, position)));
+  if (list instanceof Map) return Array.from(list as Map<unknown, Tool>, ([name, tool]) => pair(tool, name));
+  return Object.keys(list).map((name) => pair(read(list, name), name));
+}
+
+function pair<Tool>(tool: Tool, key?: unknown): { tool: Tool; definition: Definition } {
+  const definition = readTool(tool);
+  if (key !== undefined && Object(tool) === tool) definition.name = key;
+  return { tool, definition };
 }
 
 /** Reads one tool in any provider's shape. Never throws. */
 export function readTool(tool: unknown): Definition {
+  const inner = unwrap(tool);
+  const schema = SCHEMA_KEYS.map((key) => property(inner, key)).find((found) => found !== undefined && found !== null);
+  return { ...readHeading(tool), title: property(inner, "title"), inputSchema: asJsonSchema(schema) };
+}
+
+/** Reads a tool's name and description only. Never throws. */
+export function readHeading(tool: unknown): Pick<Definition, "name" | "description"> {
+  const inner = unwrap(tool);
+  // A provider's built-in tool, such as `{ type: "web_search" }`, goes by its type.
+  const type = property(tool, "type");
+  const name = property(inner, "name") ?? (type === "function" ? undefined : type);
+  return { name, description: property(inner, "description") };
+}
+
+/** OpenAI and Bedrock wrap their definitions. */
+function unwrap(tool: unknown): unknown {
+  const wrapped = property(tool, "function") ?? property(tool, "custom") ?? property(tool, "toolSpec");
+  return typeof wrapped === "object" && wrapped !== null ? wrapped : tool;
+}
+
+/** A property of anything at all. One that throws is absent. */
+export function property(holder: unknown, key: PropertyKey): unknown {
   try {
-    const outer = tool as Record<string, unknown>;
-    const { name, description, inputSchema, input_schema, parameters } = (outer.function ?? outer) as typeof outer;
-    return { name, description, inputSchema: inputSchema ?? input_schema ?? parameters };
+    return (holder as Record<PropertyKey, unknown> | undefined)?.[key];
   } catch {
-    return { name: undefined, description: undefined, inputSchema: undefined };
+    return undefined;
+  }
+}
+
+interface SchemaObject {
+  "~standard"?: { jsonSchema?: { input(options: { target: string }): unknown } };
+  jsonSchema?: unknown;
+  json?: unknown;
+}
+
+function asJsonSchema(given: unknown): unknown {
+  try {
+    // The `ai` package's lazy schemas are functions; so are ArkType's, which must not be called.
+    const schema = (typeof given === "function" && !("~standard" in given) ? given() : given) as SchemaObject;
+    if (Object(schema) !== schema) return schema;
+    if (isZod(schema) || isZod(property(schema, Object.keys(schema)[0] ?? ""))) return fromZod(schema);
+    const standard = schema["~standard"];
+    if (standard) return standard.jsonSchema?.input({ target: "draft-07" });
+    return schema.jsonSchema ?? schema.json ?? schema;
+  } catch {
+    return undefined;
   }
 }

@@ -1,1 +1,42 @@
 //! Picks the tools that suit a task.
+//!
+//! A [`Catalog`] scores every tool by keywords and, where the host supplies vectors, by cosine.
+//! It fuses the two into one ranking, and cuts a selection from it.
+//!
+//! ```
+//! use toolsift::filter::{CatalogBuilder, Query, Rules};
+//! use toolsift::value::Value;
+//!
+//! let mut builder = CatalogBuilder::default();
+//! builder.add(&Value::parse(r#"{"name": "send_email"}"#)?)?;
+//! builder.add(&Value::parse(r#"{"name": "addEvent", "description": "Schedule a meeting"}"#)?)?;
+//! let catalog = builder.finish();
+//!
+//! let matches = catalog.rank(&Query::from("scheduling"), &Rules::default());
+//! assert_eq!((matches.len(), matches[0].slot), (1, 1));
+//! # Ok::<(), toolsift::Error>(())
+//! ```
+
+mod catalog;
+mod cosine;
+mod history;
+mod keywords;
+pub mod limits;
+mod options;
+mod query;
+mod ranking;
+mod scores;
+mod selection;
+mod slots;
+mod snapshot;
+pub mod text;
+mod tokens;
+mod tool;
+mod vectors;
+
+pub use catalog::{Catalog, CatalogBuilder};
+pub use cosine::cosine;
+pub use options::{Fallback, Rules, SelectLimits};
+pub use query::Query;
+pub use ranking::SlotMatch;
+pub use selection::SlotSelection;

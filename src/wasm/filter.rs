@@ -1,1 +1,145 @@
 //! Bindings for [`crate::filter`].
+
+// wasm-bindgen passes typed arrays one by one: they cannot travel in a struct.
+#![allow(clippy::too_many_arguments)]
+
+use wasm_bindgen::prelude::*;
+
+use super::to_json;
+use crate::Result;
+use crate::filter::limits::HOST_LIMITS;
+use crate::filter::{self, Catalog, CatalogBuilder, Query, Rules, SelectLimits};
+use crate::value::tape::decode;
+
+/// The `FilterLimits`.
+#[wasm_bindgen(js_name = filterLimits)]
+pub fn filter_limits() -> Result<String> {
+    to_json(&HOST_LIMITS)
+}
+
+/// See [`filter::cosine`].
+#[wasm_bindgen]
+pub fn cosine(a: &[f64], b: &[f64]) -> Result<f64> {
+    filter::cosine(a, b)
+}
+
+/// Throws unless the tape holds good `SelectLimits`.
+#[wasm_bindgen(js_name = checkSelectLimits)]
+pub fn check_select_limits(limits: &[u8]) -> Result<()> {
+    SelectLimits::read(&decode(limits)?).map(drop)
+}
+
+/// See [`CatalogBuilder`].
+#[wasm_bindgen]
+pub struct CoreCatalogBuilder(CatalogBuilder);
+
+#[wasm_bindgen]
+impl CoreCatalogBuilder {
+    /// See [`CatalogBuilder::new`].
+    #[wasm_bindgen(constructor)]
+    pub fn new(count: usize, embeds: bool) -> Result<Self> {
+        CatalogBuilder::new(count, embeds).map(Self)
+    }
+
+    /// Adds an array of tools.
+    pub fn add(&mut self, tools: &[u8]) -> Result<()> {
+        decode(tools)?.items().iter().try_for_each(|tool| self.0.add(tool))
+    }
+
+    /// See [`CatalogBuilder::finish`].
+    pub fn finish(self) -> CoreCatalog {
+        CoreCatalog(self.0.finish())
+    }
+}
+
+/// See [`Catalog`].
+#[wasm_bindgen]
+pub struct CoreCatalog(Catalog);
+
+#[wasm_bindgen]
+impl CoreCatalog {
+    /// See [`Catalog::dimensions`].
+    pub fn dimensions(&self) -> usize {
+        self.0.dimensions()
+    }
+
+    /// See [`Catalog::unembedded`].
+    pub fn unembedded(&self) -> Vec<u32> {
+        self.0.unembedded()
+    }
+
+    /// See [`Catalog::texts_to_embed`].
+    #[wasm_bindgen(js_name = textsToEmbed)]
+    pub fn texts_to_embed(&mut self, slot: usize, tool: &[u8]) -> Result<String> {
+        to_json(&self.0.texts_to_embed(slot, &decode(tool)?).as_slice())
+    }
+
+    /// See [`Catalog::set_vector`].
+    #[wasm_bindgen(js_name = setVector)]
+    pub fn set_vector(&mut self, slot: usize, whole: &[f64], name: &[f64]) -> Result<()> {
+        self.0.set_vector(slot, whole, name)
+    }
+
+    /// See [`Catalog::forget_vectors`].
+    #[wasm_bindgen(js_name = forgetVectors)]
+    pub fn forget_vectors(&mut self) {
+        self.0.forget_vectors();
+    }
+
+    /// See [`Catalog::reuse_vectors`].
+    #[wasm_bindgen(js_name = reuseVectors)]
+    pub fn reuse_vectors(&mut self, earlier: &CoreCatalog) -> Result<()> {
+        self.0.reuse_vectors(&earlier.0)
+    }
+
+    /// See [`Catalog::reuse_history`].
+    #[wasm_bindgen(js_name = reuseHistory)]
+    pub fn reuse_history(&mut self, earlier: &CoreCatalog) {
+        self.0.reuse_history(&earlier.0);
+    }
+
+    /// The `SlotMatch` of each tool that matches.
+    pub fn rank(
+        &self,
+        text: &str,
+        context: &str,
+        vector: &[f64],
+        context_vector: &[f64],
+        limits: &[u8],
+        hidden: &[u8],
+    ) -> Result<String> {
+        let rules = Rules { limits: SelectLimits::read(&decode(limits)?)?, hidden, ..Rules::default() };
+        to_json(&self.0.rank(&Query { text, context, vector, context_vector }, &rules))
+    }
+
+    /// The `SlotSelection`.
+    pub fn select(
+        &self,
+        text: &str,
+        context: &str,
+        vector: &[f64],
+        context_vector: &[f64],
+        limits: &[u8],
+        hidden: &[u8],
+        always: &[u32],
+        previous: &[u32],
+    ) -> Result<String> {
+        let rules = Rules { limits: SelectLimits::read(&decode(limits)?)?, hidden, always, previous };
+        to_json(&self.0.select(&Query { text, context, vector, context_vector }, &rules))
+    }
+
+    /// See [`Catalog::learn`].
+    pub fn learn(&mut self, text: &str, context: &str, vector: &[f64], context_vector: &[f64], slots: &[u32]) {
+        self.0.learn(&Query { text, context, vector, context_vector }, slots);
+    }
+
+    /// See [`Catalog::snapshot`].
+    pub fn snapshot(&self, model: Option<String>, with_history: bool) -> Result<Vec<u8>> {
+        self.0.snapshot(model.as_deref(), with_history)
+    }
+
+    /// See [`Catalog::restore`].
+    pub fn restore(&mut self, bytes: &[u8], model: Option<String>) -> Result<()> {
+        self.0.restore(bytes, model.as_deref())
+    }
+}

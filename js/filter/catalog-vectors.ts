@@ -1,0 +1,125 @@
+import { sendValue } from "../core/send.js";
+import { type OnError, shielded } from "../host/report.js";
+import type { Catalog } from "./catalog.js";
+import type { Embedder } from "./embedder.js";
+import { clip, limits } from "./limits.js";
+import { type SharedWork, share } from "./shared-work.js";
+import type { UpdateOptions } from "./types.js";
+
+export const NO_VECTOR: Float64Array = new Float64Array();
+
+/** What is tried in place of a text that the embedder refuses. Any model takes this much. */
+const SHORT_TEXT = 256;
+
+/** Gets the tools of one catalog their vectors, and catches up when the embedder was down. */
+export class CatalogVectors<Tool> {
+  /** False while the vectors come only from a snapshot, whose size the embedder may yet contradict. */
+  isConfirmed = false;
+  readonly #catalog: Catalog<Tool>;
+  readonly #embedder: Embedder;
+  readonly #report: OnError;
+  /** When tools that lack a vector are next tried: at once after an outage, never if there are none. */
+  #retryAt = 0;
+  /** The next try starts past this slot, so that tools which always fail hold up no others. */
+  #failedAt = -1;
+  #catchingUp: SharedWork | undefined;
+
+  constructor(catalog: Catalog<Tool>, embedder: Embedder, report: OnError) {
+    this.#catalog = catalog;
+    this.#embedder = embedder;
+    this.#report = report;
+  }
+
+  /** Whether tools lack vectors that the embedder may give now. */
+  get isBehind(): boolean {
+    return this.#retryAt !== Infinity && Date.now() >= this.#retryAt;
+  }
+
+  /** Whether an outage left tools without vectors, as opposed to a few that the embedder refuses. */
+  get isDegraded(): boolean {
+    return this.#retryAt === 0;
+  }
+
+  /** Embeds the tools that lack a vector, until the embedder fails altogether or `shouldStop` says so. */
+  async fill({ signal, onProgress }: UpdateOptions, shouldStop: () => boolean): Promise<void> {
+    const lacking = Array.from(this.#catalog.core.unembedded());
+    const slots = [...lacking.splice(lacking.findLastIndex((slot) => slot <= this.#failedAt) + 1), ...lacking];
+    // Each tool has two texts.
+    const step = Math.ceil(this.#embedder.batchSize / 2);
+    let done = 0;
+    for (let start = 0; start < slots.length; start += step) {
+      if (this.#catalog.isFreed || (start > 0 && shouldStop())) return;
+      const some = slots.slice(start, start + step);
+      const embedded = await this.#embed(some, signal);
+      if (embedded === 0) {
+        this.#failedAt = some.at(-1) ?? -1;
+        return;
+      }
+      done += embedded;
+      shielded(
+        () => onProgress?.({ done, total: slots.length }),
+        (cause) => this.#report(cause as Error),
+      );
+    }
+    this.#retryAt = done === slots.length ? Infinity : Date.now() + this.#embedder.cooldownMs;
+  }
+
+  /** Fills for about as long as one call may take, so that a large catalog is spread over several queries. */
+  async catchUp(): Promise<void> {
+    const others = this.#catchingUp;
+    if (others && (await others.wait())) return;
+    if (this.#catalog.isFreed) return;
+    const deadline = Date.now() + this.#embedder.timeoutMs;
+    const work = this.fill({}, () => Date.now() >= deadline).catch(this.#report);
+    this.#catchingUp = share(work);
+    await work;
+    this.#catchingUp = undefined;
+  }
+
+  /** Whether a vector of the embedder's can be compared with the tools'. A snapshot's yield to it. */
+  accepts(vector: Float64Array): boolean {
+    const dimensions = this.#catalog.core.dimensions();
+    if (dimensions !== 0 && dimensions !== vector.length) {
+      const others = this.isConfirmed ? "the tools' vectors" : "the snapshot's, which are dropped,";
+      this.#report(
+        new Error(`toolsift: the embedder gave ${vector.length} dimensions, and ${others} have ${dimensions}`),
+      );
+      if (this.isConfirmed) return false;
+      this.#catalog.core.forgetVectors();
+      this.#retryAt = 0;
+    }
+    this.isConfirmed = true;
+    return true;
+  }
+
+  /** Returns how many of the tools got a vector. */
+  async #embed(slots: number[], signal?: AbortSignal): Promise<number> {
+    const { core } = this.#catalog;
+    const tools = slots.map((slot) => {
+      const json = sendValue(this.#catalog.entry(slot).sent, limits().tool, (bytes) => core.textsToEmbed(slot, bytes));
+      const [whole, name] = JSON.parse(json) as [string, string];
+      return { slot, whole, name };
+    });
+    const vectors = new Map<string, Float64Array | undefined>();
+    const embed = async (texts: string[]) => {
+      const distinct = [...new Set(texts)].filter((text) => !vectors.has(text));
+      if (distinct.length === 0) return;
+      const embedded = await this.#embedder.vectors(distinct, "tool", signal);
+      for (const [position, text] of distinct.entries()) vectors.set(text, embedded[position]);
+    };
+    await embed(tools.flatMap(({ whole, name }) => [whole, name]));
+    const refused = tools.filter(({ whole, name }) => !vectors.get(whole) && vectors.get(name));
+    for (const tool of refused) tool.whole = clip(tool.whole, SHORT_TEXT);
+    await embed(refused.map(({ whole }) => whole));
+
+    let count = 0;
+    for (const { slot, whole, name } of tools) {
+      const [first, second] = [vectors.get(whole), vectors.get(name)];
+      const vector = first ?? second;
+      if (!vector || this.#catalog.isFreed || !this.accepts(vector)) continue;
+      core.setVector(slot, vector, second?.length === vector.length ? second : NO_VECTOR);
+      count++;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,109 @@
+import type { Core } from "../core/instance.js";
+import { sendEach, sendOptions } from "../core/send.js";
+import type { SlotMatch, SlotSelection } from "../generated/types.js";
+import type { Entry } from "./entries.js";
+import { limits } from "./limits.js";
+import { Finder } from "./patterns.js";
+import type { QueryText } from "./query.js";
+import type { SelectOptions, ToolMatch, ToolSelection } from "./types.js";
+
+/** A query with its vectors, which are empty when tools are ranked by keywords. */
+export interface Question extends QueryText {
+  vector: Float64Array;
+  contextVector: Float64Array;
+  /** Whether the embedder let it down. */
+  isDegraded: boolean;
+}
+
+const NONE_HIDDEN = new Uint8Array();
+const NO_SLOTS = new Uint32Array();
+
+/** One version of an index's tool list: the caller's objects here, and their scores in the core. */
+export class Catalog<Tool> {
+  readonly entries: readonly Entry<Tool>[];
+  readonly tools: readonly Tool[];
+  readonly finder: Finder<Tool>;
+  readonly core: Core["CoreCatalog"]["prototype"];
+  isFreed = false;
+
+  constructor(core: Core, entries: Entry<Tool>[], embeds: boolean) {
+    const { chunk, tool: budget } = limits();
+    const builder = new core.CoreCatalogBuilder(entries.length, embeds);
+    try {
+      for (let start = 0; start < entries.length; start += chunk) {
+        const tools = entries.slice(start, start + chunk).map((entry) => entry.sent);
+        sendEach(tools, budget, (bytes) => builder.add(bytes));
+      }
+    } catch (error) {
+      builder.free();
+      throw error;
+    }
+    this.core = builder.finish();
+    this.entries = entries;
+    this.tools = Object.freeze(entries.map((entry) => entry.tool));
+    this.finder = new Finder(entries);
+  }
+
+  rank({ text, context, vector, contextVector }: Question, options: SelectOptions<Tool>): ToolMatch<Tool>[] {
+    const hidden = hiddenAmong(this.finder, this.entries.length, options);
+    const json = sendLimits(options, (limits) => this.core.rank(text, context, vector, contextVector, limits, hidden));
+    return (JSON.parse(json) as SlotMatch[]).map((match) => this.#match(match));
+  }
+
+  /** Also says for how many pinned tools there was no room. */
+  select(question: Question, options: SelectOptions<Tool>): [ToolSelection<Tool>, number] {
+    const { text, context, vector, contextVector } = question;
+    const hidden = hiddenAmong(this.finder, this.entries.length, options);
+    const always = options.always ? Uint32Array.from(this.finder.matching(options.always)) : NO_SLOTS;
+    const previous = options.previous ? Uint32Array.from(this.finder.exactly(options.previous)) : NO_SLOTS;
+    const { slots, matches, fellBack, crowdedOut, tokens, catalogTokens }: SlotSelection = JSON.parse(
+      sendLimits(options, (limits) =>
+        this.core.select(text, context, vector, contextVector, limits, hidden, always, previous),
+      ),
+    );
+    const entries = slots.map((slot) => this.entry(slot));
+    const selection: ToolSelection<Tool> = {
+      tools: entries.map((entry) => entry.tool),
+      names: entries.map((entry) => entry.name),
+      ids: entries.map((entry) => entry.id),
+      matches: matches.map((match) => this.#match(match)),
+      tokens,
+      catalogTokens,
+    };
+    if (question.isDegraded) selection.degraded = "embedder";
+    else if (fellBack) selection.degraded = text ? "no_match" : "no_query";
+    return [selection, crowdedOut];
+  }
+
+  entry(slot: number): Entry<Tool> {
+    return this.entries[slot] as Entry<Tool>;
+  }
+
+  free(): void {
+    if (!this.isFreed) this.core.free();
+    this.isFreed = true;
+  }
+
+  #match({ slot, score, cosine, terms }: SlotMatch): ToolMatch<Tool> {
+    const { id, name, tool } = this.entry(slot);
+    return cosine === undefined ? { id, name, tool, score, terms } : { id, name, tool, score, cosine, terms };
+  }
+}
+
+/** 1 at the slot of each tool that `never` or `only` rules out. Empty if neither is given. */
+export function hiddenAmong<Tool>(
+  finder: Finder<Tool>,
+  count: number,
+  { never, only }: SelectOptions<Tool>,
+): Uint8Array {
+  if (!never && !only) return NONE_HIDDEN;
+  const hidden = new Uint8Array(count).fill(only ? 1 : 0);
+  for (const slot of only ? finder.matching(only) : []) hidden[slot] = 0;
+  for (const slot of never ? finder.matching(never) : []) hidden[slot] = 1;
+  return hidden;
+}
+
+export function sendLimits<Tool, Result>(options: SelectOptions<Tool>, read: (bytes: Uint8Array) => Result): Result {
+  const { limit, maxTokens, minCosine, fallback } = options;
+  return sendOptions({ limit, maxTokens, minCosine, fallback }, read);
+}

@@ -1,0 +1,190 @@
+import { checkCallbacks, mustBe } from "../host/options.js";
+import type { OnError } from "../host/report.js";
+import { limits } from "./limits.js";
+import type { Embed, EmbedderOptions } from "./types.js";
+
+export type Kind = "query" | "tool";
+
+/** A usable vector for each text, or nothing in the place of one that failed. */
+export type Vectors = (Float64Array | undefined)[];
+
+/** The host's embedder, made safe: it reports failures, and rejects only when `signal` aborts. */
+export interface Embedder {
+  readonly batchSize: number;
+  readonly timeoutMs: number;
+  readonly cooldownMs: number;
+  vectors(texts: string[], kind: Kind, signal?: AbortSignal): Promise<Vectors>;
+}
+
+export const EMBEDDER_OPTIONS = ["embed", "batchSize", "timeoutMs", "cooldownMs", "onError"] as const;
+
+/** A timer given more fires at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The settings, checked and with their defaults. */
+export function embedderSettings(options: EmbedderOptions & { embed?: Embed }, defaultBatchSize: number) {
+  const { embed, onError, batchSize = defaultBatchSize, timeoutMs = 10_000, cooldownMs = 30_000 } = options;
+  checkCallbacks({ embed, onError });
+  checkNumber("batchSize", batchSize, "a whole number, 1 or more", (size) => Number.isInteger(size) && size >= 1);
+  checkNumber("timeoutMs", timeoutMs, "more than 0", (time) => time > 0);
+  checkNumber("cooldownMs", cooldownMs, "0 or more", (time) => time >= 0);
+  return { batchSize, timeoutMs: Math.min(timeoutMs, LONGEST_TIMER_MS), cooldownMs };
+}
+
+export function checkNumber(name: string, value: unknown, rule: string, holds: (value: number) => boolean): void {
+  if (typeof value !== "number") throw mustBe(name, "a number", value);
+  if (!holds(value)) throw new RangeError(`toolsift: ${name} must be ${rule}`);
+}
+
+export function createEmbedder(embed: Embed, settings: Omit<Embedder, "vectors">, report: OnError): Embedder {
+  const { batchSize, timeoutMs, cooldownMs } = settings;
+  let restsUntil = 0;
+
+  /** One call. Nothing if the embedder threw, which may be the fault of a single text. */
+  async function call(texts: string[], kind: Kind, signal?: AbortSignal): Promise<Vectors | Error> {
+    signal?.throwIfAborted();
+    if (restsUntil !== 0 && Date.now() < restsUntil) return texts.map(() => undefined);
+    const controller = new AbortController();
+    try {
+      // Making a signal takes longer than ranking a small catalog, and few embedders read it.
+      const info = {
+        kind,
+        get signal() {
+          return controller.signal;
+        },
+      };
+      const answer = embed([...texts], info);
+      return readVectors(isPromise(answer) ? await inTime(answer, controller, signal) : answer, texts.length, report);
+    } catch (cause) {
+      signal?.throwIfAborted();
+      if (!controller.signal.aborted) return new Error(`toolsift: the embedder failed: ${describe(cause)}`, { cause });
+      restsUntil = Date.now() + cooldownMs;
+      report(controller.signal.reason);
+      return texts.map(() => undefined);
+    }
+  }
+
+  function inTime(answer: PromiseLike<unknown>, controller: AbortController, signal?: AbortSignal): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const ending = (settle: (outcome: unknown) => void) => (outcome: unknown) => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", onAbort);
+        settle(outcome);
+      };
+      const giveUp = ending((reason) => {
+        reject(reason);
+        controller.abort(reason);
+      });
+      const onAbort = () => giveUp(signal?.reason);
+      const timer = setTimeout(
+        () => giveUp(new Error(`toolsift: the embedder timed out after ${timeoutMs} ms`)),
+        timeoutMs,
+      );
+      answer.then(ending(resolve), ending(reject));
+      if (signal?.aborted) onAbort();
+      else signal?.addEventListener("abort", onAbort);
+    });
+  }
+
+  /**
+   * Embeds one batch. If it throws, its shortest text is tried alone: a failure there means that
+   * the embedder is down, and a success that halving will find the texts or the size that it refuses.
+   */
+  async function batch(texts: string[], kind: Kind, signal?: AbortSignal): Promise<Vectors> {
+    const outcome = await call(texts, kind, signal);
+    if (!(outcome instanceof Error)) return outcome;
+    report(outcome);
+    const vectors: Vectors = texts.map(() => undefined);
+    if (texts.length === 1) return vectors;
+
+    const shortestFirst = Array.from(texts.keys()).sort((a, b) => (texts[a]?.length ?? 0) - (texts[b]?.length ?? 0));
+    const attempt = async (positions: number[]): Promise<boolean> => {
+      const some = await call(
+        positions.map((position) => texts[position] ?? ""),
+        kind,
+        signal,
+      );
+      if (some instanceof Error) return false;
+      for (const [offset, position] of positions.entries()) vectors[position] = some[offset];
+      return true;
+    };
+    if (!(await attempt(shortestFirst.splice(0, 1)))) return vectors;
+    const pending = [shortestFirst];
+    for (
+      let positions = pending.pop(), refusals = 0;
+      positions && refusals < MOST_REFUSALS;
+      positions = pending.pop()
+    ) {
+      if (await attempt(positions)) refusals = 0;
+      else if (positions.length === 1) refusals++;
+      else pending.push(positions.splice(positions.length >> 1), positions);
+    }
+    return vectors;
+  }
+
+  async function vectors(texts: string[], kind: Kind, signal?: AbortSignal): Promise<Vectors> {
+    if (texts.length <= batchSize) return batch(texts, kind, signal);
+    const all: Vectors = [];
+    for (let start = 0; start < texts.length; start += batchSize) {
+      for (const vector of await batch(texts.slice(start, start + batchSize), kind, signal)) all.push(vector);
+    }
+    return all;
+  }
+
+  return { ...settings, vectors };
+}
+
+/** Texts are tried from short to long, so after this many refusals in a row the rest would fail too. */
+const MOST_REFUSALS = 3;
+
+function isPromise(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+}
+
+function describe(cause: unknown): string {
+  try {
+    return String((cause as Error | undefined)?.message ?? cause).slice(0, 200);
+  } catch {
+    return "no reason given";
+  }
+}
+
+function readVectors(answer: unknown, count: number, report: OnError): Vectors {
+  if (!Array.isArray(answer) || answer.length !== count) {
+    report(new Error("toolsift: the embedder must return an array with one vector for each text"));
+    return Array.from({ length: count });
+  }
+  const vectors = Array.from(answer, readVector);
+  if (vectors.includes(undefined))
+    report(new Error("toolsift: the embedder returned an empty, zero or non-finite vector"));
+  const length = usualLength(vectors);
+  if (vectors.every((vector) => !vector || vector.length === length)) return vectors;
+  report(new Error("toolsift: the embedder returned vectors of different lengths"));
+  return vectors.map((vector) => (vector?.length === length ? vector : undefined));
+}
+
+/** A copy, since an embedder may reuse its buffers. One number past the limit lets the core refuse it. */
+function readVector(given: ArrayLike<unknown> | undefined): Float64Array | undefined {
+  const length = Math.min(given?.length ?? 0, limits().dimensions + 1);
+  if (!given || !(length > 0)) return undefined;
+  const vector = new Float64Array(length);
+  let hasDirection = false;
+  for (let position = 0; position < length; position++) {
+    const number = given[position];
+    if (typeof number !== "number" || !Number.isFinite(number)) return undefined;
+    hasDirection ||= number !== 0;
+    vector[position] = number;
+  }
+  return hasDirection ? vector : undefined;
+}
+
+/** The length that most vectors have, by Boyer and Moore's vote. */
+function usualLength(vectors: Vectors): number {
+  let [usual, lead] = [0, 0];
+  for (const vector of vectors) {
+    if (!vector) continue;
+    if (lead === 0) usual = vector.length;
+    lead += vector.length === usual ? 1 : -1;
+  }
+  return usual;
+}

@@ -1,0 +1,69 @@
+import type { OnError } from "../host/report.js";
+import { type Definition, readTools, type ToolList } from "../host/tools.js";
+import { clip } from "./limits.js";
+import type { ToolIndexOptions } from "./types.js";
+
+/** One of the caller's tools, as the index knows it. */
+export interface Entry<Tool> {
+  id: string;
+  name: string;
+  tool: Tool;
+  /** What the core reads. */
+  sent: object;
+}
+
+type Callbacks<Tool> = Pick<ToolIndexOptions<Tool>, "id" | "countTokens">;
+
+const MOST_NAMED = 10;
+
+/** Reads a tool list. Whatever is wrong with its tools goes into one report, and spoils no others. */
+export function readEntries<Tool>(list: ToolList<Tool>, callbacks: Callbacks<Tool>, report: OnError): Entry<Tool>[] {
+  const entries: Entry<Tool>[] = [];
+  const problems: string[] = [];
+  const ids = new Set<string>();
+  for (const [position, { tool, definition }] of readTools(list).entries()) {
+    const { name } = definition;
+    if (typeof name !== "string" || name.trim() === "") {
+      problems.push(`the tool at position ${position} has no name, and is left out`);
+      continue;
+    }
+    const complain = (problem: string) => problems.push(`${JSON.stringify(clip(name, 100))} ${problem}`);
+    const id = idOf(tool, name, callbacks);
+    const tokens = answerOf(() => callbacks.countTokens?.(tool, name));
+    const isCounted = typeof tokens === "number" && tokens >= 0 && Number.isFinite(tokens);
+    if (id === undefined) complain("got no text from `id`, and goes by its name");
+    if (callbacks.countTokens && !isCounted) complain("got no number from `countTokens`, and is estimated");
+    if (typeof (definition.description ?? "") !== "string") complain("has a description that is not text");
+    if (typeof (definition.inputSchema ?? {}) !== "object") complain("has an input schema that is not an object");
+    if (ids.has(id ?? name)) complain("has the id of another tool: pass `id` to tell them apart");
+    ids.add(id ?? name);
+    entries.push({ id: id ?? name, name, tool, sent: forCore(id ?? name, definition, isCounted ? tokens : undefined) });
+  }
+  if (problems.length > 0) {
+    const more = problems.length > MOST_NAMED ? `; and ${problems.length - MOST_NAMED} more` : "";
+    report(new Error(`toolsift: ${problems.slice(0, MOST_NAMED).join("; ")}${more}`));
+  }
+  return entries;
+}
+
+/** Nothing if the host's `id` throws or gives something else than text. */
+export function idOf<Tool>(tool: Tool, name: string, { id }: Callbacks<Tool>): string | undefined {
+  const answer = id ? answerOf(() => id(tool, name)) : name;
+  return typeof answer === "string" ? answer : undefined;
+}
+
+function answerOf(callback: () => unknown): unknown {
+  try {
+    return callback();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The schema goes last, so that one past its budget costs nothing else. */
+function forCore(id: string, { name, title, description, inputSchema }: Definition, tokens?: number): object {
+  const text = (value: unknown) => (typeof value === "string" ? clip(value) : undefined);
+  const read = text(description);
+  const unread = read ? (description as string).length - read.length : undefined;
+  return { id: clip(id), name: text(name), title: text(title), description: read, unread, tokens, inputSchema };
+}

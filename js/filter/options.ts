@@ -1,0 +1,55 @@
+import { sharedCore } from "../core/instance.js";
+import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
+import { sendLimits } from "./catalog.js";
+import { EMBEDDER_OPTIONS } from "./embedder.js";
+import { checkIds, checkPatterns } from "./patterns.js";
+import { checkRunContextKey } from "./query.js";
+import type { SelectOptions, ToolIndexOptions, UpdateOptions } from "./types.js";
+
+export const RANK_OPTIONS: readonly string[] = ["limit", "minCosine", "never", "only"];
+export const SELECT_OPTIONS: readonly string[] = [...RANK_OPTIONS, "maxTokens", "fallback", "always", "previous"];
+const UPDATE_OPTIONS = ["signal", "onProgress"];
+const INDEX_OPTIONS = [
+  ...EMBEDDER_OPTIONS,
+  ...UPDATE_OPTIONS,
+  "model",
+  "snapshot",
+  "id",
+  "countTokens",
+  "runContextKey",
+];
+
+export function checkIndexOptions<Tool>(options: ToolIndexOptions<Tool>): void {
+  checkOptions(options, INDEX_OPTIONS);
+  const { model, id, countTokens, runContextKey = "query", signal, onProgress } = options;
+  checkCallbacks({ id, countTokens });
+  checkRunContextKey(runContextKey);
+  checkUpdateOptions({ signal, onProgress });
+  if (model !== undefined && typeof model !== "string") throw mustBe("model", "text", model);
+}
+
+export function checkUpdateOptions(options: UpdateOptions): void {
+  checkOptions(options, UPDATE_OPTIONS);
+  const { signal, onProgress } = options;
+  checkCallbacks({ onProgress });
+  if (signal !== undefined && typeof signal?.throwIfAborted !== "function")
+    throw mustBe("signal", "an AbortSignal", signal);
+}
+
+export function checkSelectOptions<Tool>(options: SelectOptions<Tool>, known: readonly string[]): void {
+  checkOptions(options, known);
+  checkPatterns("always", options.always);
+  checkPatterns("never", options.never);
+  checkPatterns("only", options.only);
+  if (options.previous !== undefined) checkIds("previous", options.previous);
+  sendLimits(options, (limits) => sharedCore().checkSelectLimits(limits));
+}
+
+/** A snapshot as bytes, from any realm. */
+export function snapshotBytes(snapshot: unknown): Uint8Array | undefined {
+  if (snapshot === undefined) return undefined;
+  if (ArrayBuffer.isView(snapshot)) return new Uint8Array(snapshot.buffer, snapshot.byteOffset, snapshot.byteLength);
+  if (Object.prototype.toString.call(snapshot) === "[object ArrayBuffer]")
+    return new Uint8Array(snapshot as ArrayBuffer);
+  throw mustBe("snapshot", "a Uint8Array or an ArrayBuffer", snapshot);
+}

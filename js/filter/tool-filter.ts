@@ -1,0 +1,73 @@
+import type { OnError } from "../host/report.js";
+import { readHeading } from "../host/tools.js";
+import { type Catalog, hiddenAmong, type Question } from "./catalog.js";
+import { Finder } from "./patterns.js";
+import type { QueryText } from "./query.js";
+import { Recent } from "./recent.js";
+import type { SelectOptions, ToolFilter, ToolQuery, ToolSelection } from "./types.js";
+
+/** What a per-tool filter needs of its index. */
+export interface Selector<Tool> {
+  catalog(): Catalog<Tool>;
+  /** Changes whenever the same query might select differently. */
+  revision(): number;
+  idOf(tool: Tool, name: string): string | undefined;
+  read(query: ToolQuery): QueryText;
+  ask(query: QueryText): Promise<Question>;
+  select(question: Question, options: SelectOptions<Tool>): ToolSelection<Tool>;
+  report: OnError;
+}
+
+interface Verdicts {
+  revision: number;
+  kept: Set<string>;
+  /** Only after a failure: the tools asked about. One that comes again starts a new round, which tries again. */
+  asked?: Set<string>;
+}
+
+const REMEMBERED_QUERIES = 64;
+
+export function createToolFilter<Tool>(index: Selector<Tool>, options: SelectOptions<Tool>): ToolFilter {
+  const recent = new Recent<Verdicts>(REMEMBERED_QUERIES);
+
+  async function isSelected(query: QueryText, id: string): Promise<boolean> {
+    const key = `${query.text}\0${query.context}`;
+    const current = () => {
+      const verdicts = recent.get(key);
+      return verdicts?.revision === index.revision() && !verdicts.asked?.has(id) ? verdicts : undefined;
+    };
+    let verdicts = current();
+    if (!verdicts) {
+      const question = await index.ask(query);
+      verdicts = current() ?? {
+        revision: index.revision(),
+        kept: new Set(index.select(question, options).ids),
+        asked: question.isDegraded ? new Set() : undefined,
+      };
+      recent.set(key, verdicts);
+    }
+    verdicts.asked?.add(id);
+    return verdicts.kept.has(id);
+  }
+
+  return async (context, asked) => {
+    const tool = asked as Tool;
+    try {
+      const catalog = index.catalog();
+      const heading = readHeading(tool).name;
+      const name = typeof heading === "string" ? heading : "";
+      const id = index.idOf(tool, name) ?? name;
+      // The host's copy of a tool may lack what `id` reads, and a tool from a record lacks its name.
+      const slots = catalog.finder.same(tool) ?? catalog.finder.lookUp(id) ?? catalog.finder.lookUp(name) ?? [];
+      const known = slots.map((slot) => catalog.entry(slot).id);
+      if (known.length === 0) return !hiddenAmong(new Finder([{ id, name, tool }]), 1, options)[0];
+      const query = index.read(context);
+      for (const knownId of new Set(known)) if (await isSelected(query, knownId)) return true;
+      return false;
+    } catch (cause) {
+      index.report(new Error("toolsift: a tool could not be filtered", { cause }));
+      // What is ruled out must stay out, even when there is no telling what that is.
+      return !options.never && !options.only;
+    }
+  };
+}

@@ -1,0 +1,107 @@
+import { dispose } from "../host/dispose.js";
+import { checkOptions, mustBe } from "../host/options.js";
+import { reporter } from "../host/report.js";
+import type { ToolList } from "../host/tools.js";
+import type { Question } from "./catalog.js";
+import { createEmbedder, embedderSettings } from "./embedder.js";
+import { idOf, readEntries } from "./entries.js";
+import { LivingCatalog } from "./living-catalog.js";
+import {
+  checkIndexOptions,
+  checkSelectOptions,
+  checkUpdateOptions,
+  RANK_OPTIONS,
+  SELECT_OPTIONS,
+  snapshotBytes,
+} from "./options.js";
+import { checkIds } from "./patterns.js";
+import { checkQuery, readQuery } from "./query.js";
+import { createToolFilter, type Selector } from "./tool-filter.js";
+import type { SelectOptions, ToolIndex, ToolIndexOptions, ToolQuery, ToolSelection } from "./types.js";
+
+/**
+ * Indexes a catalog of tools, to choose among them by keywords and, given `embed`, by meaning too.
+ *
+ * @example
+ * const index = await createToolIndex(await client.listTools());
+ * const { tools } = await index.select("rename the draft and mail it to Ana", { always: ["ask_user"] });
+ */
+export async function createToolIndex<Tool>(
+  tools: ToolList<Tool>,
+  options: ToolIndexOptions<NoInfer<Tool>> = {},
+): Promise<ToolIndex<Tool>> {
+  checkIndexOptions(options);
+  const { embed, model, id, countTokens, runContextKey = "query", signal, onProgress } = options;
+  const settings = embedderSettings(options, 64);
+  const bytes = snapshotBytes(options.snapshot);
+  const report = reporter(options.onError);
+  const entriesOf = (list: ToolList<Tool>) => readEntries(list, { id, countTokens }, report);
+
+  const living = new LivingCatalog<Tool>(embed && createEmbedder(embed, settings, report), report);
+  await living.update(entriesOf(tools), { signal, onProgress }, bytes && { bytes, model });
+
+  function ask(query: ToolQuery): Promise<Question> {
+    checkQuery(query);
+    return living.ask(readQuery(query, runContextKey));
+  }
+
+  function select(question: Question, options: SelectOptions<Tool>): ToolSelection<Tool> {
+    const [selection, crowdedOut] = living.catalog.select(question, options);
+    if (crowdedOut > 0) report(new Error("toolsift: limit or maxTokens left no room for some tools in always"));
+    return selection;
+  }
+
+  const selector: Selector<Tool> = {
+    catalog: () => living.catalog,
+    revision: () => living.revision,
+    idOf: (tool, name) => idOf(tool, name, { id }),
+    read: (query) => readQuery(query, runContextKey),
+    ask: (query) => living.ask(query),
+    select,
+    report,
+  };
+
+  return {
+    get tools() {
+      return living.catalog.tools;
+    },
+
+    async rank(query, options = {}) {
+      checkSelectOptions(options, RANK_OPTIONS);
+      const question = await ask(query);
+      return living.catalog.rank(question, options);
+    },
+
+    async select(query, options = {}) {
+      checkSelectOptions(options, SELECT_OPTIONS);
+      return select(await ask(query), options);
+    },
+
+    toolFilter(options = {}) {
+      checkSelectOptions(options, SELECT_OPTIONS);
+      return createToolFilter(selector, { ...options });
+    },
+
+    async update(tools, options = {}) {
+      checkUpdateOptions(options);
+      await living.update(entriesOf(tools), options);
+    },
+
+    async learn(query, usedIds) {
+      checkIds("usedIds", usedIds);
+      const { text, context, vector, contextVector } = await ask(query);
+      const { core, finder } = living.catalog;
+      if (text) core.learn(text, context, vector, contextVector, Uint32Array.from(finder.exactly(usedIds)));
+      living.revision++;
+    },
+
+    snapshot(options = {}) {
+      checkOptions(options, ["learned"]);
+      const { learned = false } = options;
+      if (typeof learned !== "boolean") throw mustBe("learned", "a boolean", learned);
+      return living.catalog.core.snapshot(model, learned);
+    },
+
+    [dispose]: () => living.dispose(),
+  } as ToolIndex<Tool>;
+}

@@ -1,0 +1,138 @@
+import type { SelectLimits, SlotMatch } from "../generated/types.js";
+import type { OnError } from "../host/report.js";
+import type { ToolList } from "../host/tools.js";
+
+/**
+ * Turns texts into vectors, one for each text and in the same order. `kind` is for models that
+ * treat queries and documents differently. `signal` aborts when toolsift stops waiting.
+ */
+export type Embed = (
+  texts: string[],
+  info: { kind: "query" | "tool"; signal: AbortSignal },
+) => ArrayLike<number>[] | Promise<ArrayLike<number>[]>;
+
+/** How the embedder is called. */
+export interface EmbedderOptions {
+  /** The most texts in one call. Default 64 for an index, 256 for a per-tool filter. */
+  batchSize?: number;
+  /** How long one call may take. Default 10,000. */
+  timeoutMs?: number;
+  /** How long the embedder is left alone after a timeout. Default 30,000. */
+  cooldownMs?: number;
+  /** Hears of every failure that was worked around. Default: one console warning for each message. */
+  onError?: OnError;
+}
+
+/** An agent at work. The task in its run context is the query; failing that, its profile is. */
+export interface AgentContext {
+  /** Read for `role`, `goal` and `backstory`, or else `instructions`. */
+  agent?: object | null;
+  /** Read for the `runContextKey` property, here or under `context`. */
+  runContext?: object | null;
+}
+
+/** A message in the shape of OpenAI, Anthropic, Gemini, MCP, LangChain or the `ai` package. */
+export interface ChatMessage {
+  role?: string;
+  type?: string;
+  content?: unknown;
+  parts?: unknown;
+}
+
+/** What tools are chosen for: a task as text, an agent at work, or a conversation. */
+export type ToolQuery = string | AgentContext | readonly ChatMessage[] | null | undefined;
+
+/**
+ * Some of an index's tools: a list of ids, names, patterns with `*` and regular expressions,
+ * or a test of each tool.
+ */
+export type ToolPatterns<Tool = unknown> = readonly (string | RegExp)[] | ((tool: Tool, id: string) => boolean);
+
+/** A per-tool predicate, for hosts that ask about one tool at a time. It never rejects. */
+export type ToolFilter = (context: ToolQuery, tool: unknown) => Promise<boolean>;
+
+/** The options of `update`. */
+export interface UpdateOptions {
+  /** Stops the work. The promise then rejects with the signal's reason, and nothing has changed. */
+  signal?: AbortSignal;
+  /** Called after each batch, with the number of tools embedded so far and the number to embed. */
+  onProgress?: (progress: { done: number; total: number }) => void;
+}
+
+/** The options of `createToolIndex`. */
+export interface ToolIndexOptions<Tool = unknown> extends EmbedderOptions, UpdateOptions {
+  /** Adds ranking by meaning. Without it, tools are ranked by keywords. */
+  embed?: Embed;
+  /** Any name for what `embed` runs. Snapshots are keyed by it. */
+  model?: string;
+  /** Bytes from `snapshot()`. Only the tools that it lacks are embedded. */
+  snapshot?: Uint8Array | ArrayBuffer;
+  /** Tells apart tools of one name. Default: the name. */
+  id?: (tool: Tool, name: string) => string;
+  /** The tokens that a tool's definition takes. Default: an estimate from the length of its JSON. */
+  countTokens?: (tool: Tool, name: string) => number;
+  /** The property of a run context that holds the task. Default `"query"`. */
+  runContextKey?: string;
+}
+
+/** The options of `rank`. */
+export interface RankOptions<Tool = unknown> extends Pick<SelectLimits, "limit" | "minCosine"> {
+  /** Tools to treat as absent, whatever else asks for them. */
+  never?: ToolPatterns<Tool>;
+  /** Treats every other tool as absent: for a caller who may see only some. */
+  only?: ToolPatterns<Tool>;
+}
+
+/** The options of `select` and `toolFilter`. */
+export interface SelectOptions<Tool = unknown> extends RankOptions<Tool>, SelectLimits {
+  /** Tools to select whatever the query. */
+  always?: ToolPatterns<Tool>;
+  /** The `ids` of the last turn's selection. They stay first and in order, so that a prompt cache survives. */
+  previous?: readonly string[];
+}
+
+/** A tool that suits a query, and why. */
+export interface ToolMatch<Tool = unknown> extends Omit<SlotMatch, "slot"> {
+  id: string;
+  name: string;
+  /** The caller's own object. */
+  tool: Tool;
+}
+
+/** The tools to offer for a query. */
+export interface ToolSelection<Tool = unknown> {
+  /** The caller's own objects: those of `previous`, then the pinned, then the matches, best first. */
+  tools: Tool[];
+  /** Their names, in the same order. */
+  names: string[];
+  /** Their ids, in the same order. */
+  ids: string[];
+  /** The matches among them, best first. */
+  matches: ToolMatch<Tool>[];
+  /** The tokens that their definitions take. */
+  tokens: number;
+  /** The tokens of the whole catalog, without what `never` and `only` rule out. */
+  catalogTokens: number;
+  /** Why this is not an ordinary selection. `"embedder"` is given even if nothing matched either. */
+  degraded?: "no_query" | "no_match" | "embedder";
+}
+
+/** A catalog of tools that can be searched. */
+export interface ToolIndex<Tool = unknown> {
+  /** The tools of the last completed update, without the malformed ones. */
+  readonly tools: readonly Tool[];
+  /** The tools that match, best first: all of them unless there is a `limit`. */
+  rank(query: ToolQuery, options?: RankOptions<Tool>): Promise<ToolMatch<Tool>[]>;
+  /** The tools worth offering. With no query or no match, that is all of them. */
+  select(query: ToolQuery, options?: SelectOptions<Tool>): Promise<ToolSelection<Tool>>;
+  /** `select` as a per-tool predicate. It keeps a tool that the index lacks, unless `never` or `only` rules it out. */
+  toolFilter(options?: SelectOptions<Tool>): ToolFilter;
+  /** Replaces the catalog, embedding only what is new or changed. Until it resolves, the old one answers. */
+  update(tools: ToolList<Tool>, options?: UpdateOptions): Promise<void>;
+  /** Moves tools toward a query that led to their use. Unknown ids are ignored. */
+  learn(query: ToolQuery, usedIds: readonly string[]): Promise<void>;
+  /** The tools' vectors as bytes. What `learn` took from queries is left out unless `learned` is true. */
+  snapshot(options?: { learned?: boolean }): Uint8Array;
+  /** Frees the index now. Garbage collection does it otherwise. */
+  [Symbol.dispose](): void;
+}

@@ -1,0 +1,134 @@
+/**
+ * zod 3 and 4 schemas as JSON Schema, without importing zod. zod 3 has no converter, and zod 4's
+ * throws on a date and expands shared schemas without bound. Only what describes a value is kept.
+ */
+
+type Json = Record<string, unknown>;
+
+/** The fields of both versions' definitions that are read. */
+interface ZodDefinition extends Json {
+  checks?: { kind?: string; _zod?: { def: { format?: string } } }[];
+  getter?: () => unknown;
+}
+
+interface ZodSchema {
+  description?: string;
+  _def?: ZodDefinition;
+  _zod?: { def: ZodDefinition };
+}
+
+const MOST_SCHEMAS = 4096;
+const DEEPEST = 32;
+
+const PLAIN: Record<string, Json> = {
+  bigint: { type: "integer" },
+  boolean: { type: "boolean" },
+  date: { type: "string", format: "date-time" },
+  null: { type: "null" },
+  record: { type: "object" },
+};
+const FORMATS: Record<string, string> = {
+  date: "date",
+  datetime: "date-time",
+  email: "email",
+  guid: "uuid",
+  url: "uri",
+  uuid: "uuid",
+};
+const OMITTABLE = ["optional", "default", "prefault"];
+
+function definitionOf(schema: unknown): ZodDefinition | undefined {
+  const { _zod, _def } = (schema ?? {}) as ZodSchema;
+  return _zod?.def ?? (typeof _def?.typeName === "string" ? _def : undefined);
+}
+
+export function isZod(schema: unknown): boolean {
+  return definitionOf(schema) !== undefined;
+}
+
+/** Converts a zod schema, or a raw shape: the record of schemas that `z.object` takes. */
+export function fromZod(schemaOrShape: object): Json {
+  const converted = new Map<unknown, Json>();
+
+  function convert(schema: unknown, depth: number): Json {
+    const known = converted.get(schema);
+    const definition = definitionOf(schema);
+    if (known || !definition || depth > DEEPEST || converted.size >= MOST_SCHEMAS) return known ?? {};
+    // A schema that contains itself meets this in its own place.
+    converted.set(schema, {});
+    const json = { ...structure(definition, (inner) => convert(inner, depth + 1)), ...annotations(schema) };
+    converted.set(schema, json);
+    return json;
+  }
+
+  return isZod(schemaOrShape) ? convert(schemaOrShape, 0) : object(schemaOrShape, (inner) => convert(inner, 1));
+}
+
+function kindOf(definition: ZodDefinition | undefined): string {
+  return String(definition?.typeName ?? definition?.type)
+    .replace(/^Zod/, "")
+    .toLowerCase();
+}
+
+function structure(definition: ZodDefinition, convert: (inner: unknown) => Json): Json {
+  const kind = kindOf(definition);
+  const all = (schemas: unknown) => Array.from(schemas as unknown[], convert);
+  const formats = [
+    definition.format,
+    ...(definition.checks ?? []).map((check) => check.kind ?? check._zod?.def.format),
+  ];
+  switch (kind) {
+    case "string": {
+      const format = formats.map((name) => FORMATS[String(name)]).find(Boolean);
+      return format ? { type: "string", format } : { type: "string" };
+    }
+    case "number":
+      return { type: formats.some((name) => /^(safe|u)?int/.test(String(name))) ? "integer" : "number" };
+    case "literal":
+    case "enum":
+    case "nativeenum":
+      return { enum: choices(definition) };
+    case "object":
+      return object(typeof definition.shape === "function" ? definition.shape() : definition.shape, convert);
+    case "array":
+      return { type: "array", items: convert(definition.element ?? definition.type) };
+    case "tuple":
+      return { type: "array", prefixItems: all(definition.items) };
+    case "union":
+    case "discriminatedunion":
+      return { anyOf: all(definition.options) };
+    case "intersection":
+      return { allOf: all([definition.left, definition.right]) };
+    case "nullable":
+      return { anyOf: [convert(definition.innerType), PLAIN.null] };
+    default:
+      return PLAIN[kind] ?? convert(wrapped(definition));
+  }
+}
+
+/** The schema inside a modifier, a refinement or a pipe. */
+function wrapped(definition: ZodDefinition): unknown {
+  if (kindOf(definitionOf(definition.in)) === "transform") return definition.out;
+  return definition.innerType ?? definition.schema ?? definition.in ?? definition.getter?.() ?? definition.type;
+}
+
+function object(shape: object, convert: (inner: unknown) => Json): Json {
+  const entries = Object.entries(shape);
+  const properties = Object.fromEntries(entries.map(([name, schema]) => [name, convert(schema)]));
+  const required = entries.filter(([, schema]) => !OMITTABLE.includes(kindOf(definitionOf(schema))));
+  return { type: "object", properties, required: required.map(([name]) => name) };
+}
+
+function choices({ entries, values, value }: ZodDefinition): unknown[] {
+  const listed = (entries ?? values ?? [value]) as Json | unknown[];
+  if (Array.isArray(listed)) return listed;
+  // A TypeScript enum of numbers also maps each number back to its name.
+  return Object.values(listed).filter((choice) => typeof listed[String(choice)] !== "number");
+}
+
+/** zod 4 keeps descriptions and other metadata in a global registry. */
+function annotations(schema: unknown): Json {
+  const { __zod_globalRegistry } = globalThis as { __zod_globalRegistry?: { get(schema: unknown): Json | undefined } };
+  const { description, _zod } = schema as ZodSchema;
+  return { ...(description ? { description } : {}), ...(_zod && __zod_globalRegistry?.get(schema)) };
+}

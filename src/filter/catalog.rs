@@ -1,0 +1,163 @@
+use sha2::{Digest, Sha256};
+
+use super::history::History;
+use super::keywords::{Keywords, KeywordsBuilder};
+use super::limits::MAX_TOOLS;
+use super::query::{Query, Reading, name_hash};
+use super::slots::SlotTable;
+use super::text::hash;
+use super::tokens;
+use super::tool::Tool;
+use super::vectors::{Direction, Matrix};
+use crate::value::Value;
+use crate::{Error, Result};
+
+/// How much a tool's name adds to the vector of its whole text.
+const NAME_WEIGHT: f64 = 0.5;
+
+/// The start of a digest of the texts that a tool's vector is made from.
+pub type ContentKey = u128;
+
+/// Takes tools one at a time, keeping none of their text.
+#[derive(Debug, Default)]
+pub struct CatalogBuilder {
+    embeds: bool,
+    catalog: Catalog,
+    keywords: KeywordsBuilder,
+    names: Vec<u64>,
+    identities: Vec<u64>,
+}
+
+impl CatalogBuilder {
+    /// Refuses a count past the limit before any work is done. `embeds` says that vectors will follow.
+    pub fn new(count: usize, embeds: bool) -> Result<Self> {
+        check_count(count)?;
+        Ok(Self { embeds, ..Self::default() })
+    }
+
+    /// Adds a tool in MCP's shape, which may also carry its `id` and the host's count of its `tokens`.
+    pub fn add(&mut self, value: &Value) -> Result<()> {
+        check_count(self.names.len() + 1)?;
+        let tool = Tool::read(value);
+        self.keywords.add(&tool)?;
+        let id = hash(value.get("id").as_str().unwrap_or(tool.name));
+        self.names.push(name_hash(tool.name));
+        self.identities.push(id ^ hash(tool.description).rotate_left(1));
+        self.catalog.ids.push(id);
+        self.catalog.tokens.push(tokens::count(value));
+        self.catalog.keys.push(if self.embeds { content_key(&tool.embedded_texts()) } else { 0 });
+        Ok(())
+    }
+
+    /// The catalog, with no vectors yet.
+    pub fn finish(self) -> Catalog {
+        let by_precedence: Vec<u32> = SlotTable::new(self.identities).slots().map(|slot| slot as u32).collect();
+        let mut precedence = vec![0; by_precedence.len()];
+        for (place, &slot) in (0..).zip(&by_precedence) {
+            precedence[slot as usize] = place;
+        }
+        let (keywords, names) = (self.keywords.finish(), SlotTable::new(self.names));
+        Catalog { keywords, names, precedence, by_precedence, ..self.catalog }
+    }
+}
+
+fn check_count(count: usize) -> Result<()> {
+    if count > MAX_TOOLS {
+        return Err(Error::out_of_range(format!("an index holds at most {MAX_TOOLS} tools")));
+    }
+    Ok(())
+}
+
+fn content_key([whole, name]: &[String; 2]) -> ContentKey {
+    let digest = Sha256::new().chain_update((whole.len() as u32).to_le_bytes()).chain_update(whole).chain_update(name);
+    digest.finalize().first_chunk().copied().map_or(0, ContentKey::from_le_bytes)
+}
+
+/// A fixed list of tools, ready to be ranked. A tool's slot is its position in that list.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    pub(super) ids: Vec<u64>,
+    pub(super) keys: Vec<ContentKey>,
+    pub(super) tokens: Vec<u32>,
+    pub(super) names: SlotTable,
+    /// Settles ties in a way that does not depend on the order of the list.
+    pub(super) precedence: Vec<u32>,
+    pub(super) by_precedence: Vec<u32>,
+    pub(super) keywords: Keywords,
+    pub(super) vectors: Matrix,
+    pub(super) history: History,
+}
+
+impl Catalog {
+    pub(super) fn size(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// The size of the tools' vectors, or zero while there are none.
+    pub fn dimensions(&self) -> usize {
+        self.vectors.dimensions()
+    }
+
+    /// The slots that have no vector.
+    pub fn unembedded(&self) -> Vec<u32> {
+        (0..self.size()).filter(|&slot| !self.vectors.has(slot)).map(|slot| slot as u32).collect()
+    }
+
+    /// The two texts to embed for the tool at `slot`: all of it, and its name.
+    pub fn texts_to_embed(&mut self, slot: usize, tool: &Value) -> [String; 2] {
+        let texts = Tool::read(tool).embedded_texts();
+        // The host's object may have changed since it was added, and a key must describe its vector.
+        if let Some(key) = self.keys.get_mut(slot) {
+            *key = content_key(&texts);
+        }
+        texts
+    }
+
+    /// Takes the vectors of [`Catalog::texts_to_embed`]. One of the two may be empty.
+    pub fn set_vector(&mut self, slot: usize, whole: &[f64], name: &[f64]) -> Result<()> {
+        if slot >= self.size() {
+            return Err(Error::out_of_range("there is no such tool"));
+        }
+        self.vectors.set(slot, &Direction::of_blend(whole, name, NAME_WEIGHT)?, self.size())
+    }
+
+    /// Drops every vector, for when they turn out to be another model's.
+    pub fn forget_vectors(&mut self) {
+        self.vectors = Matrix::default();
+        self.history.forget_directions();
+    }
+
+    /// Copies the vectors of the tools that have not changed.
+    pub fn reuse_vectors(&mut self, earlier: &Self) -> Result<()> {
+        let by_key = earlier.slots_by_key();
+        for slot in 0..self.size() {
+            let mut same = by_key.find(self.keys[slot] as u64).filter(|&old| earlier.keys[old] == self.keys[slot]);
+            if let Some(direction) = same.find_map(|old| earlier.vectors.get(old)) {
+                self.vectors.set(slot, &direction, self.size())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Copies what was learned about the tools that remain, by id, so that it outlives a new description.
+    pub fn reuse_history(&mut self, earlier: &Self) {
+        let by_id = SlotTable::new(self.ids.clone());
+        for (old, memory) in earlier.history.memories() {
+            by_id.find(earlier.ids[old]).for_each(|slot| self.history.set(slot, memory.clone()));
+        }
+    }
+
+    /// Moves the tools at these slots toward a query that led to their use.
+    pub fn learn(&mut self, query: &Query, slots: &[u32]) {
+        let reading = Reading::of(query, &self.keywords);
+        for slot in slots.iter().map(|&slot| slot as usize) {
+            if slot < self.size() {
+                self.history.learn(slot, &reading);
+            }
+        }
+    }
+
+    pub(super) fn slots_by_key(&self) -> SlotTable {
+        SlotTable::new(self.keys.iter().map(|&key| key as u64).collect())
+    }
+}

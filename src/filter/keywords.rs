@@ -1,0 +1,142 @@
+//! BM25F: Robertson, Zaragoza and Taylor, "Simple BM25 extension to multiple weighted fields", 2004.
+
+use rustc_hash::FxHashMap;
+
+use super::limits::{MAX_POSTINGS, MAX_WORDS};
+use super::text::{Side, Term, each_word, hash, term};
+use super::tool::{FIELDS, Tool};
+use crate::{Error, Result};
+
+/// How soon repeating a term stops counting.
+const K1: f32 = 1.2;
+/// How much a long field is marked down.
+const B: f32 = 0.75;
+/// By [`Field`](super::tool::Field).
+const FIELD_WEIGHTS: [f32; FIELDS] = [2.5, 1.0, 0.6, 0.35];
+
+/// The position of a stop word's list: there is none.
+const NO_LIST: u32 = u32::MAX;
+
+/// A tool that holds a term, and how much the term says about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Posting {
+    pub slot: u32,
+    pub weight: f32,
+}
+
+/// Numbers the terms of a catalog.
+#[derive(Debug, Default)]
+struct Vocabulary {
+    terms: Vec<Term>,
+    by_term: FxHashMap<Term, u32>,
+    /// Stemming is the slow step, so each word is stemmed once.
+    by_word: FxHashMap<u64, u32>,
+}
+
+impl Vocabulary {
+    fn number(&mut self, word: &str) -> u32 {
+        let word_hash = hash(word);
+        if let Some(&number) = self.by_word.get(&word_hash) {
+            return number;
+        }
+        let number = term(word).map_or(NO_LIST, |term| {
+            *self.by_term.entry(term).or_insert_with(|| {
+                self.terms.push(term);
+                self.terms.len() as u32 - 1
+            })
+        });
+        self.by_word.insert(word_hash, number);
+        number
+    }
+}
+
+/// Counts terms. Weights depend on the whole catalog, so they wait for [`KeywordsBuilder::finish`].
+#[derive(Debug, Default)]
+pub struct KeywordsBuilder {
+    vocabulary: Vocabulary,
+    counts: Vec<Vec<(u32, [u8; FIELDS])>>,
+    lengths: Vec<[u32; FIELDS]>,
+    postings: usize,
+}
+
+impl KeywordsBuilder {
+    pub fn add(&mut self, tool: &Tool) -> Result<()> {
+        if self.vocabulary.by_word.len() > MAX_WORDS || self.postings > MAX_POSTINGS {
+            let limits = format!("{MAX_WORDS} distinct words, and {MAX_POSTINGS} counting each tool's apart");
+            return Err(Error::out_of_range(format!("tools may hold at most {limits}")));
+        }
+        let slot = self.lengths.len() as u32;
+        let mut lengths = [0; FIELDS];
+        tool.each_text(&mut |field, text| {
+            each_word(text, Side::Tool, &mut |word| {
+                lengths[field as usize] += u32::from(self.count(slot, field as usize, word));
+            });
+        });
+        self.lengths.push(lengths);
+        Ok(())
+    }
+
+    /// False for a stop word.
+    fn count(&mut self, slot: u32, field: usize, word: &str) -> bool {
+        let number = self.vocabulary.number(word) as usize;
+        if number == self.counts.len() {
+            self.counts.push(Vec::with_capacity(1));
+        }
+        let Some(list) = self.counts.get_mut(number) else { return false };
+        match list.last_mut() {
+            Some((last, counts)) if *last == slot => counts[field] = counts[field].saturating_add(1),
+            _ => {
+                list.push((slot, std::array::from_fn(|position| u8::from(position == field))));
+                self.postings += 1;
+            }
+        }
+        true
+    }
+
+    pub fn finish(self) -> Keywords {
+        let averages: [f32; FIELDS] = std::array::from_fn(|field| average(&self.lengths, field));
+        let weigh = |&(slot, counts): &(u32, [u8; FIELDS])| {
+            let lengths = self.lengths[slot as usize];
+            let in_field = |field: usize| {
+                let dilution = 1.0 - B + B * lengths[field] as f32 / averages[field];
+                FIELD_WEIGHTS[field] * f32::from(counts[field]) / dilution
+            };
+            let frequency: f32 = (0..FIELDS).map(in_field).sum();
+            Posting { slot, weight: frequency * (K1 + 1.0) / (frequency + K1) }
+        };
+        let lists = self.counts.into_iter().map(|list| list.iter().map(weigh).collect()).collect();
+        Keywords { vocabulary: self.vocabulary, lists }
+    }
+}
+
+/// Among the tools that have the field: a tool with no parameters says nothing of their usual length.
+fn average(lengths: &[[u32; FIELDS]], field: usize) -> f32 {
+    let present = lengths.iter().map(|lengths| u64::from(lengths[field])).filter(|&length| length > 0);
+    let (count, sum) = present.fold((0_u32, 0), |(count, sum), length| (count + 1, sum + length));
+    if count == 0 { 1.0 } else { sum as f32 / count as f32 }
+}
+
+/// The tools that hold each term.
+#[derive(Debug, Default)]
+pub struct Keywords {
+    vocabulary: Vocabulary,
+    lists: Vec<Vec<Posting>>,
+}
+
+impl Keywords {
+    /// The term of a word that some tool spells just so.
+    pub fn known_term(&self, word: &str) -> Option<Term> {
+        let &number = self.vocabulary.by_word.get(&hash(word))?;
+        self.vocabulary.terms.get(number as usize).copied()
+    }
+
+    /// In order of slot.
+    pub fn postings(&self, term: Term) -> &[Posting] {
+        self.vocabulary.by_term.get(&term).map_or(&[], |&number| &self.lists[number as usize])
+    }
+}
+
+/// Inverse document frequency. A term that every tool holds is worth next to nothing.
+pub fn rarity(holders: usize, tools: usize) -> f32 {
+    ((tools as f32 + 1.0) / (holders.min(tools) as f32 + 0.5)).ln()
+}

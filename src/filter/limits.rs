@@ -1,0 +1,41 @@
+//! How much the filter accepts.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::value::tape::Budget;
+
+/// Tools in one catalog. More are refused.
+pub const MAX_TOOLS: usize = 200_000;
+/// Numbers in one vector. More are refused.
+pub const MAX_DIMENSIONS: usize = 4096;
+/// Distinct words in one catalog. More are refused.
+pub const MAX_WORDS: usize = 2_000_000;
+/// Each tool's distinct terms, summed over a catalog. More are refused.
+pub const MAX_POSTINGS: usize = 32_000_000;
+/// Characters of a tool's text that go to the embedder: about the 512 tokens that small models take.
+pub const MAX_EMBEDDED: usize = 2000;
+/// Terms remembered for one tool. The least used make room.
+pub const MAX_LEARNED_TERMS: usize = 64;
+
+/// What the host needs to know to stay inside the limits.
+#[derive(Clone, Copy, Debug, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct FilterLimits {
+    /// Numbers in one vector.
+    pub dimensions: usize,
+    /// UTF-16 units that are read of a name, a description or a query.
+    pub text: usize,
+    /// Tools that cross at once, which keeps the memory for crossing small.
+    pub chunk: usize,
+    /// How much of one tool is read.
+    pub tool: Budget,
+}
+
+/// The limits that the host applies.
+pub const HOST_LIMITS: FilterLimits = FilterLimits {
+    dimensions: MAX_DIMENSIONS,
+    text: 8192,
+    chunk: 64,
+    tool: Budget { depth: 40, values: 1 << 14, text: 1 << 18, total: 64 << 19 },
+};

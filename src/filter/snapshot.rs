@@ -1,0 +1,166 @@
+//! A catalog's vectors and history as bytes. Numbers are little-endian.
+//!
+//! ```text
+//! "TSIX", version u32, model (length u32, UTF-8), dimensions u32
+//! count u32, and for each vector:  content key u128, an i8 for each dimension
+//! count u32, and for each history: id hash u64, uses u8, terms u8, has a direction u8,
+//!                                  for each term its hash u64 and count u8, the direction if any
+//! CRC-32 u32 of all before it
+//! ```
+
+use super::Catalog;
+use super::catalog::ContentKey;
+use super::history::{HORIZON, Memory};
+use super::limits::{MAX_DIMENSIONS, MAX_LEARNED_TERMS};
+use super::slots::SlotTable;
+use super::vectors::Direction;
+use crate::{Error, Result};
+
+const MAGIC: &[u8; 4] = b"TSIX";
+const VERSION: u32 = 1;
+
+impl Catalog {
+    /// The same tools give the same bytes in any order. `model` names what made the vectors.
+    pub fn snapshot(&self, model: Option<&str>, with_history: bool) -> Result<Vec<u8>> {
+        let learned_dimensions = if with_history { self.history.dimensions() } else { 0 };
+        let dimensions = if self.dimensions() > 0 { self.dimensions() } else { learned_dimensions };
+        if dimensions > 0 && model.is_none() {
+            return Err(Error::invalid("model is required for a snapshot that holds vectors"));
+        }
+        let model = model.unwrap_or_default();
+        let mut slots: Vec<usize> = self.slots_by_key().slots().filter(|&slot| self.vectors.has(slot)).collect();
+        slots.dedup_by_key(|slot| self.keys[*slot]);
+        let memories: Vec<_> = self.history.memories().take_while(|_| with_history).collect();
+
+        let mut bytes = Vec::new();
+        let size = 24 + model.len() + slots.len() * (size_of::<ContentKey>() + dimensions);
+        bytes.try_reserve_exact(size).map_err(|_| Error::out_of_range("there is no memory for a snapshot"))?;
+        bytes.extend(MAGIC);
+        bytes.extend(VERSION.to_le_bytes());
+        write_count(&mut bytes, model.len());
+        bytes.extend(model.as_bytes());
+        write_count(&mut bytes, dimensions);
+        write_count(&mut bytes, slots.len());
+        for slot in slots {
+            bytes.extend(self.keys[slot].to_le_bytes());
+            write_direction(&mut bytes, self.vectors.get(slot));
+        }
+        write_count(&mut bytes, memories.len());
+        for (slot, memory) in memories {
+            let direction = memory.direction.filter(|direction| direction.0.len() == dimensions);
+            bytes.extend(self.ids[slot].to_le_bytes());
+            bytes.extend([memory.uses, memory.terms.len() as u8, direction.is_some().into()]);
+            for (term, count) in memory.terms {
+                bytes.extend(term.to_le_bytes());
+                bytes.push(count);
+            }
+            write_direction(&mut bytes, direction);
+        }
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        Ok(bytes)
+    }
+
+    /// Takes from a snapshot whatever applies to these tools. One that is refused changes nothing.
+    pub fn restore(&mut self, bytes: &[u8], model: Option<&str>) -> Result<()> {
+        let snapshot = Snapshot::read(bytes)?;
+        if snapshot.dimensions > 0 && model.map(str::as_bytes) != Some(snapshot.model) {
+            let made_with = String::from_utf8_lossy(snapshot.model);
+            return Err(Error::invalid(format!("the snapshot is for another model: {}", printable(&made_with))));
+        }
+        let by_key = self.slots_by_key();
+        for row in snapshot.rows.chunks_exact(size_of::<ContentKey>() + snapshot.dimensions) {
+            let Some((key, numbers)) = row.split_first_chunk() else { continue };
+            let key = ContentKey::from_le_bytes(*key);
+            for slot in by_key.find(key as u64).filter(|&slot| self.keys[slot] == key) {
+                self.vectors.set(slot, &direction_of(numbers), self.ids.len())?;
+            }
+        }
+        let by_id = SlotTable::new(self.ids.clone());
+        for (id, memory) in snapshot.memories {
+            by_id.find(id).for_each(|slot| self.history.set(slot, memory.clone()));
+        }
+        Ok(())
+    }
+}
+
+fn write_count(bytes: &mut Vec<u8>, count: usize) {
+    bytes.extend((count as u32).to_le_bytes());
+}
+
+fn write_direction(bytes: &mut Vec<u8>, direction: Option<Direction>) {
+    bytes.extend(direction.unwrap_or_default().0.iter().map(|&number| number as u8));
+}
+
+/// -128 is never written, and would overflow the SIMD kernel's factors.
+fn direction_of(bytes: &[u8]) -> Direction {
+    Direction(bytes.iter().map(|&byte| (byte as i8).max(-127)).collect())
+}
+
+fn printable(name: &str) -> String {
+    name.chars().filter(|character| !character.is_control()).take(100).collect()
+}
+
+struct Snapshot<'a> {
+    model: &'a [u8],
+    dimensions: usize,
+    rows: &'a [u8],
+    memories: Vec<(u64, Memory)>,
+}
+
+impl<'a> Snapshot<'a> {
+    fn read(bytes: &'a [u8]) -> Result<Self> {
+        let damaged = || Error::invalid("the snapshot is truncated or damaged");
+        let mut reader =
+            Reader(bytes.strip_prefix(MAGIC).ok_or_else(|| Error::invalid("the snapshot is not toolsift's"))?);
+        let version = reader.take().map(u32::from_le_bytes).ok_or_else(damaged)?;
+        if version != VERSION {
+            return Err(Error::invalid(format!("the snapshot has format {version}, and this version reads {VERSION}")));
+        }
+        let (body, checksum) = reader.0.split_last_chunk().ok_or_else(damaged)?;
+        if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
+            return Err(damaged());
+        }
+        Reader(body).snapshot().ok_or_else(damaged)
+    }
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl<'a> Reader<'a> {
+    fn bytes(&mut self, length: usize) -> Option<&'a [u8]> {
+        self.0.split_off(..length)
+    }
+
+    fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
+        self.bytes(N)?.try_into().ok()
+    }
+
+    fn count(&mut self) -> Option<usize> {
+        Some(u32::from_le_bytes(self.take()?) as usize)
+    }
+
+    fn snapshot(&mut self) -> Option<Snapshot<'a>> {
+        let model = self.count().and_then(|length| self.bytes(length))?;
+        let dimensions = self.count().filter(|&dimensions| dimensions <= MAX_DIMENSIONS)?;
+        let count = self.count().filter(|&count| count == 0 || dimensions > 0)?;
+        let rows = self.bytes(count.checked_mul(size_of::<ContentKey>() + dimensions)?)?;
+        let mut memories = Vec::new();
+        for _ in 0..self.count()? {
+            memories.push((u64::from_le_bytes(self.take()?), self.memory(dimensions)?));
+        }
+        self.0.is_empty().then_some(Snapshot { model, dimensions, rows, memories })
+    }
+
+    fn memory(&mut self, dimensions: usize) -> Option<Memory> {
+        let [uses, count, has_direction] = self.take()?;
+        if uses > HORIZON || usize::from(count) > MAX_LEARNED_TERMS || (has_direction != 0 && dimensions == 0) {
+            return None;
+        }
+        let mut terms = Vec::new();
+        for _ in 0..count {
+            terms.push((u64::from_le_bytes(self.take()?), u8::from_le_bytes(self.take()?)));
+        }
+        let direction = if has_direction == 0 { None } else { Some(direction_of(self.bytes(dimensions)?)) };
+        Some(Memory { uses, terms, direction })
+    }
+}

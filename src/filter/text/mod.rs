@@ -1,0 +1,39 @@
+//! Turns text into the terms that keyword ranking compares.
+
+mod fold;
+mod literals;
+mod stop_words;
+mod words;
+
+use rust_stemmers::{Algorithm, Stemmer};
+
+pub use fold::fold;
+pub use literals::kind_of_literal;
+pub use words::{Side, each_word, is_identifier, spaced};
+
+/// The hash of a word's stem. No index holds the words themselves.
+pub type Term = u64;
+
+/// The stemmer takes more than linear time, and no English word is longer.
+const LONGEST_STEMMED: usize = 40;
+
+/// FNV-1a. Snapshots store these hashes, so the function is fixed.
+pub fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+/// The term for a word from [`each_word`], unless the word says nothing about a task.
+///
+/// ```
+/// use toolsift::filter::text::term;
+///
+/// assert_eq!(term("scheduling"), term("schedule"));
+/// assert_eq!(term("please"), None);
+/// ```
+pub fn term(word: &str) -> Option<Term> {
+    if stop_words::contains(word) {
+        return None;
+    }
+    let is_english = word.len() <= LONGEST_STEMMED && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    Some(if is_english { hash(&Stemmer::create(Algorithm::English).stem(word)) } else { hash(word) })
+}

@@ -1,0 +1,130 @@
+//! The text of one tool.
+
+use super::limits::MAX_EMBEDDED;
+use super::text::spaced;
+use crate::value::Value;
+
+/// Where a schema keeps further schemas that describe the same parameter.
+const NESTED: [&str; 6] = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"];
+/// Levels of schema that are followed, references included.
+const MAX_NESTING: usize = 16;
+/// References followed in one schema.
+const MAX_REFERENCES: usize = 64;
+
+/// The parts of a tool that weigh differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Field {
+    Name,
+    Description,
+    /// Parameters' names and allowed values.
+    Labels,
+    /// Parameters' descriptions.
+    Details,
+}
+
+pub const FIELDS: usize = 4;
+
+/// A tool in MCP's shape. A part of the wrong type reads as empty.
+pub struct Tool<'a> {
+    pub name: &'a str,
+    title: &'a str,
+    pub description: &'a str,
+    schema: &'a Value<'a>,
+}
+
+impl<'a> Tool<'a> {
+    pub fn read(tool: &'a Value<'a>) -> Self {
+        let text = |key| tool.get(key).as_str().unwrap_or_default();
+        Self {
+            name: text("name"),
+            title: text("title"),
+            description: text("description"),
+            schema: tool.get("inputSchema"),
+        }
+    }
+
+    /// Visits everything that keywords are taken from.
+    pub fn each_text(&self, visit: &mut dyn FnMut(Field, &str)) {
+        visit(Field::Name, self.name);
+        visit(Field::Description, self.title);
+        visit(Field::Description, self.description);
+        SchemaWalk { root: self.schema, followed: Vec::new(), visit }.schema(self.schema, 0);
+    }
+
+    /// What the embedder is given: the whole tool, and its name alone.
+    pub fn embedded_texts(&self) -> [String; 2] {
+        let words = spaced(self.name);
+        let name = if words.is_empty() { self.name.to_owned() } else { words };
+        let mut whole = name.clone();
+        append(&mut whole, ": ", if self.description.is_empty() { self.title } else { self.description });
+        for (parameter, schema) in self.schema.get("properties").entries() {
+            append(&mut whole, "\n", &spaced(parameter));
+            append(&mut whole, ": ", schema.get("description").as_str().unwrap_or_default());
+        }
+        [whole, name].map(|text| text.chars().take(MAX_EMBEDDED).collect())
+    }
+}
+
+fn append(text: &mut String, separator: &str, more: &str) {
+    if !more.trim_ascii().is_empty() {
+        text.push_str(separator);
+        text.push_str(more.trim_ascii());
+    }
+}
+
+/// Reads only the definitions that a schema refers to: some servers attach all of theirs to every tool.
+struct SchemaWalk<'a, 'v> {
+    root: &'a Value<'a>,
+    followed: Vec<&'a str>,
+    visit: &'v mut dyn FnMut(Field, &str),
+}
+
+impl<'a> SchemaWalk<'a, '_> {
+    fn schema(&mut self, schema: &'a Value<'a>, depth: usize) {
+        if depth > MAX_NESTING {
+            return;
+        }
+        for (keyword, value) in schema.entries() {
+            match keyword.as_ref() {
+                "description" => (self.visit)(Field::Details, value.as_str().unwrap_or_default()),
+                "const" | "enum" => {
+                    for text in one_or_many(value).iter().filter_map(Value::as_str) {
+                        (self.visit)(Field::Labels, text);
+                    }
+                }
+                "properties" => {
+                    for (name, property) in value.entries() {
+                        (self.visit)(Field::Labels, name);
+                        self.schema(property, depth + 1);
+                    }
+                }
+                "$ref" => {
+                    if let Some(target) = self.follow(value) {
+                        self.schema(target, depth + 1);
+                    }
+                }
+                keyword if NESTED.contains(&keyword) => {
+                    one_or_many(value).iter().for_each(|nested| self.schema(nested, depth + 1));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Follows each reference once, so that recursion and sharing cost nothing.
+    fn follow(&mut self, reference: &'a Value<'a>) -> Option<&'a Value<'a>> {
+        let pointer = reference.as_str()?.strip_prefix("#/")?;
+        if self.followed.len() >= MAX_REFERENCES || self.followed.contains(&pointer) {
+            return None;
+        }
+        self.followed.push(pointer);
+        Some(pointer.split('/').fold(self.root, |parent, key| parent.get(key)))
+    }
+}
+
+fn one_or_many<'a>(value: &'a Value<'a>) -> &'a [Value<'a>] {
+    match value {
+        Value::Array(items) => items,
+        single => std::slice::from_ref(single),
+    }
+}
