@@ -80,8 +80,16 @@ async function readTraceFile(path: string): Promise<TraceFile> {
   }
   if (count > PLACES_SHOWN) notes.push(`${name}: skipped ${figure(count - PLACES_SHOWN)} more`);
   if (traces.problem) notes.push(`${name}: ${traces.problem.message}`);
+  if (traces.format === "calls" && looksLikeSeconds(traces.calls[0]?.time)) {
+    notes.push(`${name}: the times fall in 1970. They are read as milliseconds: multiply seconds by 1000.`);
+  }
   for (const note of notes) warn(`toolsift: ${safe(note)}`);
   return { file: path, ...traces };
+}
+
+/** Such times could also be milliseconds since a process started, so they are not converted. */
+function looksLikeSeconds(time = 0): boolean {
+  return time > 1e9 && time < 4e9;
 }
 
 function exitCode(files: TraceFile[], { findings, scopes, summary }: Analysis, failOn: Severity | undefined): number {

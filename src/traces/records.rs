@@ -65,17 +65,21 @@ impl Records {
     pub fn of(attributes: &Attributes<'_>) -> Self {
         let Some(prefix) = find_prefix(attributes) else { return Self::default() };
         let mut records = Self { attributes: Vec::with_capacity(8), evidence: Evidence::Unscoped(None) };
-        for (name, value) in attributes.iter().filter(|(_, value)| !value.is_null()) {
-            if let Some(suffix) = name.strip_prefix(prefix) {
-                records.add(prefix, if suffix == OTHER_STATUS { STATUS } else { suffix }, value);
-            }
+        // By name, since backends reorder attributes and the result should not show it.
+        let suffixes = attributes.iter().zip(0..).filter_map(|((name, _), at)| Some((name.strip_prefix(prefix)?, at)));
+        let mut order: Vec<(&str, usize)> = suffixes.collect();
+        order.sort_unstable();
+        for (suffix, at) in order {
+            records.add(prefix, if suffix == OTHER_STATUS { STATUS } else { suffix }, attributes.value_at(at));
         }
         records
     }
 
     fn add(&mut self, prefix: &str, suffix: &str, value: &Value<'_>) -> Option<()> {
         let kept = match suffix {
-            DROPPED | UNDECLARED => AttributeValue::Count(integer(value)?),
+            _ if value.is_null() => return None,
+            // These are written only when there is at least one.
+            DROPPED | UNDECLARED => AttributeValue::Count(integer(value).unwrap_or(1)),
             STATUS | SCOPE_KIND | SCOPE_ID => AttributeValue::Text(value.as_str()?.to_owned()),
             // A damaged record still shows that the argument was there.
             _ if suffix.starts_with(ARGUMENT) => AttributeValue::Text(record(value).unwrap_or_default().to_json()),

@@ -1,7 +1,7 @@
 //! Mends what real exporters and editors write, but JSON forbids.
 
-/// The text with stray bytes read as Latin-1, lone surrogates as U+FFFD, and Python's `NaN` and
-/// `Infinity` as `null`. One odd attribute would otherwise cost the whole span.
+/// The text with stray bytes read as Latin-1, lone surrogates as U+FFFD, Python's `NaN` and `Infinity`
+/// as text, and no trailing commas. One odd attribute would otherwise cost the whole span.
 pub fn repair(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
@@ -20,8 +20,9 @@ pub fn repair(bytes: &[u8]) -> String {
             ('\\', _) => (2, None),
             ('N' | 'I' | '-', _) if !in_string => {
                 let word = ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| rest.starts_with(word));
-                word.map_or((1, None), |word| (word.len(), Some("null")))
+                word.map_or((1, None), |word| (word.len(), Some("\"NaN\"")))
             }
+            (',', _) if !in_string && rest[1..].trim_ascii_start().starts_with(['}', ']']) => (1, Some("")),
             _ => (first.len_utf8(), None),
         };
         in_string ^= first == '"';

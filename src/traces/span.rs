@@ -82,6 +82,11 @@ impl<'a> Attributes<'a> {
         self.get(name).as_str().filter(|text| !text.is_empty())
     }
 
+    /// The value at that place in [`Attributes::iter`], or [`Value::Null`].
+    pub fn value_at(&self, position: usize) -> &'a Value<'a> {
+        self.0.get(position).map_or(&Value::Null, |(_, value)| value)
+    }
+
     /// Each name and value, in order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &'a Value<'a>)> {
         self.0.iter().map(|(name, value)| (name.as_ref(), *value))

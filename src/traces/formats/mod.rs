@@ -46,7 +46,7 @@ pub fn detect(object: &Value<'_>, in_tempo: bool) -> Option<(TraceFormat, Read)>
         (TraceFormat::Calls, calls::read)
     } else if has("startTimeUnixNano") || has("start_time_unix_nano") || has("spanId") && has("name") {
         (if in_tempo { TraceFormat::Tempo } else { TraceFormat::Otlp }, otlp::read)
-    } else if has("spanID") && has("operationName") {
+    } else if has("spanID") && (has("operationName") || has("tags")) {
         (TraceFormat::Jaeger, jaeger::read)
     } else if has("traceId") && has("id") && !has("attributes") && !has("binaryAnnotations") {
         (TraceFormat::Zipkin, zipkin::read)

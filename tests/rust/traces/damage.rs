@@ -45,6 +45,7 @@ fn a_bad_span_is_skipped_with_its_line_and_column() {
         (r#"{"name":"tools/call x","startTimeUnixNano":"noon"}"#, "a tool call whose time cannot be read"),
         (r#"{"name":"tools/call x","spanId":"1","attributes":7}"#, "a span whose attributes cannot be read"),
         (r#"{"name":"tools/call x","spanId":"1","attributes":[7]}"#, "a span whose attributes cannot be read"),
+        (r#"{"tool":"x","failed":false,"time":NaN}"#, "a tool call whose time cannot be read"),
         (r#"{"tool":7,"attributes":{}}"#, "a tool call that names no tool"),
         (r#"{"tool":"x","failed":"maybe"}"#, "a call whose \"failed\" is neither true nor false"),
         (r#"{"colour":"red"}"#, "not a span in any known format"),
@@ -67,7 +68,9 @@ fn log_lines_between_spans_are_passed_over() {
 #[test]
 fn one_odd_attribute_does_not_cost_the_span() {
     let span = |odd: &[u8]| [br#"{"tool":"NaN \ud83d\ude00\\ud800","attributes":{"odd":"#, odd, b"}}"].concat();
-    for odd in [&br#""cut \ud83d""#[..], br#""\ude00\"""#, b"NaN", b"[Infinity,-Infinity,-1]", b"\"caf\xe9\""] {
+    for odd in
+        [&br#""cut \ud83d""#[..], br#""\ude00\"""#, b"NaN", b"[1, ],", b"[Infinity,-Infinity,-1]", b"\"caf\xe9\""]
+    {
         assert_eq!(only_call(span(odd)).tool, "NaN 😀\\ud800");
     }
 }

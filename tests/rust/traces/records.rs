@@ -49,6 +49,14 @@ fn nested_names_and_parsed_records_are_put_back() {
 }
 
 #[test]
+fn the_order_of_attributes_does_not_show() {
+    let call =
+        |attributes: [&str; 3]| only_call(format!(r#"{{"tool":"a","attributes":{{{}}}}}"#, attributes.join(",")));
+    let [a, b, status] = [r#""p.arg.a":"{}""#, r#""p.arg.b":"{}""#, r#""p.arg_tracing":"ok""#];
+    assert_eq!(call([a, b, status]), call([status, b, a]));
+}
+
+#[test]
 fn an_argument_named_like_a_status_does_not_move_the_prefix() {
     let found = attributes(json!({"p.arg.x.arg_scope_id": r#"{"present":true}"#, "p.arg_tracing": "no_key"}));
     assert_eq!(found, [text("p.arg.x.arg_scope_id", r#"{"present":true}"#), text("p.arg_tracing", "no_key")]);
