@@ -6,7 +6,16 @@ import { buildPackage } from "./build/package.js";
 import { installPackages } from "./setup/packages.js";
 import { progress, root, stop, succeeds } from "./setup/run.js";
 
-const TYPED_FOLDERS = ["js", "www", "scripts", "examples", "examples/demo", "bench"];
+const TYPED_FOLDERS = [
+  "js",
+  "www",
+  "scripts",
+  "scripts/runtimes",
+  "examples",
+  "examples/demo",
+  "examples/embed",
+  "bench",
+];
 
 await installPackages(".");
 // The TypeScript source uses types that are generated from the Rust ones.

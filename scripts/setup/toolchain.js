@@ -1,7 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { output, progress, root, run, stop, toolsFolder } from "./run.js";
-import { filesUnder } from "./stamp.js";
 
 const TARGET = "wasm32-unknown-unknown";
 const WASM_PACK = "0.15.1";
@@ -35,8 +34,8 @@ function fetchWasmPack() {
   const installed = join(prefix, "node_modules", "wasm-pack");
   output("npm", ["install", "--prefix", prefix, "--ignore-scripts", `wasm-pack@${WASM_PACK}`]);
   output(process.execPath, ["install.js"], { cwd: installed });
-  const program = filesUnder(installed).find((file) => basename(file, ".exe") === "wasm-pack");
-  if (!program) return false;
+  const program = join(installed, "binary", process.platform === "win32" ? "wasm-pack.exe" : "wasm-pack");
+  if (!existsSync(program)) return false;
   mkdirSync(join(toolsFolder, "bin"), { recursive: true });
   copyFileSync(program, join(toolsFolder, "bin", basename(program)));
   return hasWasmPack();

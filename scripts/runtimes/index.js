@@ -1,0 +1,148 @@
+// Runs a module in each supported runtime. The module's default export is an async function that
+// takes the toolsift package and returns JSON.
+
+import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { dirname, extname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { EdgeVM } from "@edge-runtime/vm";
+import { build } from "esbuild";
+import { Miniflare } from "miniflare";
+import { chromium } from "playwright-core";
+
+const modules = fileURLToPath(new URL("node_modules", import.meta.url));
+
+/**
+ * Deno and Bun come in packages for each platform, of which npm installs those that fit.
+ * @param {string} scope
+ * @param {string} path
+ * @returns {string}
+ */
+function platformProgram(scope, path) {
+  const [plainest = ""] = readdirSync(join(modules, scope)).sort((a, b) => a.length - b.length);
+  return join(modules, scope, plainest, path);
+}
+
+/** @type {Record<"node" | "deno" | "bun", (script: string) => [string, string[]]>} */
+const COMMANDS = {
+  node: (script) => [process.execPath, ["--input-type=module", "--eval", script]],
+  deno: (script) => [platformProgram("@deno", "deno"), ["eval", "--no-lock", script]],
+  bun: (script) => [platformProgram("@oven", "bin/bun"), ["--no-install", "--eval", script]],
+};
+
+/**
+ * @param {"node" | "deno" | "bun"} runtime
+ * @param {string} file
+ * @returns {Promise<unknown>}
+ */
+export async function inProcess(runtime, file) {
+  const script = `import * as toolsift from "toolsift"; import run from "${pathToFileURL(file)}";
+    console.log(JSON.stringify(await run(toolsift)));`;
+  const env = { ...process.env, DENO_NO_UPDATE_CHECK: "1", DO_NOT_TRACK: "1", NO_COLOR: "1" };
+  const { stdout } = await promisify(execFile)(...COMMANDS[runtime](script), { cwd: dirname(file), env });
+  return JSON.parse(stdout);
+}
+
+/**
+ * Bundles as an edge platform's tools do: with its export condition, and the .wasm left outside.
+ * @param {string} file
+ * @param {"workerd" | "edge-light"} condition
+ * @param {string} use Code that uses `run` and `toolsift`.
+ * @returns {Promise<{ code: string, wasm: Buffer<ArrayBuffer> }>}
+ */
+async function bundleFor(file, condition, use) {
+  let wasmPath = "";
+  const contents = `import * as toolsift from "toolsift"; import run from ${JSON.stringify(file)}; ${use}`;
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: dirname(file) },
+    bundle: true,
+    write: false,
+    platform: "neutral",
+    conditions: [condition],
+    format: condition === "workerd" ? "esm" : "cjs",
+    plugins: [
+      {
+        name: "wasm-module",
+        setup(bundler) {
+          bundler.onResolve({ filter: condition === "workerd" ? /\.wasm$/ : /\.wasm\?module$/ }, (found) => {
+            wasmPath = join(found.resolveDir, found.path.replace("?module", ""));
+            return { path: "./core.wasm", external: true };
+          });
+        },
+      },
+    ],
+  });
+  return { code: outputFiles[0]?.text ?? "", wasm: readFileSync(wasmPath) };
+}
+
+/**
+ * Starts a Worker that runs the module for each request, giving it the request's JSON too.
+ * @param {string} file
+ * @returns {Promise<{ call: (input?: unknown) => Promise<unknown>, stop: () => Promise<void> }>}
+ */
+export async function startWorker(file) {
+  const handler = "async (request) => Response.json(await run(toolsift, await request.json()))";
+  const { code, wasm } = await bundleFor(file, "workerd", `export default { fetch: ${handler} };`);
+  const worker = new Miniflare({
+    cf: false,
+    compatibilityDate: "2026-04-01",
+    modulesRoot: "/",
+    modules: [
+      { type: "ESModule", path: "/worker.js", contents: code },
+      { type: "CompiledWasm", path: "/core.wasm", contents: wasm },
+    ],
+  });
+  return {
+    async call(input = null) {
+      const response = await worker.dispatchFetch("http://localhost/", { method: "POST", body: JSON.stringify(input) });
+      if (!response.ok) throw new Error(await response.text());
+      return response.json();
+    },
+    stop: () => worker.dispose(),
+  };
+}
+
+/**
+ * @param {string} file
+ * @returns {Promise<unknown>}
+ */
+export async function inEdgeVm(file) {
+  const { code, wasm } = await bundleFor(file, "edge-light", "globalThis.result = run(toolsift).then(JSON.stringify);");
+  // As on Vercel, the module is compiled outside the sandbox, in another realm.
+  const module = new WebAssembly.Module(wasm);
+  const vm = new EdgeVM({ extend: (context) => Object.assign(context, { require: () => module }) });
+  return JSON.parse(await vm.evaluate(`${code}; result`));
+}
+
+/**
+ * Serves a folder on loopback under a strict policy, and awaits `globalThis.result` of one module.
+ * @param {string} executablePath
+ * @param {string} folder
+ * @param {string} script The module's path within the folder.
+ * @returns {Promise<unknown>}
+ */
+export async function inChromium(executablePath, folder, script) {
+  const server = createServer((request, response) => {
+    const { pathname } = new URL(request.url ?? "/", "http://localhost");
+    const isScript = extname(pathname) === ".js";
+    response.setHeader("content-security-policy", "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'");
+    response.setHeader("content-type", isScript ? "text/javascript" : "text/html");
+    response.end(isScript ? readFileSync(join(folder, pathname)) : `<script type="module" src="/${script}"></script>`);
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)));
+  const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu"] });
+  try {
+    const page = await browser.newPage();
+    const failure = new Promise((_, reject) => page.on("pageerror", reject));
+    const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+    const result = page
+      .goto(`http://127.0.0.1:${port}/`, { timeout: 0 })
+      .then(() => page.evaluate("globalThis.result"));
+    return await Promise.race([result, failure]);
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

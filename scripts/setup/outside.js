@@ -1,0 +1,23 @@
+// Finds the programs that npm cannot install.
+
+import { join } from "node:path";
+import { output, root } from "./run.js";
+
+/** @returns {string | undefined} */
+export function findChromium() {
+  return process.env.CHROMIUM || output("which", ["chromium"]) || output("which", ["chromium-browser"]);
+}
+
+/**
+ * A Python that has this module.
+ * @param {string} module
+ * @returns {string | undefined}
+ */
+export function findPython(module) {
+  const probe = "import importlib.util, sys; sys.exit(not importlib.util.find_spec(sys.argv[1]))";
+  const candidates = [process.env.PYTHON, join(root, ".venv", "bin", "python"), "python3"];
+  return candidates.find((python) => python && output(python, ["-c", probe, module]) !== undefined);
+}
+
+export const CHROMIUM_CURE = "Install it (apt install chromium), or set CHROMIUM to its path.";
+export const PYTHON_CURE = "Run: python3 -m venv .venv && .venv/bin/pip install -r tests/requirements.txt";
