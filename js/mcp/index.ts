@@ -1,14 +1,16 @@
+export { type ClientIndex, indexClient, type McpClient } from "./client-index.js";
 export { instrument } from "./instrument.js";
 export type {
   CallContext,
-  CallOutcome,
   InstrumentOptions,
   McpPeer,
   McpTool,
   McpToolResult,
   PerCall,
+  SearchIndex,
   SearchOptions,
   TracedCall,
+  TracedOutcome,
   TracerLike,
   VerifiedAuth,
 } from "./types.js";

@@ -1,9 +1,9 @@
 import type { Answer } from "./messages.js";
 import type { Settings } from "./settings.js";
-import type { CallOutcome, McpToolResult } from "./types.js";
+import type { McpToolResult, TracedOutcome } from "./types.js";
 
 /** After `input_required` the client sends the same call again, and only that last round counts as the call. */
-export type Outcome = CallOutcome | "input_required";
+export type Outcome = TracedOutcome | "input_required";
 
 export interface Ending {
   outcome: Outcome;

@@ -1,5 +1,5 @@
 import { checkOptions, mustBe } from "../host/options.js";
-import { readTool } from "../host/tools.js";
+import { readHeading } from "../host/tools.js";
 import type { Routed } from "./calls.js";
 import { advertiseIntent } from "./intent.js";
 import type { Tool } from "./listing.js";
@@ -45,13 +45,15 @@ function readOptions(options: SearchOptions) {
 const beingAdded = new WeakMap<object, Map<string, Tool>>();
 
 async function addMissing(index: SearchIndex, listed: readonly Tool[]): Promise<void> {
-  const indexed = new Set(index.tools.map((tool) => readTool(tool).name));
+  const indexed = new Set(index.tools.map((tool) => readHeading(tool).name));
   const missing = listed.filter(({ name }) => !indexed.has(name));
   if (missing.length === 0) return;
   const adding = new Map([...(beingAdded.get(index) ?? [])].filter(([name]) => !indexed.has(name)));
   for (const tool of missing) adding.set(tool.name, tool);
   beingAdded.set(index, adding);
-  await index.update([...index.tools, ...adding.values()]);
+  // Tools that came in a record have their names in its keys only, so the server's definitions take their place.
+  const named = index.tools.filter((tool) => readHeading(tool).name !== undefined);
+  await index.update([...named, ...adding.values()]);
 }
 
 export function createSearchMode(server: unknown, options: SearchOptions, settings: Settings): SearchMode {
@@ -94,7 +96,7 @@ export function createSearchMode(server: unknown, options: SearchOptions, settin
     await addMissing(index, tools).catch((cause) => settings.report("adding tools to search.index failed", cause));
 
     const visible = new Map<unknown, Tool>(tools.map((tool) => [tool.name, tool]));
-    const only = (tool: unknown): boolean => visible.has(readTool(tool).name);
+    const only = (tool: unknown): boolean => visible.has(readHeading(tool).name);
     const matches = await index.rank(query, { limit, only, ...(minCosine !== undefined && { minCosine }) });
     const found = [...new Set(matches.flatMap(({ name }) => visible.get(name) ?? []))].map((tool) => {
       const { name, description, inputSchema, annotations } = shown(tool);

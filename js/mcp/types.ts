@@ -40,7 +40,7 @@ export interface McpToolResult {
 }
 
 /** How a call ended. `task` means that the server accepted it and answered with a task handle. */
-export type CallOutcome =
+export type TracedOutcome =
   | "success"
   | "task"
   | "tool_error"
@@ -57,7 +57,7 @@ export interface TracedCall {
   attributes: Record<string, string | number>;
   /** Whether the outcome is other than `success` and `task`. */
   failed: boolean;
-  outcome: CallOutcome;
+  outcome: TracedOutcome;
   /** Milliseconds since 1970. */
   time: number;
   endTime: number;

@@ -1,0 +1,131 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
+import { createFingerprinter } from "toolsift";
+import { validatingExporter } from "toolsift/otel";
+import { KEY } from "./support/observe.js";
+import { tool } from "./support/servers.js";
+
+const fingerprinter = createFingerprinter({ key: KEY, tools: [tool("find", ["query", "input", "session_id"])] });
+const RECORDS = fingerprinter.record("find", { query: "a", input: "b", session_id: "c" }, { principal: "p" });
+const CALL = { "mcp.method.name": "tools/call", "gen_ai.tool.name": "find" };
+
+/** A span that has failed, as the wrapped exporter gets it and as another processor does. */
+function exported(attributes, options) {
+  const [inner, other] = [new InMemorySpanExporter(), new InMemorySpanExporter()];
+  const exporters = [validatingExporter(inner, fingerprinter, options), other];
+  const provider = new NodeTracerProvider({
+    spanProcessors: exporters.map((exporter) => new SimpleSpanProcessor(exporter)),
+  });
+  const span = provider.getTracer("other").startSpan("work", { attributes });
+  span.recordException(new Error("CANARY"));
+  span.addEvent("retrying", { attempt: 2, "gen_ai.tool.call.arguments": "CANARY" });
+  span.setStatus({ code: 2, message: "CANARY" }).end();
+  return { span: inner.getFinishedSpans()[0], original: other.getFinishedSpans()[0] };
+}
+
+const RAW = Object.fromEntries(
+  [
+    "gen_ai.tool.call.arguments",
+    "gen_ai.tool.call.result",
+    "gen_ai.conversation.id",
+    "mcp.request.argument.query",
+    "mcp.tool.result.content",
+    "mcp.session.id",
+    "session_id",
+    "input.value",
+    "output.value",
+    "tool.parameters",
+    "tool_arguments",
+    "ai.toolCall.args",
+    "traceloop.entity.input",
+    "error.message",
+    "exception.stacktrace",
+  ].map((name) => [name, "CANARY"]),
+);
+
+test("true records and harmless attributes pass, and the span is otherwise the same", () => {
+  const attributes = {
+    ...CALL,
+    ...RECORDS,
+    "toolsift.intent": "why",
+    "error.type": "x",
+    "gen_ai.usage.input_tokens": 3,
+    "http.request.body.size": 9,
+  };
+  const { span, original } = exported(attributes);
+  assert.deepEqual(span.attributes, attributes);
+  assert.deepEqual(span.spanContext(), original.spanContext());
+  for (const field of [
+    "name",
+    "kind",
+    "startTime",
+    "duration",
+    "resource",
+    "instrumentationScope",
+    "droppedEventsCount",
+  ]) {
+    assert.deepEqual(span[field], original[field]);
+  }
+});
+
+test("records that the fingerprinter could not have written are dropped and counted", () => {
+  const forged = { "toolsift.arg.query": '{"value":"CANARY"}', "toolsift.arg.other": '{"present":true}' };
+  for (const options of [{}, { scrub: false }, { keep: Object.keys(forged) }]) {
+    const { attributes } = exported({ ...CALL, ...RECORDS, ...forged }, options).span;
+    assert.deepEqual(
+      Object.keys(forged).filter((name) => name in attributes),
+      [],
+    );
+    assert.equal(attributes["toolsift.arg_trace_dropped"], 2);
+  }
+});
+
+test("records are checked on a span that names no tool, too", () => {
+  assert.deepEqual(exported({ "toolsift.arg.query": "CANARY" }).span.attributes, { "toolsift.arg_trace_dropped": 1 });
+});
+
+test("raw text, session ids, the status message and exceptions go, from a copy", () => {
+  const { span, original } = exported({ ...CALL, ...RAW });
+  assert.deepEqual([span.attributes, span.status], [CALL, { code: 2 }]);
+  assert.deepEqual(
+    span.events.map(({ name, attributes }) => [name, attributes]),
+    [["retrying", { attempt: 2 }]],
+  );
+  assert.deepEqual(
+    [original.attributes, original.status.message, original.events.length],
+    [{ ...CALL, ...RAW }, "CANARY", 2],
+  );
+});
+
+test("scrub: false and keep leave them", () => {
+  const { span } = exported({ ...CALL, ...RAW }, { scrub: false });
+  assert.deepEqual([span.attributes, span.status.message, span.events.length], [{ ...CALL, ...RAW }, "CANARY", 2]);
+  assert.deepEqual(exported({ ...CALL, ...RAW }, { keep: ["input.value"] }).span.attributes, {
+    ...CALL,
+    "input.value": "CANARY",
+  });
+});
+
+test("other MCP spans lose their session id, and the rest are untouched", () => {
+  const list = { "mcp.method.name": "tools/list" };
+  assert.deepEqual(exported({ ...list, "mcp.session.id": "CANARY" }).span.attributes, list);
+  const { span, original } = exported(RAW);
+  assert.equal(span, original);
+});
+
+test("the result, flushing and shutdown are the wrapped exporter's", async (t) => {
+  const inner = { export: (_spans, done) => done({ code: 1 }), shutdown: t.mock.fn(), forceFlush: t.mock.fn() };
+  const exporter = validatingExporter(inner, fingerprinter);
+  assert.deepEqual(await new Promise((resolve) => exporter.export([], resolve)), { code: 1 });
+  await Promise.all([exporter.forceFlush(), exporter.shutdown()]);
+  assert.deepEqual([inner.forceFlush.mock.callCount(), inner.shutdown.mock.callCount()], [1, 1]);
+});
+
+test("mistakes throw at set-up", () => {
+  const inner = new InMemorySpanExporter();
+  assert.throws(() => validatingExporter(fingerprinter, inner), /exporter must be a span exporter/);
+  assert.throws(() => validatingExporter(inner), /fingerprinter must be/);
+  assert.throws(() => validatingExporter(inner, fingerprinter, { scrubb: true }), /scrubb is not a known option/);
+  assert.throws(() => validatingExporter(inner, fingerprinter, { keep: "a" }), /keep must be an array/);
+});

@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { describe, test } from "node:test";
+import { createToolIndex } from "toolsift";
+import { instrument } from "toolsift/mcp";
+import { observer, recordOf, textOf, until } from "./support/observe.js";
+import { join, sdks } from "./support/sdks.js";
+import { found, namesOf, through } from "./support/search.js";
+import { handlerServer, paged, text, tool, toolServer } from "./support/servers.js";
+import { setups } from "./support/setups.js";
+import { callSpans } from "./support/spans.js";
+
+for (const { name, sdk, serve } of setups) {
+  test(`${name}: a fixed list, a search, and calls traced under the real name`, async (t) => {
+    const { options, errors } = observer({ search: { index: await createToolIndex([]), pinned: ["wait", "gone"] } });
+    const client = await (await serve(t, () => instrument(toolServer(sdk), options))).connect();
+    const listed = (await client.listTools()).tools;
+    assert.deepEqual(namesOf(listed), ["wait", "search_tools", "call_tool"]);
+
+    const [match, ...others] = await found(client, "bill a customer");
+    assert.deepEqual([match.name, match.inputSchema.required, others], ["send_invoice", ["to"], []]);
+    assert.deepEqual(await found(client, "zebra"), []);
+    assert.deepEqual((await client.listTools()).tools, listed);
+
+    for (const args of [{ query: "Ada" }, { query: 7 }, { query: "Ada", extra: 1 }]) {
+      const call = { name: "find_contacts", arguments: args };
+      assert.deepEqual(await client.callTool(through(call)), await client.callTool(call));
+    }
+    const spans = (await callSpans()).server;
+    assert.deepEqual(namesOf(spans), [
+      ...Array(2).fill("tools/call search_tools"),
+      ...Array(6).fill("tools/call find_contacts"),
+    ]);
+    assert.ok(recordOf(spans[0], "query").fp);
+    assert.deepEqual(recordOf(spans[2], "query"), recordOf(spans[3], "query"));
+    assert.deepEqual(errors, []);
+  });
+}
+
+for (const sdk of sdks) {
+  describe(sdk.name, () => {
+    async function start(t, handlers, search, extra) {
+      const observed = observer({ search: { index: await createToolIndex([]), ...search }, ...extra });
+      return { ...observed, client: await join(t, sdk, instrument(handlerServer(sdk, handlers), observed.options)) };
+    }
+
+    test("the call tool is destructive unless every tool behind it is read-only", async (t) => {
+      const reader = tool("read", [], { annotations: { readOnlyHint: true } });
+      for (const [other, readOnlyHint] of [
+        [reader, true],
+        [tool("unmarked"), false],
+      ]) {
+        const { client } = await start(t, { list: paged([reader, { ...other, name: "other" }]) });
+        const { tools, nextCursor } = await client.listTools();
+        assert.deepEqual(
+          [tools.at(-1).annotations, nextCursor],
+          [{ readOnlyHint, destructiveHint: !readOnlyHint }, undefined],
+        );
+      }
+    });
+
+    test("search covers every page, follows the list, and shows the server's definition", async (t) => {
+      const tools = [tool("list_tags"), tool("rename_branch")];
+      const index = await createToolIndex([{ name: "rename_branch", description: "stale words" }]);
+      const { client } = await start(t, { list: paged(tools) }, { index });
+      assert.deepEqual(await found(client, "branch"), [tools[1]]);
+      tools[1] = tool("delete_branch");
+      assert.deepEqual(await found(client, "branch"), [tools[1]]);
+    });
+
+    test("limit and the two names are options", async (t) => {
+      const tools = ["a", "b", "c"].map((letter) => tool(`read_${letter}`));
+      const { client } = await start(t, { list: () => ({ tools }) }, { limit: 2, searchTool: "find", callTool: "run" });
+      assert.deepEqual(namesOf((await client.listTools()).tools), ["find", "run"]);
+      assert.equal(
+        (await client.callTool({ name: "find", arguments: { query: "read" } })).structuredContent.tools.length,
+        2,
+      );
+      assert.equal(textOf(await client.callTool({ name: "run", arguments: { name: "read_a" } })), "ok");
+    });
+
+    test("with an embedder, minCosine makes an unrelated query find nothing", async (t) => {
+      const embed = (texts) => texts.map((text) => (/weather|rain/.test(text) ? [1, 0.1] : [0.1, 1]));
+      const index = await createToolIndex([], { embed });
+      const { client } = await start(t, { list: () => ({ tools: [tool("weather")] }) }, { index, minCosine: 0.5 });
+      assert.deepEqual([namesOf(await found(client, "rain")), await found(client, "zebra")], [["weather"], []]);
+    });
+
+    test("malformed requests get an error that the model can act on", async (t) => {
+      const call = t.mock.fn();
+      const { client } = await start(t, { list: () => ({ tools: [tool("a")] }), call });
+      for (const [params, message] of [
+        [{ name: "search_tools" }, /needs a "query"/],
+        [through(undefined), /"name" as text/],
+        [through({ name: ["a"] }), /"name" as text/],
+        [through({ name: "a", arguments: "{}" }), /"arguments" as an object/],
+        [through({ name: "constructor" }), /no such tool/],
+        [through(through({ name: "a" })), /no such tool/],
+      ]) {
+        const result = await client.callTool(params);
+        assert.equal(result.isError, true);
+        assert.match(textOf(result), message);
+      }
+      assert.equal(call.mock.callCount(), 0);
+    });
+
+    test("a broken index is an error and a report, not silence", async (t) => {
+      const index = { ...(await createToolIndex([])), rank: () => Promise.reject(new Error("broken")) };
+      const { client, errors } = await start(t, { list: () => ({ tools: [] }) }, { index });
+      await assert.rejects(found(client, "a"), { code: -32603 });
+      assert.deepEqual(errors, ["toolsift: search failed"]);
+    });
+
+    test("progress, cancellation and intent work through the call tool", async (t) => {
+      let run;
+      async function call(params, { meta, notify, signal }) {
+        run = { args: params.arguments, signal };
+        await notify({ method: "notifications/progress", params: { progressToken: meta.progressToken, progress: 1 } });
+        return until(() => signal.aborted && text("late"));
+      }
+      const { client, calls } = await start(
+        t,
+        { list: () => ({ tools: [tool("slow")] }), call },
+        {},
+        { captureIntent: true },
+      );
+      assert.ok((await found(client, "slow"))[0].inputSchema.properties.intent);
+
+      const controller = new AbortController();
+      const params = through({ name: "slow", arguments: { query: "a", intent: "why" } });
+      await assert.rejects(
+        sdk.callTool(client, params, { signal: controller.signal, onprogress: () => controller.abort() }),
+      );
+      await until(() => run.signal.aborted);
+      assert.deepEqual([run.args, calls[1].intent, calls[1].outcome], [{ query: "a" }, "why", "cancelled"]);
+    });
+  });
+}
