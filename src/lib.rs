@@ -12,6 +12,7 @@ mod error;
 pub mod filter;
 pub mod fingerprint;
 pub mod traces;
+pub mod unicode;
 pub mod value;
 #[cfg(target_arch = "wasm32")]
 mod wasm;

@@ -53,9 +53,10 @@ pub enum Similarity {
 
 /// The `estimate` that splits small edits from replacements.
 pub const SIMILAR: f64 = 0.30;
-const CONTAINED: f64 = 0.75;
-/// Fewer bits than this fall inside a larger set too often by chance.
-const FEWEST_CONTAINED_BITS: u32 = 6;
+/// The share of the smaller value's features, corrected for collisions, that makes it a part of the larger.
+pub const CONTAINED: f64 = 0.75;
+/// Containment counts only if unrelated values would share as many bits less often than this.
+const MOST_CHANCE: f64 = 0.002;
 
 impl Bitset {
     /// Reads 32 hex digits, in either case.
@@ -100,7 +101,7 @@ impl Bitset {
             Similarity::Same
         } else if estimate >= SIMILAR {
             Similarity::Similar
-        } else if smaller >= FEWEST_CONTAINED_BITS && self.estimated_containment(other) >= CONTAINED {
+        } else if self.nests_with(other, CONTAINED) {
             Similarity::Contained
         } else {
             Similarity::Different
@@ -114,6 +115,13 @@ impl Bitset {
             containment: share(shared.into(), smaller.into()),
             verdict,
         }
+    }
+
+    /// Whether at least this share of the smaller side lies in the larger, and not by chance.
+    pub fn nests_with(self, other: Self, least_share: f64) -> bool {
+        let fill = f64::from(self.count().max(other.count())) / 128.0;
+        let shared = f64::from((self.0 & other.0).count_ones());
+        self.estimated_containment(other) >= least_share && shared * fill.ln() <= MOST_CHANCE.ln()
     }
 
     /// Containment without the bits that a well-filled larger side covers by chance.

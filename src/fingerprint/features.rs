@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use icu_casemap::CaseMapper;
 use serde::Serialize;
 use tsify::Tsify;
-use unicode_normalization::UnicodeNormalization;
 
 use super::wide;
+use crate::unicode::{fold_case, nfkc};
 use crate::value::Value;
 
 /// Text gets an `fp` up to this many characters, once normalized.
@@ -124,7 +123,7 @@ pub fn fold(text: &str) -> String {
     if text.is_ascii() {
         return text.to_ascii_lowercase();
     }
-    CaseMapper::new().fold_string(&text.nfkc().collect::<String>()).into_owned()
+    fold_case(&nfkc(text))
 }
 
 /// Whitespace as Python has it: Unicode's `White_Space` and the four ASCII separators.

@@ -21,7 +21,7 @@ mod scope;
 mod validate;
 mod wide;
 
-pub use bitset::{Bitset, Comparison, SIMILAR, Similarity};
+pub use bitset::{Bitset, CONTAINED, Comparison, SIMILAR, Similarity};
 pub use explain::{ExplainSettings, Explanation, explain};
 pub use fingerprinter::{ARGUMENT_BUDGET, Attribute, Fingerprinter, Recorded, Settings};
 pub use key::MasterKey;

@@ -9,7 +9,6 @@ mod shape;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-use unicode_normalization::char::is_combining_mark;
 
 pub use catalog::{Argument, Catalog, MOST_INFERRED, PlanEntry, TOOL_BUDGET};
 pub use name::Name;
@@ -18,6 +17,7 @@ use shape::Members;
 
 use super::canonical;
 use super::features::{is_longer, is_space};
+use crate::unicode::is_printable;
 use crate::value::{Value, whole};
 
 const LONGEST_VALUE_LIST: usize = 16;
@@ -91,10 +91,4 @@ fn is_entity(text: &str) -> bool {
         && !is_longer(text, LONGEST_ENTITY)
         && text.trim_matches(is_space) == text
         && text.chars().all(is_printable)
-}
-
-/// No control, format, private-use, unassigned or separator characters, but for the space.
-/// Rust escapes just those when debugging, along with quotes and combining marks.
-fn is_printable(character: char) -> bool {
-    character.is_ascii_graphic() || is_combining_mark(character) || character.escape_debug().len() == 1
 }
