@@ -1,0 +1,89 @@
+import { type Comparison, decodeFingerprint } from "toolsift";
+import type { Overlap, Relation } from "../records.js";
+import { h } from "../ui/dom.js";
+import { count, score } from "../ui/format.js";
+import { bar } from "../ui/parts.js";
+import { bitGrid, type Mark, swatch } from "./grid.js";
+
+/** What the two sides are called. */
+export type Names = readonly [string, string];
+
+/** Two fingerprints on one grid, with their scores. */
+export function overlay(overlap: Overlap, [nameA, nameB]: Names, collisions?: ReadonlySet<number>): HTMLElement {
+  const marks = new Map<number, Mark>(decodeFingerprint(overlap.a).map((bit) => [bit, "a"]));
+  for (const bit of decodeFingerprint(overlap.b)) marks.set(bit, marks.has(bit) ? "shared" : "b");
+
+  const legend: [Mark, string][] = [
+    ["shared", `${overlap.shared} shared`],
+    ["a", `${overlap.onlyA} only in ${nameA}`],
+    ["b", `${overlap.onlyB} only in ${nameB}`],
+  ];
+  const label = `Overlay of bits: ${legend.map(([, text]) => text).join(", ")}`;
+  return h(
+    "div",
+    { class: "overlay" },
+    h(
+      "div",
+      {},
+      bitGrid(marks, { label, numbered: true, collisions }),
+      h(
+        "ul",
+        { class: "legend" },
+        legend.map(([mark, text]) => h("li", {}, swatch(mark), text)),
+      ),
+    ),
+    scores(overlap),
+  );
+}
+
+function scores({ estimate, jaccard, containment }: Comparison): HTMLElement {
+  const rows: [string, number, string][] = [
+    ["Estimate", estimate, "Similarity, corrected for collisions"],
+    ["Jaccard", jaccard, "Shared bits over all set bits"],
+    ["Containment", containment, "Shared bits over the smaller side’s"],
+  ];
+  return h(
+    "dl",
+    { class: "scores" },
+    rows.map(([name, value, meaning]) =>
+      h(
+        "div",
+        {},
+        h("dt", {}, name),
+        h("dd", { class: "figure" }, score(value)),
+        h("dd", { class: "meaning" }, bar(value), h("span", {}, meaning)),
+      ),
+    ),
+  );
+}
+
+/** What a pair means, in a headline and a sentence. */
+export function verdict(relation: Relation, names: Names): HTMLElement {
+  const [headline, meaning] = wording(relation, names);
+  const { overlap } = relation;
+  const bits =
+    overlap && `${count(overlap.shared, "shared bit")} of ${overlap.shared + overlap.onlyA + overlap.onlyB}. `;
+  return h("p", { class: "verdict" }, h("strong", {}, `${headline}.`), " ", bits, meaning);
+}
+
+function wording({ equal, overlap }: Relation, [nameA, nameB]: Names): [string, string] {
+  if (equal) return ["Same value", "The records are equal, so the argument did not change."];
+  if (!overlap) {
+    return equal === false
+      ? ["Changed", "The values differ, but without two fingerprints of one kind there is no telling by how much."]
+      : ["Not comparable", "These records do not even say whether the values are equal."];
+  }
+  const [smaller, larger] = overlap.onlyA < overlap.onlyB ? [nameA, nameB] : [nameB, nameA];
+  const wordings: Record<Comparison["verdict"], [string, string]> = {
+    same: [
+      "Same bits",
+      equal === false
+        ? "The values still differ, probably in letter case or spacing alone."
+        : "The values are probably equal, apart from letter case and spacing.",
+    ],
+    similar: ["Similar", "One value looks like a small edit of the other, as when a typo is corrected."],
+    contained: ["Contained", `Most of ${smaller} is inside ${larger}, as when a file name becomes its full path.`],
+    different: ["Different", "The values have little in common: this looks like a replacement, not an edit."],
+  };
+  return wordings[overlap.verdict];
+}

@@ -1,0 +1,149 @@
+import { decodeFingerprint } from "toolsift";
+import { bitGrid } from "../bits/grid.js";
+import { likeness } from "../records.js";
+import { type Child, fill, h, styled } from "../ui/dom.js";
+import { count, score } from "../ui/format.js";
+import { button, card, empty, field, notice, PRIVATE_INPUT, table } from "../ui/parts.js";
+import { demoRecords } from "./demo.js";
+import { judge, pairParts } from "./pair.js";
+import { type Pasted, parsePasted } from "./parse.js";
+
+const NAMES = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+
+const EXAMPLES = {
+  "A corrected typo": ["Contacts", "contact"],
+  "A longer path": ["report.csv", "/srv/exports/2026/q3/eu/final/report.csv"],
+  "Four attempts": ["invoce 2024", "invoice 2024", "invoices 2024", "shipping delays"],
+};
+
+const nameOf = (position: number): string => NAMES[position] ?? "";
+
+/** Compares fingerprints and records that are pasted as text. */
+export function pastedPanel(): { element: HTMLElement; show(text: string): void } {
+  const input = h("textarea", { ...PRIVATE_INPUT, class: "code", rows: 4 });
+  const remarks = h("div", { class: "stack", role: "status" });
+  const sentence = h("div", { role: "status" });
+  const picture = h("div", { class: "stack" });
+  const decoded = h("div", { class: "decoded whole" });
+
+  function update(): void {
+    const { values: found, problems } = parsePasted(input.value);
+    const values = found.slice(0, NAMES.length);
+    if (found.length > values.length) problems.push(`Only the first ${values.length} of ${found.length} are shown.`);
+    fill(
+      remarks,
+      problems.slice(-3).map((problem) => notice("warning", problem)),
+    );
+    const allPairs = values.length > 2 && matrix(values, (row, column) => showPair(values, row, column));
+    fill(decoded, allPairs, values.map(decodedCard));
+    showPair(values, 0, 1);
+  }
+
+  function showPair(values: Pasted[], first: number, second: number): void {
+    const [a, b] = [values[first], values[second]];
+    if (!a || !b) {
+      fill(
+        sentence,
+        empty(a ? "Paste one more to compare." : "Paste two fingerprints: 32 hex digits each, or whole records."),
+      );
+      fill(picture);
+      return;
+    }
+    const names = [nameOf(first), nameOf(second)] as const;
+    const judgement = judge(a, b, names);
+    const [words, overlay] = pairParts(judgement, names);
+    fill(sentence, words);
+    fill(picture, overlay, judgement.overlap && footer(judgement.overlap.a, judgement.overlap.b));
+    for (const cell of decoded.querySelectorAll("button")) cell.ariaPressed = String(cell.value === names.join(""));
+  }
+
+  function show(text: string): void {
+    input.value = text;
+    update();
+  }
+
+  function showExample(texts: string[]): void {
+    show(demoRecords(texts));
+    const quoted = texts.map((text, position) => `${nameOf(position)} is “${text}”`).join(", ");
+    fill(remarks, h("p", { class: "hint" }, `In this example ${quoted}.`));
+  }
+
+  input.addEventListener("input", update);
+  showExample(EXAMPLES["A corrected typo"]);
+
+  const examples = Object.entries(EXAMPLES).map(([name, texts]) => button(name, () => showExample(texts), "small"));
+  const element = h(
+    "div",
+    { class: "compare" },
+    card(
+      "Input",
+      field("Fingerprints or records, as you copied them", input),
+      remarks,
+      h("div", { class: "row" }, h("span", { class: "hint" }, "Examples"), examples),
+    ),
+    card("Overlay", sentence, picture),
+    decoded,
+  );
+  return { element, show };
+}
+
+function footer(a: string, b: string): HTMLElement {
+  return h(
+    "p",
+    { class: "hint" },
+    "Bits mean something only within one scope, tool and argument. ",
+    h("a", { href: `#a=${a}&b=${b}` }, "Link to this pair"),
+  );
+}
+
+function decodedCard(value: Pasted, position: number): HTMLElement {
+  const name = nameOf(position);
+  const fingerprint = value.fp ?? value.fpx;
+  const bits = fingerprint ? decodeFingerprint(fingerprint) : [];
+  const { tool, argument, scopeId, fp, fpx, eq, count: items } = value;
+  const facts = Object.entries({ tool, argument, scope: scopeId, fp, fpx, eq, count: items, value: value.value });
+  if (fingerprint) facts.push([count(bits.length, "bit"), bits.join(" ")]);
+  return card(
+    `Value ${name}`,
+    fingerprint
+      ? bitGrid(new Map(bits.map((bit) => [bit, "set"])), { label: `The bits of ${name}`, numbered: true })
+      : h(
+          "p",
+          { class: "hint" },
+          eq || value.value ? "This record has no fingerprint." : "This record says only that the argument was there.",
+        ),
+    h(
+      "dl",
+      { class: "facts" },
+      facts.map(([term, fact]) => fact !== undefined && [h("dt", {}, term), h("dd", { class: "code" }, String(fact))]),
+    ),
+  );
+}
+
+function matrix(values: Pasted[], onChoose: (row: number, column: number) => void): HTMLElement {
+  const cell = (a: Pasted, row: number, b: Pasted, column: number): Child => {
+    if (row === column) return null;
+    const [first, second] = [nameOf(row), nameOf(column)];
+    const share = likeness(judge(a, b, [first, second]));
+    const text = share === undefined ? "n/a" : score(share);
+    const element = styled(
+      button(text, () => onChoose(row, column)),
+      { share: share ?? 0 },
+    );
+    return Object.assign(element, { value: first + second, ariaLabel: `${first} against ${second}: ${text}` });
+  };
+  return card(
+    "Similarity matrix",
+    h(
+      "p",
+      { class: "hint" },
+      "The estimate for every pair; n/a where two are not comparable. Choose one to see its overlay.",
+    ),
+    table(
+      "Estimates",
+      [h("span", { class: "unseen" }, "Value"), ...NAMES.slice(0, values.length)],
+      values.map((a, row) => [nameOf(row), ...values.map((b, column) => cell(a, row, b, column))]),
+      "matrix",
+    ),
+  );
+}

@@ -1,0 +1,132 @@
+import { explainFingerprint, generateKey } from "toolsift";
+import { swatch } from "../bits/grid.js";
+import { fill, h } from "../ui/dom.js";
+import { count, reasonOf } from "../ui/format.js";
+import { button, card, choice, empty, field, PRIVATE_INPUT } from "../ui/parts.js";
+import { DEMO, DEMO_KEY } from "./demo.js";
+import { judge, pairParts } from "./pair.js";
+
+type Explanation = ReturnType<typeof explainFingerprint>;
+type Feature = Explanation["features"][number];
+
+const EXAMPLES = { text: ["Contacts", "contact"], list: ["name, email, phone", "Email, name, address"] };
+
+/** Fingerprints two typed values, and shows which feature chose which bit. */
+export function typedPanel(): { element: HTMLElement } {
+  const inputs = [0, 1].map(() => h("input", { ...PRIVATE_INPUT, type: "text" }));
+  const wide = h("input", { type: "checkbox", autocomplete: "off" });
+  const kind = choice("Kind of value", { text: "Text", list: "List, with commas" }, showExample);
+  const keyName = h("span", { class: "hint", role: "status" });
+  const sentence = h("div", { role: "status" });
+  const picture = h("div");
+  const features = h("div", { class: "decoded whole" });
+  let key = DEMO_KEY;
+
+  function explain({ value: text }: HTMLInputElement): Explanation {
+    const items = text.split(",").map((item) => item.trim());
+    return explainFingerprint(kind.get() === "list" ? items.filter(Boolean) : text, {
+      ...DEMO,
+      key,
+      wide: wide.checked,
+    });
+  }
+
+  function update(): void {
+    const [a, b] = inputs.map(explain) as [Explanation, Explanation];
+    const collisions = collisionsOf([...a.features, ...b.features]);
+    const [words, overlay] = pairParts(judge(recordOf(a), recordOf(b), ["A", "B"]), ["A", "B"], collisions);
+    fill(sentence, words);
+    fill(picture, overlay);
+    fill(features, featureCard("a", a, b, collisions), featureCard("b", b, a, collisions));
+    keyName.textContent = key === DEMO_KEY ? "Under the published demo key" : "Under a random key";
+  }
+
+  function showExample(): void {
+    for (const [position, input] of inputs.entries()) input.value = EXAMPLES[kind.get()][position] ?? "";
+    update();
+  }
+
+  function useKey(next: string): void {
+    key = next;
+    update();
+  }
+
+  const element = h(
+    "div",
+    { class: "compare" },
+    card(
+      "Input",
+      kind.element,
+      inputs.map((input, position) => field(`Value ${"AB"[position]}`, input)),
+      h("label", { class: "check" }, wide, "Wide fingerprints, for longer text"),
+      h(
+        "div",
+        { class: "row" },
+        button("Random key", () => useKey(generateKey()), "small"),
+        button("Demo key", () => useKey(DEMO_KEY), "small"),
+        keyName,
+      ),
+    ),
+    card("Overlay", sentence, picture),
+    features,
+  );
+  for (const control of [...inputs, wide]) control.addEventListener("input", update);
+  linkBitsOnHover(element);
+  showExample();
+  return { element };
+}
+
+function recordOf({ field: name, fingerprint }: Explanation): { fp?: string; fpx?: string } {
+  return name ? { [name]: fingerprint } : {};
+}
+
+/** The bits that two different features chose. */
+function collisionsOf(features: Feature[]): Set<number> {
+  const owners = new Map(features.map(({ bit, feature }) => [bit, feature]));
+  return new Set(features.filter(({ bit, feature }) => owners.get(bit) !== feature).map(({ bit }) => bit));
+}
+
+function featureCard(side: "a" | "b", own: Explanation, other: Explanation, collisions: Set<number>): HTMLElement {
+  const title = `Features of ${side.toUpperCase()}`;
+  if (!own.fingerprint) return card(title, empty(`No fingerprint: ${reasonOf(own.reason)}`));
+
+  const otherBits = new Set(own.field === other.field ? other.features.map(({ bit }) => bit) : []);
+  const chip = ({ feature, bit }: Feature): HTMLElement =>
+    h(
+      "li",
+      { "data-bit": bit },
+      swatch(otherBits.has(bit) ? "shared" : side),
+      h("span", { class: "code" }, visible(feature)),
+      h("span", { class: "hint" }, `→ ${bit}`),
+      otherBits.has(bit) && h("span", { class: "unseen" }, ", shared"),
+      collisions.has(bit) && h("span", { class: "tag warning" }, "collision"),
+    );
+  const bits = new Set(own.features.map(({ bit }) => bit));
+  return card(
+    title,
+    h("p", { class: "code" }, `${own.field} ${own.fingerprint}`),
+    h("ul", { class: "features" }, own.features.map(chip)),
+    h(
+      "p",
+      { class: "hint" },
+      `${count(own.features.length, "feature")} on ${count(bits.size, "bit")}. `,
+      own.features.some(({ feature }) => feature.startsWith("\x02")) && "‹ and › mark the ends of the text. ",
+      [...bits].some((bit) => collisions.has(bit)) &&
+        "In a collision, dotted on the grid, unlike features chose one bit.",
+    ),
+  );
+}
+
+function visible(feature: string): string {
+  return feature.replaceAll("\x02", "‹").replaceAll("\x03", "›").replaceAll(" ", "␣");
+}
+
+/** Pointing at a feature or a cell lights up everything with the same bit. */
+function linkBitsOnHover(area: HTMLElement): void {
+  area.addEventListener("pointerover", ({ target }) => {
+    const bit = (target as Element).closest("[data-bit]")?.getAttribute("data-bit");
+    for (const part of area.querySelectorAll("[data-bit]")) {
+      part.classList.toggle("lit", part.getAttribute("data-bit") === bit);
+    }
+  });
+}

@@ -1,0 +1,1 @@
+chrome.devtools.panels.create("toolsift", "icon.svg", "index.html#traces");

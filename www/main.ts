@@ -1,0 +1,64 @@
+import { compareView } from "./compare/view.js";
+import { toolsView } from "./tools/view.js";
+import { tracesView } from "./traces/view.js";
+import { fill, h } from "./ui/dom.js";
+import { words } from "./ui/format.js";
+import { themeButton } from "./ui/theme.js";
+
+/** One of the page's screens. */
+export interface View {
+  element: HTMLElement;
+  /** Called each time it is shown, with what follows `#` in the URL. */
+  open?(parameters: URLSearchParams): void;
+  /** Takes files that were dropped on the page. */
+  drop?(files: File[]): void;
+}
+
+const views = { compare: compareView(), traces: tracesView(), tools: toolsView() };
+const heading = h("h1", { class: "unseen" });
+
+function nameInUrl(): keyof typeof views {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  if (parameters.has("traces") || parameters.has("files")) return "traces";
+  return parameters.has("tools") ? "tools" : "compare";
+}
+
+function route(): void {
+  const name = nameInUrl();
+  for (const view of Object.values(views)) view.element.hidden = view !== views[name];
+  for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
+    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  }
+  heading.textContent = words(name);
+  document.title = `${words(name)} · toolsift`;
+  views[name].open?.(new URLSearchParams(location.hash.slice(1)));
+}
+
+/** Files may be dropped anywhere. A view that takes none hands them to Traces. */
+function acceptDrops(): void {
+  const { classList } = document.body;
+  addEventListener("dragover", (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    classList.add("dropping");
+  });
+  addEventListener("dragleave", () => classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    classList.remove("dropping");
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.length === 0) return;
+    event.preventDefault();
+    if (!views[nameInUrl()].drop) location.hash = "traces";
+    views[nameInUrl()].drop?.(files);
+  });
+}
+
+document.querySelector("header")?.append(themeButton());
+fill(
+  document.querySelector("main") as HTMLElement,
+  heading,
+  Object.values(views).map((view) => view.element),
+);
+addEventListener("hashchange", route);
+route();
+acceptDrops();

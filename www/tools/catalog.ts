@@ -1,0 +1,51 @@
+import { createFingerprinter, createToolIndex, type Fingerprinter, generateKey, type ToolIndex } from "toolsift";
+import { reasonOf } from "../ui/format.js";
+
+export type Plan = ReturnType<Fingerprinter["plan"]>;
+
+/** A tool list, ready to rank. */
+export interface Catalog {
+  index: ToolIndex<object>;
+  /** The privacy mode of each argument, by tool name. */
+  plans: Map<string, Plan>;
+  problems: string[];
+}
+
+// One of each serves every list, since engines cap the number of WebAssembly instances.
+let index: Promise<ToolIndex<object>> | undefined;
+let fingerprinter: Fingerprinter | undefined;
+let problems: string[] = [];
+
+const onError = (error: Error): void => void problems.push(reasonOf(error));
+
+/** Reads a `tools/list` result, the JSON-RPC reply around one, or an array of tools. */
+export async function readCatalog(text: string): Promise<Catalog> {
+  const tools = toolsIn(text);
+  problems = [];
+  index ??= createToolIndex<object>([], { onError });
+  await (await index).update(tools);
+  fingerprinter ??= createFingerprinter({ key: generateKey(), onError });
+  fingerprinter.setTools(tools);
+
+  const plans = new Map<string, Plan>();
+  for (const entry of fingerprinter.plan()) {
+    if (!plans.has(entry.tool)) plans.set(entry.tool, []);
+    plans.get(entry.tool)?.push(entry);
+  }
+  return { index: await index, plans, problems };
+}
+
+function toolsIn(text: string): object[] {
+  let json: { result?: { tools?: unknown }; tools?: unknown } | null;
+  try {
+    // A reply copied from an event stream begins with its field names.
+    json = JSON.parse(text.trim().replace(/^(?:(?:event|id):.*\s+)*data:/, ""));
+  } catch (error) {
+    throw new Error(`This is not valid JSON: ${reasonOf(error)}`);
+  }
+  const tools = json?.result?.tools ?? json?.tools ?? json;
+  if (!Array.isArray(tools))
+    throw new Error('This JSON has no "tools" array. Paste the result of a tools/list request.');
+  if (tools.length === 0) throw new Error("The list has no tools in it.");
+  return tools;
+}

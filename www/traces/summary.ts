@@ -1,0 +1,40 @@
+import type { ToolSummary } from "toolsift";
+import { type Child, h } from "../ui/dom.js";
+import { count, integer } from "../ui/format.js";
+import { bar, button, table } from "../ui/parts.js";
+
+const TOOLS_LISTED = 500;
+
+/** How each tool fared. Choosing one filters the timeline. */
+export function toolSummary(tools: ToolSummary[], onChoose: (tool: string) => void): Child {
+  const row = ({ tool, calls, failures, wasted, corrected }: ToolSummary): Child[] => [
+    button(tool, () => onChoose(tool), "link code"),
+    integer(calls),
+    h("span", { class: "share failed" }, integer(failures), bar(failures / calls)),
+    integer(wasted),
+    corrected
+      .slice(0, 3)
+      .map(({ argument, corrections, resolved }) =>
+        h(
+          "div",
+          {},
+          h("span", { class: "code" }, argument),
+          h("span", { class: "hint" }, ` ${corrections}×, ${resolved} resolved`),
+        ),
+      ),
+  ];
+  return [
+    table(
+      "Calls by tool",
+      ["Tool", "Calls", "Failed", "Wasted", "Most corrected"],
+      tools.slice(0, TOOLS_LISTED).map(row),
+      "summary",
+    ),
+    h(
+      "p",
+      { class: "hint" },
+      tools.length > TOOLS_LISTED && `${count(tools.length - TOOLS_LISTED, "more tool")} wasted no more than these. `,
+      "A wasted call repeats a loop. An argument that is often corrected needs a better description.",
+    ),
+  ];
+}

@@ -1,0 +1,85 @@
+import type { Analysis, Finding, FindingKind } from "toolsift";
+import { type Capture, createCapture } from "../capture/capture.js";
+import type { Entry } from "../capture/entry.js";
+import { detailOf } from "./detail.js";
+import { type Reading, readSource, type Source } from "./files.js";
+import { type Range, type Series, type SeriesChoice, seriesOf } from "./series.js";
+import { type Filter, timelineOf } from "./timeline.js";
+import { traceOf } from "./trace.js";
+
+/** `share` is absent while the work cannot be measured. */
+export interface Progress {
+  label: string;
+  share?: number;
+}
+
+/** What a trace holds, without its calls. */
+export interface Overview extends Pick<Analysis, "summary" | "tools"> {
+  readings: Omit<Reading, "calls">[];
+  scopes: number;
+  kinds: [FindingKind, number][];
+}
+
+export interface FindingCard extends Omit<Finding, "calls"> {
+  calls: number;
+  /** Where it is on the timeline. */
+  row: number;
+}
+
+export type Service = ReturnType<typeof createService>;
+
+/** Holds one trace, and answers the page's questions about the part of it that is in sight. */
+export function createService(onProgress: (progress: Progress) => void) {
+  let trace = traceOf([]);
+  let timeline = timelineOf(trace, {});
+  let series: Series | undefined;
+  let capture: Capture | undefined;
+
+  function adopt(readings: Reading[]): Overview {
+    trace = traceOf(readings.flatMap(({ calls }) => calls));
+    const { summary, tools, scopes, findings } = trace.analysis;
+    const kinds = new Map<FindingKind, number>();
+    for (const { kind } of findings) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
+    const withoutCalls = readings.map(({ calls: _, ...reading }) => reading);
+    return { readings: withoutCalls, summary, tools, scopes: scopes.length, kinds: [...kinds] };
+  }
+
+  return {
+    async read(sources: Source[]): Promise<Overview> {
+      const readings: Reading[] = [];
+      for (const [done, source] of sources.entries()) {
+        const label = `Reading ${source.name}`;
+        readings.push(
+          await readSource(source, (share) => onProgress({ label, share: (done + share) / sources.length })),
+        );
+      }
+      onProgress({ label: "Looking for loops" });
+      return adopt(readings);
+    },
+
+    /** Adds requests of the inspected page, to those before or in their place. */
+    capture(entries: Entry[], afresh: boolean): Overview {
+      capture ??= createCapture();
+      if (afresh) capture.clear();
+      for (const entry of entries) capture.add(entry);
+      return adopt([{ name: "This page", format: "live", calls: capture.calls(), problems: capture.problems() }]);
+    },
+
+    /** Lays out the timeline. `row` is where the given call now is. */
+    filter(filter: Filter, call: number): { rows: number; row: number; findings: FindingCard[] } {
+      timeline = timelineOf(trace, filter);
+      const findings = timeline.findings.map(({ finding, row }) => ({ ...finding, calls: finding.calls.length, row }));
+      return { rows: timeline.length, row: timeline.rowOf(call), findings };
+    },
+    rows: (from: number, to: number) => timeline.rows(from, to),
+    rowOf: (call: number) => timeline.rowOf(call),
+    detail: (call: number) => detailOf(trace, call),
+
+    series(choice: SeriesChoice) {
+      series = seriesOf(trace, choice);
+      return series.menu;
+    },
+    pairs: (rows: Range, columns: Range) => series?.pairs(rows, columns),
+    pair: (row: number, column: number) => [series?.at(row), series?.at(column)],
+  };
+}

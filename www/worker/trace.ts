@@ -1,0 +1,77 @@
+import { type Analysis, analyze, type Finding, type Step } from "toolsift";
+import type { CapturedCall } from "../capture/capture.js";
+import { type ArgumentRecord, readRecord } from "../records.js";
+
+export type Outcome = "ok" | "failed" | "unanswered";
+
+/** The calls of one scope in time order, or those that have none. */
+export interface Group {
+  id?: string;
+  kind?: string;
+  prefix?: string;
+  calls: number[];
+  failures: number;
+}
+
+/** A call, and all that the analysis says of it. */
+export interface Placed {
+  call: CapturedCall;
+  /** Its index among the calls, which is how findings and steps name it. */
+  index: number;
+  group: Group;
+  /** Its place in its group, from 1. */
+  number: number;
+  step?: Step;
+  /** The findings that it is part of, worst first. */
+  findings: Finding[];
+}
+
+/** Analyzed calls, with the look-ups that the page's questions need. */
+export interface Trace {
+  analysis: Analysis;
+  groups: Group[];
+  /** By index. A duplicate of another span has no place. */
+  placed: (Placed | undefined)[];
+}
+
+export function traceOf(calls: CapturedCall[]): Trace {
+  const analysis = analyze(calls);
+  const groups: Group[] = analysis.scopes.map((scope) => ({ ...scope, failures: 0 }));
+  if (analysis.summary.notComparable > 0) groups.push({ calls: withoutScope(calls), failures: 0 });
+
+  const placed = new Array<Placed | undefined>(calls.length).fill(undefined);
+  for (const group of groups) {
+    for (const [position, index] of group.calls.entries()) {
+      const call = calls[index] as CapturedCall;
+      placed[index] = { call, index, group, number: position + 1, step: undefined, findings: [] };
+      if (call.failed) group.failures++;
+    }
+  }
+  for (const step of analysis.steps) (placed[step.call] as Placed).step = step;
+  for (const finding of analysis.findings) for (const index of finding.calls) placed[index]?.findings.push(finding);
+  return { analysis, groups, placed };
+}
+
+function withoutScope(calls: CapturedCall[]): number[] {
+  const hasScope = (index: number): boolean =>
+    Object.keys(calls[index]?.attributes ?? {}).some((name) => name.endsWith(".arg_scope_id"));
+  const timeOf = (index: number): number => calls[index]?.time ?? 0;
+  return [...calls.keys()].filter((index) => !hasScope(index)).sort((a, b) => timeOf(a) - timeOf(b));
+}
+
+export function outcomeOf({ call }: Placed): Outcome {
+  if (call.unanswered) return "unanswered";
+  return call.failed ? "failed" : "ok";
+}
+
+/** The names of a call's argument attributes, by argument. */
+export function attributesOf({ call, group }: Placed): Map<string, string> {
+  const marker = `${group.prefix ?? ""}.arg.`;
+  const names = Object.keys(call.attributes).filter((name) => name.includes(marker));
+  return new Map(names.map((name) => [name.slice(name.indexOf(marker) + marker.length), name]));
+}
+
+export function recordOf(placed: Placed | undefined, argument: string): ArgumentRecord | undefined {
+  const name = placed && attributesOf(placed).get(argument);
+  return name === undefined ? undefined : readRecord(placed?.call.attributes[name]);
+}
