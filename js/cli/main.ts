@@ -6,12 +6,14 @@ import { compare } from "./compare.js";
 import { keygen } from "./keygen.js";
 import { plan } from "./plan.js";
 import { print, safe, warn } from "./terminal.js";
+import { view } from "./view.js";
 
 const COMMANDS = new Map<string, Command>([
   ["analyze", analyze],
   ["plan", plan],
   ["compare", compare],
   ["keygen", keygen],
+  ["view", view],
 ]);
 
 const HELP = `Pick the MCP tools that suit a task, and see agents loop without logging their arguments.
