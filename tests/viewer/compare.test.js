@@ -1,0 +1,175 @@
+import assert from "node:assert/strict";
+import { card, checkAccess, shows, viewerTests } from "./support/browser.js";
+
+const test = viewerTests();
+
+// "Contacts" and "contact" in the record format's test vectors.
+const A = "04002802000000000009000808000000";
+const B = "00002802000000000009000008000800";
+const [EQ_A, EQ_B] = ["01a27fdde5ccc0985037b874b853d796", "ab".repeat(16)];
+const recordA = JSON.stringify({ eq: EQ_A, fp: A });
+const recordB = JSON.stringify({ eq: EQ_B, fp: B });
+
+const paste = (page, text) => page.getByLabel("Fingerprints or records").fill(text);
+const overlay = (page) => card(page, "Overlay");
+const bitsOf = (area, mark) =>
+  area.locator(`.grid g:has(.mark.${mark})`).evaluateAll((cells) => cells.map((cell) => Number(cell.dataset.bit)));
+const span = (scope, tool, argument, record) =>
+  JSON.stringify({
+    "gen_ai.tool.name": tool,
+    [`toolsift.arg.${argument}`]: record,
+    "toolsift.arg_scope_id": scope.repeat(16),
+  });
+
+test("opens on an example, decoded and overlaid", "", async (page) => {
+  await shows(overlay(page), /Similar\. 6 shared bits of 9\..*Estimate0\.66.*Jaccard0\.67.*Containment0\.86/);
+  assert.deepEqual(await bitsOf(overlay(page), "shared"), [27, 48, 51, 97, 107, 109]);
+  assert.deepEqual(await bitsOf(overlay(page), "a"), [35, 122]);
+  assert.deepEqual(await bitsOf(overlay(page), "b"), [11]);
+  await shows(card(page, "Value A"), "8 bits27 35 48 51 97 107 109 122");
+  assert.equal(await card(page, "Value A").locator("[data-bit]").count(), 128);
+  await checkAccess(page);
+});
+
+test("reads a pair however it was copied", "", async (page) => {
+  const otlp = (record) => JSON.stringify({ key: "toolsift.arg.name", value: { stringValue: record } });
+  const jaeger = (record) => JSON.stringify({ key: "toolsift.arg.name", type: "string", value: record }, null, 2);
+  for (const text of [
+    `${A} ${B}`,
+    `  "${A.toUpperCase()}",\r\n\t'0x${B}'  `,
+    `“${A}”\u00a0\u200b‘${B}’`,
+    `${A.replace(/..../g, "$& ")}\n${B.slice(0, 20)}\n${B.slice(20)}`,
+    recordA + recordB,
+    `${recordA}\n${B}`,
+    `${recordA}\n${recordB}`.toUpperCase(),
+    JSON.stringify([JSON.parse(recordA), JSON.parse(recordB)], null, 2),
+    JSON.stringify(JSON.stringify([recordA, recordB], null, 1)),
+    `"${recordA}","${recordB}"`.replaceAll(/"(?=[\w:,}])|(?<=[\w{])"/g, '""'),
+    `${recordA} ${recordB}`.replaceAll('"', "&quot;"),
+    `${recordA} ${recordB}`.replaceAll('"', "\\u0022"),
+    encodeURIComponent(`${recordA} ${recordB}`),
+    `{'digest': '${EQ_A}', 'similarity': '${A}'} {'similarity': '${B}', 'digest': '${EQ_B}'}`,
+    `arg.name.eq\t${EQ_A}\narg.name.fp\t${A}\narg.name.eq\t${EQ_B}\narg.name.fp\t${B}`,
+    `{"traceId":"${"1".repeat(32)}","attributes":[${otlp(recordA)}]} {"traceId":"${"2".repeat(32)}","attributes":[${otlp(recordB)}]}`,
+    jaeger(recordA) + jaeger(recordB),
+    span("a", "search", "name", recordA) + span("a", "search", "name", recordB),
+  ]) {
+    await paste(page, text);
+    assert.match(await overlay(page).innerText(), /6 shared bits of 9.*2 only in A.*1 only in B/s, text);
+    assert.equal(await card(page, "Value C").count(), 0, text);
+  }
+});
+
+test("says when values are not comparable, and why", "", async (page) => {
+  for (const [text, sentence] of [
+    [span("a", "search", "q", recordA) + span("b", "search", "q", recordB), /Not comparable.*different scopes/],
+    [span("a", "search", "q", recordA) + span("a", "find", "q", recordB), /Not comparable.*search and find/],
+    [span("a", "search", "q", recordA) + span("a", "search", "r", recordB), /Not comparable.*arguments q and r/],
+    [`{"fp":"${A}"} {"fpx":"${B}"}`, /Not comparable.*fp and the other a wide fpx/],
+    [`{"eq":"${EQ_A}","fp":"${A}"} {"eq":"${EQ_B}","fpx":"${B}"}`, /Changed.*no telling by how much/],
+    [`${recordA} {"present":true}`, /Not comparable.*B has no fingerprint/],
+    ['{"present":true} {"present":true}', /Not comparable/],
+    [`${A} ${"0".repeat(32)}`, /Not comparable.*no bit set/],
+    [`{"eq":"${EQ_A}"} {"eq":"${EQ_B}"}`, /Changed/],
+    [`{"count":2,"eq":"${EQ_A}"} {"count":2,"eq":"${EQ_A}"}`, /Same value/],
+    ['{"value":10} {"value":20}', /Changed/],
+    [`${recordA} {"eq":"${EQ_B}","fp":"${A}"}`, /Same bits.*values still differ/],
+  ]) {
+    await paste(page, text);
+    assert.match(await overlay(page).innerText(), sentence, text);
+  }
+});
+
+test("helps with nothing, with one value and with a cut one", "", async (page) => {
+  await paste(page, "");
+  await shows(overlay(page), "Paste two fingerprints");
+  await paste(page, `${A}\n${B.slice(1)}`);
+  await shows(overlay(page), "Paste one more");
+  await shows(card(page, "Input"), "has 31 hex digits, and a fingerprint has 32");
+  await checkAccess(page);
+  await paste(page, `${A} `.repeat(30));
+  await shows(card(page, "Input"), "Only the first 26 of 30");
+});
+
+test("a link opens a pair", `#a=${B.toUpperCase()}&b=${A}`, async (page) => {
+  await shows(overlay(page), /1 only in A.*2 only in B/);
+  assert.equal(await page.getByRole("link", { name: "Link to this pair" }).getAttribute("href"), `#a=${B}&b=${A}`);
+  await page.goto(page.url().replace(/#.*/, `#a=${A}&b=${A}`));
+  await shows(overlay(page), "Same bits");
+});
+
+test("three or more give a matrix, whose cells choose the pair", "", async (page) => {
+  await paste(page, `${A} ${B} ${"f".repeat(2).padEnd(32, "0")} {"present":true}`);
+  const cells = await card(page, "Similarity matrix").getByRole("row").nth(1).getByRole("button").allTextContents();
+  assert.deepEqual([cells[0], cells[2]], ["0.66", "n/a"]);
+  await page.getByRole("button", { name: "B against C" }).press("Enter");
+  await shows(overlay(page), /Different\. 0 shared bits of 15.*7 only in B.*8 only in C/);
+  await checkAccess(page);
+});
+
+test("typed texts show each trigram's bit, collisions included", "", async (page) => {
+  await page.getByRole("radio", { name: "Type two values" }).check();
+  await shows(overlay(page), "6 shared bits of 9");
+  await shows(card(page, "Features of A"), `fp ${A}`);
+  const trigrams = await card(page, "Features of B").locator("li .code").allTextContents();
+  assert.deepEqual(trigrams, ["‹co", "con", "ont", "nta", "tac", "act", "ct›"]);
+
+  await page.getByRole("textbox", { name: "Value A" }).fill("the quick brown fox jumps over a dog");
+  const chips = await card(page, "Features of A")
+    .locator("li")
+    .evaluateAll((items) => items.map((item) => [item.dataset.bit, item.textContent]));
+  const crowded = chips.filter(([bit]) => chips.filter(([other]) => other === bit).length > 1);
+  assert.ok(crowded.length > 0);
+  for (const [, text] of crowded) assert.match(text, /collision/);
+  assert.equal(await overlay(page).locator(`[data-bit="${crowded[0][0]}"] .collision`).count(), 1);
+  await checkAccess(page);
+});
+
+test("typed lists, long text and another key", "", async (page) => {
+  await page.getByRole("radio", { name: "Type two values" }).check();
+  await page.getByRole("radio", { name: "List" }).check();
+  await shows(overlay(page), "2 shared bits of 4");
+
+  await page.getByRole("radio", { name: "Text", exact: true }).check();
+  await page.getByRole("button", { name: "Random key" }).click();
+  assert.doesNotMatch(await card(page, "Features of A").innerText(), new RegExp(A));
+
+  await page.getByRole("textbox", { name: "Value A" }).fill("a text that is longer than forty characters");
+  await shows(card(page, "Features of A"), /No fingerprint: .*40/);
+  await page.getByLabel("Wide fingerprints").check();
+  await shows(card(page, "Features of A"), /fpx [\da-f]{32}/);
+  await shows(overlay(page), "Not comparable");
+});
+
+test("typed text enters neither the URL, nor storage, nor a request", "", async (page) => {
+  const [url, requests] = [page.url(), []];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.getByRole("radio", { name: "Type two values" }).check();
+  await page.getByRole("button", { name: "Random key" }).click();
+  await page.getByRole("textbox", { name: "Value A" }).pressSequentially("canary\n");
+  await shows(card(page, "Features of A"), "ana");
+
+  const kept = await page.evaluate(async () => [
+    localStorage.length,
+    sessionStorage.length,
+    document.cookie,
+    history.state,
+    await indexedDB.databases(),
+  ]);
+  assert.deepEqual([page.url(), kept], [url, [0, 0, "", null, []]]);
+  assert.deepEqual(
+    requests.filter((request) => !request.endsWith("icon.svg")),
+    [],
+  );
+});
+
+test("the keyboard reaches the views and the theme", "", async (page) => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  const light = await background();
+  for (const key of ["Tab", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  assert.notEqual(await background(), light);
+  for (const key of ["Shift+Tab", "Enter"]) await page.keyboard.press(key);
+  await shows(page.locator("[aria-current=page]"), "Tools");
+  await page.goBack();
+  await shows(overlay(page), "6 shared bits");
+});

@@ -1,0 +1,108 @@
+// The built extension, loaded into Chromium, with its panel open in real DevTools.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { chromium as driver } from "playwright-core";
+import { card, pick, program, QUIET, shows, skip, timelineRows, violationsIn } from "./support/browser.js";
+import { startChatSite } from "./support/chat-site.js";
+import { inCheckout, scratch, startViewer } from "./support/command.js";
+
+// Without this, Playwright leaves DevTools windows alone.
+process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
+
+const extension = inCheckout("dist/extension");
+
+async function until(find) {
+  for (let tries = 0; tries < 1200 && !find(); tries++) await setTimeout(50);
+  return find() ?? assert.fail(`Never found: ${find}`);
+}
+
+async function openPanel(context) {
+  const devtools = await until(() => context.pages().find((page) => page.url().startsWith("devtools:")));
+  const frame = (name) => devtools.frames().find((candidate) => candidate.url().match(`^chrome-extension:.*/${name}`));
+  await (await until(() => frame("devtools.html"))).waitForLoadState();
+  // The tab may be folded away, and "previous panel" goes round to it.
+  for (let tries = 0; tries < 20 && !frame("index.html"); tries++) {
+    await devtools.keyboard.press("ControlOrMeta+[");
+    for (let waits = 0; waits < 40 && !frame("index.html"); waits++) await setTimeout(50);
+  }
+  return until(() => frame("index.html"));
+}
+
+/** What does not depend on the key or the clock. */
+async function gistOf(view) {
+  const rows = (await timelineRows(view)).map((row) => row.replace(/[\da-f]{16}|, 0\.\d\d| \+.*/g, ""));
+  return { rows, findings: await card(view, "Findings").locator(".message").allTextContents() };
+}
+
+test("the extension asks for no permission", () => {
+  const manifest = JSON.parse(readFileSync(`${extension}/manifest.json`, "utf8"));
+  assert.equal(manifest.manifest_version, 3);
+  assert.deepEqual(
+    Object.keys(manifest).filter((key) => /permissions|content_scripts|background|resources/.test(key)),
+    [],
+  );
+  assert.match(manifest.content_security_policy.extension_pages, /^default-src 'none';/);
+});
+
+test("the panel fills as the page calls tools, and a HAR of the same traffic gives the same", { skip }, async (t) => {
+  const site = await startChatSite();
+  t.after(site.close);
+  const har = `${scratch}/chat.har`;
+  const context = await driver.launchPersistentContext("", {
+    executablePath: program,
+    args: [...QUIET, `--load-extension=${extension}`, "--auto-open-devtools-for-tabs", "--window-size=2400,1400"],
+    ignoreDefaultArgs: ["--disable-extensions"],
+    viewport: null,
+    recordHar: { path: har, urlFilter: `${site.url}**` },
+  });
+  t.after(() => context.close());
+  const page = await until(() => context.pages().find((candidate) => candidate.url() === "about:blank"));
+  const call = (name, args) => page.evaluate((params) => client.callTool(params), { name, arguments: args });
+  const devtools = await until(() => context.pages().find((candidate) => candidate !== page));
+  await until(() => devtools.frames()[1]);
+
+  // JSON replies, the first of them before the panel is opened.
+  await page.goto(site.url);
+  await page.evaluate(() => connect("/json"));
+  await call("find_customer", { name: "Northwind Tradrs", region: "eu" });
+  const panel = await openPanel(context);
+  await shows(panel.getByRole("status"), "1 call · 1 failed");
+  await call("find_customer", { name: "Northwind Traders", region: "eu" });
+  await shows(card(panel, "Findings"), "corrected name, and that worked");
+
+  // Event-stream replies.
+  await page.evaluate(() => connect("/stream"));
+  for (let attempt = 0; attempt < 3; attempt++)
+    await call("refund_invoice", { invoice_id: "canary", amount: 500, reason: "canary" });
+  await call("reset_password", { email: "canary@example.com", new_password: "canary" });
+  await shows(card(panel, "Findings"), /Retry loop.*refund_invoice failed 3 times/);
+
+  // HTTP+SSE, whose replies DevTools gives out only when their stream ends.
+  await page.evaluate(() => connect("/legacy"));
+  await call("read_report", { path: "canary.csv" });
+  await shows(panel.getByRole("listbox"), "no reply seen, read_report");
+  await site.endSessions();
+  await shows(panel.getByRole("listbox"), "failed, read_report");
+  await page.evaluate(() => client.close());
+  await shows(panel.getByRole("status"), "7 calls · 5 failed · 3 scopes · 2 findings");
+
+  await panel.getByRole("option", { name: /succeeded, find_customer/ }).click();
+  await shows(card(panel, "Call"), /namesimilar.*regionsame.*"eu"/);
+  assert.doesNotMatch(await panel.content(), /canary|Northwind/);
+  assert.deepEqual(await violationsIn(panel), []);
+  const live = await gistOf(panel);
+  await panel.getByRole("button", { name: "Clear" }).click();
+  await panel.getByText("Waiting for a tool call").waitFor();
+  await context.close();
+
+  const [browser, viewer] = await Promise.all([driver.launch({ executablePath: program, args: QUIET }), startViewer()]);
+  t.after(() => Promise.all([browser.close(), viewer.stop()]));
+  const plain = await browser.newPage();
+  await plain.goto(`${viewer.url}#traces`);
+  await pick(plain, har);
+  await shows(plain.getByRole("listbox"), "read_report");
+  assert.deepEqual(await gistOf(plain), live);
+});

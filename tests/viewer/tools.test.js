@@ -1,0 +1,77 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { createToolIndex } from "toolsift";
+import { card, checkAccess, pick, shows, viewerTests } from "./support/browser.js";
+import { inCheckout, saved } from "./support/command.js";
+
+const test = viewerTests();
+
+const LIST = JSON.parse(readFileSync(inCheckout("www/sample/tools.json"), "utf8"));
+
+const paste = (page, text) => page.getByLabel("A tools/list result").fill(text);
+const ranking = (page) => card(page, "Ranking");
+const namesIn = (page, name) => page.getByRole("list", { name }).locator(".name").allTextContents();
+
+test("shows the library's selection: scores, terms, cut-off, tokens and modes", "#tools", async (page) => {
+  await shows(ranking(page), "Paste a tool list");
+  await checkAccess(page);
+
+  const task = "set a new password for the account";
+  const { names, tokens, catalogTokens } = await (await createToolIndex(LIST)).select(task, { limit: 2 });
+  await paste(page, JSON.stringify(LIST));
+  await page.getByLabel("Task").fill(task);
+  await page.getByLabel("Most tools").fill("2");
+  const [saving, total] = [catalogTokens - tokens, catalogTokens].map((figure) => figure.toLocaleString("en"));
+  await shows(ranking(page), `${names.length} of 14 tools kept${saving} of about ${total} tokens saved`);
+  await shows(ranking(page), `Cut-off: ${14 - names.length} tools left out`);
+  assert.deepEqual(await namesIn(page, "Kept"), names);
+  assert.equal((await namesIn(page, "Left out")).length, 14 - names.length);
+
+  const best = page.getByRole("list", { name: "Kept" }).getByRole("listitem").first();
+  await shows(best, /^reset_password1\.00.*Matched.*password.*email equality.*new_password presence/);
+  assert.equal(await best.locator(".bar").evaluate((bar) => bar.style.getPropertyValue("--share")), "1");
+  await checkAccess(page);
+});
+
+test("says why nothing is ruled out", "#tools", async (page) => {
+  await page.getByRole("button", { name: "Load the sample" }).click();
+  await shows(ranking(page).getByRole("listitem").first(), "refund_invoice");
+  await page.getByLabel("Task").fill("");
+  await shows(ranking(page), /14 of 14.*Type a task/);
+  await page.getByLabel("Task").fill("zebra");
+  await shows(ranking(page), /14 of 14.*No tool matches/);
+});
+
+test("takes a list as it is copied, and says what is wrong with one", "#tools", async (page) => {
+  const reply = (count) => JSON.stringify({ jsonrpc: "2.0", id: 1, result: { tools: LIST.tools.slice(0, count) } });
+  for (const [text, remark] of [
+    [reply(2), "2 tools"],
+    [`event: message\ndata: ${reply(3)}\n\n`, "3 tools"],
+    [JSON.stringify(LIST.tools.slice(0, 4)), "4 tools"],
+    ['{"tools": [', "not valid JSON"],
+    ["null", 'no "tools" array'],
+    ['{"tools": []}', "no tools in it"],
+    ['[null, 7, {"description": "no name"}, {"name": "whole"}]', /name/],
+  ]) {
+    await paste(page, text);
+    await shows(card(page, "Catalog").getByRole("status"), remark);
+  }
+  await shows(ranking(page), "whole");
+  await checkAccess(page);
+  await pick(page, saved("tools.json", `\ufeff${reply(5)}`), "Open a file");
+  await shows(card(page, "Catalog").getByRole("status"), "5 tools");
+});
+
+test("markup in a tool stays text, and a long list is drawn in parts", "#tools", async (page) => {
+  const markup = "<img src=x><b>bold</b>";
+  const hostile = { name: markup, description: markup, inputSchema: { properties: { [markup]: { type: "string" } } } };
+  await paste(
+    page,
+    JSON.stringify([hostile, ...Array.from({ length: 2000 }, (_, number) => ({ name: `tool_${number}` }))]),
+  );
+  await page.getByLabel("Task").fill("bold");
+  await shows(ranking(page), "Cut-off: 2,000 tools left out");
+  await shows(page.getByRole("list", { name: "Kept" }), markup);
+  assert.equal(await page.locator("main b, main img[src=x]").count(), 0);
+  assert.equal((await namesIn(page, "Left out")).length, 50);
+});
