@@ -1,0 +1,60 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { test } from "node:test";
+import { installPackages } from "../../scripts/setup/packages.js";
+import { root } from "../../scripts/setup/run.js";
+
+const docs = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
+const pages = ["README.md", ...docs.map((name) => `docs/${name}`)];
+const read = (page) => readFileSync(join(root, page), "utf8");
+const samplesOf = (page) => Array.from(read(page).matchAll(/^```[jt]s\n(.*?)^```/gms), ([, code]) => code);
+
+test("every code sample type-checks", async (t) => {
+  // From there, imports find the packages of both example folders.
+  for (const folder of ["examples", "examples/embed"]) await installPackages(folder);
+  const folder = join(root, "examples", "embed", ".cache");
+  mkdirSync(folder, { recursive: true });
+  t.after(() => rmSync(folder, { recursive: true }));
+  const files = pages.flatMap((page) =>
+    samplesOf(page).map((code, number) => {
+      const name = `${basename(page, ".md")}-${number + 1}.ts`;
+      writeFileSync(join(folder, name), `${code}\nexport {};\n`);
+      return name;
+    }),
+  );
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ extends: join(root, "tsconfig.base.json"), files }));
+  const { status, stdout } = spawnSync("tsc", ["-p", folder], { encoding: "utf8" });
+  assert.ok(files.length > 0);
+  assert.deepEqual({ status, stdout }, { status: 0, stdout: "" });
+});
+
+test("the README's first two samples run, and print what they say", () => {
+  for (const input of samplesOf("README.md").slice(0, 2)) {
+    const { stdout, stderr } = spawnSync(process.execPath, ["--input-type=module"], {
+      cwd: root,
+      input,
+      encoding: "utf8",
+    });
+    const promised = Array.from(input.matchAll(/^console\.log.*\/\/ (.*)$/gm), ([, line]) => `${line}\n`);
+    assert.ok(promised.length > 0);
+    assert.deepEqual({ stdout, stderr }, { stdout: promised.join(""), stderr: "" });
+  }
+});
+
+test("every link leads to a file, and to a heading in it", () => {
+  const anchor = (heading) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-");
+  for (const page of pages) {
+    for (const [link, path, hash] of read(page).matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g)) {
+      const target = path ? join(dirname(page), path) : page;
+      assert.ok(existsSync(join(root, target)), `${page}: ${link}`);
+      const anchors = hash ? Array.from(read(target).matchAll(/^#+ (.*)/gm), ([, heading]) => anchor(heading)) : [hash];
+      assert.ok(anchors.includes(hash), `${page}: ${link}`);
+    }
+  }
+});

@@ -1,0 +1,4 @@
+import * as toolsift from "toolsift";
+import run from "./jobs.js";
+
+globalThis.result = run(toolsift);

@@ -1,0 +1,14 @@
+import { createFingerprinter, createToolIndex } from "toolsift";
+import { instrument } from "toolsift/mcp";
+import { validatingExporter } from "toolsift/otel";
+
+export const modes: string[] = createFingerprinter()
+  .plan()
+  .map(({ mode }) => mode);
+export const mine: Promise<number | undefined> = createToolIndex([{ name: "a", mine: 1 }])
+  .then((index) => index.select("a"))
+  .then(({ tools }) => tools[0]?.mine);
+export const subpaths = [instrument, validatingExporter];
+
+// @ts-expect-error: the types are real, and not `any`.
+createFingerprinter({ rules: { "*": { query: "hash" } } });

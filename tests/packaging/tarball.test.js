@@ -1,0 +1,81 @@
+import assert from "node:assert/strict";
+import { copyFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { build } from "vite";
+import { chromium } from "../support/outside.js";
+import { newProject, root, run, runtimes } from "./install.js";
+
+const project = newProject();
+const tarball = run(root, "npm", "pack", "--ignore-scripts", "--silent", "--pack-destination", project).trim();
+run(project, "npm", "install", "--no-audit", "--no-fund", `./${tarball}`);
+
+const jobs = join(project, "jobs.js");
+const expected = await runtimes.inProcess("node", jobs);
+const browser = chromium();
+const tool = (name) => join(root, "tests", "packaging", "node_modules", ".bin", name);
+
+test("Node ESM runs every job", () => {
+  assert.deepEqual(expected.findings, ["retry_loop", "correction"]);
+  assert.deepEqual(expected.verdicts.slice(1, 3), ["allow", "warn"]);
+  assert.deepEqual(expected.selected, ["get_weather"]);
+  assert.equal(expected.ranked[0][0], "create_invoice");
+  assert.deepEqual(expected.kept, [false, true, false]);
+});
+
+test("it brings no other package", () => {
+  assert.deepEqual(
+    readdirSync(join(project, "node_modules")).filter((name) => !name.startsWith(".")),
+    ["toolsift"],
+  );
+});
+
+test("a second process with the same key gives the same records", async () => {
+  assert.deepEqual((await runtimes.inProcess("node", jobs)).calls, expected.calls);
+});
+
+test("Node CommonJS agrees", () => {
+  assert.deepEqual(JSON.parse(run(project, process.execPath, "required.cjs")), [expected, "function", "function"]);
+});
+
+for (const runtime of ["deno", "bun"]) {
+  test(`${runtime} agrees`, async () => assert.deepEqual(await runtimes.inProcess(runtime, jobs), expected));
+}
+
+test("workerd agrees", async (t) => {
+  const worker = await runtimes.startWorker(jobs);
+  t.after(worker.stop);
+  assert.deepEqual(await worker.call(), expected);
+});
+
+test("the edge runtime agrees", async () => assert.deepEqual(await runtimes.inEdgeVm(jobs), expected));
+
+test("a plain module script in Chromium agrees", { skip: browser.skip }, async () => {
+  assert.deepEqual(await runtimes.inChromium(browser.program, project, "page.js"), expected);
+});
+
+test("a Vite build in Chromium agrees, with one copy of the module", { skip: browser.skip }, async () => {
+  const rollupOptions = { input: join(project, "app.js"), output: { entryFileNames: "app.js" } };
+  await build({ root: project, logLevel: "error", build: { rollupOptions } });
+  assert.deepEqual(readdirSync(join(project, "dist")), ["app.js"]);
+  assert.deepEqual(await runtimes.inChromium(browser.program, join(project, "dist"), "app.js"), expected);
+});
+
+test("objects keep working past Chromium's cap on memories", { skip: browser.skip }, async () => {
+  assert.equal(await runtimes.inChromium(browser.program, project, "many.js"), 200);
+});
+
+test("the command is installed", () => {
+  assert.match(run(project, join(project, "node_modules", ".bin", "toolsift"), "keygen"), /^[\w-]{43}\n$/);
+});
+
+test("the types check in a strict project, through import and require", () => {
+  copyFileSync(join(project, "types.mts"), join(project, "types.cts"));
+  const flags = ["--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "--exactOptionalPropertyTypes"];
+  assert.equal(run(project, join(root, "node_modules", ".bin", "tsc"), ...flags, "types.mts", "types.cts"), "");
+});
+
+test("publint and arethetypeswrong find nothing", () => {
+  assert.match(run(project, tool("publint"), "run", "--strict", tarball), /All good/);
+  assert.match(run(project, tool("attw"), tarball), /No problems found/);
+});
