@@ -44,8 +44,7 @@ export class CatalogVectors<Tool> {
   async fill({ signal, onProgress }: UpdateOptions, shouldStop: () => boolean): Promise<void> {
     const lacking = Array.from(this.#catalog.core.unembedded());
     const slots = [...lacking.splice(lacking.findLastIndex((slot) => slot <= this.#failedAt) + 1), ...lacking];
-    // Each tool has two texts.
-    const step = Math.ceil(this.#embedder.batchSize / 2);
+    const step = this.#embedder.batchSize;
     let done = 0;
     for (let start = 0; start < slots.length; start += step) {
       if (this.#catalog.isFreed || (start > 0 && shouldStop())) return;
@@ -107,7 +106,8 @@ export class CatalogVectors<Tool> {
       const embedded = await this.#embedder.vectors(distinct, "tool", signal);
       for (const [position, text] of distinct.entries()) vectors.set(text, embedded[position]);
     };
-    await embed(tools.flatMap(({ whole, name }) => [whole, name]));
+    // Short texts go together, since local models pad a batch to its longest.
+    await embed([...tools.map(({ whole }) => whole), ...tools.map(({ name }) => name)]);
     const refused = tools.filter(({ whole, name }) => !vectors.get(whole) && vectors.get(name));
     for (const tool of refused) tool.whole = clip(tool.whole, SHORT_TEXT);
     await embed(refused.map(({ whole }) => whole));

@@ -28,7 +28,7 @@ export class Catalog<Tool> {
 
   constructor(core: Core, entries: Entry<Tool>[], embeds: boolean) {
     const { chunk, tool: budget } = limits();
-    const builder = new core.CoreCatalogBuilder(entries.length, embeds);
+    const builder = new core.CoreCatalogBuilder(embeds);
     try {
       for (let start = 0; start < entries.length; start += chunk) {
         const tools = entries.slice(start, start + chunk).map((entry) => entry.sent);

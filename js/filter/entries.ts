@@ -1,6 +1,6 @@
 import type { OnError } from "../host/report.js";
 import { type Definition, readTools, type ToolList } from "../host/tools.js";
-import { clip } from "./limits.js";
+import { clip, limits } from "./limits.js";
 import type { ToolIndexOptions } from "./types.js";
 
 /** One of the caller's tools, as the index knows it. */
@@ -21,7 +21,7 @@ export function readEntries<Tool>(list: ToolList<Tool>, callbacks: Callbacks<Too
   const entries: Entry<Tool>[] = [];
   const problems: string[] = [];
   const ids = new Set<string>();
-  for (const [position, { tool, definition }] of readTools(list).entries()) {
+  for (const [position, { tool, definition }] of readTools(list, limits().tools).entries()) {
     const { name } = definition;
     if (typeof name !== "string" || name.trim() === "") {
       problems.push(`the tool at position ${position} has no name, and is left out`);

@@ -14,6 +14,8 @@ const USER_ROLES: unknown[] = ["user", "human"];
 const ASSISTANT_ROLES: unknown[] = ["assistant", "model", "ai"];
 /** The messages, besides the latest request, that give it context. */
 const CONTEXT_MESSAGES = 3;
+/** How far back the latest request is looked for. */
+const MOST_MESSAGES = 1000;
 /** A long answer must not drown the requests around it. */
 const CONTEXT_LENGTH = 500;
 
@@ -60,8 +62,8 @@ function fromAgent(context: unknown, key: string): string {
 function fromMessages(messages: readonly unknown[]): QueryText {
   let text = "";
   const context: string[] = [];
-  for (let position = messages.length - 1; position >= 0 && !(text && context.length >= CONTEXT_MESSAGES); position--) {
-    const message = property(messages, position);
+  for (const message of messages.slice(-MOST_MESSAGES).reverse()) {
+    if (text && context.length >= CONTEXT_MESSAGES) break;
     const role = property(message, "role") ?? property(message, "type");
     const isUser = USER_ROLES.includes(role);
     const words = isUser || ASSISTANT_ROLES.includes(role) ? wordsOf(message) : "";

@@ -15,15 +15,17 @@ export interface Definition {
 /** Where MCP, Anthropic, OpenAI, Gemini and LangChain keep a tool's schema. */
 const SCHEMA_KEYS = ["inputSchema", "input_schema", "parameters", "parametersJsonSchema", "schema"];
 
-/** Pairs each of the caller's own tool objects with its definition. */
-export function readTools<Tool>(list: ToolList<Tool>): { tool: Tool; definition: Definition }[] {
+/** Pairs each of the caller's own tool objects with its definition. More than `most` are refused unread. */
+export function readTools<Tool>(list: ToolList<Tool>, most = Infinity): { tool: Tool; definition: Definition }[] {
   const isList = typeof list === "object" && list !== null && typeof property(list, "then") !== "function";
   if (!isList) throw mustBe("tools", "an array, a tools/list result or a record of tools", list);
   const tools = Array.isArray(list) ? list : property(list, "tools");
-  const read = (holder: unknown, key: string | number) => property(holder, key) as Tool;
-  if (Array.isArray(tools)) return Array.from(tools.keys(), (position) => pair(read(tools, position)));
-  if (list instanceof Map) return Array.from(list as Map<unknown, Tool>, ([name, tool]) => pair(tool, name));
-  return Object.keys(list).map((name) => pair(read(list, name), name));
+  const record = list instanceof Map ? Object.fromEntries(list) : list;
+  const names = Array.isArray(tools) ? undefined : Object.keys(record);
+  const { length } = names ?? (tools as unknown[]);
+  if (length > most) throw new RangeError(`toolsift: there may be at most ${most} tools`);
+  if (names) return names.map((name) => pair(property(record, name) as Tool, name));
+  return Array.from({ length }, (_, position) => pair(property(tools, position) as Tool));
 }
 
 function pair<Tool>(tool: Tool, key?: unknown): { tool: Tool; definition: Definition } {

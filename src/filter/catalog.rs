@@ -29,15 +29,16 @@ pub struct CatalogBuilder {
 }
 
 impl CatalogBuilder {
-    /// Refuses a count past the limit before any work is done. `embeds` says that vectors will follow.
-    pub fn new(count: usize, embeds: bool) -> Result<Self> {
-        check_count(count)?;
-        Ok(Self { embeds, ..Self::default() })
+    /// `embeds` says that vectors will follow, so that each tool needs a key to file its vector under.
+    pub fn new(embeds: bool) -> Self {
+        Self { embeds, ..Self::default() }
     }
 
     /// Adds a tool in MCP's shape, which may also carry its `id` and the host's count of its `tokens`.
     pub fn add(&mut self, value: &Value) -> Result<()> {
-        check_count(self.names.len() + 1)?;
+        if self.names.len() >= MAX_TOOLS {
+            return Err(Error::out_of_range(format!("there may be at most {MAX_TOOLS} tools")));
+        }
         let tool = Tool::read(value);
         self.keywords.add(&tool)?;
         let id = hash(value.get("id").as_str().unwrap_or(tool.name));
@@ -59,13 +60,6 @@ impl CatalogBuilder {
         let (keywords, names) = (self.keywords.finish(), SlotTable::new(self.names));
         Catalog { keywords, names, precedence, by_precedence, ..self.catalog }
     }
-}
-
-fn check_count(count: usize) -> Result<()> {
-    if count > MAX_TOOLS {
-        return Err(Error::out_of_range(format!("an index holds at most {MAX_TOOLS} tools")));
-    }
-    Ok(())
 }
 
 fn content_key([whole, name]: &[String; 2]) -> ContentKey {

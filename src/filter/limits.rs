@@ -22,6 +22,8 @@ pub const MAX_LEARNED_TERMS: usize = 64;
 #[derive(Clone, Copy, Debug, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct FilterLimits {
+    /// Tools in one catalog.
+    pub tools: usize,
     /// Numbers in one vector.
     pub dimensions: usize,
     /// UTF-16 units that are read of a name, a description or a query.
@@ -34,6 +36,7 @@ pub struct FilterLimits {
 
 /// The limits that the host applies.
 pub const HOST_LIMITS: FilterLimits = FilterLimits {
+    tools: MAX_TOOLS,
     dimensions: MAX_DIMENSIONS,
     text: 8192,
     chunk: 64,

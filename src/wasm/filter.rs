@@ -37,8 +37,8 @@ pub struct CoreCatalogBuilder(CatalogBuilder);
 impl CoreCatalogBuilder {
     /// See [`CatalogBuilder::new`].
     #[wasm_bindgen(constructor)]
-    pub fn new(count: usize, embeds: bool) -> Result<Self> {
-        CatalogBuilder::new(count, embeds).map(Self)
+    pub fn new(embeds: bool) -> Self {
+        Self(CatalogBuilder::new(embeds))
     }
 
     /// Adds an array of tools.

@@ -1,0 +1,99 @@
+// Started by scripts/eval.js, which installs what this needs.
+
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { remoteEmbedder } from "../../examples/embed/openai.js";
+import { installPackages } from "../../scripts/setup/packages.js";
+import { progress, root, stop } from "../../scripts/setup/run.js";
+import { halves, readSets } from "./sets.js";
+import { comparison, learning, meanOfColumns, sizes } from "./studies.js";
+import { cachedEmbedder } from "./vectors.js";
+
+const USAGE = `Usage: npm run eval -- <folder> [options]
+
+The folder, or each of its subfolders, holds tools.json and queries.jsonl.
+
+  --study <name>         comparison (default), sizes or learning
+  --half <name>          only the tuning or the held-out queries
+  --model <name>         a model for transformers.js or for the endpoint (default Xenova/all-MiniLM-L6-v2)
+  --no-model             keywords only
+  --endpoint <url>       an OpenAI-compatible base URL; its key, if any, comes from EMBED_API_KEY
+  --query-prefix <text>  put before each query, for models such as e5
+  --tool-prefix <text>   put before each tool's text`;
+
+/** @type {Map<string, import("./studies.js").Study>} */
+const STUDIES = new Map(Object.entries({ comparison, sizes, learning }));
+
+function readArguments() {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      study: { type: "string", default: "comparison" },
+      half: { type: "string" },
+      model: { type: "string", default: "Xenova/all-MiniLM-L6-v2" },
+      "no-model": { type: "boolean" },
+      endpoint: { type: "string" },
+      "query-prefix": { type: "string", default: "" },
+      "tool-prefix": { type: "string", default: "" },
+      help: { type: "boolean" },
+    },
+  });
+  const [folder, study, { half }] = [positionals[0], STUDIES.get(values.study), values];
+  if (values.help) {
+    console.log(USAGE);
+    process.exit(0);
+  }
+  if (!folder || positionals.length > 1 || !study) stop(USAGE);
+  if (half !== undefined && half !== "tuning" && half !== "held-out") stop(USAGE);
+  if (half && study === learning) stop("The learning study splits the queries itself: leave out --half.");
+  // npm runs scripts in the checkout, wherever the user stands.
+  const sets = readSets(resolve(process.env.INIT_CWD ?? ".", folder));
+  return { values, study, sets: sets.map((set) => (half ? { ...set, tasks: halves(set.tasks)[half] } : set)) };
+}
+
+/** @param {ReturnType<typeof readArguments>["values"]} values */
+function embedderFor({ model, endpoint, "query-prefix": query, "tool-prefix": tool }) {
+  const load = async () => {
+    progress(`Embedding with ${model}; the vectors are kept for the next run`);
+    if (endpoint) return remoteEmbedder({ baseUrl: endpoint, model, apiKey: process.env.EMBED_API_KEY });
+    await installPackages("examples/embed");
+    const { localEmbedder } = await import("../../examples/embed/transformers.js");
+    return localEmbedder({ model, cacheDir: join(root, ".cache", "models") });
+  };
+  const folder = join(root, ".cache", "vectors");
+  return cachedEmbedder({ folder, model: `${endpoint ?? "local"} ${model}`, prefixes: { query, tool }, load });
+}
+
+/**
+ * @param {string} title
+ * @param {import("./studies.js").Table} table
+ */
+function print(title, table) {
+  const rows = Object.entries(table);
+  const columns = Object.keys(rows[0]?.[1] ?? {});
+  const width = Math.max(...rows.map(([label]) => label.length));
+  /** @param {string} label @param {(column: string) => string} cell */
+  const line = (label, cell) =>
+    [label.padEnd(width), ...columns.map((column) => cell(column).padStart(Math.max(column.length, 5)))].join("  ");
+  const lines = rows.map(([label, row]) => line(label, (column) => row[column]?.toFixed(1).replace("NaN", "-") ?? ""));
+  console.log(["", title, line("", (column) => column), ...lines].join("\n"));
+}
+
+try {
+  const { values, study, sets } = readArguments();
+  const embed = values["no-model"] ? undefined : embedderFor(values);
+  /** @type {import("./studies.js").Table[]} */
+  const tables = [];
+  for (const set of sets) {
+    const table = await study(set, embed);
+    print(`${set.name}: ${set.tools.length} tools, ${set.tasks.length} queries`, table);
+    tables.push(table);
+  }
+  if (tables.length > 1) {
+    const labels = Object.keys(tables[0] ?? {}).filter((label) => tables.every((table) => label in table));
+    const means = labels.map((label) => [label, meanOfColumns(tables.map((table) => table[label] ?? {}))]);
+    print(`Mean of ${tables.length} sets`, Object.fromEntries(means));
+  }
+} catch (error) {
+  stop(/** @type {Error} */ (error).message);
+}

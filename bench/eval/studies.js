@@ -1,0 +1,123 @@
+// Each study measures one set, and gives a row of figures for each ranker.
+
+import { mean, ndcgAt10, recall } from "./metrics.js";
+import { plainCosine, strictIndex, toolpick, toolsift } from "./rankers.js";
+import { halves } from "./sets.js";
+
+/**
+ * @typedef {import("./sets.js").LabelledSet} LabelledSet
+ * @typedef {import("./sets.js").Task} Task
+ * @typedef {Record<string, Record<string, number>>} Table Figures by row, then by column.
+ * @typedef {(set: LabelledSet, embed: import("toolsift").Embed | undefined) => Promise<Table>} Study
+ */
+
+/** @param {import("toolsift").Embed | undefined} embed */
+const variants = (embed) => [...(embed ? [{ label: "toolsift", embed }] : []), { label: "toolsift, no model" }];
+
+/**
+ * @param {import("./rankers.js").Ranker} ranker
+ * @param {Task[]} tasks
+ * @param {(selected: string[], query: string) => number} [savedBy] The share of tokens that a selection saves.
+ */
+async function measure(ranker, tasks, savedBy) {
+  /** @type {Record<string, number>[]} */
+  const rows = [];
+  for (const { query, relevant } of tasks) {
+    const [ranked, selected] = [await ranker.rank(query), await ranker.select(query)];
+    rows.push({
+      ...Object.fromEntries([1, 5, 10].map((count) => [`R@${count}`, 100 * recall(ranked.slice(0, count), relevant)])),
+      "nDCG@10": 100 * ndcgAt10(ranked, relevant),
+      "select recall": 100 * recall(selected, relevant),
+      "tools kept": selected.length,
+      ...(savedBy && { "tokens saved %": 100 * savedBy(selected, query) }),
+    });
+  }
+  return meanOfColumns(rows);
+}
+
+/** @param {Record<string, number>[]} rows */
+export function meanOfColumns(rows) {
+  const columns = Object.keys(rows[0] ?? {});
+  return Object.fromEntries(columns.map((column) => [column, mean(rows.map((row) => row[column] ?? Number.NaN))]));
+}
+
+/**
+ * toolsift beside its peers.
+ * @type {Study}
+ */
+export async function comparison({ tools, tasks }, embed) {
+  const byKeywords = await strictIndex(tools);
+  const tokens = new Map();
+  for (const { name } of byKeywords.tools) tokens.set(name, (await byKeywords.select("", { only: [name] })).tokens);
+  const total = (/** @type {string[]} */ names) => names.reduce((sum, name) => sum + tokens.get(name), 0);
+  const catalogTokens = total([...tokens.keys()]);
+
+  const rankers = {
+    ...(embed && {
+      toolsift: toolsift(await strictIndex(tools, embed)),
+      toolpick: await toolpick(tools, embed),
+      "plain cosine": await plainCosine(tools, embed),
+    }),
+    "toolsift, no model": toolsift(byKeywords),
+    "toolpick, no model": await toolpick(tools),
+  };
+  /** @type {Table} */
+  const table = {};
+  for (const [label, ranker] of Object.entries(rankers)) {
+    table[label] = await measure(ranker, tasks, (selected) => 1 - total(selected) / catalogTokens);
+  }
+  return table;
+}
+
+/**
+ * Smaller catalogs: each query sees the tools that it needs, and others up to a size.
+ * @type {Study}
+ */
+export async function sizes({ tools, tasks }, embed) {
+  /** @type {Table} */
+  const table = {};
+  for (const variant of variants(embed)) {
+    const index = await strictIndex(tools, variant.embed);
+    for (const size of [9, 25, 117].filter((size) => size < tools.length)) {
+      // The others are neighbours in the file, which tend to come from one server and so are hard to tell apart.
+      const neighbours = (/** @type {Task} */ { relevant }) => {
+        const first = tools.findIndex(({ name }) => name === relevant[0]);
+        const start = Math.max(0, Math.min(first - (size >> 1), tools.length - size));
+        const names = new Set([...relevant, ...tools.slice(start, start + size).map(({ name }) => name)]);
+        return [...names].slice(0, Math.max(size, relevant.length));
+      };
+      const visible = new Map(tasks.map((task) => [task.query, neighbours(task)]));
+      const ranker = toolsift(index, (query) => visible.get(query));
+      table[`${variant.label}, ${size} tools`] = await measure(ranker, tasks);
+    }
+  }
+  return table;
+}
+
+/**
+ * nDCG@10 on the held-out queries, before and after learning from the others. For the cost to tools
+ * with no history, only every second tool learns, and the queries that need none of those are scored.
+ * @type {Study}
+ */
+export async function learning({ tools, tasks }, embed) {
+  const { tuning, "held-out": heldOut } = halves(tasks);
+  const everySecond = new Set(tools.filter((_, position) => position % 2 === 0).map(({ name }) => name));
+  const forOthers = heldOut.filter(({ relevant }) => !relevant.some((name) => everySecond.has(name)));
+  /** @type {Table} */
+  const table = {};
+  for (const variant of variants(embed)) {
+    /** @param {(name: string) => boolean} learns @param {Task[]} scored */
+    const ndcg = async (learns, scored) => {
+      const index = await strictIndex(tools, variant.embed);
+      for (const { query, relevant } of tuning) await index.learn(query, relevant.filter(learns));
+      return (await measure(toolsift(index), scored))["nDCG@10"] ?? Number.NaN;
+    };
+    table[variant.label] = {
+      before: await ndcg(() => false, heldOut),
+      after: await ndcg(() => true, heldOut),
+      "no history, before": await ndcg(() => false, forOthers),
+      "no history, after": await ndcg((name) => everySecond.has(name), forOthers),
+    };
+  }
+  return table;
+}

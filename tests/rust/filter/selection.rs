@@ -1,0 +1,50 @@
+use proptest::prelude::*;
+use toolsift::filter::{Query, Rules, SelectLimits};
+
+use super::{catalog, sentence, tools, vector};
+
+fn slots() -> impl Strategy<Value = Vec<u32>> {
+    prop::collection::vec(0..45_u32, 0..6)
+}
+
+#[test]
+fn tools_that_tie_for_best_all_stay_in_a_huge_catalog() {
+    let closeness = |n: u32| if n < 8 { 1.0 } else { f64::from(n % 100) / 110.0 };
+    let tools: Vec<_> = (0..5000).map(|n| (format!("t{n}"), String::new(), vec![closeness(n), 1.0])).collect();
+    let selection = catalog(&tools).select(&Query { vector: &[1.0, 0.0], ..Query::from("x") }, &Rules::default());
+    assert!((0..8).all(|slot| selection.slots.contains(&slot)));
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn hidden_tools_and_limits_always_hold(
+        tools in tools(), text in sentence(), vector in prop_oneof![vector(), Just(Vec::new())],
+        hidden in prop::collection::vec(0..2_u8, 0..45), always in slots(), previous in slots(),
+        limit in 0..10_u8, max_tokens in 0..200_u8,
+    ) {
+        let limits = SelectLimits { limit: Some(limit.into()), max_tokens: Some(max_tokens.into()), ..Default::default() };
+        let rules = Rules { limits, hidden: &hidden, always: &always, previous: &previous };
+        let selection = catalog(&tools).select(&Query { vector: &vector, ..Query::from(&*text) }, &rules);
+
+        prop_assert!(selection.slots.len() <= limit.into() && selection.tokens <= max_tokens.into());
+        prop_assert!(selection.matches.iter().all(|found| selection.slots.contains(&found.slot)));
+        for (place, &slot) in selection.slots.iter().enumerate() {
+            prop_assert!(slot < tools.len() && hidden.get(slot) != Some(&1));
+            prop_assert!(!selection.slots[..place].contains(&slot));
+        }
+    }
+
+    #[test]
+    fn a_conversation_only_appends(tools in tools(), turns in prop::collection::vec(sentence(), 1..5), always in slots()) {
+        let catalog = catalog(&tools);
+        let mut previous = Vec::new();
+        for text in &turns {
+            let rules = Rules { always: &always, previous: &previous, ..Rules::default() };
+            let slots: Vec<u32> = catalog.select(&Query::from(&**text), &rules).slots.iter().map(|&n| n as u32).collect();
+            prop_assert!(slots.starts_with(&previous));
+            previous = slots;
+        }
+    }
+}

@@ -1,0 +1,68 @@
+use proptest::prelude::*;
+use toolsift::filter::text::{Side, each_word, is_identifier, kind_of_literal, spaced};
+
+fn words(text: &str, side: Side) -> String {
+    let mut words = Vec::new();
+    each_word(text, side, &mut |word| words.push(word.to_owned()));
+    words.join(" ")
+}
+
+#[test]
+fn text_splits_into_words() {
+    for (text, expected) in [
+        ("canvas_create-edge.v2", "canvas create edge 2 v2"),
+        ("addPerson", "add person addperson"),
+        ("XMLHttpRequest", "xml http request xmlhttprequest"),
+        ("listIDs", "list ids listids"),
+        ("AWSUser", "aws user awsuser"),
+        ("what's a café?", "what cafe"),
+        ("ﬁle ＲＥＡＤ", "file read"),
+        ("İstanbul ΟΔΟΣ οδός", "istanbul οδοσ οδοσ"),
+        ("показатьСчёт", "показать счет показатьсчет"),
+        ("获取PDF文件", "获取 pdf 文件"),
+        ("ｶﾞｲﾄﾞ", "ガイ イド"),
+        ("मौसम देखें", "मौसम देखें"),
+        ("😀 -- ", ""),
+    ] {
+        assert_eq!(words(text, Side::Query), expected, "{text}");
+    }
+}
+
+#[test]
+fn only_a_tool_is_also_split_into_single_ideographs() {
+    assert_eq!(words("天气", Side::Tool), "天 天气 气");
+    assert_eq!(words("天气 猫", Side::Query), "天气 猫");
+}
+
+#[test]
+fn identifiers_are_told_from_words() {
+    assert!(["list_tags", "listTags", "git.log", "s3"].into_iter().all(is_identifier));
+    assert!(!["search", "Search", "SEARCH", "_search_", ""].into_iter().any(is_identifier));
+}
+
+#[test]
+fn literals_are_recognized() {
+    for (token, expected) in [
+        ("www.example.com", Some("url")),
+        ("~/notes.md", Some("file path")),
+        ("/etc/hosts", Some("file path")),
+        (r"C:\Users", Some("file path")),
+        ("ana@example.com", Some("email")),
+        ("2031-05-06T10:00", Some("date")),
+        ("/help", None),
+        ("@ana.b", None),
+        ("555-0100", None),
+    ] {
+        assert_eq!(kind_of_literal(token), expected, "{token}");
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn any_text_gives_words_that_are_not_empty(text in "(\\PC|[aA1s_天]){0,40}") {
+        each_word(&text, Side::Tool, &mut |word| assert!(!word.is_empty() && !word.contains(' ')));
+        prop_assert!(!spaced(&text).contains("  "));
+    }
+}
