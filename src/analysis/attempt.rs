@@ -4,17 +4,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU64;
 
 use crate::fingerprint::Bitset;
+use crate::fingerprint::policy::Name;
 
 /// Tracers round a start down to the millisecond, so calls in sequence can seem to overlap by that.
 const CLOCK_STEP_MS: f64 = 1.0;
 
-/// The last words of names that say what a call is aimed at: a thing, or a page of things.
-const TARGET_WORDS: [&str; 14] = [
-    "id", "ids", "uuid", "uuids", "guid", "number", "numbers", "sha", "sku", "arn", "cursor", "page", "offset", "after",
-];
-
-/// The words that make a `token` a cursor.
-const CURSOR_WORDS: [&str; 4] = ["page", "next", "continuation", "sync"];
+/// Whole names that say what a call is aimed at, besides those of identifiers and cursors.
+const OTHER_TARGETS: [&str; 4] = ["number", "sku", "page", "offset"];
 
 /// Stands for a text or a value. Two that differ share one with a chance of 2⁻⁶⁴.
 pub type Mark = NonZeroU64;
@@ -50,28 +46,8 @@ impl Role {
 /// Whether an argument of this name is a [`Role::Target`]. Only the name can tell: the record of
 /// an identifier looks like that of any value too long for a fingerprint.
 pub fn names_a_target(name: &str) -> bool {
-    let words = words(name);
-    match words.as_slice() {
-        [.., before, last] if last == "token" => CURSOR_WORDS.contains(&before.as_str()),
-        // `per_page` is a size, and `retry_after` a time.
-        [.., before, last] if last == "page" => before != "per",
-        [.., before, last] if last == "after" => before == "starting",
-        [.., last] => TARGET_WORDS.contains(&last.as_str()),
-        [] => false,
-    }
-}
-
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower = false;
-    for letter in name.chars() {
-        if after_lower && letter.is_ascii_uppercase() {
-            spaced.push(' ');
-        }
-        after_lower = letter.is_ascii_lowercase() || letter.is_ascii_digit();
-        spaced.push(if letter.is_ascii_alphanumeric() { letter.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_ascii_whitespace().map(str::to_owned).collect()
+    let singular = Name::new(name.strip_suffix('s').unwrap_or(name));
+    singular.is_identifier() || singular.is_cursor() || OTHER_TARGETS.iter().any(|it| name.eq_ignore_ascii_case(it))
 }
 
 /// One argument of an attempt.

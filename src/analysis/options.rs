@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
+use crate::fingerprint::SIMILAR;
 use crate::value::Value;
 use crate::{Error, Result};
 
@@ -31,7 +32,7 @@ pub struct AnalyzeOptions {
     pub repeat_window_ms: f64,
     /// The collision-corrected estimate from which two values are similar. Default: 0.3.
     pub similarity: f64,
-    /// The collision-corrected containment from which two values are similar. Default: 0.7.
+    /// The collision-corrected containment from which two values are similar. Default: 0.75.
     pub containment: f64,
 }
 
@@ -46,8 +47,8 @@ impl Default for AnalyzeOptions {
             repeat_calls: 3,
             failure_window_ms: 600_000.0,
             repeat_window_ms: 120_000.0,
-            similarity: 0.3,
-            containment: 0.7,
+            similarity: SIMILAR,
+            containment: 0.75,
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Reduces raw calls to attempts under a guard's key, so that no text is kept.
 
-use hmac::{Hmac, KeyInit, Mac};
-use sha2::Sha256;
-
 use super::LiveCall;
-use crate::analysis::attempt::{Argument, Attempt, Mark, Role, names_a_target};
+use crate::analysis::attempt::{Argument, Attempt, Mark, Role, mark, names_a_target};
 use crate::fingerprint::Bitset;
 use crate::fingerprint::canonical::{self, Limits};
+use crate::fingerprint::features::Features;
+use crate::fingerprint::mac::{Batch, MacKey};
 use crate::value::Value;
 use crate::value::tape::Budget;
 
@@ -19,18 +18,16 @@ const NO_LIMITS: Limits = Limits { bytes: usize::MAX, depth: LIVE_BUDGET.depth, 
 /// A call with more is hashed as one argument.
 const MOST_ARGUMENTS: usize = 32;
 
-pub struct Hasher {
-    keyed: Option<Hmac<Sha256>>,
-}
+/// Holds the key.
+pub struct Hasher(MacKey);
 
 impl Hasher {
     pub fn new(key: &[u8; 32]) -> Self {
-        Self { keyed: Hmac::new_from_slice(key).ok() }
+        Self(MacKey::new(key))
     }
 
     pub fn text(&self, text: &str) -> Mark {
-        let digest = self.keyed.clone().map(|keyed| keyed.chain_update(text).finalize().into_bytes());
-        digest.and_then(|it| Mark::new(u64::from_le_bytes(*it.first_chunk()?))).unwrap_or(Mark::MIN)
+        mark(self.0.sign(text.as_bytes()))
     }
 
     pub fn name(&self, name: &str) -> u32 {
@@ -66,9 +63,15 @@ impl Hasher {
         Attempt { start: call.now, end: call.now, ..Attempt::new(self.name(call.tool), Vec::new(), 1) }
     }
 
+    /// What `wide` would record, but with text in one form at every length, so that all of it compares.
     fn fingerprint(&self, value: &Value<'_>) -> Bitset {
-        let text = value.as_str().filter(|text| text.len() <= 256).unwrap_or_default();
-        let padded: Vec<char> = ['\u{2}'].into_iter().chain(text.chars()).chain(['\u{3}']).collect();
-        Bitset(padded.windows(3).fold(0, |bits, it| bits | 1 << (self.text(&String::from_iter(it)).get() % 128)))
+        let Some(features) = Features::of_list(value.items()).or_else(|| Features::of_wide(value)) else {
+            return Bitset::default();
+        };
+        let mut batch = Batch::default();
+        for feature in features.iter() {
+            batch.push(&self.0, feature.as_bytes());
+        }
+        Bitset::from_hashes(batch.finish())
     }
 }
