@@ -71,6 +71,8 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
       key.fill(0);
       hasKey = true;
     }
+    // A misspelt `arguments` would make all calls equal, and a misspelt `caller` all callers one.
+    checkOptions(call, ["tool", "arguments", "caller", "now"]);
     const now = call.now ?? Date.now();
     if (!Number.isFinite(now)) throw mustBe("now", "a finite number", now);
     const parts = [call.tool, call.caller ?? "", call.arguments];
@@ -83,13 +85,18 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
     try {
       return verdict();
     } catch (cause) {
-      report(new Error("toolsift: the loop guard allowed a call that it could not read", { cause }));
+      const shape = "a call is { tool, arguments, caller, now } and an outcome { failed, result }";
+      report(new Error(`toolsift: the loop guard allowed a call that it could not read: ${shape}`, { cause }));
       return { action: "allow" };
     }
   }
 
   return {
     check: (call) => orAllow(() => judge(call)),
-    observe: (call, outcome) => orAllow(() => judge(call, { failed: outcome.failed, result: outcome.result })),
+    observe: (call, outcome) =>
+      orAllow(() => {
+        checkOptions(outcome, ["failed", "result"]);
+        return judge(call, outcome);
+      }),
   };
 }

@@ -1,5 +1,9 @@
 //! Bindings for [`crate::analysis`].
 
+use std::arch::wasm32::memory_size;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
@@ -25,6 +29,19 @@ pub fn live_budget() -> Result<String> {
     to_json(&LIVE_BUDGET)
 }
 
+/// If memory has grown since last time, grows it by half more. The allocator takes a page at a
+/// time, and V8 starts a full garbage collection for each: quadratic time, with the calls on its heap.
+fn grow_ahead() {
+    const PAGE_BYTES: usize = 1 << 16;
+    static PAGES: AtomicUsize = AtomicUsize::new(0);
+    if PAGES.load(Relaxed) != memory_size(0) {
+        let mut room = Vec::<u8>::new();
+        let _ = room.try_reserve_exact(memory_size(0) * (PAGE_BYTES / 2));
+        black_box(room);
+        PAGES.store(memory_size(0), Relaxed);
+    }
+}
+
 /// An [`Analyzer`].
 #[wasm_bindgen]
 pub struct CoreAnalyzer(Analyzer);
@@ -41,6 +58,7 @@ impl CoreAnalyzer {
 
     /// Takes an array of calls.
     pub fn push(&mut self, calls: &[u8]) -> Result<()> {
+        grow_ahead();
         tape::decode(calls)?.items().iter().for_each(|call| self.0.push(call));
         Ok(())
     }
@@ -98,6 +116,7 @@ impl CoreReport {
 }
 
 fn page<T>(items: impl Iterator<Item = T>) -> Vec<T> {
+    grow_ahead();
     items.take(ITEMS_PER_PAGE).collect()
 }
 
