@@ -1,0 +1,142 @@
+import assert from "node:assert/strict";
+import { existsSync, openSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { compareFingerprints, createFingerprinter, loadKey } from "toolsift";
+import { CLI, file, toolsift } from "./run.js";
+
+const text = { type: "string" };
+const TOOLS = [
+  { name: "create_issue", description: "Open a bug report", inputSchema: { properties: { title: text, token: text } } },
+  { name: "list_issues", description: "List bug reports", inputSchema: { properties: { cursor: text } } },
+  { name: "find_café", description: "Find a café", inputSchema: { properties: {} } },
+];
+const tools = file("tools.json", { tools: TOOLS });
+const [CONTACTS, CONTACT] = ["04002802000000000009000808000000", "00002802000000000009000008000800"];
+
+const json = (...args) => JSON.parse(toolsift([...args, "--json"]).stdout);
+
+test("--help lists the commands, and each has its own", () => {
+  const { status, stdout } = toolsift(["--help"]);
+  assert.equal(status, 0);
+  for (const name of ["analyze", "rank", "plan", "compare", "keygen"]) {
+    assert.match(stdout, new RegExp(`^  ${name} `, "m"));
+    assert.match(toolsift([name, "--help"]).stdout, new RegExp(`^Usage: toolsift ${name}`, "m"));
+  }
+  assert.deepEqual(toolsift(["help", "plan"]), toolsift(["plan", "-h"]));
+});
+
+test("the command is a program, and knows its version", () => {
+  const { version } = JSON.parse(readFileSync(new URL("../../../package.json", import.meta.url)));
+  assert.equal(toolsift(["--version"]).stdout, `${version}\n`);
+  assert.ok(readFileSync(CLI, "utf8").startsWith("#!/usr/bin/env node\n"));
+});
+
+test("a bad command line exits with 2, and says what is wrong", () => {
+  for (const [args, cause] of [
+    [[], /Usage: toolsift <command>/],
+    [["constructor"], /no command "constructor"/],
+    [["analyze"], /name a trace file/],
+    [["analyze", "-", "--jsno"], /Unknown option '--jsno'\nUsage/],
+    [["analyze", "-", "--fail-on", "error"], /critical, warning, info/],
+    [["rank", tools], /give a query/],
+    [["rank", tools, "issue", "--limit", "0"], /--limit must be a whole number/],
+    [["plan"], /name one file/],
+    [["compare", CONTACT], /two fingerprints/],
+    [["compare", CONTACT, `${CONTACT}0`], /second fingerprint must be 32 hex digits/],
+    [["keygen", "32"], /no arguments/],
+  ]) {
+    const { status, stdout, stderr } = toolsift(args);
+    assert.deepEqual([status, stdout], [2, ""], args.join(" "));
+    assert.match(stderr, cause);
+  }
+});
+
+test("rank puts the best tool first, with the query quoted or not", () => {
+  assert.match(
+    toolsift(["rank", tools, "create an issue"]).stdout,
+    /^ +score.*\n +1\.00 +█{10} +create_issue .*\n.*list_issues/,
+  );
+  const matches = json("rank", tools, "create", "an", "issue", "--limit", "1");
+  assert.deepEqual([matches.length, matches[0].name], [1, "create_issue"]);
+  assert.deepEqual(toolsift(["rank", tools, "weather"]), {
+    status: 0,
+    stdout: "No match among 3 tools.\n",
+    stderr: "",
+  });
+});
+
+test("a file of tools reads the same however it was saved", () => {
+  const marked = `\ufeff${JSON.stringify(TOOLS, null, 2).replaceAll("\n", "\r\n")}`;
+  for (const content of [
+    marked,
+    Buffer.from(marked, "utf16le"),
+    Buffer.from(marked, "utf16le").swap16(),
+    Buffer.from(marked.slice(1), "utf16le"),
+    gzipSync(marked),
+    { jsonrpc: "2.0", id: 1, result: { tools: TOOLS } },
+    Object.fromEntries(TOOLS.map(({ name, ...tool }) => [name, tool])),
+  ]) {
+    assert.equal(json("rank", file("saved.json", content), "cafe")[0].name, "find_café");
+  }
+});
+
+test("a file that holds no tools is refused", () => {
+  for (const [content, cause] of [
+    ["", /the file is empty/],
+    ["[{", /not valid JSON/],
+    [{ name: "app", scripts: {} }, /no list of tools/],
+    [{ jsonrpc: "2.0", id: 1, error: { code: -1 } }, /no list of tools/],
+  ]) {
+    const { status, stderr } = toolsift(["plan", file("other.json", content)]);
+    assert.equal(status, 2);
+    assert.match(stderr, cause);
+  }
+});
+
+test("plan shows what the library would do, under the user's rules", () => {
+  const rules = { create_issue: { title: "entity" } };
+  assert.deepEqual(json("plan", tools), createFingerprinter({ tools: TOOLS }).plan());
+  assert.deepEqual(
+    json("plan", tools, "--rules", file("rules.json", rules)),
+    createFingerprinter({ tools: TOOLS, rules }).plan(),
+  );
+
+  const { stdout, stderr } = toolsift(["plan", tools, "--rules", "rules.json"]);
+  assert.match(stdout, /create_issue +title +entity .*create_issue +token +presence .*entity +1 +the text itself/s);
+  assert.equal(stderr, "");
+});
+
+test("plan refuses a bad rule, and warns of one that matches nothing", () => {
+  const bad = toolsift(["plan", tools, "--rules", file("bad.json", { create_issue: { title: "hide" } })]);
+  assert.equal(bad.status, 2);
+  assert.match(bad.stderr, /^toolsift: bad.json: .*title/);
+  assert.match(
+    toolsift(["plan", tools, "--rules", file("typo.json", { create_issue: { titel: "omit" } })]).stderr,
+    /titel/,
+  );
+});
+
+test("compare takes digits or whole records", () => {
+  assert.match(
+    toolsift(["compare", CONTACTS, CONTACT]).stdout,
+    /^6 bits shared, 2 only in the first, 1 only.*jaccard +0\.67/s,
+  );
+  const record = JSON.stringify({ eq: "f".repeat(32), fp: CONTACT });
+  for (const second of [CONTACT, record, JSON.stringify(record)]) {
+    assert.deepEqual(json("compare", CONTACTS, second), compareFingerprints(CONTACTS, CONTACT));
+  }
+});
+
+test("keygen prints a new key that loads, and nothing else", () => {
+  const [first, second] = [toolsift(["keygen"]), toolsift(["keygen"])];
+  assert.match(first.stdout, /^[\w-]{43}\n$/);
+  assert.doesNotThrow(() => loadKey(first.stdout));
+  assert.notEqual(first.stdout, second.stdout);
+});
+
+test("output that cannot be written is trouble", { skip: !existsSync("/dev/full") }, () => {
+  const { status, stderr } = toolsift(["keygen"], { stdio: ["ignore", openSync("/dev/full", "w"), "pipe"] });
+  assert.equal(status, 2);
+  assert.match(stderr, /^toolsift: cannot write the output: .*\n$/);
+});
