@@ -39,9 +39,9 @@ describe("at ddapm-test-agent", { skip }, () => {
   after(() => agent?.stop());
 
   async function sendOtlp(...args) {
-    const earlier = (await agent.readOtlp()).length;
+    const earlier = JSON.stringify(await agent.readOtlp());
     const sessionId = await run("otlp", [agent.otlpUrl, ...args]);
-    const payloads = (await agent.readOtlp()).slice(earlier);
+    const payloads = (await agent.readOtlp()).filter((payload) => !earlier.includes(JSON.stringify(payload)));
     const spans = payloads
       .flatMap(({ resourceSpans }) => resourceSpans)
       .flatMap(({ scopeSpans }) => scopeSpans)

@@ -1,0 +1,45 @@
+// A stateless HTTP server that sends spans to an OTLP collector, and warns a model that loops.
+//
+//   TOOLSIFT_KEY=$(npx toolsift keygen) MCP_TOKEN=secret node server.js
+//
+// Optional: PORT (3000), OTEL_EXPORTER_OTLP_ENDPOINT (http://localhost:4318).
+
+import { createServer } from "node:http";
+import { toNodeHandler } from "@modelcontextprotocol/node";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-http";
+import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
+import { createFingerprinter, createLoopGuard } from "toolsift";
+import { instrument } from "toolsift/mcp";
+import { validatingExporter } from "toolsift/otel";
+import { requireToken } from "./shared/auth.js";
+import { createHelpdesk } from "./shared/helpdesk.js";
+
+// Made once: the MCP server itself is rebuilt for every request.
+const fingerprinter = createFingerprinter({ key: process.env.TOOLSIFT_KEY });
+const guard = createLoopGuard();
+
+const exporter = validatingExporter(new OTLPTraceExporter(), fingerprinter);
+const provider = new NodeTracerProvider({ spanProcessors: [new BatchSpanProcessor(exporter)] });
+provider.register();
+
+const mcp = createMcpHandler(() => instrument(createHelpdesk(), { fingerprinter, guard }));
+const authenticate = requireToken(process.env.MCP_TOKEN);
+
+const server = createServer(
+  toNodeHandler({
+    async fetch(request) {
+      const authInfo = await authenticate(request);
+      return authInfo instanceof Response ? authInfo : mcp.fetch(request, { authInfo });
+    },
+  }),
+);
+server.listen(Number(process.env.PORT ?? 3000), "127.0.0.1", () => {
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  console.log(`http://127.0.0.1:${port}/mcp`);
+});
+
+process.once("SIGINT", async () => {
+  server.close().closeAllConnections();
+  await provider.shutdown();
+});

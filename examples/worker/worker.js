@@ -1,0 +1,41 @@
+// A Cloudflare Worker that serves MCP behind a search tool. See ../README.md for how to deploy it.
+
+import { env, waitUntil } from "cloudflare:workers";
+import { createMcpHandler } from "@modelcontextprotocol/server";
+import { propagation } from "@opentelemetry/api";
+import { W3CTraceContextPropagator } from "@opentelemetry/core";
+import { BasicTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { createFingerprinter, createToolIndex } from "toolsift";
+import { instrument } from "toolsift/mcp";
+import { validatingExporter } from "toolsift/otel";
+import { requireToken } from "../shared/auth.js";
+import { createHelpdesk, TOOLS } from "../shared/helpdesk.js";
+import { embedding } from "./embed.js";
+import { flush, queue } from "./spans.js";
+import snapshot from "./tools.bin";
+
+const fingerprinter = createFingerprinter({ key: env.TOOLSIFT_KEY });
+const index = await createToolIndex(TOOLS, { ...embedding(env), snapshot });
+
+const spanProcessors = [new SimpleSpanProcessor(validatingExporter(queue, fingerprinter))];
+const tracer = new BasicTracerProvider({ spanProcessors }).getTracer("helpdesk");
+propagation.setGlobalPropagator(new W3CTraceContextPropagator());
+
+const mcp = createMcpHandler(() =>
+  instrument(createHelpdesk(), {
+    fingerprinter,
+    tracer,
+    search: { index, minCosine: 0.2 },
+    // A response can begin to stream before its call ends, so the end of the call is the time to flush.
+    onCall: () => waitUntil(flush(env.OTLP_TRACES_URL)),
+  }),
+);
+const authenticate = requireToken(env.MCP_TOKEN);
+
+export default {
+  /** @param {Request} request */
+  async fetch(request) {
+    const authInfo = await authenticate(request);
+    return authInfo instanceof Response ? authInfo : mcp.fetch(request, { authInfo });
+  },
+};
