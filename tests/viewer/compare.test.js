@@ -80,6 +80,12 @@ test("says when values are not comparable, and why", "", async (page) => {
   }
 });
 
+test("of whole spans, the first pair that can be compared is shown", "", async (page) => {
+  const withLimit = (record) => `toolsift.arg.limit: {"value":5}\ntoolsift.arg.name: ${record}\n`;
+  await paste(page, withLimit(recordA) + withLimit(recordB));
+  await shows(overlay(page), /6 shared bits of 9.*2 only in B.*1 only in D/);
+});
+
 test("helps with nothing, with one value and with a cut one", "", async (page) => {
   await paste(page, "");
   await shows(overlay(page), "Paste two fingerprints");

@@ -80,14 +80,23 @@ test("the panel fills as the page calls tools, and a HAR of the same traffic giv
   await call("reset_password", { email: "canary@example.com", new_password: "canary" });
   await shows(card(panel, "Findings"), /Retry loop.*refund_invoice failed 3 times/);
 
+  // The 2026 protocol, which has no sessions.
+  await page.evaluate(() => connect("/modern"));
+  await call("get_ticket", { ticket_id: "canary" });
+  await call("search_articles", { query: "canary" });
+  await shows(panel.getByRole("listbox"), /succeeded, get_ticket.*failed, search_articles/);
+
   // HTTP+SSE, whose replies DevTools gives out only when their stream ends.
   await page.evaluate(() => connect("/legacy"));
   await call("read_report", { path: "canary.csv" });
   await shows(panel.getByRole("listbox"), "no reply seen, read_report");
+  await panel.getByRole("option", { name: /no reply seen/ }).click();
+  await shows(card(panel, "Call"), "no reply seen");
   await site.endSessions();
+  await shows(card(panel, "Call"), "Call 1 · failed");
   await shows(panel.getByRole("listbox"), "failed, read_report");
   await page.evaluate(() => client.close());
-  await shows(panel.getByRole("status"), "7 calls · 5 failed · 3 scopes · 2 findings");
+  await shows(panel.getByRole("status"), "9 calls · 6 failed · 4 scopes · 2 findings");
 
   await panel.getByRole("option", { name: /succeeded, find_customer/ }).click();
   await shows(card(panel, "Call"), /namesimilar.*regionsame.*"eu"/);

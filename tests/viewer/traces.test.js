@@ -164,6 +164,15 @@ test("opens the files that the command was given, and says when its server has g
   await shows(page.getByRole("alert"), "run toolsift view again");
 });
 
+test("a slow read shows its progress and can be cancelled", "#traces", async (page) => {
+  await page.context().route("**/sample/calls.jsonl", () => {});
+  await page.getByRole("button", { name: "Load the sample" }).click();
+  await page.getByRole("progressbar").waitFor();
+  await checkAccess(page);
+  await Promise.all([page.workers()[0].waitForEvent("close"), page.getByRole("button", { name: "Cancel" }).click()]);
+  assert.equal(await page.getByRole("progressbar").count(), 0);
+});
+
 test("a file that cannot be read says why, and the trace on show stays", "#traces", async (page) => {
   await loadSample(page);
   for (const [name, content, message] of [

@@ -36,7 +36,7 @@ export function pastedPanel(): { element: HTMLElement; show(text: string): void 
     );
     const allPairs = values.length > 2 && matrix(values, (row, column) => showPair(values, row, column));
     fill(decoded, allPairs, values.map(decodedCard));
-    showPair(values, 0, 1);
+    showPair(values, ...firstOverlap(values));
   }
 
   function showPair(values: Pasted[], first: number, second: number): void {
@@ -85,6 +85,15 @@ export function pastedPanel(): { element: HTMLElement; show(text: string): void 
     decoded,
   );
   return { element, show };
+}
+
+/** Whole spans bring several arguments each, so the first two values may have nothing to do with each other. */
+function firstOverlap(values: Pasted[]): [number, number] {
+  for (const [first, a] of values.entries()) {
+    const second = values.findIndex((b, position) => position > first && judge(a, b, ["A", "B"]).overlap);
+    if (second >= 0) return [first, second];
+  }
+  return [0, 1];
 }
 
 function footer(a: string, b: string): HTMLElement {

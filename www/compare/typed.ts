@@ -1,4 +1,4 @@
-import { explainFingerprint, generateKey } from "toolsift";
+import { type Explanation, explainFingerprint, generateKey } from "toolsift";
 import { swatch } from "../bits/grid.js";
 import { fill, h } from "../ui/dom.js";
 import { count, reasonOf } from "../ui/format.js";
@@ -6,7 +6,6 @@ import { button, card, choice, empty, field, PRIVATE_INPUT } from "../ui/parts.j
 import { DEMO, DEMO_KEY } from "./demo.js";
 import { judge, pairParts } from "./pair.js";
 
-type Explanation = ReturnType<typeof explainFingerprint>;
 type Feature = Explanation["features"][number];
 
 const EXAMPLES = { text: ["Contacts", "contact"], list: ["name, email, phone", "Email, name, address"] };

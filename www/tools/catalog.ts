@@ -1,7 +1,7 @@
-import { createFingerprinter, createToolIndex, type Fingerprinter, generateKey, type ToolIndex } from "toolsift";
+import { createFingerprinter, createToolIndex, type Fingerprinter, type PlanEntry, type ToolIndex } from "toolsift";
 import { reasonOf } from "../ui/format.js";
 
-export type Plan = ReturnType<Fingerprinter["plan"]>;
+export type Plan = PlanEntry[];
 
 /** A tool list, ready to rank. */
 export interface Catalog {
@@ -24,7 +24,7 @@ export async function readCatalog(text: string): Promise<Catalog> {
   problems = [];
   index ??= createToolIndex<object>([], { onError });
   await (await index).update(tools);
-  fingerprinter ??= createFingerprinter({ key: generateKey(), onError });
+  fingerprinter ??= createFingerprinter({ onError });
   fingerprinter.setTools(tools);
 
   const plans = new Map<string, Plan>();

@@ -1,4 +1,4 @@
-import type { SelectOptions, ToolSelection } from "toolsift";
+import type { Mode, SelectOptions, ToolSelection } from "toolsift";
 import { type Child, h } from "../ui/dom.js";
 import { count, integer, score } from "../ui/format.js";
 import { bar, gradually, notice } from "../ui/parts.js";
@@ -11,7 +11,7 @@ interface Row {
   terms?: readonly string[];
 }
 
-const MODES: Record<string, string> = {
+const MODES: Record<Mode, string> = {
   omit: "Nothing is recorded.",
   presence: "Only that it was given.",
   equality: "A keyed hash, which shows repeats.",
@@ -28,7 +28,7 @@ export async function ranking(
   limits: Pick<SelectOptions, "limit" | "maxTokens">,
 ): Promise<[Child, Child]> {
   const selection = await index.select(task, limits);
-  const matches = await index.rank(task, { limit: Math.max(1, index.tools.length) });
+  const matches = await index.rank(task);
   const matchOf = new Map(matches.map((match) => [match.tool, match]));
   const kept = new Set(selection.tools);
   const ordered = [...matchOf.keys(), ...index.tools.filter((tool) => !matchOf.has(tool))];
@@ -49,7 +49,6 @@ export async function ranking(
       ),
       leftOut.length > 0 && h("h3", { class: "cut-off" }, `Cut-off: ${count(leftOut.length, "tool")} left out`),
       list("Left out", leftOut),
-      modeLegend(plans),
     ],
   ];
 }
@@ -81,7 +80,7 @@ function toolItem({ name, description, score: share, terms = [] }: Row, plan: Pl
     h(
       "span",
       { class: "score" },
-      share === undefined ? h("span", { class: "hint" }, "no match") : [bar(share), score(share)],
+      share === undefined ? h("span", { class: "hint" }, "unranked") : [bar(share), score(share)],
     ),
     typeof description === "string" && h("p", { class: "description" }, description),
     terms.length > 0 &&
@@ -108,7 +107,8 @@ function modeTag(mode: string): HTMLElement {
   return h("span", { class: mode === "value" || mode === "entity" ? "tag warning" : "tag" }, mode);
 }
 
-function modeLegend(plans: Catalog["plans"]): Child {
+/** Explains the privacy modes that a catalog uses. */
+export function modeLegend({ plans }: Catalog): Child {
   const used = new Set([...plans.values()].flatMap((plan) => plan.map(({ mode }): string => mode)));
   const entries = Object.entries(MODES).filter(([mode]) => used.has(mode));
   return (

@@ -4,7 +4,7 @@ import { fetchOwn } from "../ui/fetch.js";
 import { count, reasonOf } from "../ui/format.js";
 import { button, card, empty, field, filePicker, notice, PRIVATE_INPUT } from "../ui/parts.js";
 import { type Catalog, readCatalog } from "./catalog.js";
-import { ranking } from "./ranking.js";
+import { modeLegend, ranking } from "./ranking.js";
 
 const SAMPLE_TASK = "Refund the last invoice of a customer";
 
@@ -22,6 +22,7 @@ export function toolsView(): View {
   const remarks = h("div", { class: "stack", role: "status" });
   const summary = h("div", { role: "status" });
   const results = h("div", { class: "stack" });
+  const legend = h("div", { class: "stack" });
   let catalog: Catalog | undefined;
 
   async function readList(): Promise<void> {
@@ -35,6 +36,7 @@ export function toolsView(): View {
       catalog && h("p", { class: "hint" }, `${count(catalog.index.tools.length, "tool")}, ranked by keywords alone.`),
       catalog?.problems.map((problem) => notice("warning", problem)),
     );
+    fill(legend, catalog && modeLegend(catalog));
     await rank();
   }
 
@@ -83,6 +85,7 @@ export function toolsView(): View {
       field("A tools/list result", list),
       h("div", { class: "row" }, filePicker("Open a file", loadFile, {}), button("Load the sample", loadSample)),
       remarks,
+      legend,
     ),
     card(
       "Ranking",

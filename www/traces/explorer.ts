@@ -4,6 +4,7 @@ import { card, empty, field, setOptions } from "../ui/parts.js";
 import { virtualList } from "../ui/virtual-list.js";
 import type { Overview } from "../worker/service.js";
 import type { CallRow, Filter, ScopeRow } from "../worker/timeline.js";
+import type { Outcome } from "../worker/trace.js";
 import { type CallActions, callDetail, scopeDetail } from "./call.js";
 import { findingList } from "./findings.js";
 import { heatMap } from "./heat-map.js";
@@ -39,11 +40,13 @@ export function explorer(session: Session): Explorer {
   const actions: CallActions = { showCall, showHeatMap: (choice) => heat.show(choice).then(heat.focus) };
   let tools: string[] = [];
   let chosenCall = -1;
+  let chosenOutcome: Outcome | undefined;
   let isFirstUpdate = true;
 
   async function showDetail(row: ScopeRow | CallRow): Promise<void> {
     chosenCall = row.type === "call" ? row.index : -1;
     const call = await session.ask("detail", chosenCall);
+    chosenOutcome = call?.outcome;
     fill(detail, row.type === "scope" ? scopeDetail(row) : call && callDetail(call, actions));
     detail.scrollTop = 0;
   }
@@ -106,6 +109,12 @@ export function explorer(session: Session): Explorer {
     isFirstUpdate = false;
     await applyFilters(place);
     await heat.refresh(busiest);
+    // A reply may come long after its call.
+    const call = await session.ask("detail", chosenCall);
+    if (call && chosenOutcome === "unanswered" && call.outcome !== chosenOutcome) {
+      chosenOutcome = call.outcome;
+      fill(detail, callDetail(call, actions));
+    }
   }
 
   toolFilter.addEventListener("change", onToolFilter);

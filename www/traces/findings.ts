@@ -1,5 +1,5 @@
 import { type Child, h } from "../ui/dom.js";
-import { count, words } from "../ui/format.js";
+import { count, integer, words } from "../ui/format.js";
 import { button, empty, gradually, icon } from "../ui/parts.js";
 import type { FindingCard } from "../worker/service.js";
 import { kindName } from "./labels.js";
@@ -7,23 +7,27 @@ import { kindName } from "./labels.js";
 /** The findings, worst first. Choosing one leads to its place on the timeline. */
 export function findingList(findings: FindingCard[], whenNone: string, onChoose: (row: number) => void): Child {
   if (findings.length === 0) return empty(whenNone);
-  return gradually(h("ol", { class: "findings" }), findings, ({ kind, severity, message, calls, scopeId, row }) => {
-    const content = [
-      icon(severity),
-      h("strong", {}, kindName(kind)),
-      h("span", { class: `tag ${severity}` }, words(severity)),
-      h("span", { class: "message" }, message),
-      h(
-        "span",
-        { class: "hint" },
-        `${count(calls, "call")} in scope `,
-        h("span", { class: "code" }, scopeId.slice(0, 8)),
-      ),
-    ];
-    return h(
-      "li",
-      {},
-      button(content, () => onChoose(row)),
-    );
-  });
+  return gradually(
+    h("ol", { class: "findings" }),
+    findings,
+    ({ kind, severity, message, calls, from = 1, scopeId, row }) => {
+      const content = [
+        icon(severity),
+        h("strong", {}, kindName(kind)),
+        h("span", { class: `tag ${severity}` }, words(severity)),
+        h("span", { class: "message" }, message),
+        h(
+          "span",
+          { class: "hint" },
+          `${count(calls, "call")} from call ${integer(from)}, scope `,
+          h("span", { class: "code" }, scopeId.slice(0, 8)),
+        ),
+      ];
+      return h(
+        "li",
+        {},
+        button(content, () => onChoose(row)),
+      );
+    },
+  );
 }

@@ -22,6 +22,8 @@ export interface Overview extends Pick<Analysis, "summary" | "tools"> {
 
 export interface FindingCard extends Omit<Finding, "calls"> {
   calls: number;
+  /** The number of its first call in its scope. */
+  from?: number;
   /** Where it is on the timeline. */
   row: number;
 }
@@ -68,7 +70,12 @@ export function createService(onProgress: (progress: Progress) => void) {
     /** Lays out the timeline. `row` is where the given call now is. */
     filter(filter: Filter, call: number): { rows: number; row: number; findings: FindingCard[] } {
       timeline = timelineOf(trace, filter);
-      const findings = timeline.findings.map(({ finding, row }) => ({ ...finding, calls: finding.calls.length, row }));
+      const findings = timeline.findings.map(({ finding, row }) => ({
+        ...finding,
+        calls: finding.calls.length,
+        from: trace.placed[finding.calls[0] ?? -1]?.number,
+        row,
+      }));
       return { rows: timeline.length, row: timeline.rowOf(call), findings };
     },
     rows: (from: number, to: number) => timeline.rows(from, to),

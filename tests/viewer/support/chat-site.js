@@ -4,25 +4,33 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
+import { toNodeHandler } from "@modelcontextprotocol/node";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
+import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { build } from "esbuild";
 import { helpdesk } from "./helpdesk.js";
 
 const CLIENT = `
+  import * as v2 from "@modelcontextprotocol/client";
   import { Client } from "@modelcontextprotocol/sdk/client/index.js";
   import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
   import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
   window.connect = async (path) => {
-    const Transport = path === "/legacy" ? SSEClientTransport : StreamableHTTPClientTransport;
-    window.client = new Client({ name: "chat", version: "1.0.0" });
+    const Transport =
+      { "/legacy": SSEClientTransport, "/modern": v2.StreamableHTTPClientTransport }[path] ?? StreamableHTTPClientTransport;
+    const about = { name: "chat", version: "1.0.0" };
+    window.client = path === "/modern" ? new v2.Client(about, { versionNegotiation: { mode: "auto" } }) : new Client(about);
     await client.connect(new Transport(new URL(path, location.href)));
     await client.listTools();
   };
 `;
 
-/** `/json` is stateless and replies in JSON, `/stream` has sessions and event streams, `/legacy` is HTTP+SSE. */
+/**
+ * `/json` is stateless and replies in JSON, `/stream` has sessions and event streams, `/modern` is
+ * SDK 2.x on the 2026 protocol, and `/legacy` is HTTP+SSE.
+ */
 export async function startChatSite() {
   const stdin = { contents: CLIENT, resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
   const [script] = (await build({ stdin, bundle: true, write: false })).outputFiles;
@@ -48,6 +56,7 @@ export async function startChatSite() {
       }
       await sessions.get(id).handleRequest(request, response);
     },
+    "/modern": toNodeHandler(createMcpHandler(() => helpdesk(McpServer), { responseMode: "sse" })),
     async "/legacy"(_, response) {
       const transport = new SSEServerTransport("/messages", response);
       sessions.set(transport.sessionId, transport);

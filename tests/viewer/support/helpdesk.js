@@ -59,10 +59,11 @@ const TOOLS = {
   ],
 };
 
-export function helpdesk() {
-  const server = new McpServer({ name: "helpdesk", version: "1.0.0" });
-  for (const [name, [description, inputSchema, run = () => true]] of Object.entries(TOOLS)) {
-    server.registerTool(name, { description, inputSchema }, (args) => ({
+/** On SDK 1.x, unless given the class of 2.x. */
+export function helpdesk(Server = McpServer) {
+  const server = new Server({ name: "helpdesk", version: "1.0.0" });
+  for (const [name, [description, shape, run = () => true]] of Object.entries(TOOLS)) {
+    server.registerTool(name, { description, inputSchema: z.object(shape) }, (args) => ({
       content: [{ type: "text", text: JSON.stringify(run(args)) }],
     }));
   }
