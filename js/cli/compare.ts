@@ -1,13 +1,20 @@
-import { compareFingerprints } from "toolsift";
+import { type Comparison, compareFingerprints } from "toolsift";
 import { type Command, EXIT, parse, UsageError } from "./command.js";
 import { bar, counted, table } from "./layout.js";
-import { cyan, dim, print, printJson } from "./terminal.js";
+import { bold, cyan, dim, print, printJson } from "./terminal.js";
 
 const MEASURES = [
   ["estimate", "similarity, corrected for collisions"],
   ["jaccard", "shared bits over all set bits"],
   ["containment", "shared bits over the smaller side's"],
 ] as const;
+
+const VERDICTS: Record<Comparison["verdict"], string> = {
+  same: "the values are probably equal, apart from letter case and spacing",
+  similar: "one value looks like a small edit of the other",
+  contained: "one value looks like a part of the other",
+  different: "the values have little in common",
+};
 
 /** The digits themselves, or those in a record that was pasted whole. */
 function fingerprintIn(text: string, which: string): string {
@@ -35,7 +42,7 @@ Options:
       await printJson(comparison);
       return EXIT.ok;
     }
-    const { shared, onlyA, onlyB } = comparison;
+    const { shared, onlyA, onlyB, verdict } = comparison;
     const [, ...rows] = table(MEASURES, [
       { title: "", text: ([name]) => name },
       { title: "", text: ([name]) => comparison[name].toFixed(2) },
@@ -43,7 +50,7 @@ Options:
       { title: "", text: ([, meaning]) => meaning, style: () => dim },
     ]);
     print(`${counted(shared, "bit")} shared, ${onlyA} only in the first, ${onlyB} only in the second\n`);
-    print(rows.join("\n"));
+    print(`${rows.join("\n")}\n\n${bold(verdict)}: ${VERDICTS[verdict]}`);
     return EXIT.ok;
   },
 };

@@ -81,16 +81,33 @@ async function* gunzipped(pieces: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
 
 /** The value in a JSON file, in UTF-8 or UTF-16, with or without a byte order mark. */
 export async function readJson(path: string): Promise<unknown> {
+  const text = withoutWrapping(await readText(path));
+  if (text.trim() === "") throw new Failure(`${nameOf(path)}: the file is empty`);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // Node gives either a position, or the text around the fault.
+    const [cause = "", position] = messageOf(error).split(/(?: in JSON)? at position (\d+)| is not valid JSON$/);
+    const line = position ? `:${text.slice(0, Number(position)).split("\n").length}` : "";
+    throw new Failure(`${nameOf(path)}${line}: not valid JSON (${cause.replace(/\s+/g, " ")})`);
+  }
+}
+
+async function readText(path: string): Promise<string> {
   const bytes = await buffer(openInput(path));
   const isLittleEndian = (bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0;
   const isBigEndian = (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0;
+  const encoding = isLittleEndian ? "utf-16le" : isBigEndian ? "utf-16be" : "utf-8";
   try {
-    const encoding = isLittleEndian ? "utf-16le" : isBigEndian ? "utf-16be" : "utf-8";
-    return JSON.parse(new TextDecoder(encoding, { fatal: true }).decode(bytes));
-  } catch (error) {
-    const cause = error instanceof SyntaxError ? `not valid JSON (${error.message})` : "not text in UTF-8 or UTF-16";
-    throw new Failure(`${nameOf(path)}: ${bytes.length === 0 ? "the file is empty" : cause}`);
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    throw new Failure(`${nameOf(path)}: not text in UTF-8 or UTF-16`);
   }
+}
+
+/** Drops a Markdown fence, or the field names of the event that `curl` gets from an MCP server. Lines keep their numbers. */
+function withoutWrapping(text: string): string {
+  return text.replace(/^(?:```|(?:event|id|retry)?:).*|^data:/gm, "");
 }
 
 /** Whether a JSON value is an object. */

@@ -54,8 +54,8 @@ export function figure(number: number): string {
 }
 
 /** "1 call", "1,200 calls". */
-export function counted(number: number, noun: string): string {
-  return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+export function counted(number: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(number)} ${number === 1 ? noun : plural}`;
 }
 
 /** A share from 0 to 1 as a bar of ten cells. */

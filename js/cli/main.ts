@@ -5,11 +5,13 @@ import { type Command, EXIT, Failure, messageOf, UsageError } from "./command.js
 import { compare } from "./compare.js";
 import { keygen } from "./keygen.js";
 import { plan } from "./plan.js";
+import { rank } from "./rank.js";
 import { print, safe, warn } from "./terminal.js";
 import { view } from "./view.js";
 
 const COMMANDS = new Map<string, Command>([
   ["analyze", analyze],
+  ["rank", rank],
   ["plan", plan],
   ["compare", compare],
   ["keygen", keygen],

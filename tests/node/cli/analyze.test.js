@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { analyze } from "toolsift";
+import { analyze, readTraces } from "toolsift";
 import { calls, fixture } from "../traces/fixtures.js";
 import { CLI, file, folder, toolsift } from "./run.js";
 
@@ -47,7 +47,7 @@ An argument that agents often correct may need a clearer description.
 
 test("--json holds the library's analysis, and the calls that it points to", () => {
   const files = [{ file: trace, calls: 6, format: "otlp", spans: 7, skipped: { count: 0, places: [] } }];
-  assert.deepEqual(json([trace]), { files, ...analyze(calls), calls });
+  assert.deepEqual(json([trace]), { files, ...analyze(readTraces(fixture("otlp.json")).calls), calls });
 });
 
 test("files and standard input are analyzed as one", () => {

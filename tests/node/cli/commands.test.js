@@ -75,6 +75,8 @@ test("a file of tools reads the same however it was saved", () => {
     Buffer.from(marked.slice(1), "utf16le"),
     gzipSync(marked),
     { jsonrpc: "2.0", id: 1, result: { tools: TOOLS } },
+    `event: message\r\nid: 7\r\ndata: ${JSON.stringify({ jsonrpc: "2.0", id: 1, result: { tools: TOOLS } })}\r\n\r\n`,
+    `\`\`\`json\n${JSON.stringify(TOOLS, null, 2)}\n\`\`\`\n`,
     Object.fromEntries(TOOLS.map(({ name, ...tool }) => [name, tool])),
   ]) {
     assert.equal(json("rank", file("saved.json", content), "cafe")[0].name, "find_café");
@@ -85,6 +87,7 @@ test("a file that holds no tools is refused", () => {
   for (const [content, cause] of [
     ["", /the file is empty/],
     ["[{", /not valid JSON/],
+    ['[\n{"name": "a"},\n{"name": "b",}\n]', /other.json:3: not valid JSON/],
     [{ name: "app", scripts: {} }, /no list of tools/],
     [{ jsonrpc: "2.0", id: 1, error: { code: -1 } }, /no list of tools/],
   ]) {
@@ -92,6 +95,12 @@ test("a file that holds no tools is refused", () => {
     assert.equal(status, 2);
     assert.match(stderr, cause);
   }
+});
+
+test("one page of a longer list gets a warning", () => {
+  const { status, stderr } = toolsift(["plan", file("page.json", { tools: TOOLS, nextCursor: "2" })]);
+  assert.equal(status, 0);
+  assert.match(stderr, /page.json has a nextCursor, so it holds only one page/);
 });
 
 test("plan shows what the library would do, under the user's rules", () => {
@@ -120,7 +129,7 @@ test("plan refuses a bad rule, and warns of one that matches nothing", () => {
 test("compare takes digits or whole records", () => {
   assert.match(
     toolsift(["compare", CONTACTS, CONTACT]).stdout,
-    /^6 bits shared, 2 only in the first, 1 only.*jaccard +0\.67/s,
+    /^6 bits shared, 2 only in the first, 1 only.*jaccard +0\.67.*\nsimilar: /s,
   );
   const record = JSON.stringify({ eq: "f".repeat(32), fp: CONTACT });
   for (const second of [CONTACT, record, JSON.stringify(record)]) {

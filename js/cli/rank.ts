@@ -1,0 +1,51 @@
+import { createToolIndex } from "toolsift";
+import { readCatalog, warnOfError } from "./catalog.js";
+import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
+import { nameOf } from "./input.js";
+import { bar, counted, table } from "./layout.js";
+import { cyan, dim, print, printJson } from "./terminal.js";
+
+const DEFAULT_LIMIT = 10;
+
+export const rank: Command = {
+  summary: "Rank the tools in a file for a task, by keywords",
+  usage: "rank <tools.json> <query> [--limit <n>] [--json]",
+  help: `<tools.json> holds the result of tools/list or an array of tools, and - is standard input.
+The words after it are the query. Ranking by meaning needs an embedder, and so the library.
+
+Options:
+  --limit <n>  Show this many tools (default: ${DEFAULT_LIMIT})
+  --json       Print the matches as JSON`,
+
+  async run(args) {
+    const { values, positionals } = parse(args, { limit: { type: "string" }, json: { type: "boolean" } });
+    const [path, ...words] = positionals;
+    const query = words.join(" ").trim();
+    if (path === undefined) throw new UsageError("name a file of tools, and give a query");
+    if (query === "") throw new UsageError("give a query after the file");
+    const limit = countOption("limit", values.limit) ?? DEFAULT_LIMIT;
+
+    const tools = await readCatalog(path);
+    const index = await blaming(nameOf(path), () => createToolIndex(tools, { onError: warnOfError }));
+    const matches = await index.rank(query);
+    const shown = matches.slice(0, limit);
+    if (values.json) {
+      await printJson(shown.map(({ name, score, terms }) => ({ name, score, terms })));
+      return EXIT.ok;
+    }
+    const catalog = counted(index.tools.length, "tool");
+    if (matches.length === 0) {
+      print(`No match among ${catalog}.`);
+      return EXIT.ok;
+    }
+    const rows = table(shown, [
+      { title: "score", text: ({ score }) => score.toFixed(2), right: true },
+      { title: "", text: ({ score }) => bar(score), style: () => cyan },
+      { title: "tool", text: ({ name }) => name },
+      { title: "matched", text: ({ terms }) => terms.join(", "), style: () => dim },
+    ]);
+    const more = matches.length > limit ? `; raise --limit to see more than ${limit}` : "";
+    print([...rows, "", dim(`${counted(matches.length, "match", "matches")} among ${catalog}${more}.`)].join("\n"));
+    return EXIT.ok;
+  },
+};
