@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
 import { before, describe, test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { analyze, readTraces } from "toolsift";
 import { python } from "../support/outside.js";
 import { asOtlp, asRow, SINCE, spans, UNTIL } from "./spans.js";
@@ -73,6 +73,9 @@ describe("ClickHouse agrees with analyze", { skip }, () => {
     const pairs = new Set(rows.usual.corrections.map((row) => `${row.failed_span_id},${row.span_id}`));
     const found = analyze(calls).findings.filter(({ kind }) => kind === "correction");
     assert.ok(found.length > 100);
-    assert.deepEqual(found.filter((it) => !pairs.has(`${it.calls.slice(0, 2).map(spanId)}`)), []);
+    assert.deepEqual(
+      found.filter((it) => !pairs.has(`${it.calls.slice(0, 2).map(spanId)}`)),
+      [],
+    );
   });
 });

@@ -7,7 +7,8 @@ import { cases } from "../node/analysis/cases.js";
 /** Some spans lie on each side of this range. */
 export const [SINCE, UNTIL] = [START, START + 180 * MINUTE];
 
-const NAMES = `id userId userID userIDs user_ids commit-sha ARN roleARNs valid uuid4 issue_number number numbers sku SKU page
+const NAMES =
+  `id userId userID userIDs user_ids commit-sha ARN roleARNs valid uuid4 issue_number number numbers sku SKU page
   Page per_page pages offset cursor cursors endCursor cursor_name pageToken next_page_token nexttoken mynexttoken
   token_page myAPIId ID2 ids_count a.b élan_id arg_scope_id`.split(/\s+/);
 const rules = { a: Object.fromEntries(NAMES.map((name) => [name, "fingerprint"])) };
@@ -20,11 +21,19 @@ const namedRuns = NAMES.map((name) => ({
 const LONG = "find every unpaid invoice that is older than ninety days";
 const edit = fc.oneof(
   { weight: 5, arbitrary: fc.constant({}) },
-  { weight: 3, arbitrary: fc.record({ query: fc.constantFrom("invoce 2024", "invoice 2024", "Invoice 2024", "invoice", "vpn", LONG, `${LONG}?`) }) },
+  {
+    weight: 3,
+    arbitrary: fc.record({
+      query: fc.constantFrom("invoce 2024", "invoice 2024", "Invoice 2024", "invoice", "vpn", LONG, `${LONG}?`),
+    }),
+  },
   fc.record({ path: fc.constantFrom(null, "index.html", "/srv/www/public/docs/v2/en/index.html") }),
   fc.record({ id: fc.constantFrom(null, "1", "2"), timeout: fc.constantFrom(null, 10, 20) }, { requiredKeys: [] }),
   fc.record({ sort: fc.constantFrom(null, "asc", "desc", "ascending"), force: fc.constantFrom(null, true) }),
-  fc.record({ tags: fc.subarray(["red", "green", "blue"]), payload: fc.record({ seats: fc.nat(1), row: fc.nat(1) }) }, { requiredKeys: [] }),
+  fc.record(
+    { tags: fc.subarray(["red", "green", "blue"]), payload: fc.record({ seats: fc.nat(1), row: fc.nat(1) }) },
+    { requiredKeys: [] },
+  ),
   fc.record({ password: fc.constantFrom(null, null, "hunter2"), undeclared: fc.constantFrom(null, null, 1) }),
 );
 const move = fc.record({
@@ -35,12 +44,18 @@ const move = fc.record({
   duration: fc.constantFrom(0, 100, 101),
   copy: fc.constantFrom(undefined, undefined, undefined, "export", "server", "bare client"),
 });
+/** One call keeps failing while other work succeeds, which chance alone seldom gives. */
+const stubbornMove = fc.oneof(
+  move.map((it) => ({ ...it, tool: "search", edit: {}, failed: true })),
+  move.map((it) => ({ ...it, tool: "think", failed: false })),
+);
+const runOf = (moves) => fc.array(moves, { minLength: 4, maxLength: 30, size: "max" });
 const randomRun = fc.record({
-  moves: fc.array(move, { minLength: 4, maxLength: 30, size: "max" }),
+  moves: fc.oneof({ weight: 3, arbitrary: runOf(move) }, runOf(stubbornMove)),
   options: fc.record({ wide: fc.boolean(), prefix: fc.constantFrom("toolsift", "airbyte.mcp") }),
   dialect: fc.boolean(),
 });
-const randomRuns = fc.sample(randomRun, { seed: 5, numRuns: 240 }).map(({ moves, ...run }) => {
+const randomRuns = fc.sample(randomRun, { seed: 5, numRuns: 320 }).map(({ moves, ...run }) => {
   const latest = {};
   let time = START - 2000;
   const steps = moves.map(({ tool, edit, failed, pause, duration, copy }) => {
@@ -53,7 +68,9 @@ const randomRuns = fc.sample(randomRun, { seed: 5, numRuns: 240 }).map(({ moves,
 
 /** The other spelling of records, as `fastmcp-extensions` writes them. */
 function respelt(attributes) {
-  const text = JSON.stringify(attributes).replaceAll('\\"eq\\"', '\\"digest\\"').replaceAll('\\"fp\\"', '\\"similarity\\"');
+  const text = JSON.stringify(attributes)
+    .replaceAll('\\"eq\\"', '\\"digest\\"')
+    .replaceAll('\\"fp\\"', '\\"similarity\\"');
   return JSON.parse(text.replace("arg_tracing", "arg_hash_status"));
 }
 
@@ -61,13 +78,28 @@ let spanCount = 0;
 const nextSpanId = () => (++spanCount).toString(16).padStart(16, "0");
 
 function spansOf({ steps, options, dialect }, run) {
-  const calls = (side) => recorded(steps.map((step) => ({ ...step, caller: `${side} ${run} ${step.caller}` })), options);
+  const calls = (side) =>
+    recorded(
+      steps.map((step) => ({ ...step, caller: `${side} ${run} ${step.caller}` })),
+      options,
+    );
   const onServer = calls(run % 2 ? "server" : "client");
   return calls("client").flatMap(({ copy, ...call }, position) => {
     const attributes = dialect ? respelt(call.attributes) : call.attributes;
-    const span = { endTime: call.time, ...call, attributes, dialect, traceId: `${run + 1}`.padStart(32, "0"), spanId: nextSpanId() };
+    const span = {
+      endTime: call.time,
+      ...call,
+      attributes,
+      dialect,
+      traceId: `${run + 1}`.padStart(32, "0"),
+      spanId: nextSpanId(),
+    };
     if (copy === "export") return [span, span];
-    if (copy === "server") return [{ ...span, attributes: onServer[position].attributes, spanId: nextSpanId(), parentSpanId: span.spanId }, span];
+    if (copy === "server")
+      return [
+        { ...span, attributes: onServer[position].attributes, spanId: nextSpanId(), parentSpanId: span.spanId },
+        span,
+      ];
     if (copy !== "bare client") return [span];
     const client = { ...span, attributes: {}, spanId: nextSpanId() };
     return [client, { ...span, parentSpanId: client.spanId }];
@@ -78,7 +110,9 @@ export const spans = [...cases, ...namedRuns, ...randomRuns].flatMap(spansOf);
 
 /** One dialect names the tool and marks a failure in attributes; the other in the span's name and status. */
 function spanAttributes({ tool, attributes, failed, dialect }) {
-  return dialect ? { ...attributes, "gen_ai.tool.name": tool, ...(failed && { "error.type": "tool_error" }) } : attributes;
+  return dialect
+    ? { ...attributes, "gen_ai.tool.name": tool, ...(failed && { "error.type": "tool_error" }) }
+    : attributes;
 }
 
 /** A span as the ClickHouse exporter inserts it. */
