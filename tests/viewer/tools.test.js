@@ -58,7 +58,7 @@ test("takes a list as it is copied, and says what is wrong with one", "#tools", 
   }
   await shows(ranking(page), "whole");
   await checkAccess(page);
-  await pick(page, saved("tools.json", `\ufeff${reply(5)}`), "Open a file");
+  await pick(page, saved("tools.json", Buffer.from(`\ufeff${reply(5)}`, "utf16le")), "Open a file");
   await shows(card(page, "Catalog").getByRole("status"), "5 tools");
 });
 

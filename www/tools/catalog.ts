@@ -38,8 +38,8 @@ export async function readCatalog(text: string): Promise<Catalog> {
 function toolsIn(text: string): object[] {
   let json: { result?: { tools?: unknown }; tools?: unknown } | null;
   try {
-    // A reply copied from an event stream begins with its field names.
-    json = JSON.parse(text.trim().replace(/^(?:(?:event|id):.*\s+)*data:/, ""));
+    // Copying may bring a Markdown fence, or the field names of an event stream.
+    json = JSON.parse(text.trim().replace(/^(?:```|(?:event|id|retry)?:).*|^data:/gm, ""));
   } catch (error) {
     throw new Error(`This is not valid JSON: ${reasonOf(error)}`);
   }

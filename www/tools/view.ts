@@ -1,5 +1,6 @@
 import type { View } from "../main.js";
 import { fill, h } from "../ui/dom.js";
+import { textOf } from "../ui/encoding.js";
 import { fetchOwn } from "../ui/fetch.js";
 import { count, reasonOf } from "../ui/format.js";
 import { button, card, empty, field, filePicker, notice, PRIVATE_INPUT } from "../ui/parts.js";
@@ -70,7 +71,7 @@ export function toolsView(): View {
   }
 
   function loadFile([file]: File[]): void {
-    if (file) void load(file.name, file.text());
+    if (file) void load(file.name, textOf(file));
   }
 
   list.addEventListener("input", readList);

@@ -19,7 +19,7 @@ export function toolSummary(tools: ToolSummary[], onChoose: (tool: string) => vo
           "div",
           {},
           h("span", { class: "code" }, argument),
-          h("span", { class: "hint" }, ` ${corrections}×, ${resolved} resolved`),
+          h("span", { class: "hint" }, ` ${corrections}×, ${resolved}\u00a0resolved`),
         ),
       ),
   ];

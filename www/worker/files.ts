@@ -1,5 +1,6 @@
 import { type Call, createTraceReader } from "toolsift";
 import { createCapture } from "../capture/capture.js";
+import { encodingOf } from "../ui/encoding.js";
 import { fetchOwn } from "../ui/fetch.js";
 import { count, reasonOf } from "../ui/format.js";
 
@@ -72,11 +73,6 @@ async function unzipped(stream: ReadableStream<Uint8Array>): Promise<ReadableStr
   const [[first, second], whole] = await peek(stream);
   if (first !== 0x1f || second !== 0x8b) return whole;
   return whole.pipeThrough(new DecompressionStream("gzip") as ReadableWritablePair<Uint8Array, Uint8Array>);
-}
-
-function encodingOf([first, second]: Uint8Array): string {
-  if (first === 0xff && second === 0xfe) return "utf-16le";
-  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }
 
 function traceParser(): Parser {
