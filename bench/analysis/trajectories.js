@@ -68,7 +68,8 @@ for (const [column, wide] of Object.entries({ default: false, wide: true })) {
   const cells = new Map(/** @type {[string, string | number][]} */ ([]));
   cells.set("changed arguments with a similarity", measuredShare(steps));
   cells.set("the same, after a failure", measuredShare(steps.filter((step) => step.followsFailure)));
-  for (const { kind, severity } of findings) cells.set(`${kind} (${severity})`, Number(cells.get(`${kind} (${severity})`) ?? 0) + 1);
+  for (const { kind, severity } of findings)
+    cells.set(`${kind} (${severity})`, Number(cells.get(`${kind} (${severity})`) ?? 0) + 1);
   for (const [row, cell] of cells) table[row] = { ...table[row], [column]: cell };
 }
 

@@ -60,6 +60,7 @@ export function guarded(steps, options = { block: true }) {
 
 /** A letter for each call: `.` allowed, `w` warned of only once it ran, `W` warned of before, `B` blocked. */
 export function verdicts(steps, options) {
-  const letter = ({ before, after }) => ({ block: "B", warn: "W" })[before.action] ?? (after.action === "warn" ? "w" : ".");
+  const letter = ({ before, after }) =>
+    ({ block: "B", warn: "W" })[before.action] ?? (after.action === "warn" ? "w" : ".");
   return guarded(steps, options).map(letter).join("");
 }

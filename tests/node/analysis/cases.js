@@ -12,7 +12,12 @@ const UNRELATED = ["quarterly invoices", "shipping delays", "who owns the vpn", 
 const file = (number) => `src/components/widget-${number}.ts`;
 
 export const loops = [
-  { name: "one call fails three times", steps: script("a! a! a!"), findings: ["retry_loop critical 0,1,2"], guard: "..w" },
+  {
+    name: "one call fails three times",
+    steps: script("a! a! a!"),
+    findings: ["retry_loop critical 0,1,2"],
+    guard: "..w",
+  },
   {
     name: "a long retry loop is one finding",
     steps: times(9, () => fail("a")),
@@ -70,7 +75,13 @@ export const loops = [
   },
   {
     name: "five failures, each a character or two from the last",
-    steps: failing("search", "query", ["invoce 2024", "invoice 2024", "invoices 2024", "invoices 2023", "invoices, 2023"]),
+    steps: failing("search", "query", [
+      "invoce 2024",
+      "invoice 2024",
+      "invoices 2024",
+      "invoices 2023",
+      "invoices, 2023",
+    ]),
     findings: [`near_duplicate_loop warning ${upTo(5)}`],
     guard: "..wWW",
   },
@@ -94,7 +105,11 @@ export const loops = [
   },
   {
     name: "five failures on identifiers that look alike",
-    steps: failing("get", "id", times(5, (number) => `order-2024-000${number}`)),
+    steps: failing(
+      "get",
+      "id",
+      times(5, (number) => `order-2024-000${number}`),
+    ),
     findings: [`thrashing warning ${upTo(5)}`],
     guard: "....w",
   },
@@ -165,23 +180,47 @@ export const repeats = [
 ];
 
 export const ordinaryWork = [
-  quiet("paging by cursor", times(50, (number) => ok("list", { query: "open", cursor: `cursor-${number}` }))),
-  quiet("paging by number", times(50, (page) => ok("list", { query: "open", page }))),
-  quiet("three identifiers", times(3, (number) => ok("get", { id: `${number + 1}` }))),
+  quiet(
+    "paging by cursor",
+    times(50, (number) => ok("list", { query: "open", cursor: `cursor-${number}` })),
+  ),
+  quiet(
+    "paging by number",
+    times(50, (page) => ok("list", { query: "open", page })),
+  ),
+  quiet(
+    "three identifiers",
+    times(3, (number) => ok("get", { id: `${number + 1}` })),
+  ),
   quiet(
     "search, move and edit for each of ten files",
     times(10, (number) => ["search", "move", "edit"].map((tool) => ok(tool, { path: file(number) }))),
   ),
-  quiet("looking again after each edit", times(10, (number) => [ok("edit", { path: file(number) }), ok("status")])),
-  quiet("a status every five minutes", times(12, (round) => ok("status", {}, { time: START + round * 5 * MINUTE }))),
+  quiet(
+    "looking again after each edit",
+    times(10, (number) => [ok("edit", { path: file(number) }), ok("status")]),
+  ),
+  quiet(
+    "a status every five minutes",
+    times(12, (round) => ok("status", {}, { time: START + round * 5 * MINUTE })),
+  ),
   quiet(
     "two checks every five minutes",
     times(6, (round) => ["status", "list"].map((tool) => ok(tool, {}, { time: START + round * 5 * MINUTE }))),
   ),
-  quiet("a failure once an hour", times(6, (hour) => fail("status", {}, { time: START + hour * 60 * MINUTE }))),
+  quiet(
+    "a failure once an hour",
+    times(6, (hour) => fail("status", {}, { time: START + hour * 60 * MINUTE })),
+  ),
   quiet("a flaky call that works on each third try", script("a! a! a a! a! a")),
-  quiet("similar calls that succeed", ["invoce", "invoice", "invoices"].map((query) => ok("search", { query }))),
-  quiet("one failure in each of three scopes", ["one", "two", "three"].map((caller) => fail("a", {}, { caller }))),
+  quiet(
+    "similar calls that succeed",
+    ["invoce", "invoice", "invoices"].map((query) => ok("search", { query })),
+  ),
+  quiet(
+    "one failure in each of three scopes",
+    ["one", "two", "three"].map((caller) => fail("a", {}, { caller })),
+  ),
 ];
 
 export const cases = [...loops, ...reactions, ...repeats, ...ordinaryWork];

@@ -45,7 +45,10 @@ test("a result that is left out, or too large to hash, counts as new", () => {
 });
 
 test("calls are equal whatever the order of their keys, and compared in full", () => {
-  const [first, second] = [{ a: 1, b: { c: 2, d: 3 } }, { b: { d: 3, c: 2 }, a: 1 }];
+  const [first, second] = [
+    { a: 1, b: { c: 2, d: 3 } },
+    { b: { d: 3, c: 2 }, a: 1 },
+  ];
   assert.equal(verdicts([first, second, first, second].map((args) => fail("a", args))), "..wB");
   const long = "x".repeat(200_000);
   assert.equal(verdicts(times(4, () => fail("a", { body: long }))), "..wB");
@@ -63,7 +66,13 @@ test("an exempt tool is always allowed, and so is a cycle around it", () => {
 test("it takes the thresholds of analyze, also past the usual history", () => {
   assert.equal(verdicts(script("a! a! a!"), { block: true, retryFailures: 2 }), ".wB");
   const options = { block: true, retryFailures: 90, thrashingFailures: 100 };
-  assert.equal(verdicts(times(91, () => fail("a")), options), `${".".repeat(89)}wB`);
+  assert.equal(
+    verdicts(
+      times(91, () => fail("a")),
+      options,
+    ),
+    `${".".repeat(89)}wB`,
+  );
 });
 
 test("check remembers nothing", () => {
@@ -102,7 +111,11 @@ test("the key is drawn on first use, once", (context) => {
 test("no text of a call stays in the guard's memory or enters its message", (context) => {
   const { mock } = context.mock.method(WebAssembly, "Instance");
   const guard = createLoopGuard();
-  const secret = { tool: "canary-tool", arguments: { "canary-name": "Canary-Välue", list: ["canary-item"] }, caller: "canary-user" };
+  const secret = {
+    tool: "canary-tool",
+    arguments: { "canary-name": "Canary-Välue", list: ["canary-item"] },
+    caller: "canary-user",
+  };
   guard.observe(secret, { failed: false, result: { text: "canary-result" } });
   const { action, message } = stuck(guard, secret).check(secret);
   const memory = Buffer.from(mock.calls.at(-1).result.exports.memory.buffer).toString("latin1");
@@ -114,8 +127,19 @@ test("no text of a call stays in the guard's memory or enters its message", (con
 test("a call that cannot be read is allowed and reported", () => {
   const errors = [];
   const guard = createLoopGuard({ block: true, onError: (error) => errors.push(error) });
-  const unreadable = { get tool() { throw new Error("no"); } };
-  const bad = [undefined, {}, unreadable, { tool: "a", args: {} }, { tool: "a", caller: 7 }, { tool: "a", now: Number.NaN }];
+  const unreadable = {
+    get tool() {
+      throw new Error("no");
+    },
+  };
+  const bad = [
+    undefined,
+    {},
+    unreadable,
+    { tool: "a", args: {} },
+    { tool: "a", caller: 7 },
+    { tool: "a", now: Number.NaN },
+  ];
   for (const it of bad) assert.deepEqual([guard.check(it), guard.observe(it, { failed: true })], [ALLOW, ALLOW]);
   for (const outcome of [undefined, { isError: true }]) assert.deepEqual(guard.observe(call, outcome), ALLOW);
   assert.equal(errors.length, bad.length * 2 + 2);
@@ -127,7 +151,14 @@ test("cyclic arguments equal nothing, and a getter may call the guard", () => {
   cyclic.self = cyclic;
   assert.equal(verdicts(times(4, () => fail("a", cyclic))), "....");
   const guard = createLoopGuard({ block: true });
-  const reentrant = { tool: "a", arguments: { get query() { return guard.check(call).action; } } };
+  const reentrant = {
+    tool: "a",
+    arguments: {
+      get query() {
+        return guard.check(call).action;
+      },
+    },
+  };
   assert.equal(stuck(guard, reentrant).check(reentrant).action, "block");
 });
 

@@ -5,8 +5,15 @@ import { analyze } from "toolsift";
 import { analyzed, briefly, fail, ok, recorded, START, script, times } from "./calls.js";
 
 const LOOP = ["retry_loop critical 0,1,2"];
-const threeFailures = (options) => recorded(times(3, () => fail("a", { query: "invoices" })), options);
-const withAttributes = (call, change) => ({ ...call, attributes: Object.fromEntries(Object.entries(call.attributes).map(change)) });
+const threeFailures = (options) =>
+  recorded(
+    times(3, () => fail("a", { query: "invoices" })),
+    options,
+  );
+const withAttributes = (call, change) => ({
+  ...call,
+  attributes: Object.fromEntries(Object.entries(call.attributes).map(change)),
+});
 
 test("no calls give an empty analysis", () => {
   const { summary, ...lists } = analyze([]);
@@ -32,7 +39,10 @@ test("a call with no time stays behind the one given before it", () => {
 test("each call's prefix is found, when several are mixed", () => {
   const analysis = analyze([...threeFailures({ prefix: "airbyte.mcp" }), ...threeFailures({ prefix: "app" })]);
   assert.deepEqual(briefly(analysis), [...LOOP, "retry_loop critical 3,4,5"]);
-  assert.deepEqual(analysis.scopes.map((scope) => scope.prefix), ["airbyte.mcp", "app"]);
+  assert.deepEqual(
+    analysis.scopes.map((scope) => scope.prefix),
+    ["airbyte.mcp", "app"],
+  );
 });
 
 test("an argument named like the scope id is not taken for it", () => {
@@ -61,7 +71,12 @@ test("a damaged or dropped record makes a call unknown", () => {
 });
 
 test("calls with no scope id are counted, and reported as not comparable", () => {
-  const statuses = [{ "p.arg_tracing": "no_key" }, { "p.arg_hash_status": "no_scope" }, { "p.arg_tracing": "error" }, {}];
+  const statuses = [
+    { "p.arg_tracing": "no_key" },
+    { "p.arg_hash_status": "no_scope" },
+    { "p.arg_tracing": "error" },
+    {},
+  ];
   const calls = times(3, () => statuses.map((attributes) => ({ tool: "a", attributes, failed: true })));
   const { findings, steps, tools, summary } = analyze(calls);
   assert.deepEqual([findings, steps, tools[0].failures], [[], [], 12]);
@@ -75,7 +90,8 @@ test("calls with no scope id are counted, and reported as not comparable", () =>
   });
 });
 
-const spans = (count, ids, caller) => recorded(times(count, (n) => fail("a", {}, { caller, traceId: "t1", ...ids(n) })));
+const spans = (count, ids, caller) =>
+  recorded(times(count, (n) => fail("a", {}, { caller, traceId: "t1", ...ids(n) })));
 const clientSpans = (count, caller) => spans(count, (n) => ({ spanId: `c${n}` }), caller);
 const serverSpans = (count, caller) => spans(count, (n) => ({ spanId: `s${n}`, parentSpanId: `c${n}` }), caller);
 const bare = (calls) => calls.map((call) => ({ ...call, attributes: {} }));
@@ -107,15 +123,32 @@ test("a gateway with no records does not hide that two spans are one call", () =
 test("nested calls of another tool or with other arguments, and spans without ids, are distinct", () => {
   const inner = (tool, args) => ok(tool, args, { spanId: `${tool}2`, parentSpanId: "a1" });
   assert.equal(analyzed([ok("a", {}, { spanId: "a1" }), inner("b"), inner("a", { id: "2" })]).summary.calls, 3);
-  for (const ids of [() => ({ spanId: "" }), () => ({ spanId: "0000" }), (n) => ({ spanId: `${n + 1}`, parentSpanId: `${3 - n}` })]) {
+  for (const ids of [
+    () => ({ spanId: "" }),
+    () => ({ spanId: "0000" }),
+    (n) => ({ spanId: `${n + 1}`, parentSpanId: `${3 - n}` }),
+  ]) {
     assert.deepEqual(briefly(analyze(spans(3, ids))), LOOP);
   }
 });
 
 test("a malformed call is counted, and keeps the others' indexes", () => {
   const [call] = threeFailures();
-  const unreadable = { get tool() { throw new Error("no"); } };
-  const bad = [null, 7, [], {}, unreadable, { ...call, failed: "yes" }, { ...call, time: "noon" }, { ...call, attributes: 1 }];
+  const unreadable = {
+    get tool() {
+      throw new Error("no");
+    },
+  };
+  const bad = [
+    null,
+    7,
+    [],
+    {},
+    unreadable,
+    { ...call, failed: "yes" },
+    { ...call, time: "noon" },
+    { ...call, attributes: 1 },
+  ];
   const analysis = analyze([...bad, ...threeFailures()]);
   assert.deepEqual([briefly(analysis), analysis.summary.malformed], [["retry_loop critical 8,9,10"], 8]);
 });
@@ -129,8 +162,20 @@ test("huge and cyclic attributes of other tracers do not get in the way", () => 
 
 test("any array is accounted for, item by item", () => {
   const [call] = threeFailures();
-  const members = fc.record({ time: fc.double(), endTime: fc.double(), spanId: fc.constantFrom("1", "2"), parentSpanId: fc.constantFrom("1", "2"), attributes: fc.anything() }, { requiredKeys: [] });
-  const item = fc.oneof(fc.anything({ withBigInt: true }), members.map((some) => ({ ...call, ...some })));
+  const members = fc.record(
+    {
+      time: fc.double(),
+      endTime: fc.double(),
+      spanId: fc.constantFrom("1", "2"),
+      parentSpanId: fc.constantFrom("1", "2"),
+      attributes: fc.anything(),
+    },
+    { requiredKeys: [] },
+  );
+  const item = fc.oneof(
+    fc.anything({ withBigInt: true }),
+    members.map((some) => ({ ...call, ...some })),
+  );
   const isAccountedFor = (items) => {
     const { calls, duplicates, malformed } = analyze(items).summary;
     return calls + duplicates + malformed === items.length;
@@ -141,12 +186,24 @@ test("any array is accounted for, item by item", () => {
 test("nothing is lost between batches or pages", () => {
   const count = 9000;
   const pair = recorded([fail("a", { query: "invoce 2024" }), ok("a", { query: "invoice 2024" })]);
-  const inScope = (scope) => (call) => ({ ...call, attributes: { ...call.attributes, "toolsift.arg_scope_id": `${scope}` } });
+  const inScope = (scope) => (call) => ({
+    ...call,
+    attributes: { ...call.attributes, "toolsift.arg_scope_id": `${scope}` },
+  });
   const { findings, steps, scopes } = analyze(times(count, (scope) => pair.map(inScope(scope))));
   const pairs = times(count, (scope) => [[2 * scope, 2 * scope + 1]]);
-  assert.deepEqual(findings.map((finding) => finding.calls), pairs);
-  assert.deepEqual(scopes.map((scope) => scope.calls), pairs);
-  assert.deepEqual(steps.map((step) => [step.previous, step.call]), pairs);
+  assert.deepEqual(
+    findings.map((finding) => finding.calls),
+    pairs,
+  );
+  assert.deepEqual(
+    scopes.map((scope) => scope.calls),
+    pairs,
+  );
+  assert.deepEqual(
+    steps.map((step) => [step.previous, step.call]),
+    pairs,
+  );
   assert.deepEqual(steps.at(-1).arguments, steps[0].arguments);
 });
 
@@ -167,7 +224,11 @@ test("each window and threshold is an option", () => {
     [{ containment: 1 }, path, "correction", "new_attempt"],
   ]) {
     const kind = (analysis) => analysis.findings[0]?.kind ?? "";
-    assert.deepEqual([kind(analyzed(steps)), kind(analyzed(steps, options))], [usual, changed], JSON.stringify(options));
+    assert.deepEqual(
+      [kind(analyzed(steps)), kind(analyzed(steps, options))],
+      [usual, changed],
+      JSON.stringify(options),
+    );
   }
 });
 

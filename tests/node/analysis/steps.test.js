@@ -4,7 +4,8 @@ import { analyze, compareFingerprints } from "toolsift";
 import { analyzed, briefly, fail, ok, recorded, START, times } from "./calls.js";
 
 const changes = (step) => Object.fromEntries(step.arguments.map(({ name, change }) => [name, change]));
-const stepBetween = (before, after, options) => analyze(recorded([fail("a", before), ok("a", after)], options)).steps[0];
+const stepBetween = (before, after, options) =>
+  analyze(recorded([fail("a", before), ok("a", after)], options)).steps[0];
 
 test("an argument is same, similar, different, added, removed or unknown", () => {
   const step = stepBetween(
@@ -46,7 +47,10 @@ test("equal fp with different eq is a change", () => {
 test("a login recorded as presence is never called identical", () => {
   const { findings, steps } = analyzed(times(3, () => fail("login", { user: "ada", password: "hunter2" })));
   assert.deepEqual(findings, []);
-  assert.deepEqual(steps.map((step) => step.change), ["unknown", "unknown"]);
+  assert.deepEqual(
+    steps.map((step) => step.change),
+    ["unknown", "unknown"],
+  );
 });
 
 test("an undeclared argument is unknown, and so is any argument of an unknown tool", () => {
@@ -86,7 +90,10 @@ test("a correction says whether it worked, and names the argument", () => {
     [ok, true, "that worked"],
     [fail, false, "that failed too"],
   ]) {
-    const [finding] = analyzed([fail("search", { query: "invoce 2024" }), last("search", { query: "invoice 2024" })]).findings;
+    const [finding] = analyzed([
+      fail("search", { query: "invoce 2024" }),
+      last("search", { query: "invoice 2024" }),
+    ]).findings;
     assert.equal(finding.resolved, resolved);
     assert.equal(finding.message, `After search failed, the agent corrected query, and ${ending}.`);
   }
@@ -99,7 +106,9 @@ test("the correction that ends a loop is a finding of its own", () => {
 
 test("calls made in parallel do not answer one another", () => {
   const fanOut = (overlap) =>
-    times(3, (n) => fail("read", { path: `notes/day-${n}.md` }, { time: START + n * 10, endTime: START + n * 10 + 10 + overlap }));
+    times(3, (n) =>
+      fail("read", { path: `notes/day-${n}.md` }, { time: START + n * 10, endTime: START + n * 10 + 10 + overlap }),
+    );
   assert.deepEqual(briefly(analyzed(fanOut(100))), []);
   assert.deepEqual(briefly(analyzed(fanOut(0.5))), ["near_duplicate_loop warning 0,1,2"]);
 });
