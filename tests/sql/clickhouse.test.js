@@ -18,20 +18,19 @@ const tuned = (sql) => sql.replace(/^ +[\d.]+ AS (\w+),$/gm, (_, name) => `${CON
 
 function runQueries() {
   const queries = [read("../../sql/retry_loops.sql"), read("../../sql/corrections.sql")];
-  const statements = [
+  const setup = [
     read("fixtures/otel_traces.sql"),
     `INSERT INTO otel_traces FORMAT JSONEachRow ${spans.map((span) => JSON.stringify(asRow(span))).join("\n")}`,
     read("../../sql/calls.sql"),
-    ...queries,
-    ...queries.map(tuned),
   ];
   const timestamp = (time) => new Date(time).toISOString().replace("T", " ").replace("Z", "");
+  const parameters = { since: timestamp(SINCE), until: timestamp(UNTIL) };
   const output = execFileSync(program, [fileURLToPath(new URL("run_statements.py", import.meta.url))], {
-    input: JSON.stringify({ statements, parameters: { since: timestamp(SINCE), until: timestamp(UNTIL) } }),
+    input: JSON.stringify({ setup, queries: [...queries, ...queries.map(tuned)], parameters }),
     env: { ...process.env, TZ: "UTC" },
     maxBuffer: 1 << 28,
   });
-  const [loops, corrections, tunedLoops, tunedCorrections] = JSON.parse(output).slice(-4);
+  const [loops, corrections, tunedLoops, tunedCorrections] = JSON.parse(output);
   return { usual: { loops, corrections }, tuned: { loops: tunedLoops, corrections: tunedCorrections } };
 }
 
