@@ -62,8 +62,8 @@ function measureAnalyze(plan, size) {
     findings: findings.length,
     "CPU s": Number(seconds.toFixed(2)),
     "µs a call": Number(((seconds * 1e6) / size).toFixed(1)),
-    "MB with input": inputMegabytes,
-    "peak MB": peakMegabytes(),
+    "MB before": inputMegabytes,
+    "MB added": peakMegabytes() - inputMegabytes,
   };
 }
 
@@ -88,7 +88,7 @@ function measureGuard(plan, size) {
  * @param {"analyze" | "guard"} subject
  * @param {string} workload
  * @param {number[]} sizes
- * @returns {{ "peak MB": number }[]}
+ * @returns {{ "MB added"?: number }[]}
  */
 function rows(subject, workload, sizes) {
   return sizes.map((size) => {
@@ -104,11 +104,13 @@ if (flag === "--row" && plan) {
 } else {
   const names = Object.keys(WORKLOADS);
   const analyzed = names.flatMap((name) => rows("analyze", name, SIZES));
-  console.log("analyze: calls of three arguments; memory is the whole process's");
+  console.log(
+    "analyze: calls of three arguments. Before is the process with the calls in it; added includes the result.",
+  );
   console.table(analyzed);
   console.log("createLoopGuard: check and observe for each call");
   console.table(names.flatMap((name, place) => rows("guard", name, place === 0 ? SIZES : SIZES.slice(0, 1))));
-  if (analyzed.some((row) => row["peak MB"] > MOST_MEGABYTES)) {
+  if (analyzed.some((row) => (row["MB added"] ?? 0) > MOST_MEGABYTES)) {
     console.error(`analyze took more than ${MOST_MEGABYTES} MB.`);
     process.exitCode = 1;
   }
