@@ -27,7 +27,12 @@ function answer(found) {
  */
 function tool(name, description, shape, find) {
   const inputSchema = z.object(shape);
-  return { name, description, inputSchema, run: (/** @type {unknown} */ args) => answer(find(inputSchema.parse(args))) };
+  return {
+    name,
+    description,
+    inputSchema,
+    run: (/** @type {unknown} */ args) => answer(find(inputSchema.parse(args))),
+  };
 }
 
 export const TOOLS = [

@@ -21,15 +21,18 @@ const spanProcessors = [new SimpleSpanProcessor(validatingExporter(queue, finger
 const tracer = new BasicTracerProvider({ spanProcessors }).getTracer("helpdesk");
 propagation.setGlobalPropagator(new W3CTraceContextPropagator());
 
-const mcp = createMcpHandler(() =>
-  instrument(createHelpdesk(), {
+function createServer() {
+  return instrument(createHelpdesk(), {
     fingerprinter,
     tracer,
     search: { index, minCosine: 0.2 },
     // A response can begin to stream before its call ends, so the end of the call is the time to flush.
     onCall: () => waitUntil(flush(env.OTLP_TRACES_URL)),
-  }),
-);
+  });
+}
+
+// workerd learns that a client has gone only when it writes to it, so the response is a stream with a pulse.
+const mcp = createMcpHandler(createServer, { responseMode: "sse", keepAliveMs: 1000 });
 const authenticate = requireToken(env.MCP_TOKEN);
 
 export default {

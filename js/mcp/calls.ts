@@ -3,6 +3,7 @@ import { callerOf } from "./caller.js";
 import type { Connection } from "./connection.js";
 import { type Guarded, guardCall, nameConnection, scopeOf } from "./guarding.js";
 import { hasIntent } from "./intent.js";
+import type { Pass } from "./link.js";
 import { type Answer, META, type Message, type Request, textAnswer, withMeta, withNote } from "./messages.js";
 import { type Ending, endingOf } from "./outcome.js";
 import { type Recorder, snapshot } from "./recording.js";
@@ -26,14 +27,16 @@ interface OpenCall {
   tool: string;
   trace: CallTrace;
   guarded?: Guarded | undefined;
+  /** On a stateless server, for as long as the call's records wait for its schema. */
+  recording?: Promise<unknown> | undefined;
   hasEnded: boolean;
 }
 
 /** The calls of one connection that are still under way. */
 export interface Calls {
   start(routed: Routed, extra: Extra | undefined): Promise<void> | void;
-  /** Ends the call that a response is for, if any, and returns the response that the caller is to get. */
-  answered(response: Message): Message;
+  /** Passes a response on to the caller, and ends the call that it is for, if any. */
+  respond: Pass;
   end(id: unknown, ending: Ending): void;
   endAll(ending: Ending): void;
 }
@@ -69,6 +72,14 @@ export function trackCalls(connection: Connection, recorder: Recorder): Calls {
     if (!guarded || ending.outcome === "input_required") return response;
     const warning = guarded.observe(ending, response);
     return warning && ending.outcome !== "task" ? withNote(response, warning) : response;
+  }
+
+  function respond(response: Message, extra?: Extra): Promise<void> | void {
+    const recording = open.get(response.id)?.[0]?.recording;
+    const outgoing = answered(response);
+    // A stateless server closes as it responds, and would never get to the end of a list that is slower than the tool.
+    const waiting = recording && recorder.waitBriefly(recording);
+    return waiting ? waiting.then(() => link.toCaller(outgoing, extra)) : link.toCaller(outgoing, extra);
   }
 
   function sendFromClient(request: Request, extra: Extra | undefined, trace: CallTrace, conversationId?: string) {
@@ -137,7 +148,11 @@ export function trackCalls(connection: Connection, recorder: Recorder): Calls {
 
     const args = params?.arguments;
     const record = (current: unknown) => recorder.record(trace, tool, current, isStateless);
-    if (admission && isOwn) return admission.then((answer) => passOn(record(args), answer));
+    if (admission && isOwn) {
+      // Recorded first: on Workers, a search dies with a request that ends early.
+      const recorded = record(args);
+      return admission.then((answer) => passOn(recorded, answer));
+    }
     if (admission) {
       let admitted: Answer | undefined;
       const admitting = admission.then((answer) => (admitted = answer));
@@ -150,13 +165,19 @@ export function trackCalls(connection: Connection, recorder: Recorder): Calls {
     }
     if (!fetching) return passOn(record(args));
     const kept = snapshot(args);
-    fetching.then(() => record(kept));
-    return passOn({ compared: args, sent: args });
+    const recording = fetching.then(() => {
+      call.recording = undefined;
+      record(kept);
+    });
+    const sending = passOn({ compared: args, sent: args });
+    // Not earlier: 2.x gives an error its own HTTP status only if it is sent during the dispatch.
+    if (isStateless) call.recording = recording;
+    return sending;
   }
 
   return {
     start,
-    answered,
+    respond,
     end,
     endAll(ending) {
       for (const [id] of open) while (open.has(id)) end(id, ending);

@@ -132,7 +132,9 @@ export async function indexClient<Tool = McpTool>(
   }
 
   function follow(): void {
-    if (isFollowing && client.transport) refresh().catch((cause) => report("refreshing the tool index", cause));
+    if (!isFollowing || !client.transport) return;
+    // Closing the client ends a list that is under way, which is no failure.
+    refresh().catch((cause) => client.transport && report("refreshing the tool index", cause));
   }
 
   async function close(): Promise<void> {

@@ -78,7 +78,6 @@ export function listen(instrumented: Instrumented, transport: Transport, link: L
 
   function readResponse(response: Message): Message {
     const method = awaited.get(response.id);
-    if (method === undefined) return calls.answered(response);
     awaited.delete(response.id);
     const { result } = response;
     if (method === "initialize") negotiated = result?.protocolVersion;
@@ -94,7 +93,8 @@ export function listen(instrumented: Instrumented, transport: Transport, link: L
     fromCaller,
     fromServer(message, extra) {
       if (message.method === LIST_CHANGED) recorder.expire();
-      return link.toCaller(message.method === undefined ? readResponse(message) : message, extra);
+      if (message.method !== undefined) return link.toCaller(message, extra);
+      return awaited.has(message.id) ? link.toCaller(readResponse(message), extra) : calls.respond(message, extra);
     },
     closed() {
       awaited.clear();

@@ -3,9 +3,11 @@ import { hasIntent, intentText, withoutIntent } from "./intent.js";
 import type { Link } from "./link.js";
 import { type Listing, listAs, type Tool } from "./listing.js";
 import type { Request } from "./messages.js";
-import { createSchemas } from "./schemas.js";
+import { createSchemas, isRecent } from "./schemas.js";
 import type { Extra } from "./sdk.js";
 import type { Settings } from "./settings.js";
+
+const MOST_DELAY_MS = 2000;
 
 /** Keeps a connection's schemas, and records arguments by them. */
 export interface Recorder {
@@ -20,6 +22,8 @@ export interface Recorder {
     extra: Extra | undefined,
     isStateless: boolean,
   ): Promise<void> | undefined;
+  /** Gives a list a little time to arrive. Nothing if one has lately failed to: no call should pay for that again. */
+  waitBriefly(listing: Promise<unknown>): Promise<void> | undefined;
   /** Returns the arguments that make up the call, and those that the server is to get. */
   record(trace: CallTrace, tool: string, args: unknown, isStateless: boolean): { compared: unknown; sent: unknown };
 }
@@ -34,8 +38,8 @@ export function snapshot(args: unknown): unknown {
 }
 
 export function createRecorder(settings: Settings, link: Link, serverName: string | undefined): Recorder {
-  const { fingerprinter, captureIntent, attempt } = settings;
-  const schemas = createSchemas(settings.store, fingerprinter, serverName);
+  const { fingerprinter, captureIntent, store, attempt } = settings;
+  const schemas = createSchemas(store, fingerprinter, serverName);
   const needsSchemas = fingerprinter !== undefined || captureIntent === true;
   let fetching: Promise<Tool[]> | undefined;
 
@@ -62,6 +66,17 @@ export function createRecorder(settings: Settings, link: Link, serverName: strin
       });
       return fetching.then((tools) => {
         if (!tools.some(({ name }) => name === tool)) schemas.markAbsent(tool);
+      });
+    },
+    waitBriefly(listing) {
+      if (isRecent(store.gaveUpAt)) return undefined;
+      return new Promise((resolve) => {
+        const timer = setTimeout(() => {
+          store.gaveUpAt = Date.now();
+          settings.warnOnce("tools/list is slow, so some stateless calls get no records");
+          resolve();
+        }, MOST_DELAY_MS);
+        listing.then(() => resolve(clearTimeout(timer)));
       });
     },
     record(trace, tool, args, isStateless) {

@@ -22,6 +22,8 @@ export interface SchemaStore {
   /** The schema that the fingerprinter has under each name. */
   loaded: Map<string, string>;
   byServer: Map<string, Map<string, Schema>>;
+  /** When a response last stopped waiting for a list. */
+  gaveUpAt?: number;
 }
 
 /** The input schemas that one connection knows. */
@@ -44,7 +46,7 @@ export function createSchemaStore(fingerprinter: Fingerprinter | undefined): Sch
   return { loaded: new Map(), byServer: new Map() };
 }
 
-function isRecent(time: number | undefined): boolean {
+export function isRecent(time: number | undefined): boolean {
   return time !== undefined && Date.now() - time < FRESH_MS;
 }
 

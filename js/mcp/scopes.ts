@@ -20,7 +20,7 @@ export function checkScopesUnwrapped(server: unknown, unwrap: (request: Request)
   } else if (isVersion2(protocolOf(server).protocol)) {
     throw new TypeError(
       "toolsift: search needs the resolveScopeChallenge of an McpServer, or its call tool could pass by scope checks. " +
-        "Pass the McpServer itself, not its `server`",
+        "Pass a McpServer, not a Server: handlers of your own can go on its `server`",
     );
   }
   return (request, extra, transport) => {

@@ -9,7 +9,7 @@ import { analyze, readTraces } from "toolsift";
 import { installPackages } from "../../scripts/setup/packages.js";
 import { examplePath, runExample, temporaryFile } from "./support/examples.js";
 import { collector, jsonEndpoint } from "./support/http.js";
-import { KEY, textOf, until } from "./support/observe.js";
+import { KEY, recordOf, textOf, until } from "./support/observe.js";
 import { join, MODERN, newClient, v2 } from "./support/sdks.js";
 import { found, namesOf, through } from "./support/search.js";
 import { startWorker } from "./support/worker.js";
@@ -20,17 +20,49 @@ const SECRETS = { TOOLSIFT_KEY: KEY, MCP_TOKEN: "test-token" };
 
 const kindsIn = (traces) => analyze(readTraces(traces).calls).findings.map(({ kind }) => kind);
 
-test("the client finds its own correction, and so does a reader of the server's spans", async (t) => {
-  const { url, received } = await collector(t);
-  const env = { ...SECRETS, PORT: "0", OTEL_EXPORTER_OTLP_ENDPOINT: url };
+/** Starts the example server in a process of its own. Stopping it flushes its spans. */
+async function startServer(t, collectorUrl) {
+  const env = { ...SECRETS, PORT: "0", OTEL_EXPORTER_OTLP_ENDPOINT: collectorUrl };
   const server = spawn(process.execPath, [examplePath("server.js")], { env, stdio: ["ignore", "pipe", "inherit"] });
   t.after(() => server.kill());
-  const [serverUrl] = await once(createInterface(server.stdout), "line");
+  const [url] = await once(createInterface(server.stdout), "line");
+  return { url, stop: () => server.kill("SIGINT") && once(server, "exit") };
+}
+
+async function connectTo(t, url, options) {
+  const client = newClient(v2, options);
+  const headers = { authorization: `Bearer ${SECRETS.MCP_TOKEN}` };
+  await client.connect(new v2.HttpClient(new URL(url), { requestInit: { headers } }));
+  t.after(() => client.close());
+  return client;
+}
+
+test("three replicas that share only a key write the same records, so a loop across them is found", async (t) => {
+  const { url, received } = await collector(t);
+  const _meta = { "toolsift/conversationId": "one" };
+  for (const era of [MODERN, undefined, MODERN]) {
+    const replica = await startServer(t, url);
+    const client = await connectTo(t, replica.url, era);
+    await client.callTool({ name: "find_tickets", arguments: { customer: "Nobody" }, _meta });
+    await client.close();
+    await replica.stop();
+  }
+  const [first, ...others] = readTraces(received()).calls.map(({ attributes }) => attributes);
+  assert.ok(recordOf({ attributes: first }, "customer").fp);
+  assert.deepEqual(others, [first, first]);
+  assert.deepEqual(kindsIn(received()), ["retry_loop"]);
+});
+
+test("the client finds its own correction, and so does a reader of the server's spans", async (t) => {
+  const { url, received } = await collector(t);
+  const { url: serverUrl, stop } = await startServer(t, url);
 
   assert.equal((await fetch(serverUrl, { method: "POST", headers: { authorization: "Bearer wrong" } })).status, 401);
-  assert.match(await runExample("client.js", [serverUrl], SECRETS), /^Offering [12] of 4 tools: find_tickets.*\ncorrection: /);
-  server.kill("SIGINT");
-  await once(server, "exit");
+  assert.match(
+    await runExample("client.js", [serverUrl], SECRETS),
+    /^Offering [12] of 4 tools: find_tickets.*\ncorrection: /,
+  );
+  await stop();
   assert.deepEqual(kindsIn(received()), ["correction"]);
   assert.doesNotMatch(received(), /Northw|user-1/);
 });
@@ -38,7 +70,9 @@ test("the client finds its own correction, and so does a reader of the server's 
 test("the JSON lines of onCall can be analyzed", async (t) => {
   const file = temporaryFile(t, "calls.jsonl");
   const client = newClient(v2);
-  await client.connect(new v2.StdioClient({ command: process.execPath, args: [examplePath("json-lines.js"), file], env: SECRETS }));
+  await client.connect(
+    new v2.StdioClient({ command: process.execPath, args: [examplePath("json-lines.js"), file], env: SECRETS }),
+  );
   const _meta = { "toolsift/conversationId": "one" };
   for (const _ of [1, 2, 3]) await client.callTool({ name: "find_tickets", arguments: { customer: "Nobody" }, _meta });
   await client.close();
@@ -53,11 +87,16 @@ test("each step of the ai package is offered the tools that suit it", async (t) 
   const say = (text) => ({ type: "text", text });
   const track = { type: "tool-call", toolCallId: "1", toolName: "track_parcel", input: '{"order_id":"7"}' };
   const steps = [[say("Next, the opening hours of the phone line."), track], [say("It is at the depot.")]];
-  const model = new MockLanguageModelV3({ doGenerate: async () => ({ content: steps.shift(), usage, finishReason: { unified: "tool-calls" }, warnings: [] }) });
+  const model = new MockLanguageModelV3({
+    doGenerate: async () => ({ content: steps.shift(), usage, finishReason: { unified: "tool-calls" }, warnings: [] }),
+  });
 
   const messages = [{ role: "user", content: "Track my parcel" }];
   assert.equal(await runAgent({ model, client: await join(t, v2, createHelpdesk()), messages }), "It is at the depot.");
-  assert.deepEqual(model.doGenerateCalls.map(({ tools }) => namesOf(tools)), [["track_parcel"], ["track_parcel", "opening_hours"]]);
+  assert.deepEqual(
+    model.doGenerateCalls.map(({ tools }) => namesOf(tools)),
+    [["track_parcel"], ["track_parcel", "opening_hours"]],
+  );
   assert.match(JSON.stringify(model.doGenerateCalls[1].prompt), /At the depot/);
 });
 
@@ -78,24 +117,27 @@ test("the Worker", async (t) => {
   assert.match(embedded.splice(0).join(), /track.parcel/);
   const { url, log } = await startWorker(t, snapshotFile, env);
 
-  async function connect(options) {
-    const client = newClient(v2, options);
-    await client.connect(new v2.HttpClient(url, { requestInit: { headers: { authorization: "Bearer test-token" } } }));
-    t.after(() => client.close());
-    return client;
-  }
-  const exported = (count) => until(() => readTraces(received()).calls.length === count && readTraces(received()).calls);
-  const [modern, legacy] = [await connect(MODERN), await connect()];
+  const exported = (count) =>
+    until(() => readTraces(received()).calls.length === count && readTraces(received()).calls);
+  const [modern, legacy] = [await connectTo(t, url, MODERN), await connectTo(t, url)];
 
   await t.test("searches from its snapshot, in both eras, and flushes each call's span", async () => {
     for (const client of [modern, legacy]) {
       assert.deepEqual(namesOf((await client.listTools()).tools), ["search_tools", "call_tool"]);
       assert.deepEqual(namesOf(await found(client, "CANARY delivery")), ["track_parcel"]);
-      assert.match(textOf(await client.callTool(through({ name: "track_parcel", arguments: { order_id: "CANARY" } }))), /depot/);
+      assert.match(
+        textOf(await client.callTool(through({ name: "track_parcel", arguments: { order_id: "CANARY" } }))),
+        /depot/,
+      );
     }
     assert.deepEqual(embedded, ["CANARY delivery"]);
     const calls = await exported(4);
-    assert.deepEqual(calls.map(({ tool }) => tool).sort(), ["search_tools", "search_tools", "track_parcel", "track_parcel"]);
+    assert.deepEqual(calls.map(({ tool }) => tool).sort(), [
+      "search_tools",
+      "search_tools",
+      "track_parcel",
+      "track_parcel",
+    ]);
     assert.ok(calls.every(({ attributes }) => attributes["toolsift.arg_tracing"] === "ok"));
     assert.doesNotMatch(received(), /CANARY/);
   });

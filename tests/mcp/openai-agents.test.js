@@ -10,7 +10,8 @@ import { statelessSetups } from "./support/setups.js";
 setTracingDisabled(true);
 setTraceProcessors([]);
 
-const embed = (texts) => texts.map((text) => [/people/, /bill/, /exception|Sleep/].map((topic) => Number(topic.test(text))));
+const embed = (texts) =>
+  texts.map((text) => [/people/, /bill/, /exception|Sleep/].map((topic) => Number(topic.test(text))));
 
 const FILTERS = {
   "index.toolFilter()": async (tools) => (await createToolIndex(tools)).toolFilter(),

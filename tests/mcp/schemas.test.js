@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 import { instrument } from "toolsift/mcp";
 import { observer, recordOf, textOf, until } from "./support/observe.js";
 import { join, newClient, sdks } from "./support/sdks.js";
-import { handlerServer, paged, tool } from "./support/servers.js";
+import { handlerServer, paged, text, tool } from "./support/servers.js";
 import { statelessSetups } from "./support/setups.js";
 
 const argumentsOf = ({ attributes }) =>
@@ -107,6 +107,29 @@ for (const sdk of sdks) {
 }
 
 for (const { name, sdk, serve } of statelessSetups) {
+  test(`${name}: a list that is slower than the tool still gives the call its records`, async (t) => {
+    const { options, calls, errors } = observer();
+    const call = t.mock.fn(() => text("ok"));
+    async function list() {
+      await until(() => call.mock.callCount() > 0);
+      return { tools: [tool("a")] };
+    }
+    const client = await (await serve(t, () => instrument(handlerServer(sdk, { list, call }), options))).connect();
+    assert.equal(textOf(await client.callTool({ name: "a", arguments: { query: "x" } })), "ok");
+    assert.deepEqual([calls.map(argumentsOf), errors], [[["query"]], []]);
+  });
+
+  test(`${name}: a list that does not come delays one response, and is reported`, async (t) => {
+    const { options, calls, errors } = observer();
+    const list = () => new Promise(() => {});
+    const client = await (await serve(t, () => instrument(handlerServer(sdk, { list }), options))).connect();
+    const timers = t.mock.method(globalThis, "setTimeout");
+    for (const _ of [1, 2, 3]) assert.equal(textOf(await client.callTool({ name: "a" })), "ok");
+    assert.equal(timers.mock.calls.filter(({ arguments: [, delay] }) => delay === 2000).length, 1);
+    await until(() => calls.length === 3);
+    assert.deepEqual(errors, ["toolsift: tools/list is slow, so some stateless calls get no records"]);
+  });
+
   test(`${name}: new servers neither list nor classify again, until a minute has passed`, async (t) => {
     const { options, calls, fingerprinter } = observer();
     const list = t.mock.fn(() => ({ tools: [tool("a")] }));
