@@ -70,7 +70,10 @@ export function tap(transport: Transport, side: Side, listen: (link: Link) => Li
     }
   };
 
-  const [inbound, outbound] = side === "server" ? [listener.fromCaller, fromServer] : [fromServer, listener.fromCaller];
+  // A closed transport may be connected again, and then has a new listener around this one.
+  const fromCaller: Pass = (message, extra) => (isClosed ? toServer : listener.fromCaller)(message, extra);
+
+  const [inbound, outbound] = side === "server" ? [fromCaller, fromServer] : [fromServer, fromCaller];
   transport.onmessage = (message, extra) => void inbound(message, extra);
   transport.send = (message, extra) => outbound(message, extra) ?? Promise.resolve();
   transport.onclose = () => {

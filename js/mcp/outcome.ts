@@ -15,12 +15,15 @@ export function hasFailed(outcome: Outcome): boolean {
   return outcome !== "success" && outcome !== "task" && outcome !== "input_required";
 }
 
-export function endingOf({ result = {}, error }: Answer, tool: string, { isFailure, attempt }: Settings): Ending {
+export function endingOf({ result = {}, error }: Answer, tool: string, settings: Settings): Ending {
+  const { isFailure, attempt, warnOnce } = settings;
   if (error) return { outcome: "protocol_error", code: error.code };
   if (result.resultType === "input_required") return { outcome: "input_required" };
   if (result.isError === true) return { outcome: "tool_error" };
   if (result.resultType === "task" || result.task !== undefined) return { outcome: "task" };
   if (!isFailure) return { outcome: "success" };
   const failsInText = attempt("isFailure", () => isFailure({ content: [], ...result } as McpToolResult, tool));
-  return { outcome: failsInText === true ? "tool_error" : "success" };
+  const isPromise = failsInText instanceof Promise;
+  if (isPromise) warnOnce("isFailure must return a boolean, synchronously");
+  return { outcome: failsInText && !isPromise ? "tool_error" : "success" };
 }

@@ -81,39 +81,39 @@ export interface SearchOptions {
   /** Ranks the tools. Those that the server lists and the index lacks are added to it. */
   index: SearchIndex;
   /** The names of tools that stay in the list. */
-  pinned?: readonly string[];
+  pinned?: readonly string[] | undefined;
   /** The most tools that one search returns. Default 5. */
-  limit?: number;
+  limit?: number | undefined;
   /** With an embedder, a tool whose cosine is lower is no match. */
-  minCosine?: number;
+  minCosine?: number | undefined;
   /** The search tool's name. Default `search_tools`. */
-  searchTool?: string;
+  searchTool?: string | undefined;
   /** The call tool's name. Default `call_tool`. */
-  callTool?: string;
+  callTool?: string | undefined;
 }
 
 /** Make `fingerprinter`, `guard` and `search.index` once, and share them between servers. */
 export interface InstrumentOptions {
   /** Writes the argument records. It learns the schemas from `tools/list`. */
-  fingerprinter?: Fingerprinter;
+  fingerprinter?: Fingerprinter | undefined;
   /** Its warnings are appended to the result, and a block answers in the tool's place. */
-  guard?: LoopGuard;
+  guard?: LoopGuard | undefined;
   /** Servers only. */
-  search?: SearchOptions;
+  search?: SearchOptions | undefined;
   /** Who is calling. By default, and in preference to fixed text, the subject of the verified token. */
-  principal?: PerCall;
+  principal?: PerCall | undefined;
   /** Groups calls where there is no session. A client sends it to the server. */
-  conversationId?: PerCall;
-  /** Marks a result that failed in its text only. The result itself is not changed. */
-  isFailure?: (result: McpToolResult, tool: string) => boolean;
+  conversationId?: PerCall | undefined;
+  /** Returns something truthy for a result that failed in its text only. The result itself is not changed. */
+  isFailure?: ((result: McpToolResult, tool: string) => unknown) | undefined;
   /** Advertises an optional `intent` argument, records its text, and keeps it from the tool. Default false. */
-  captureIntent?: boolean;
+  captureIntent?: boolean | undefined;
   /** By default, a tracer of the global OpenTelemetry provider, if there is one. */
-  tracer?: TracerLike;
+  tracer?: TracerLike | undefined;
   /** Receives each finished call. It needs no OpenTelemetry. */
-  onCall?: (call: TracedCall) => void;
+  onCall?: ((call: TracedCall) => void) | undefined;
   /** Hears of failures that toolsift worked around. By default each kind is one console warning. */
-  onError?: OnError;
+  onError?: OnError | undefined;
 }
 
 /** A tool as `tools/list` gives it. */
