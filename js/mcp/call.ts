@@ -1,4 +1,4 @@
-import type { Caller } from "toolsift";
+import type { TimedCaller } from "./caller.js";
 import type { Request } from "./messages.js";
 import { type Ending, hasFailed } from "./outcome.js";
 import type { Side } from "./sdk.js";
@@ -16,7 +16,7 @@ export interface CallFacts {
   side: Side;
   request: Request;
   tool: string;
-  caller: Caller;
+  caller: TimedCaller;
   protocolVersion: string | undefined;
 }
 
@@ -40,7 +40,7 @@ export interface CallTrace {
 
 export function traceCall(settings: Settings, { side, request, tool, caller, protocolVersion }: CallFacts): CallTrace {
   const { fingerprinter, onCall, prefix, attempt } = settings;
-  const time = Date.now();
+  const time = caller.now;
   const looksLikeName = TOOL_NAME.test(tool);
   let hasChosenSpan = false;
   let traced: (CallSpan & { release?(): void }) | undefined;
@@ -110,9 +110,7 @@ export function traceCall(settings: Settings, { side, request, tool, caller, pro
     adoptSpan: () => chooseSpan(sdkSpan),
     context: () => traced?.context,
     record({ args, isListed, intent }) {
-      const attributes = attempt("the fingerprinter", () =>
-        fingerprinter?.record(tool, args, { ...caller, now: time }),
-      );
+      const attributes = attempt("the fingerprinter", () => fingerprinter?.record(tool, args, caller));
       records = { tool: isListed || looksLikeName ? tool : OTHER_TOOL, attributes: attributes ?? {} };
       if (intent !== undefined) records.intent = intent;
       write();

@@ -15,6 +15,8 @@ export interface Peer {
   client: Implementation | undefined;
 }
 
+export type TimedCaller = Caller & { now: number };
+
 function textOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
 }
@@ -35,7 +37,7 @@ function subjectOf(authInfo: VerifiedAuth | undefined): string | undefined {
 }
 
 /** Who makes a call, and in which conversation. Nothing that the client sends can name the principal. */
-export function callerOf(settings: Settings, request: Request, extra: Extra | undefined, peer: Peer): Caller {
+export function callerOf(settings: Settings, request: Request, extra: Extra | undefined, peer: Peer): TimedCaller {
   const meta = fieldsOf(request.params?._meta);
   const { sessionId } = peer;
   const authInfo = extra?.authInfo;
@@ -57,5 +59,6 @@ export function callerOf(settings: Settings, request: Request, extra: Extra | un
     conversationId: resolve("conversationId", settings.conversationId) ?? boundedText(meta[META.conversationId]),
     sessionId,
     client: { name: boundedText(name) ?? "", version: boundedText(version) ?? "" },
+    now: Date.now(),
   };
 }

@@ -125,7 +125,7 @@ export function trackCalls(connection: Connection, recorder: Recorder): Calls {
     const protocolVersion = connection.protocolVersion(request, extra);
     const trace = traceCall(settings, { side, request, tool, caller, protocolVersion });
     const call: OpenCall = { tool, trace, hasEnded: false };
-    open.set(id, [...(open.get(id) ?? []), call]);
+    open.set(id, open.get(id)?.concat(call) ?? [call]);
     extra?.requestSignal?.addEventListener("abort", () => end(id, { outcome: "cancelled" }));
 
     const isSdkTraced = !isOwn && makesSpans(protocol) && hasProvider();

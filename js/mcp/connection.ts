@@ -20,7 +20,7 @@ export interface Instrumented {
   abandonLastCall?: (() => void) | undefined;
 }
 
-export interface Connection extends Instrumented {
+export interface Connection extends Pick<Instrumented, "settings" | "protocol" | "side"> {
   transport: Transport;
   link: Link;
   protocolVersion(request: Request, extra: Extra | undefined): string | undefined;
@@ -36,7 +36,9 @@ export function listen(instrumented: Instrumented, transport: Transport, link: L
   let negotiated: unknown;
 
   const connection: Connection = {
-    ...instrumented,
+    settings,
+    protocol,
+    side,
     transport,
     link,
     protocolVersion(request, extra) {

@@ -75,8 +75,7 @@ export function readSettings(options: InstrumentOptions): Settings {
   const onError = options.onError ? reporter(options.onError) : toConsole;
   // A cause's own message may quote an argument, so it stays out of ours.
   const report = (message: string, cause?: unknown): void => onError(new Error(`toolsift: ${message}`, { cause }));
-  return {
-    ...options,
+  const derived: Omit<Settings, keyof InstrumentOptions> = {
     prefix: options.fingerprinter?.prefix ?? "toolsift",
     store,
     report,
@@ -95,4 +94,6 @@ export function readSettings(options: InstrumentOptions): Settings {
       return result;
     },
   };
+  // A spread takes V8 several times as long, and a stateless server gets here on every request.
+  return Object.assign(derived, options);
 }

@@ -28,7 +28,8 @@ export interface CallSpan {
 export function startSpan(tracer: Tracer, side: Side, tool: string, attributes: Attributes, meta?: Fields): CallSpan {
   const ambient = activeContext();
   const parent = extract(ambient, meta);
-  const [ambientSpan, parentSpan] = [spanIn(ambient), spanIn(parent)];
+  const ambientSpan = spanIn(ambient);
+  const parentSpan = spanIn(parent);
   // The caller's span is the parent, and that of the transport, such as an HTTP request's, a link.
   const links = ambientSpan && ambientSpan !== parentSpan ? [{ context: ambientSpan.spanContext() }] : [];
   const span = tracer.startSpan(`tools/call ${tool}`, { kind: SPAN_KIND[side], attributes, links }, parent);

@@ -65,15 +65,26 @@ describe("at ddapm-test-agent", { skip }, () => {
     assertPrivate(...(await sendOtlp("SDK 2, HTTP with sessions", "sdk-spans", "validated")));
   });
 
+  const isCall = ({ resource }) => resource.startsWith("tools/call");
+
+  async function sendDatadog(...args) {
+    const earlier = new Set((await agent.readDatadog()).flat().map(({ span_id }) => span_id));
+    const sessionId = await run("datadog", [agent.datadogUrl, ...args], ["--import", "dd-trace/register.js"]);
+    const spans = await until(async () => {
+      const arrived = (await agent.readDatadog()).flat().filter(({ span_id }) => !earlier.has(span_id));
+      return arrived.filter(isCall).length >= 10 && arrived;
+    });
+    return [spans, sessionId];
+  }
+
   for (const setupName of ["SDK 1, HTTP with sessions", "SDK 2, HTTP with sessions"]) {
+    test(`dd-trace's own MCP plugin leaks the text of a failed result: ${setupName}`, async () => {
+      const [spans] = await sendDatadog(setupName, "plugin");
+      assert.ok(spans.some(({ meta }) => meta["error.message"]?.includes("CANARY-reason")));
+    });
+
     test(`dd-trace, with its MCP plugin off: ${setupName}`, async () => {
-      const earlier = new Set((await agent.readDatadog()).flat().map(({ span_id }) => span_id));
-      const sessionId = await run("datadog", [agent.datadogUrl, setupName], ["--import", "dd-trace/register.js"]);
-      const isCall = ({ resource }) => resource.startsWith("tools/call");
-      const spans = await until(async () => {
-        const arrived = (await agent.readDatadog()).flat().filter(({ span_id }) => !earlier.has(span_id));
-        return arrived.filter(isCall).length >= 10 && arrived;
-      });
+      const [spans, sessionId] = await sendDatadog(setupName);
       assertPrivate(spans, sessionId);
 
       const calls = spans.filter(isCall);
