@@ -30,9 +30,9 @@ export async function runAgent({ model, client, messages }) {
     messages,
     stopWhen: stepCountIs(10),
     async prepareStep({ messages }) {
-      // With `previous`, a tool that was offered stays on offer.
-      const { ids, names } = await index.select(messages, { previous });
-      previous = ids;
+      // With `previous`, a tool that was chosen stays on offer. With no match all are offered, for that step only.
+      const { ids, names, degraded } = await index.select(messages, { previous });
+      if (!degraded) previous = ids;
       return { activeTools: names };
     },
   });

@@ -41,5 +41,5 @@ server.listen(Number(process.env.PORT ?? 3000), "127.0.0.1", () => {
 
 process.once("SIGINT", async () => {
   server.close().closeAllConnections();
-  await provider.shutdown();
+  await provider.shutdown().catch((error) => console.error(`The collector did not take the last spans: ${error}`));
 });

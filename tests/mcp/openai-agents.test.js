@@ -14,18 +14,25 @@ const embed = (texts) =>
   texts.map((text) => [/people/, /bill/, /exception|Sleep/].map((topic) => Number(topic.test(text))));
 
 const FILTERS = {
-  "index.toolFilter()": async (tools) => (await createToolIndex(tools)).toolFilter(),
-  createSemanticToolFilter: () => createSemanticToolFilter({ embed }),
+  async "index.toolFilter()"() {
+    const index = await createToolIndex([]);
+    return { toolFilter: index.toolFilter(), prepare: index.update };
+  },
+  createSemanticToolFilter() {
+    const toolFilter = createSemanticToolFilter({ embed });
+    return { toolFilter, prepare: toolFilter.warm };
+  },
 };
 
 for (const [name, makeFilter] of Object.entries(FILTERS)) {
   test(`${name} is a toolFilter as it is`, async (t) => {
     const [{ sdk, serve }] = statelessSetups;
-    const { url, connect } = await serve(t, () => toolServer(sdk));
-    const toolFilter = await makeFilter(await (await connect()).listTools());
-    const server = new MCPServerStreamableHttp({ url: url.href, toolFilter });
+    const { url } = await serve(t, () => toolServer(sdk));
+    const { toolFilter, prepare } = await makeFilter();
+    const server = new MCPServerStreamableHttp({ url: url.href, toolFilter, cacheToolsList: true });
     await server.connect();
     t.after(() => server.close());
+    await prepare(await server.listTools());
 
     async function run(context, ...steps) {
       const model = new ScriptedModel([...steps, [assistantMessage("done")]]);

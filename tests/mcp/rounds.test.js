@@ -8,6 +8,7 @@ import {
 } from "@modelcontextprotocol/sdk/experimental/tasks/stores/in-memory.js";
 import { CreateTaskResultSchema } from "@modelcontextprotocol/sdk/types.js";
 import { inputRequired } from "@modelcontextprotocol/server";
+import { trace } from "@opentelemetry/api";
 import { analyze, createLoopGuard, createToolIndex } from "toolsift";
 import { instrument } from "toolsift/mcp";
 import { z } from "zod";
@@ -19,8 +20,8 @@ import { callSpans } from "./support/spans.js";
 
 const DEPLOY = { name: "deploy", arguments: { target: "staging" } };
 
-function askingServer() {
-  const server = new v2.McpServer(INFO);
+function askingServer(options) {
+  const server = new v2.McpServer(INFO, options);
   server.registerTool("deploy", { inputSchema: z.object({ target: z.string() }) }, (_args, { mcpReq }) => {
     const round = Number(mcpReq.requestState() ?? 0);
     const confirm = inputRequired.elicit({ message: "Sure?", requestedSchema: { type: "object", properties: {} } });
@@ -32,6 +33,25 @@ function askingServer() {
 }
 
 for (const { name, serve } of modernSetups) {
+  test(`${name}: with the SDK's own spans, only the last round has records, and the caller's span has none`, async (t) => {
+    const { options, errors } = observer();
+    const { connect } = await serve(t, () => instrument(askingServer({ openTelemetry: true }), options));
+    const accept = () => ({ action: "accept", content: {} });
+    const prepare = (client) => instrument(client, options).setRequestHandler("elicitation/create", accept);
+    const client = await connect({ openTelemetry: true, capabilities: { elicitation: { form: {} } }, prepare });
+    await client.listTools();
+    const own = await trace
+      .getTracer("app")
+      .startActiveSpan("turn", (span) => client.callTool(DEPLOY).then(() => span));
+    assert.deepEqual([own.ended, own.attributes, errors], [false, {}, []]);
+    for (const spans of Object.values(await callSpans())) {
+      assert.deepEqual(
+        spans.map((span) => recordOf(span, "target") !== undefined),
+        [false, false, false, true],
+      );
+    }
+  });
+
   for (const params of [DEPLOY, { name: "call_tool", arguments: DEPLOY }]) {
     test(`${name}: the rounds after input_required are one call of ${params.name}, and no loop`, async (t) => {
       const guarded = () => ({ guard: createLoopGuard({ block: true }) });
