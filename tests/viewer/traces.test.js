@@ -199,6 +199,30 @@ test("keeps what a damaged file holds, and lists calls that cannot be compared",
   assert.match((await timelineRows(page))[4], /^No scope id 1 call/);
 });
 
+test(
+  "with no call to compare, it gives the cure and does not claim that there are no loops",
+  "#traces",
+  async (page) => {
+    await pick(page, saved("bare.jsonl", asLines(RETRIES.map((call) => ({ ...call, attributes: {} })))));
+    await shows(card(page, "Findings"), "No findings are possible");
+    await shows(page.locator(".notice code"), "fingerprinter");
+  },
+);
+
+test("long names stay in sight, and the heat map opens on the most corrected argument", "#traces", async (page) => {
+  const attempt = (date) => ({ cabin: "economy", preferred_departure_date: date });
+  const script = ["3 May 2026", "4 May 2026"].map((date) => ["update_reservation_flights", attempt(date), true]);
+  await pick(page, saved("flights.jsonl", asLines(callsOf(script))));
+  await shows(card(page, "Heat map"), /Comparing.*Similar/);
+  const table = page.getByRole("group", { name: "Calls by tool" });
+  assert.ok(await table.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
+
+  const overlays = card(page, "Call").getByRole("img", { name: /Overlay of bits/ });
+  assert.equal(await overlays.count(), 1);
+  await card(page, "Call").getByText("Overlay", { exact: true }).click();
+  assert.equal(await overlays.count(), 2);
+});
+
 test("names and values from a file are shown as text", "#traces", async (page) => {
   const markup = '<img src=x onerror="document.title=1"><b>bold</b>';
   const calls = RETRIES.map((call) => ({

@@ -79,6 +79,7 @@ function argumentDetail({ name, change, before, now }: ArgumentDetail, call: Cal
   heatMap.ariaLabel = `Heat map of ${name}`;
   const sides = change === "same" || !previous ? { Record: now } : { Before: before, Now: now };
   const names = [`call ${previous?.number}`, `call ${number}`] as const;
+  const picture = overlap && overlay(overlap, names);
   return h(
     "section",
     { class: "argument-detail stack" },
@@ -93,12 +94,14 @@ function argumentDetail({ name, change, before, now }: ArgumentDetail, call: Cal
       ),
       scopeId !== undefined && heatMap,
     ),
-    overlap && overlay(overlap, names),
+    change !== "same" && picture,
     h(
       "dl",
       { class: "facts" },
       Object.entries(sides).map(([side, record]) => [h("dt", {}, side), h("dd", {}, recordText(record))]),
     ),
+    // Folded away, or a call with ten unchanged arguments would be ten grids long.
+    change === "same" && picture && h("details", {}, h("summary", { class: "hint" }, "Overlay"), picture),
   );
 }
 

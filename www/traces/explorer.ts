@@ -39,6 +39,7 @@ export function explorer(session: Session): Explorer {
   const heat = heatMap(session, showCall);
   const actions: CallActions = { showCall, showHeatMap: (choice) => heat.show(choice).then(heat.focus) };
   let tools: string[] = [];
+  let whenNoFindings = "";
   let chosenCall = -1;
   let chosenOutcome: Outcome | undefined;
   let isFirstUpdate = true;
@@ -74,7 +75,7 @@ export function explorer(session: Session): Explorer {
     };
     const result = await session.ask("filter", filter, chosenCall);
     const isFiltered = filter.tool !== undefined || filter.kind !== undefined;
-    const whenNone = isFiltered ? "No finding passes the filters." : "No loops, corrections or repeats.";
+    const whenNone = isFiltered ? "No finding passes the filters." : whenNoFindings;
     fill(findings, findingList(result.findings, whenNone, showRow));
     [noRows.hidden, timeline.element.hidden] = [result.rows > 0, result.rows === 0];
     timeline.reset(result.rows, { chosen: result.row, follow: place === "keep" });
@@ -98,6 +99,10 @@ export function explorer(session: Session): Explorer {
   async function update(overview: Overview): Promise<void> {
     const busiest = overview.tools.slice(0, TOOLS_OFFERED).map(({ tool }) => tool);
     tools = busiest.toSorted();
+    whenNoFindings =
+      overview.scopes > 0
+        ? "No loops, corrections or repeats."
+        : "No findings are possible, since no call can be compared.";
     setOptions(toolFilter, [["", "All tools"], ...tools.map((tool): [string, string] => [`:${tool}`, tool])]);
     setOptions(kindFilter, [
       ["", "All calls"],

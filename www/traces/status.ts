@@ -31,7 +31,7 @@ export function caption({ readings, summary, scopes, kinds }: Overview): Child {
 export function problemNotices({ readings, summary }: Overview): HTMLElement[] {
   const level = summary.calls > 0 ? "warning" : "critical";
   const notices = readings.flatMap(({ name, problems }) =>
-    problems.map((problem) => notice(level, h("strong", {}, h("bdi", {}, name), ": "), problem)),
+    problems.map((problem) => notice(level, h("strong", {}, h("bdi", {}, name), ": "), withCode(problem))),
   );
   // Where no call can be compared, the reader has already said why.
   if (summary.notComparable > 0 && summary.notComparable < summary.calls) {
@@ -39,4 +39,9 @@ export function problemNotices({ readings, summary }: Overview): HTMLElement[] {
     notices.push(notice("info", text));
   }
   return notices;
+}
+
+/** The library's messages put names in backticks. */
+function withCode(message: string): Child {
+  return message.split("`").map((part, position) => (position % 2 ? h("code", {}, part) : part));
 }

@@ -84,7 +84,8 @@ function traceParser(): Parser {
       const problems = problem ? [problem.message] : [];
       if (skipped.count > 0 && format !== "unknown") {
         const places = skipped.places.slice(0, PLACES_NAMED).map(({ line, reason }) => `line ${line} (${reason})`);
-        problems.push(`Skipped ${count(skipped.count, "part")}, beginning with ${places.join(", ")}.`);
+        const more = skipped.count > places.length ? " and more" : "";
+        problems.push(`Skipped ${count(skipped.count, "part")}: ${places.join(", ")}${more}.`);
       }
       return { calls, format, problems };
     },

@@ -35,7 +35,7 @@ export interface Series {
   at(position: number): (CallBrief & { record: ArgumentRecord }) | undefined;
 }
 
-export function seriesOf({ placed, groups }: Trace, choice: SeriesChoice): Series {
+export function seriesOf({ analysis, placed, groups }: Trace, choice: SeriesChoice): Series {
   const byArgument = new Map<string, Map<string, Placed[]>>();
   for (const { id, calls } of groups) {
     if (id === undefined) continue;
@@ -52,8 +52,10 @@ export function seriesOf({ placed, groups }: Trace, choice: SeriesChoice): Serie
 
   const names = [...byArgument.keys()].sort();
   const firstRecordOf = (name: string) => recordOf(byArgument.get(name)?.values().next().value?.[0], name);
-  const argument =
-    names.find((name) => name === choice.argument) ?? names.find((name) => firstRecordOf(name)?.fp) ?? names[0] ?? "";
+  const mostCorrected = analysis.tools.find(({ tool }) => tool === choice.tool)?.corrected[0]?.argument;
+  const withFingerprint = names.find((name) => firstRecordOf(name)?.fp ?? firstRecordOf(name)?.fpx);
+  const preferred = [choice.argument, mostCorrected, withFingerprint, names[0]];
+  const argument = preferred.find((name) => name !== undefined && byArgument.has(name)) ?? "";
   const byScope = byArgument.get(argument) ?? new Map<string, Placed[]>();
   const busiest = Array.from(byScope, ([id, items]) => ({ id, calls: items.length })).sort((a, b) => b.calls - a.calls);
   const scopes = busiest.filter(({ id }, rank) => rank < SCOPES_OFFERED || id === choice.scopeId);
