@@ -1,23 +1,34 @@
-// npm run bench [-- name ...]: measures the release build beside its peers.
+// npm run bench [-- name ... --set <folder>]: measures the release build beside its peers.
+// The folder holds the tools.json and queries.jsonl that `select` is timed on.
 
+import { resolve } from "node:path";
+import { parseArgs } from "node:util";
 import { buildPackage } from "./build/package.js";
 import { installPackages } from "./setup/packages.js";
 import { progress, stop, succeeds } from "./setup/run.js";
 
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { set: { type: "string" } } });
+// npm runs scripts in the checkout, wherever the user stands.
+const set = values.set ? [resolve(process.env.INIT_CWD ?? ".", values.set)] : [];
+
 const BENCHMARKS = new Map([
-  ["record", "bench/fingerprint/record.js"],
-  ["startup", "bench/package/startup.js"],
-  ["soak", "bench/package/soak.js"],
+  ["record", ["bench/fingerprint/record.js"]],
+  ["rank", ["bench/filter/rank.js"]],
+  ["select", ["bench/filter/select.js", ...set]],
+  ["mcp", ["bench/mcp/overhead.js"]],
+  ["startup", ["bench/package/startup.js"]],
+  ["tools", ["bench/filter/scale.js"]],
+  ["calls", ["bench/analysis/scale.js"]],
+  ["soak", ["bench/package/soak.js"]],
 ]);
 
-const asked = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
-const files = asked.map(
+const commands = (positionals.length > 0 ? positionals : [...BENCHMARKS.keys()]).map(
   (name) => BENCHMARKS.get(name) ?? stop(`There is no benchmark "${name}". Try ${[...BENCHMARKS.keys()].join(", ")}.`),
 );
 
 for (const folder of [".", "bench", "scripts/runtimes"]) await installPackages(folder);
 await buildPackage("release");
-for (const file of files) {
-  progress(file);
-  if (!succeeds(process.execPath, [file])) stop(`${file} failed.`);
+for (const command of commands) {
+  progress(command.join(" "));
+  if (!succeeds(process.execPath, command)) stop(`${command[0]} failed.`);
 }

@@ -29,8 +29,9 @@ for (const folder of typed) {
 const denyWarnings = ["--", "-D", "warnings"];
 /** @type {[string, ...string[]][]} */
 const checks = [
-  ["cargo", "fmt", "--check"],
-  ["cargo", "clippy", "--locked", "--all-targets", ...denyWarnings],
+  ["cargo", "fmt", "--all", "--check"],
+  ["cargo", "fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"],
+  ["cargo", "clippy", "--locked", "--workspace", "--all-targets", ...denyWarnings],
   ["cargo", "clippy", "--locked", "--target", "wasm32-unknown-unknown", "--lib", "--test", "wasm", ...denyWarnings],
   ["biome", "ci", "--error-on-warnings"],
   ...typed.map((folder) => /** @type {[string, ...string[]]} */ (["tsc", "-p", folder])),

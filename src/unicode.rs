@@ -16,6 +16,9 @@ pub fn nfkd(text: &str) -> String {
 
 /// Full case folding.
 pub fn fold_case(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     CaseMapper::new().fold_string(text).into_owned()
 }
 

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { median } from "../support/measure.js";
+import { medians } from "../support/measure.js";
 
 const wasm = readFileSync(new URL("../../dist/toolsift.wasm", import.meta.url));
 const kB = (/** @type {Uint8Array} */ bytes) => `${(bytes.length / 1000).toFixed(1)} kB`;
@@ -28,7 +28,7 @@ function milliseconds(code) {
 }
 
 const rounds = Array.from({ length: 15 }, () => STARTS.map(([, code]) => milliseconds(code)));
-const times = STARTS.map((_, position) => median(rounds.map((round) => round[position] ?? Number.NaN)));
+const times = medians(rounds);
 for (const [position, [name]] of STARTS.entries()) {
   const time = times[position] ?? Number.NaN;
   console.log(`  ${name}: ${time.toFixed(1)} ms (${(time / (times[0] ?? Number.NaN)).toFixed(2)} of the SDK)`);

@@ -2,11 +2,12 @@
 
 #![no_main]
 
+use sha2::{Digest, Sha256};
 use toolsift::filter::{Catalog, CatalogBuilder, Query, Rules};
 use toolsift::value::Value;
 
 fn catalog() -> Catalog {
-    let mut builder = CatalogBuilder::new(2, true).unwrap();
+    let mut builder = CatalogBuilder::new(true);
     for tool in [r#"{"name": "send_email"}"#, r#"{"name": "add_event"}"#] {
         builder.add(&Value::parse(tool).unwrap()).unwrap();
     }
@@ -22,10 +23,10 @@ libfuzzer_sys::fuzz_target!(|input: (&[u8], &[u8], u8)| {
     }
     original.learn(&Query::from("write a letter"), &[0]);
     let mut bytes = original.snapshot(Some("model"), true).unwrap();
-    bytes.truncate(bytes.len().saturating_sub(4 + usize::from(cut)));
+    bytes.truncate(bytes.len().saturating_sub(8 + usize::from(cut)));
     bytes.iter_mut().zip(changes).for_each(|(byte, change)| *byte ^= change);
     bytes.extend(extra);
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes.extend(&Sha256::digest(&bytes)[..8]);
 
     let mut restored = catalog();
     let _ = restored.restore(&bytes, Some("model"));

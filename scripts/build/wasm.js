@@ -14,7 +14,7 @@ import { asFactory } from "./glue.js";
 /** @type {Level[]} */
 const LEVELS = ["dev", "quick", "release"];
 
-const INPUTS = ["src", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/build/glue.js"];
+const INPUTS = ["src", "Cargo.toml", "Cargo.lock", ".cargo", "scripts/build/glue.js", "scripts/build/module"];
 
 const INCREMENTAL = {
   CARGO_TARGET_DIR: join(root, "target", "dev"),
@@ -37,11 +37,12 @@ export async function buildWasm(level) {
 
     progress(`Compiling the Rust core (${level})`);
     const packed = join(root, "target", "wasm-pack");
-    const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", packed];
+    const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", packed, "--out-name", "toolsift"];
     const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
     // Panic locations would otherwise put the builder's home folder into the module.
     const remap = `target.wasm32-unknown-unknown.rustflags=[${JSON.stringify(`--remap-path-prefix=${cargoHome}=cargo`)}]`;
-    run("wasm-pack", ["build", ...flags, ...(level === "release" ? [] : ["--no-opt"]), "--", "--config", remap], {
+    if (level !== "release") flags.push("--no-opt");
+    run("wasm-pack", ["build", ...flags, "scripts/build/module", "--", "--config", remap], {
       env: level === "dev" ? INCREMENTAL : {},
     });
 

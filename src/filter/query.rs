@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::keywords::Keywords;
 use super::text::{Side, Term, each_word, fold, hash, is_identifier, kind_of_literal, term};
 use super::vectors::Direction;
+use crate::unicode::fold_case;
 
 /// A number in a task is nearly always an argument, and says little about the tool.
 const NUMBER_WEIGHT: f32 = 0.25;
@@ -97,7 +98,7 @@ impl Reading {
 
 /// Equal for names that differ only in case, accents or width.
 pub fn name_hash(name: &str) -> u64 {
-    hash(&fold(name).chars().flat_map(char::to_lowercase).collect::<String>())
+    hash(&fold_case(&fold(name)))
 }
 
 /// A name of one word is an ordinary word too, so it counts as a name only when it is the whole query.

@@ -5,8 +5,10 @@
 //! count u32, and for each vector:  content key u128, an i8 for each dimension
 //! count u32, and for each history: id hash u64, uses u8, terms u8, has a direction u8,
 //!                                  for each term its hash u64 and count u8, the direction if any
-//! CRC-32 u32 of all before it
+//! the first 8 bytes of the SHA-256 of all before them
 //! ```
+
+use sha2::{Digest, Sha256};
 
 use super::Catalog;
 use super::catalog::ContentKey;
@@ -33,7 +35,7 @@ impl Catalog {
         let memories: Vec<_> = self.history.memories().take_while(|_| with_history).collect();
 
         let mut bytes = Vec::new();
-        let size = 24 + model.len() + slots.len() * (size_of::<ContentKey>() + dimensions);
+        let size = 28 + model.len() + slots.len() * (size_of::<ContentKey>() + dimensions);
         bytes.try_reserve_exact(size).map_err(|_| Error::out_of_range("there is no memory for a snapshot"))?;
         bytes.extend(MAGIC);
         bytes.extend(VERSION.to_le_bytes());
@@ -56,7 +58,7 @@ impl Catalog {
             }
             write_direction(&mut bytes, direction);
         }
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes.extend(checksum(&bytes));
         Ok(bytes)
     }
 
@@ -81,6 +83,11 @@ impl Catalog {
         }
         Ok(())
     }
+}
+
+/// SHA-256 is linked already, while a fast CRC brings 16 kB of tables.
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    Sha256::digest(bytes).first_chunk().copied().unwrap_or_default()
 }
 
 fn write_count(bytes: &mut Vec<u8>, count: usize) {
@@ -116,8 +123,8 @@ impl<'a> Snapshot<'a> {
         if version != VERSION {
             return Err(Error::invalid(format!("the snapshot has format {version}, and this version reads {VERSION}")));
         }
-        let (body, checksum) = reader.0.split_last_chunk().ok_or_else(damaged)?;
-        if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]).to_le_bytes() != *checksum {
+        let (body, stated) = reader.0.split_last_chunk().ok_or_else(damaged)?;
+        if checksum(&bytes[..bytes.len() - stated.len()]) != *stated {
             return Err(damaged());
         }
         Reader(body).snapshot().ok_or_else(damaged)

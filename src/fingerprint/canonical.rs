@@ -50,9 +50,15 @@ pub fn encode_unordered(items: &[Value<'_>]) -> Option<String> {
         encoder.value(item, 1)?;
         spans.push(start..encoder.out.len());
     }
-    let mut encoded: Vec<&str> = spans.into_iter().filter_map(|span| encoder.out.get(span)).collect();
-    encoded.sort_unstable();
-    let list = ["[", &encoded.join(","), "]"].concat();
+    // Numbered like an object's names, so that the module holds one sort for both.
+    let mut order: Vec<(&str, usize)> = spans.into_iter().filter_map(|span| encoder.out.get(span)).zip(0..).collect();
+    order.sort_unstable();
+    let mut list = String::with_capacity(encoder.out.len() + items.len() + 2);
+    list.push('[');
+    for (position, (encoded, _)) in order.into_iter().enumerate() {
+        list.extend([if position > 0 { "," } else { "" }, encoded]);
+    }
+    list.push(']');
     (list.len() <= LIMITS.bytes).then_some(list)
 }
 

@@ -120,10 +120,7 @@ impl Features {
 
 /// NFKC, then full case folding, with no second normalization.
 pub fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    fold_case(&nfkc(text))
+    if text.is_ascii() { fold_case(text) } else { fold_case(&nfkc(text)) }
 }
 
 /// Whitespace as Python has it: Unicode's `White_Space` and the four ASCII separators.

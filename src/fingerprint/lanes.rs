@@ -21,7 +21,7 @@ const ROUND_CONSTANTS: [[u32; 16]; 4] = [
 
 /// The exclusive or of rotations to the right. simd128 has no rotate instruction.
 macro_rules! rotations {
-    ($x:expr, $($by:literal),+) => { $(($x >> ($by as u32)) ^ ($x << (32 - $by as u32)))^+ };
+    ($x:expr, $($by:literal),+) => { $((($x >> ($by as u32)) | ($x << (32 - $by as u32))))^+ };
 }
 
 /// Written out sixteen at a time, so that the working variables are renamed and never moved.

@@ -1,5 +1,6 @@
 //! Tests of `toolsift::filter`.
 
+use sha2::{Digest, Sha256};
 use toolsift::filter::limits::MAX_DIMENSIONS;
 use toolsift::filter::{Catalog, CatalogBuilder, Query, Rules, cosine};
 use toolsift::value::Value;
@@ -36,6 +37,6 @@ fn a_snapshot_whose_size_overflows_32_bits_is_refused() {
     // Version 1, no model, 4,080 dimensions and 2^20 rows: 2^32 bytes, which would wrap to none.
     let mut bytes = [*b"TSIX", 1_u32.to_le_bytes(), [0; 4]].concat();
     bytes.extend([4080_u32, 1 << 20, 0].map(u32::to_le_bytes).concat());
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes.extend(&Sha256::digest(&bytes)[..8]);
     assert!(catalog(&[]).restore(&bytes, Some("")).is_err());
 }

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use unicode_normalization::UnicodeNormalization;
+use crate::unicode::{nfkc, nfkd};
 
 /// NFKC without accents. Case stays, because it marks where the words of an identifier start.
 ///
@@ -12,13 +12,13 @@ pub fn fold(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let mut plain = String::with_capacity(text.len());
-    for character in text.nfkd().filter(|&character| !is_optional(character)) {
+    for character in nfkd(text).chars().filter(|&character| !is_optional(character)) {
         match respelling(character) {
             Some(letters) => plain.push_str(letters),
             None => plain.push(character),
         }
     }
-    Cow::Owned(plain.as_str().nfkc().collect())
+    Cow::Owned(nfkc(&plain))
 }
 
 /// Marks that writers leave out at will. Those of Indic scripts and of kana make another word, and stay.
@@ -47,7 +47,6 @@ fn respelling(letter: char) -> Option<&'static str> {
         'đ' => "d",
         'Đ' => "D",
         'ı' => "i",
-        'ς' => "σ",
         _ => return None,
     })
 }

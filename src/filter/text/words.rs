@@ -1,6 +1,5 @@
-use unicode_normalization::char::is_combining_mark;
-
 use super::fold;
+use crate::unicode::{fold_case, is_mark};
 
 /// Whose text is being read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,7 +82,7 @@ fn push_lower_case(target: &mut String, word: &str) {
         target.push_str(word);
         target[start..].make_ascii_lowercase();
     } else {
-        target.extend(word.chars().flat_map(char::to_lowercase));
+        target.push_str(&fold_case(word));
     }
 }
 
@@ -152,7 +151,7 @@ fn class(character: char) -> Class {
 }
 
 fn class_beyond_ascii(character: char) -> Class {
-    if !character.is_alphanumeric() && !is_combining_mark(character) {
+    if !character.is_alphanumeric() && !is_mark(character) {
         Class::Gap
     } else if is_unspaced(character) {
         Class::Unspaced

@@ -43,7 +43,7 @@ fn sentence() -> impl Strategy<Value = String> {
 
 /// Few distinct values, so that ties are common.
 fn vector() -> impl Strategy<Value = Vec<f64>> {
-    (-2..3, -2..3).prop_map(|(x, y)| vec![x.into(), y.into(), 0.5])
+    (-2..3_i8, -2..3_i8).prop_map(|(x, y)| vec![x.into(), y.into(), 0.5])
 }
 
 fn tools() -> impl Strategy<Value = Vec<Tool>> {

@@ -1,4 +1,5 @@
 use proptest::prelude::*;
+use sha2::{Digest, Sha256};
 use toolsift::filter::{Catalog, Query, Rules};
 
 use super::{Tool, catalog, sentence, tools, vector, without_vectors};
@@ -34,10 +35,10 @@ fn every_truncation_and_every_flipped_bit_is_refused() {
 #[test]
 fn a_forged_checksum_breaks_nothing() {
     let (tools, good) = sample();
-    for (position, byte) in (0..good.len() - 4).flat_map(|position| [0, 1, 0x80, 0xff].map(|byte| (position, byte))) {
-        let mut forged = good[..good.len() - 4].to_vec();
+    for (position, byte) in (0..good.len() - 8).flat_map(|position| [0, 1, 0x80, 0xff].map(|byte| (position, byte))) {
+        let mut forged = good[..good.len() - 8].to_vec();
         forged[position] = byte;
-        forged.extend(crc32fast::hash(&forged).to_le_bytes());
+        forged.extend(&Sha256::digest(&forged)[..8]);
 
         let mut catalog = catalog(&tools);
         let _ = catalog.restore(&forged, MODEL);

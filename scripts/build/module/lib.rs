@@ -1,0 +1,3 @@
+//! Links the core, whose bindings become the module's exports.
+
+use toolsift as _;
