@@ -1,8 +1,10 @@
-//! The SHA-256 compression function (FIPS 180-4, section 6.2.2) on four messages at once.
+//! The SHA-256 compression function (FIPS 180-4, section 6.2.2) on eight messages at once.
+//!
+//! That is two simd128 vectors, whose rounds overlap where one would wait for its own results.
 
-use wide::u32x4;
+use wide::u32x8;
 
-pub const LANES: usize = 4;
+pub const LANES: usize = 8;
 
 pub const INITIAL_STATE: [u32; 8] =
     [0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19];
@@ -44,7 +46,7 @@ macro_rules! sixteen_rounds {
 
 /// Folds one block into each lane's state. The block is overwritten by its message schedule.
 #[inline(never)]
-pub fn compress(state: &mut [u32x4; 8], block: &mut [u32x4; 16]) {
+pub fn compress(state: &mut [u32x8; 8], block: &mut [u32x8; 16]) {
     let [mut a, mut b, mut c, mut d, mut e, mut f, mut g, mut h] = *state;
     for (quarter, constants) in ROUND_CONSTANTS.iter().enumerate() {
         macro_rules! round {
@@ -57,7 +59,7 @@ pub fn compress(state: &mut [u32x4; 8], block: &mut [u32x4; 16]) {
                 }
                 let choice = $g ^ ($e & ($f ^ $g));
                 let majority = $b ^ (($a ^ $b) & ($b ^ $c));
-                let sum = $h + u32x4::splat(constants[$t]) + block[$t] + choice + rotations!($e, 6, 11, 25);
+                let sum = $h + u32x8::splat(constants[$t]) + block[$t] + choice + rotations!($e, 6, 11, 25);
                 $d += sum;
                 $h = sum + majority + rotations!($a, 2, 13, 22);
             };

@@ -3,7 +3,7 @@
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
 use sha2::block_api::compress256;
-use wide::u32x4;
+use wide::u32x8;
 
 use super::Digest;
 use super::lanes::{INITIAL_STATE, LANES, compress};
@@ -39,7 +39,7 @@ impl MacKey {
     }
 }
 
-/// Hashes messages four at a time, each under its own key, to the first half of its HMAC.
+/// Hashes messages eight at a time, each under its own key, to the first half of its HMAC.
 ///
 /// ```
 /// use toolsift::fingerprint::mac::{Batch, MacKey};
@@ -54,9 +54,9 @@ pub struct Batch {
     /// How many lanes hold a message, and where in `digests` each one's hash belongs.
     waiting: usize,
     positions: [usize; LANES],
-    inner: [u32x4; 8],
-    outer: [u32x4; 8],
-    block: [u32x4; 16],
+    inner: [u32x8; 8],
+    outer: [u32x8; 8],
+    block: [u32x8; 16],
 }
 
 impl Default for Batch {
@@ -65,9 +65,9 @@ impl Default for Batch {
             digests: Vec::with_capacity(64),
             waiting: 0,
             positions: [0; LANES],
-            inner: [u32x4::ZERO; 8],
-            outer: [u32x4::ZERO; 8],
-            block: [u32x4::ZERO; 16],
+            inner: [u32x8::ZERO; 8],
+            outer: [u32x8::ZERO; 8],
+            block: [u32x8::ZERO; 16],
         }
     }
 }
@@ -120,9 +120,9 @@ impl Batch {
     fn run(&mut self) {
         compress(&mut self.inner, &mut self.block);
         self.block[..8].copy_from_slice(&self.inner);
-        self.block[8] = u32x4::splat(0x8000_0000);
-        self.block[9..15].fill(u32x4::ZERO);
-        self.block[15] = u32x4::splat(bits_after_key(32));
+        self.block[8] = u32x8::splat(0x8000_0000);
+        self.block[9..15].fill(u32x8::ZERO);
+        self.block[15] = u32x8::splat(bits_after_key(32));
         compress(&mut self.outer, &mut self.block);
 
         for (lane, position) in self.positions.iter().take(self.waiting).enumerate() {
@@ -130,7 +130,7 @@ impl Batch {
                 *bytes = word.as_array()[lane].to_be_bytes();
             }
         }
-        self.block.fill(u32x4::ZERO);
+        self.block.fill(u32x8::ZERO);
         self.waiting = 0;
     }
 }
