@@ -96,7 +96,19 @@ function record(recorder: Recorder, toolName: string, args: unknown, caller: Cal
     writeCaller(tape, fields, budget);
     tape.properties(args, budget);
   };
-  return JSON.parse(Tape.send(write, (call) => recorder.record(call)));
+  return readAttributes(Tape.send(write, (call) => recorder.record(call)));
+}
+
+/** The lines are described at `Recorder::record`. */
+function readAttributes(text: string): RecordAttributes {
+  const lines = text.split("\n");
+  const attributes: RecordAttributes = {};
+  for (let line = 1; line < lines.length; line += 2) {
+    const name = lines[line - 1] as string;
+    const value = lines[line] as string;
+    attributes[name.includes("\\") ? JSON.parse(`"${name}"`) : name] = value[0] === "#" ? Number(value.slice(1)) : value;
+  }
+  return attributes;
 }
 
 function validate<Value>(

@@ -78,7 +78,12 @@ impl Bitset {
 
     /// The fingerprint of the features with these hashes.
     pub fn from_hashes(hashes: &[Digest]) -> Self {
-        Self(hashes.iter().fold(0, |bits, hash| bits | 1 << Self::bit_for(hash)))
+        // By bytes, since WebAssembly has no 128-bit shift.
+        let mut bytes = [0; 16];
+        for bit in hashes.iter().map(Self::bit_for) {
+            bytes[usize::from(bit / 8)] |= 1 << (bit % 8);
+        }
+        Self(u128::from_le_bytes(bytes))
     }
 
     /// How many bits are set.

@@ -124,6 +124,12 @@ impl Encoder {
 /// Appends text as a JSON string.
 pub fn push_text(out: &mut String, text: &str) {
     out.push('"');
+    push_escaped(out, text);
+    out.push('"');
+}
+
+/// Appends what stands between the quotes of a JSON string.
+pub fn push_escaped(out: &mut String, text: &str) {
     let mut rest = text;
     while let Some(at) = rest.bytes().position(|byte| byte < 0x20 || byte == b'"' || byte == b'\\') {
         out.push_str(&rest[..at]);
@@ -140,13 +146,11 @@ pub fn push_text(out: &mut String, text: &str) {
         rest = &rest[at + 1..];
     }
     out.push_str(rest);
-    out.push('"');
 }
 
 /// Appends an integer's digits.
 pub fn push_integer(out: &mut String, integer: i64) {
-    // Writing to a `String` cannot fail.
-    let _ = write!(out, "{integer}");
+    out.push_str(itoa::Buffer::new().format(integer));
 }
 
 fn push_number(out: &mut String, number: f64) -> Option<()> {

@@ -77,13 +77,14 @@ pub fn explain(
         });
     };
 
-    let key = keyring.feature_key(field, &scope.text, settings.tool, settings.argument);
+    let id = &keyring.eq_key(&scope.text).scope_id;
+    let key = &keyring.feature_key(field, [&scope.text, id], settings.tool, settings.argument).key;
     let mut batch = Batch::default();
     let mut distinct = Vec::new();
     for feature in features.iter() {
         if !distinct.contains(&feature) {
             distinct.push(feature);
-            batch.push(&key, feature.as_bytes());
+            batch.push(key, feature.as_bytes());
         }
     }
     let hashes = batch.finish();

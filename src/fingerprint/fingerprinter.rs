@@ -8,8 +8,8 @@ use serde::Deserialize;
 use super::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
 use super::draft::Draft;
 use super::features::{Field, is_longer};
-use super::keyring::Keyring;
-use super::mac::{Batch, MacKey};
+use super::keyring::{Derived, Keyring};
+use super::mac::Batch;
 use super::policy::{Catalog, Rules};
 use super::scope::Scope;
 use super::{Bitset, Caller, Digest, MasterKey, Record, canonical};
@@ -121,10 +121,7 @@ impl Fingerprinter {
 
         let status = hasher.as_ref().err().copied().unwrap_or(Status::Ok);
         let (scope, digests) = match &mut hasher {
-            Ok(hasher) => {
-                let digests = hasher.batch.finish();
-                (Some((hasher.scope.kind, hex::encode(&digests[hasher.scope_id][..8]))), digests)
-            }
+            Ok(hasher) => (Some((hasher.scope.kind, hasher.eq.scope_id.clone())), hasher.batch.finish()),
             Err(_) => (None, &[][..]),
         };
         let records = pending.into_iter().map(|(name, record, hashes)| (name, hashes.complete(record, digests)));
@@ -166,9 +163,8 @@ pub(super) fn checked_prefix(prefix: Option<&str>) -> Result<&str> {
 struct Hasher<'k> {
     keyring: &'k mut Keyring,
     scope: Scope,
-    eq_key: Rc<MacKey>,
+    eq: Rc<Derived>,
     batch: Batch,
-    scope_id: usize,
 }
 
 /// Where in the batch one argument's hashes will be.
@@ -180,19 +176,16 @@ struct Hashes {
 
 impl<'k> Hasher<'k> {
     fn new(keyring: &'k mut Keyring, scope: Scope) -> Self {
-        let eq_key = keyring.eq_key(&scope.text);
-        let mut batch = Batch::default();
-        let scope_id = batch.push(&eq_key, keyring.scope_id_message().as_bytes());
-        Self { keyring, scope, eq_key, batch, scope_id }
+        Self { eq: keyring.eq_key(&scope.text), keyring, scope, batch: Batch::default() }
     }
 
     fn add(&mut self, draft: &Draft, tool: &str, argument: &str) -> Hashes {
-        let eq = draft.canonical.as_ref().map(|text| self.batch.push(&self.eq_key, text.as_bytes()));
+        let eq = draft.canonical.as_ref().map(|text| self.batch.push(&self.eq.key, text.as_bytes()));
         let features = draft.features.as_ref().map(|(field, features)| {
-            let key = self.keyring.feature_key(*field, &self.scope.text, tool, argument);
+            let key = &self.keyring.feature_key(*field, [&self.scope.text, &self.eq.scope_id], tool, argument).key;
             let start = self.batch.next_position();
             for feature in features.iter() {
-                self.batch.push(&key, feature.as_bytes());
+                self.batch.push(key, feature.as_bytes());
             }
             (*field, start..self.batch.next_position())
         });

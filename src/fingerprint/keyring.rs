@@ -11,17 +11,23 @@ use super::mac::MacKey;
 
 /// The cache holds two generations of this many keys.
 const GENERATION: usize = 2048;
-/// A longer label is derived each time, so that the cache's size in bytes is bounded too.
-const LONGEST_CACHED_LABEL: usize = 1024;
+/// A key with a longer name is derived each time, so that the cache's size in bytes is bounded too.
+const LONGEST_CACHED_NAME: usize = 1024;
 
 pub struct Keyring {
     master: MacKey,
     /// Every label starts with this.
     domain: String,
-    /// The label last asked for; its buffer is reused.
-    label: String,
-    recent: FxHashMap<String, Rc<MacKey>>,
-    older: FxHashMap<String, Rc<MacKey>>,
+    /// What the key last asked for is cached under; its buffer is reused.
+    name: String,
+    recent: FxHashMap<String, Rc<Derived>>,
+    older: FxHashMap<String, Rc<Derived>>,
+}
+
+pub struct Derived {
+    pub key: MacKey,
+    /// For a scope's `eq` key, the scope's id.
+    pub scope_id: String,
 }
 
 impl Keyring {
@@ -29,7 +35,7 @@ impl Keyring {
         Self {
             master: MacKey::new(master.bytes()),
             domain: [prefix, ".v1|"].concat(),
-            label: String::new(),
+            name: String::new(),
             recent: FxHashMap::default(),
             older: FxHashMap::default(),
         }
@@ -37,41 +43,50 @@ impl Keyring {
 
     /// Eight hex digits that tell keys apart and are safe to log.
     pub fn id(&self) -> String {
-        hex::encode(&self.master.sign([&self.domain, "arg-key-id"].concat().as_bytes())[..4])
+        hex::encode(&self.sign(&self.master, &["arg-key-id"])[..4])
     }
 
-    /// The message whose hash, under a scope's `eq` key, begins with the scope's id.
-    pub fn scope_id_message(&self) -> String {
-        [&self.domain, "arg-scope-id"].concat()
+    pub fn eq_key(&mut self, scope: &str) -> Rc<Derived> {
+        self.cached(&[scope], &|keyring| {
+            let key = keyring.derive(&["arg-eq|", scope]);
+            Derived { scope_id: hex::encode(&keyring.sign(&key, &["arg-scope-id"])[..8]), key }
+        })
     }
 
-    pub fn eq_key(&mut self, scope: &str) -> Rc<MacKey> {
-        self.derive(&["arg-eq|", scope])
-    }
-
-    pub fn feature_key(&mut self, field: Field, scope: &str, tool: &str, argument: &str) -> Rc<MacKey> {
+    /// The scope's id stands for its text in the cache, since it is far shorter to compare.
+    pub fn feature_key(&mut self, field: Field, [scope, id]: [&str; 2], tool: &str, argument: &str) -> Rc<Derived> {
         let purpose = match field {
             Field::Fp => "arg-fp|",
             Field::Fpx => "arg-fpx|",
         };
-        self.derive(&[purpose, scope, "|", tool, "|", argument])
+        self.cached(&[purpose, id, tool, "|", argument], &|keyring| Derived {
+            key: keyring.derive(&[purpose, scope, "|", tool, "|", argument]),
+            scope_id: String::new(),
+        })
     }
 
-    fn derive(&mut self, parts: &[&str]) -> Rc<MacKey> {
-        self.label.clone_from(&self.domain);
-        self.label.extend(parts.iter().copied());
-        if let Some(key) = self.recent.get(&self.label) {
-            return Rc::clone(key);
+    fn derive(&self, label: &[&str]) -> MacKey {
+        MacKey::new(&self.sign(&self.master, label))
+    }
+
+    fn sign(&self, key: &MacKey, label: &[&str]) -> [u8; 32] {
+        key.sign((self.domain.clone() + &label.concat()).as_bytes())
+    }
+
+    fn cached(&mut self, name: &[&str], make: &dyn Fn(&Self) -> Derived) -> Rc<Derived> {
+        self.name.clear();
+        self.name.extend(name.iter().copied());
+        if let Some(derived) = self.recent.get(&self.name) {
+            return Rc::clone(derived);
         }
-        let remembered = self.older.remove(&self.label);
-        let key = remembered.unwrap_or_else(|| Rc::new(MacKey::new(&self.master.sign(self.label.as_bytes()))));
-        if self.label.len() <= LONGEST_CACHED_LABEL {
+        let derived = self.older.remove(&self.name).unwrap_or_else(|| Rc::new(make(self)));
+        if self.name.len() <= LONGEST_CACHED_NAME {
             if self.recent.len() >= GENERATION {
                 mem::swap(&mut self.recent, &mut self.older);
                 self.recent.clear();
             }
-            self.recent.insert(self.label.clone(), Rc::clone(&key));
+            self.recent.insert(self.name.clone(), Rc::clone(&derived));
         }
-        key
+        derived
     }
 }

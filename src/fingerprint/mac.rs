@@ -56,7 +56,8 @@ pub struct Batch {
     positions: [usize; LANES],
     inner: [u32x8; 8],
     outer: [u32x8; 8],
-    block: [u32x8; 16],
+    /// The block, with room for its message schedule.
+    block: [u32x8; 64],
 }
 
 impl Default for Batch {
@@ -67,7 +68,7 @@ impl Default for Batch {
             positions: [0; LANES],
             inner: [u32x8::ZERO; 8],
             outer: [u32x8::ZERO; 8],
-            block: [u32x8::ZERO; 16],
+            block: [u32x8::ZERO; 64],
         }
     }
 }
@@ -130,7 +131,7 @@ impl Batch {
                 *bytes = word.as_array()[lane].to_be_bytes();
             }
         }
-        self.block.fill(u32x8::ZERO);
+        self.block[..16].fill(u32x8::ZERO);
         self.waiting = 0;
     }
 }

@@ -1,5 +1,7 @@
 //! One argument's record, and its text.
 
+use wide::u8x16;
+
 use super::{Bitset, canonical};
 use crate::value::{Value, whole};
 
@@ -81,12 +83,14 @@ fn push_hex_member(out: &mut String, opening: &str, bytes: [u8; 16]) {
     out.push('"');
 }
 
-/// Appends up to 32 bytes as hex, without the allocation of `hex::encode`.
+/// Appends bytes as hex, sixteen at a time.
 pub(super) fn push_hex(out: &mut String, bytes: &[u8]) {
-    let mut buffer = [0; 64];
-    if let Some(digits) = buffer.get_mut(..bytes.len() * 2)
-        && hex::encode_to_slice(bytes, digits).is_ok()
-    {
-        out.push_str(str::from_utf8(digits).unwrap_or_default());
+    let digits = u8x16::from_array(*b"0123456789abcdef");
+    for &sixteen in bytes.as_chunks().0 {
+        let sixteen = u8x16::from_array(sixteen);
+        let (high, low) =
+            (digits.shuffle_zeroing(sixteen >> 4_u32), digits.shuffle_zeroing(sixteen & u8x16::splat(15)));
+        let pairs = [high.interleave_low(low).to_array(), high.interleave_high(low).to_array()];
+        out.push_str(str::from_utf8(pairs.as_flattened()).unwrap_or_default());
     }
 }

@@ -3,7 +3,7 @@
 use wasm_bindgen::prelude::*;
 
 use super::{to_json, wipe};
-use crate::fingerprint::canonical::{push_integer, push_text};
+use crate::fingerprint::canonical::{push_escaped, push_integer};
 use crate::fingerprint::policy::TOOL_BUDGET;
 use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Bitset, Caller, ExplainSettings, MasterKey, Settings};
 use crate::value::{Value, tape};
@@ -75,23 +75,30 @@ impl Recorder {
         to_json(&self.fingerprinter.catalog.plan())
     }
 
-    /// Takes `[tool, caller, arguments]`, and returns an object of attributes.
+    /// Takes `[tool, caller, arguments]`, and returns two lines for each attribute: its name, escaped
+    /// as in JSON, and its value. A count starts with `#`. Records are JSON, which is slow to nest in JSON.
     pub fn record(&mut self, call: &[u8]) -> Result<String> {
         wipe::stack_after(|| {
             let [tool, caller, arguments] = parts(tape::decode(call)?)?;
             let recorded =
                 self.fingerprinter.record(tool.as_str().unwrap_or_default(), &arguments, &to_caller(caller)?);
-            let mut json = String::with_capacity(1024);
+            let mut lines = String::with_capacity(768);
             recorded.each_attribute(&mut |[family, name], value| {
-                json.push(if json.is_empty() { '{' } else { ',' });
-                push_text(&mut json, &[self.fingerprinter.prefix(), ".", family, name].concat());
-                json.push(':');
+                lines.push_str(self.fingerprinter.prefix());
+                lines.push('.');
+                lines.push_str(family);
+                push_escaped(&mut lines, name);
+                lines.push('\n');
                 match value {
-                    Attribute::Text(text) => push_text(&mut json, text),
-                    Attribute::Count(count) => push_integer(&mut json, count.into()),
+                    Attribute::Text(text) => lines.push_str(text),
+                    Attribute::Count(count) => {
+                        lines.push('#');
+                        push_integer(&mut lines, count.into());
+                    }
                 }
+                lines.push('\n');
             });
-            Ok(json + "}")
+            Ok(lines)
         })
     }
 

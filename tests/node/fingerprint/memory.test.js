@@ -31,7 +31,7 @@ test("no argument text stays in WebAssembly memory", () => {
     explainFingerprint(value, { key, wide: true });
     assert.ok(!lingers(canary));
   }
-  assert.ok(lingers("toolsift.v1|arg-eq|"), "the search can find text");
+  assert.ok(lingers("tool|value"), "the search can find text");
 });
 
 test("a loaded key leaves no copy behind", () => {
