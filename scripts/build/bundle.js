@@ -24,14 +24,28 @@ const SHARED = {
   ],
 };
 
+/** @type {import("esbuild").BuildOptions} */
+const COMMON_JS = {
+  format: "cjs",
+  // As "node", esbuild lists the exports in the form that lets Node import them by name.
+  platform: "node",
+  plugins: [
+    ...(SHARED.plugins ?? []),
+    {
+      // dist/cjs has its own package.json, so a linked package cannot find itself by name from there.
+      name: "sibling-entry",
+      setup: (bundler) => bundler.onResolve({ filter: /^toolsift$/ }, () => ({ path: "./index.js", external: true })),
+    },
+  ],
+};
+
 /** Writes the package's modules and types to dist. */
 export async function bundle() {
   rmSync(dist, { recursive: true, force: true });
   const inBothFormats = { index: "js/entries/inline.ts", mcp: "js/mcp/index.ts", otel: "js/otel/index.ts" };
   const esmOnly = { workerd: "js/entries/workerd.ts", edge: "js/entries/edge.ts", cli: "js/cli/main.ts" };
   await build({ ...SHARED, format: "esm", outdir: "dist", entryPoints: { ...inBothFormats, ...esmOnly } });
-  // As "node", esbuild lists the exports in the form that lets Node import them by name.
-  await build({ ...SHARED, format: "cjs", platform: "node", outdir: "dist/cjs", entryPoints: inBothFormats });
+  await build({ ...SHARED, ...COMMON_JS, outdir: "dist/cjs", entryPoints: inBothFormats });
   writeFileSync(join(dist, "cjs", "package.json"), '{ "type": "commonjs" }\n');
   copyFileSync(wasm, join(dist, "toolsift.wasm"));
   chmodSync(join(dist, "cli.js"), 0o755);
