@@ -42,6 +42,7 @@ export class CatalogVectors<Tool> {
 
   /** Embeds the tools that lack a vector, until the embedder fails altogether or `shouldStop` says so. */
   async fill({ signal, onProgress }: UpdateOptions, shouldStop: () => boolean): Promise<void> {
+    const dimensions = this.#catalog.core.dimensions();
     const lacking = Array.from(this.#catalog.core.unembedded());
     const slots = [...lacking.splice(lacking.findLastIndex((slot) => slot <= this.#failedAt) + 1), ...lacking];
     const step = this.#embedder.batchSize;
@@ -60,6 +61,9 @@ export class CatalogVectors<Tool> {
         (cause) => this.#report(cause as Error),
       );
     }
+    // A snapshot's vectors were dropped on the way, so more tools lack one now.
+    const hasDropped = dimensions !== 0 && !this.#catalog.isFreed && dimensions !== this.#catalog.core.dimensions();
+    if (hasDropped) return this.fill({ signal, onProgress }, shouldStop);
     this.#retryAt = done === slots.length ? Infinity : Date.now() + this.#embedder.cooldownMs;
   }
 

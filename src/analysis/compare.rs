@@ -7,9 +7,6 @@ use super::attempt::{Argument, Attempt, Role};
 use super::{AnalyzeOptions, ArgumentChangeKind as Change, CallChange};
 use crate::fingerprint::{Bitset, Comparison};
 
-/// Containment counts only if unrelated values would share as many bits less often than this.
-const MOST_CHANCE: f64 = 0.002;
-
 /// What an argument weighs when a call is judged by how much of it stayed.
 const SETTING_WEIGHT: usize = 1;
 const CONTENT_WEIGHT: usize = 2;
@@ -71,9 +68,7 @@ fn difference<'a>(old: &'a Argument, new: &Argument, options: &AnalyzeOptions) -
 }
 
 fn are_similar(a: Bitset, b: Bitset, scores: &Comparison, options: &AnalyzeOptions) -> bool {
-    let fill = f64::from(a.count().max(b.count())) / 128.0;
-    let is_beyond_chance = || f64::from(scores.shared) * fill.ln() <= MOST_CHANCE.ln();
-    scores.estimate >= options.similarity || (a.estimated_containment(b) >= options.containment && is_beyond_chance())
+    scores.estimate >= options.similarity || a.nests_with(b, options.containment)
 }
 
 /// Judges the call as a whole: it is similar if it keeps its target, and at least half its weight.

@@ -130,7 +130,7 @@ impl Bitset {
     }
 
     /// Containment without the bits that a well-filled larger side covers by chance.
-    pub fn estimated_containment(self, other: Self) -> f64 {
+    fn estimated_containment(self, other: Self) -> f64 {
         share(self.shared_features(other), features_behind(self.count().min(other.count())))
     }
 

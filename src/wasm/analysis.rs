@@ -1,12 +1,9 @@
 //! Bindings for [`crate::analysis`].
 
-use std::arch::wasm32::memory_size;
-use std::hint::black_box;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use rustc_hash::FxHashMap;
 use wasm_bindgen::prelude::*;
 
+use super::growth::grow_ahead;
 use super::{to_json, wipe};
 use crate::analysis::{
     AnalyzeOptions, Analyzer, CALL_BUDGET, CALLS_PER_BATCH, Guard, GuardSettings, LIVE_BUDGET, LiveCall, Report,
@@ -27,19 +24,6 @@ pub fn call_batch() -> Result<String> {
 #[wasm_bindgen(js_name = liveBudget)]
 pub fn live_budget() -> Result<String> {
     to_json(&LIVE_BUDGET)
-}
-
-/// If memory has grown since last time, grows it by half more. The allocator takes a page at a
-/// time, and V8 starts a full garbage collection for each: quadratic time, with the calls on its heap.
-fn grow_ahead() {
-    const PAGE_BYTES: usize = 1 << 16;
-    static PAGES: AtomicUsize = AtomicUsize::new(0);
-    if PAGES.load(Relaxed) != memory_size(0) {
-        let mut room = Vec::<u8>::new();
-        let _ = room.try_reserve_exact(memory_size(0) * (PAGE_BYTES / 2));
-        black_box(room);
-        PAGES.store(memory_size(0), Relaxed);
-    }
 }
 
 /// An [`Analyzer`].

@@ -5,6 +5,7 @@
 
 use wasm_bindgen::prelude::*;
 
+use super::growth::grow_ahead;
 use super::to_json;
 use crate::Result;
 use crate::filter::limits::HOST_LIMITS;
@@ -43,6 +44,7 @@ impl CoreCatalogBuilder {
 
     /// Adds an array of tools.
     pub fn add(&mut self, tools: &[u8]) -> Result<()> {
+        grow_ahead();
         decode(tools)?.items().iter().try_for_each(|tool| self.0.add(tool))
     }
 

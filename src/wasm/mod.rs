@@ -3,6 +3,7 @@
 mod analysis;
 mod filter;
 mod fingerprint;
+mod growth;
 mod traces;
 mod wipe;
 

@@ -2,7 +2,6 @@
 
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
-mod analysis;
 mod filter;
 mod fingerprint;
 mod traces;

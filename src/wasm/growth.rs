@@ -1,0 +1,19 @@
+//! Grows memory in large steps. The allocator takes a page at a time, and V8 may start a full
+//! garbage collection for each: quadratic time, when the input is on its heap.
+
+use std::arch::wasm32::memory_size;
+use std::hint::black_box;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+const PAGE_BYTES: usize = 1 << 16;
+
+/// If memory has grown since last time, grows it by a quarter more.
+pub fn grow_ahead() {
+    static PAGES: AtomicUsize = AtomicUsize::new(0);
+    if PAGES.load(Relaxed) != memory_size(0) {
+        let mut room = Vec::<u8>::new();
+        let _ = room.try_reserve_exact(memory_size(0) * (PAGE_BYTES / 4));
+        black_box(room);
+        PAGES.store(memory_size(0), Relaxed);
+    }
+}
