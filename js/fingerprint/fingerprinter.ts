@@ -106,7 +106,8 @@ function readAttributes(text: string): RecordAttributes {
   for (let line = 1; line < lines.length; line += 2) {
     const name = lines[line - 1] as string;
     const value = lines[line] as string;
-    attributes[name.includes("\\") ? JSON.parse(`"${name}"`) : name] = value[0] === "#" ? Number(value.slice(1)) : value;
+    attributes[name.includes("\\") ? JSON.parse(`"${name}"`) : name] =
+      value[0] === "#" ? Number(value.slice(1)) : value;
   }
   return attributes;
 }

@@ -37,7 +37,17 @@ export async function buildWasm(level) {
 
     progress(`Compiling the Rust core (${level})`);
     const packed = join(root, "target", "wasm-pack");
-    const flags = ["--target", "web", "--mode", "no-install", "--no-pack", "--out-dir", packed, "--out-name", "toolsift"];
+    const flags = [
+      "--target",
+      "web",
+      "--mode",
+      "no-install",
+      "--no-pack",
+      "--out-dir",
+      packed,
+      "--out-name",
+      "toolsift",
+    ];
     const cargoHome = process.env.CARGO_HOME ?? join(homedir(), ".cargo");
     // Panic locations would otherwise put the builder's home folder into the module.
     const remap = `target.wasm32-unknown-unknown.rustflags=[${JSON.stringify(`--remap-path-prefix=${cargoHome}=cargo`)}]`;
