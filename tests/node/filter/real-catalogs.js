@@ -21,7 +21,7 @@ const TASKS = {
     "List all the users of the workspace": ["API-get-users"],
   },
   playwright: {
-    "Go to https://example.com and take a screenshot": ["browser_navigate", "browser_take_screenshot"],
+    "Navigate to https://example.com and take a screenshot": ["browser_navigate", "browser_take_screenshot"],
     "Choose Norway in the country dropdown": ["browser_select_option"],
   },
   github: {

@@ -31,7 +31,10 @@ test("no argument text stays in WebAssembly memory", () => {
     explainFingerprint(value, { key, wide: true });
     assert.ok(!lingers(canary));
   }
-  assert.ok(lingers("tool|value"), "the search can find text");
+  assert.ok(
+    memories.some(({ buffer }) => Buffer.from(buffer).includes("tool|value")),
+    "the search can find text",
+  );
 });
 
 test("a loaded key leaves no copy behind", () => {
