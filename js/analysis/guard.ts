@@ -1,5 +1,6 @@
 import { ownCore } from "../core/instance.js";
-import { fromCore, sendEach, sendOptions } from "../core/send.js";
+import { fromCore, sendOptions } from "../core/send.js";
+import { Tape } from "../core/tape.js";
 import type { AnalyzeOptions, Budget, GuardSettings, Verdict } from "../generated/types.js";
 import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
@@ -78,7 +79,11 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
     const parts = [call.tool, call.caller ?? "", call.arguments];
     const [failed, result] = [outcome && Boolean(outcome.failed), outcome?.result];
     if (failed === false && result !== undefined) parts.push(result);
-    return JSON.parse(sendEach(parts, liveBudget(), (bytes) => guard.judge(bytes, now, failed)));
+    const write = (tape: Tape): void => {
+      tape.array(parts.length);
+      for (const part of parts) tape.strictly(part, liveBudget());
+    };
+    return JSON.parse(Tape.send(write, (bytes) => guard.judge(bytes, now, failed)));
   }
 
   function orAllow(verdict: () => Verdict): Verdict {

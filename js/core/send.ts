@@ -31,5 +31,5 @@ export function sendEach<Result>(items: readonly unknown[], budget: Budget, read
 
 /** Lends `read` an options object as a tape. Take the callbacks out first. */
 export function sendOptions<Result>(options: unknown, read: Read<Result>): Result {
-  return Tape.send((tape) => tape.options(options ?? {}, optionsBudget()), read);
+  return Tape.send((tape) => tape.strictly(options ?? {}, optionsBudget()), read);
 }

@@ -1,5 +1,5 @@
 import type { Budget } from "../generated/types.js";
-import { isContainer, onTheWire, writeWtf8 } from "./wire.js";
+import { hidesContents, isContainer, onTheWire, writeWtf8 } from "./wire.js";
 
 // The format is described, and read, in src/value/tape.rs.
 const Tag = { null: 0, false: 1, true: 2, number: 3, bigint: 4, text: 5, array: 6, object: 7, opaque: 8 } as const;
@@ -22,7 +22,7 @@ export class Tape {
   #text = 0;
   #spent = 0;
   #total = 0;
-  #marksFunctions = false;
+  #isStrict = false;
 
   static #idle: Tape | undefined;
 
@@ -52,11 +52,11 @@ export class Tape {
     this.#item([value], 0);
   }
 
-  /** Writes an options object, in which a function is a mistake to report and not to skip. */
-  options(options: unknown, budget: Budget): void {
-    this.#marksFunctions = true;
-    this.value(options, budget);
-    this.#marksFunctions = false;
+  /** Writes one value, marking as unread what JSON would pass over in silence: a function, or a Map's entries. */
+  strictly(value: unknown, budget: Budget): void {
+    this.#isStrict = true;
+    this.value(value, budget);
+    this.#isStrict = false;
   }
 
   /** Writes an object with a budget for each property, so that one cannot starve the others. */
@@ -130,8 +130,8 @@ export class Tape {
         else if (!this.#container(value)) this.#tag(Tag.opaque);
         return true;
       case "function":
-        if (this.#marksFunctions) this.#tag(Tag.opaque);
-        return this.#marksFunctions;
+        if (this.#isStrict) this.#tag(Tag.opaque);
+        return this.#isStrict;
       default:
         return false;
     }
@@ -166,6 +166,7 @@ export class Tape {
     } else {
       if (this.#spent >= this.#total) return false;
       const keys = Object.keys(container);
+      if (this.#isStrict && keys.length === 0 && hidesContents(container)) return false;
       let text = 0;
       for (const key of keys) text += key.length;
       if (!this.#afford(keys.length, text)) {

@@ -3,6 +3,11 @@ export function isContainer(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
+/** Whether an object is of a kind, such as a Map or an Error, that keeps its contents outside its properties. */
+export function hidesContents(object: object): boolean {
+  return Object.prototype.toString.call(object) !== "[object Object]";
+}
+
 /** What `JSON.stringify` would serialize in a value's place (ECMA-262, SerializeJSONProperty). */
 export function onTheWire(value: unknown, key: string | number): unknown {
   if (!isContainer(value)) return value;

@@ -41,7 +41,7 @@ export function explainFingerprint(value: unknown, options: ExplainOptions): Exp
     tape.array(4);
     tape.value(value, argumentBudget());
     writeKey(tape, key);
-    tape.options(settings, optionsBudget());
+    tape.strictly(settings, optionsBudget());
     writeCaller(tape, callerFields(caller), argumentBudget());
   };
   return JSON.parse(Tape.send(write, (input) => sharedCore().explainFingerprint(input)));

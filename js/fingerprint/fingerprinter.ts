@@ -28,8 +28,8 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
 
   const writeOptions = (tape: Tape): void => {
     tape.array(2);
-    tape.options(settings, optionsBudget());
-    tape.options(rules, optionsBudget());
+    tape.strictly(settings, optionsBudget());
+    tape.strictly(rules, optionsBudget());
   };
   const recorder = Tape.send(writeOptions, (bytes) => new (ownCore().Recorder)(bytes));
   const prefix = recorder.prefix();
@@ -122,8 +122,8 @@ function validate<Value>(
   const kept: Record<string, Value | number> = {};
   const candidates: string[] = [];
   const span: unknown[] = [toolName];
-  for (const name of Object.keys(attributes ?? {})) {
-    const value = readOrUndefined(attributes, name);
+  for (const name of readOrUndefined(() => Object.keys(attributes)) ?? []) {
+    const value = readOrUndefined(() => attributes[name]);
     Object.defineProperty(kept, name, { value, enumerable: true, writable: true, configurable: true });
     if (!name.startsWith(prefix)) continue;
     candidates.push(name);
@@ -137,9 +137,9 @@ function validate<Value>(
   return kept;
 }
 
-function readOrUndefined<Value>(object: Readonly<Record<string, Value>>, name: string): Value | undefined {
+function readOrUndefined<Value>(read: () => Value): Value | undefined {
   try {
-    return object[name];
+    return read();
   } catch {
     return undefined;
   }

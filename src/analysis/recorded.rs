@@ -61,8 +61,11 @@ impl<'a> RecordedCall<'a> {
 
     /// What the fingerprinter said of this call, if it saw it.
     pub fn status(&self) -> Option<Status> {
-        let (_, status) = self.under_any_prefix(STATUS).or_else(|| self.under_any_prefix(OTHER_STATUS))?;
-        Some(Status::parse(status).unwrap_or(Status::Error))
+        let has_records = || self.attributes.entries().iter().any(|(key, _)| key.contains(".arg."));
+        match self.under_any_prefix(STATUS).or_else(|| self.under_any_prefix(OTHER_STATUS)) {
+            Some((_, status)) => Some(Status::parse(status).unwrap_or(Status::Error)),
+            None => has_records().then_some(Status::Error),
+        }
     }
 
     fn under_any_prefix(&self, name: &str) -> Option<(&'a str, &'a str)> {

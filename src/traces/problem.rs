@@ -45,6 +45,7 @@ const PROTOBUF: &str = "The input is binary, probably OTLP as protobuf. Export i
     exporter, set `format: json`.";
 const JS_CONSOLE: &str = "The input comes from JavaScript's ConsoleSpanExporter, which does not print JSON. Export \
     OTLP/JSON instead, or write each call from `onCall` as a line of JSON.";
+const HAR: &str = "The input is a HAR file, which holds requests and no spans. Open it with `toolsift view`.";
 const MARKUP: &str = "The input is HTML or XML, perhaps a sign-in or error page. Download the trace as JSON.";
 const NO_TOOL_CALLS: &str = "No span is a tool call: none is named `tools/call …` or has `gen_ai.tool.name`. Trace \
     the MCP server or client with `instrument` from toolsift/mcp, and export that service's spans.";
@@ -82,6 +83,7 @@ fn what_it_is(summary: &TraceSummary, start: &[u8]) -> &'static str {
         // gzip, zip and zstd.
         [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => COMPRESSED,
         _ if has(b"  traceId: ") => JS_CONSOLE,
+        _ if has(b"\"log\"") && has(b"\"creator\"") => HAR,
         _ if start.trim_ascii_start().starts_with(b"<") => MARKUP,
         // The tag of field 1, alone or after the length that the Collector writes.
         [0x0a, ..] | [0, _, _, _, 0x0a, ..] if has(&[0x12]) => PROTOBUF,

@@ -19,12 +19,14 @@ pub fn cycles(timeline: &Timeline<'_>, found: &mut Found) {
             end += 1;
         }
         let calls: Vec<usize> = (start..end).collect();
-        if found.explained[start..end].contains(&true) {
-            // The failures in it are the finding, and the rest of it is no `repeat`.
-            found.explain(&calls);
-        } else {
-            found.add(Episode { kind: FindingKind::Cycle, severity: Severity::Warning, calls, period });
+        // Failures in it are a finding already. What they leave is a cycle if long enough, and never a `repeat`.
+        let Found { episodes, explained } = found;
+        for stretch in calls.split(|&call| explained[call]) {
+            if stretch.len() >= period * timeline.options.cycle_rounds {
+                episodes.push(Episode { period, ..Episode::new(FindingKind::Cycle, Severity::Warning, stretch) });
+            }
         }
+        found.explain(&calls);
         start = end;
     }
 }

@@ -56,6 +56,12 @@ export const loops = [
   },
   { name: "a cycle", steps: script("a b a b a b a"), findings: [`cycle warning ${upTo(7)}`], guard: ".....wW" },
   {
+    name: "a cycle that ends in a retry loop",
+    steps: script("a b a b a b a! a! a!"),
+    findings: ["retry_loop critical 6,7,8", `cycle warning ${upTo(6)}`],
+    guard: ".....wWWW",
+  },
+  {
     name: "a cycle whose results keep changing",
     steps: times(10, (round) => [ok("scroll"), ok("snapshot", {}, { result: `screen ${round}` })]),
     findings: [`cycle warning ${upTo(20)}`],

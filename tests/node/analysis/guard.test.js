@@ -169,3 +169,9 @@ test("a programmer's mistake throws at construction, and names the option", () =
   assert.throws(() => createLoopGuard({ cooldownMs: 0 }), { name: "RangeError", message: /cooldownMs/ });
   assert.throws(() => createLoopGuard({ maxBytes: 10 }), { name: "RangeError", message: /maxBytes/ });
 });
+
+test("a Set or a Map, whose contents it cannot read, equals no other", () => {
+  const sets = times(4, (number) => fail("a", { tags: new Set([number]) }));
+  assert.equal(verdicts(sets), "....");
+  assert.equal(verdicts(times(4, (number) => ok("status", {}, { result: new Map([["done", number]]) }))), "....");
+});

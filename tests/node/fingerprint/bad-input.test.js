@@ -81,3 +81,13 @@ test("a schema that holds itself is classified", () => {
     ["fingerprint", "equality"],
   );
 });
+
+test("rules in a Map are refused, not ignored", () => {
+  for (const rules of [new Map([["tool", { ssn: "omit" }]]), { tool: new Map([["ssn", "omit"]]) }]) {
+    assert.throws(() => watched({ rules }), /rules/);
+  }
+});
+
+test("attributes that cannot be listed give none", () => {
+  assert.deepEqual(watched().fingerprinter.validate("tool", new Proxy({}, { ownKeys: fail })), {});
+});
