@@ -19,7 +19,7 @@ const SCHEMA_KEYS = ["inputSchema", "input_schema", "parameters", "parametersJso
 export function readTools<Tool>(list: ToolList<Tool>, most = Infinity): { tool: Tool; definition: Definition }[] {
   const isList = typeof list === "object" && list !== null && typeof property(list, "then") !== "function";
   if (!isList) throw mustBe("tools", "an array, a tools/list result or a record of tools", list);
-  const tools = Array.isArray(list) ? list : property(list, "tools");
+  const tools = Array.isArray(list) ? list : list instanceof Set ? [...list] : property(list, "tools");
   const record = list instanceof Map ? Object.fromEntries(list) : list;
   const names = Array.isArray(tools) ? undefined : Object.keys(record);
   const { length } = names ?? (tools as unknown[]);
@@ -53,7 +53,7 @@ export function readHeading(tool: unknown): Pick<Definition, "name" | "descripti
 /** OpenAI and Bedrock wrap their definitions. */
 function unwrap(tool: unknown): unknown {
   const wrapped = property(tool, "function") ?? property(tool, "custom") ?? property(tool, "toolSpec");
-  return typeof wrapped === "object" && wrapped !== null ? wrapped : tool;
+  return typeof wrapped === "object" && property(wrapped, "name") !== undefined ? wrapped : tool;
 }
 
 /** A property of anything at all. One that throws is absent. */

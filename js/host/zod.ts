@@ -19,6 +19,8 @@ interface ZodSchema {
 
 const MOST_SCHEMAS = 4096;
 const DEEPEST = 32;
+/** A reference that leads nowhere: what was not read may have marked a secret. */
+const UNREAD: Json = { $ref: "unread" };
 
 const PLAIN: Record<string, Json> = {
   bigint: { type: "integer" },
@@ -53,7 +55,8 @@ export function fromZod(schemaOrShape: object): Json {
   function convert(schema: unknown, depth: number): Json {
     const known = converted.get(schema);
     const definition = definitionOf(schema);
-    if (known || !definition || depth > DEEPEST || converted.size >= MOST_SCHEMAS) return known ?? {};
+    if (known || !definition) return known ?? {};
+    if (depth > DEEPEST || converted.size >= MOST_SCHEMAS) return UNREAD;
     // A schema that contains itself meets this in its own place.
     converted.set(schema, {});
     const json = { ...structure(definition, (inner) => convert(inner, depth + 1)), ...annotations(schema) };

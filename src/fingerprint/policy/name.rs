@@ -6,6 +6,8 @@ const SECRETS: &[&str] =
 const SHORT_SECRETS: &[&str] = &["otp", "totp", "pin", "pincode", "pwd", "auth", "bearer", "jwt", "dsn", "cvv", "cvc"];
 const SECRET_KEYS: &[&str] =
     &["api", "access", "private", "secret", "signing", "encryption", "master", "license", "ssh"];
+/// What may follow a secret's name with no break, as in `passwordhash`.
+const FORMS: &[&str] = &["value", "hash", "text", "json", "pem", "data", "id"];
 const PAGING_TOKENS: &[&str] = &["page", "next", "continuation", "sync", "pagination", "paging"];
 const IDENTIFIERS: &[&str] = &["id", "uuid", "guid", "sha", "arn"];
 
@@ -60,7 +62,7 @@ impl Name {
     }
 
     fn is_pair_at(&self, position: usize, firsts: &[&str], second: &str) -> bool {
-        match singular(&self.0[position]).strip_suffix(second) {
+        match bare(&self.0[position]).strip_suffix(second) {
             Some("") => position > 0 && firsts.contains(&self.0[position - 1].as_str()),
             Some(start) => firsts.iter().any(|first| start.ends_with(first)),
             None => false,
@@ -70,7 +72,7 @@ impl Name {
     /// A paging token is none, unless the name has another reason: `page_access_token` has.
     pub fn is_secret(&self) -> bool {
         let is_secret_at = |(position, word): (usize, &str)| {
-            SECRETS.iter().any(|secret| singular(word).ends_with(secret))
+            SECRETS.iter().any(|secret| bare(word).ends_with(secret))
                 && !self.is_pair_at(position, PAGING_TOKENS, "token")
         };
         self.words().enumerate().any(is_secret_at)
@@ -108,6 +110,10 @@ impl Name {
         self.ends_with(&["ids", "uuids", "guids", "shas", "arns", "streams"])
             || self.0.len() > 1 && self.ends_with(&["numbers"])
     }
+}
+
+fn bare(word: &str) -> &str {
+    singular(FORMS.iter().find_map(|form| word.strip_suffix(form)).unwrap_or(word))
 }
 
 fn singular(word: &str) -> &str {

@@ -152,6 +152,9 @@ impl<'s> Reader<'s> {
     }
 
     fn hints(&mut self, schema: &Value<'_>) -> Option<Hints> {
+        if ["format", "writeOnly", "description"].iter().any(|key| matches!(schema.get(key), Value::Opaque)) {
+            return None;
+        }
         let format = schema.get("format").as_str().unwrap_or_default();
         let text = schema.get("description").as_str().unwrap_or_default();
         let text = &text[..text.floor_char_boundary(DESCRIPTION_BYTES)];

@@ -71,3 +71,20 @@ test("definitions count only where they are referred to", async () => {
   ]);
   assert.deepEqual([await ranked(index, "colour"), await ranked(index, "zebra")], [["t"], []]);
 });
+
+test("a secret is not hashed because the schema that marks it went unread", () => {
+  const big = z4.object(Object.fromEntries(Array.from({ length: 4100 }, (_, n) => [`field${n}`, z4.string()])));
+  const code = Object.defineProperty({ type: "string" }, "format", { enumerable: true, get: () => assert.fail() });
+  for (const inputSchema of [
+    z4.object({ big, code: z4.string().meta({ format: "password" }) }),
+    { properties: { code } },
+  ]) {
+    const plan = createFingerprinter({ key: generateKey(), tools: [{ name: "enter", inputSchema }] }).plan();
+    assert.equal(plan.find(({ argument }) => argument === "code").mode, "presence");
+  }
+});
+
+test("a tool's own `custom` settings are not taken for a wrapper", async () => {
+  const index = await createToolIndex([{ name: "get_tide", custom: { defer_loading: true } }]);
+  assert.deepEqual(await ranked(index, "tide"), ["get_tide"]);
+});

@@ -39,6 +39,7 @@ fn secrets_and_configs_are_only_noted() {
     expect(Presence, TEXT, "password newPassword2 passwd passphrase client_secret token credentials Authorization");
     expect(Presence, TEXT, "cookies otp PIN api_key apiKeys APIKey x-api-key apikey accesskey privateKey accesstoken");
     expect(Presence, TEXT, "page_access_token next_auth_token cursor_api_key token_id config manifest_yaml");
+    expect(Presence, TEXT, "passwordhash secretvalue tokenvalue accesskeyid privatekeypem credentialsjson");
     expect(Presence, INTEGER, "pin otp token");
     expect(Presence, r#"{"format": "password"}"#, "phrase cursor");
     expect(Presence, r#"{"writeOnly": true, "enum": ["a"]}"#, "phrase");
