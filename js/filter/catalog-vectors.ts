@@ -42,6 +42,7 @@ export class CatalogVectors<Tool> {
 
   /** Embeds the tools that lack a vector, until the embedder fails altogether or `shouldStop` says so. */
   async fill({ signal, onProgress }: UpdateOptions, shouldStop: () => boolean): Promise<void> {
+    const isRetry = this.#failedAt >= 0;
     const dimensions = this.#catalog.core.dimensions();
     const lacking = Array.from(this.#catalog.core.unembedded());
     const slots = [...lacking.splice(lacking.findLastIndex((slot) => slot <= this.#failedAt) + 1), ...lacking];
@@ -51,7 +52,7 @@ export class CatalogVectors<Tool> {
       if (this.#catalog.isFreed || (start > 0 && shouldStop())) return;
       const some = slots.slice(start, start + step);
       const embedded = await this.#embed(some, signal);
-      if (embedded === 0) {
+      if (embedded === 0 && !(isRetry && (await this.#embedsOthers()))) {
         this.#failedAt = some.at(-1) ?? -1;
         return;
       }
@@ -93,6 +94,14 @@ export class CatalogVectors<Tool> {
     }
     this.isConfirmed = true;
     return true;
+  }
+
+  /** Tells an outage from tools that the embedder refuses, by trying one that it took before. */
+  async #embedsOthers(): Promise<boolean> {
+    if (this.#catalog.isFreed) return false;
+    const lacking = this.#catalog.core.unembedded();
+    const slot = this.#catalog.entries.findIndex((_, slot) => lacking[slot] !== slot);
+    return slot >= 0 && (await this.#embed([slot])) > 0;
   }
 
   /** Returns how many of the tools got a vector. */

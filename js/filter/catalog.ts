@@ -99,7 +99,7 @@ export function hiddenAmong<Tool>(
   if (!never && !only) return NONE_HIDDEN;
   const hidden = new Uint8Array(count).fill(only ? 1 : 0);
   for (const slot of only ? finder.matching(only) : []) hidden[slot] = 0;
-  for (const slot of never ? finder.matching(never) : []) hidden[slot] = 1;
+  for (const slot of never ? finder.matchingWidely(never) : []) hidden[slot] = 1;
   return hidden;
 }
 

@@ -84,9 +84,10 @@ export class LivingCatalog<Tool> {
       return { ...question, isDegraded: true };
     }
     if (vectors.isBehind) await vectors.catchUp();
+    if (this.#current?.vectors?.isDegraded) return { ...question, isDegraded: true };
     if (contextVector?.length === vector.length) question.contextVector = contextVector;
     else queries.forget(context);
-    return { ...question, vector, isDegraded: this.#current?.vectors?.isDegraded === true };
+    return { ...question, vector };
   }
 
   dispose(): void {

@@ -43,6 +43,13 @@ export class Finder<Tool> {
     return [...new Set(patterns.flatMap(slotsOf))];
   }
 
+  /** Like `matching`, but text finds the tools of that name even when it is also one tool's id. */
+  matchingWidely(patterns: ToolPatterns<Tool>): number[] {
+    const namesakes =
+      typeof patterns === "function" ? [] : patterns.flatMap((text) => this.#by("name").get(text) ?? []);
+    return this.matching(patterns).concat(namesakes);
+  }
+
   /** The tools with this id, or failing that, this name. */
   lookUp(text: string): number[] | undefined {
     return this.#by("id").get(text) ?? this.#by("name").get(text);

@@ -16,6 +16,8 @@ const ASSISTANT_ROLES: unknown[] = ["assistant", "model", "ai"];
 const CONTEXT_MESSAGES = 3;
 /** How far back the latest request is looked for. */
 const MOST_MESSAGES = 1000;
+/** The parts that are read of one message. */
+const MOST_PARTS = 1000;
 /** A long answer must not drown the requests around it. */
 const CONTEXT_LENGTH = 500;
 
@@ -77,10 +79,10 @@ function fromMessages(messages: readonly unknown[]): QueryText {
 
 function wordsOf(message: unknown): string {
   const content = property(message, "content") ?? property(message, "parts");
-  const parts: unknown[] = Array.isArray(content) ? content : [content];
+  const parts: unknown[] = Array.isArray(content) ? content.slice(0, MOST_PARTS) : [content];
   const spoken = parts.filter((part) => property(part, "type") !== "reasoning");
   return spoken
-    .map((part) => textOf(part) || textOf(property(part, "text")))
+    .map((part) => ends(textOf(part) || textOf(property(part, "text")), limits().text))
     .filter(Boolean)
     .join("\n");
 }

@@ -22,7 +22,7 @@ export interface SemanticToolFilterOptions extends EmbedderOptions {
 
 /** Says whether an agent should see a tool. */
 export interface SemanticToolFilter extends ToolFilter {
-  /** Embeds a whole list in one batch, for hosts that then ask about one tool at a time. */
+  /** Embeds a whole list in batches, for hosts that then ask about one tool at a time. */
   warm(tools: ToolList<unknown>): Promise<void>;
 }
 
@@ -64,7 +64,7 @@ export function createSemanticToolFilter(options: SemanticToolFilterOptions): Se
   }
 
   async function warm(list: ToolList<unknown>): Promise<void> {
-    const texts = readTools(list).map(({ definition }) => textOf(definition));
+    const texts = readTools(list).map(({ tool }) => textOf(readHeading(tool)));
     await Promise.all(texts.filter(Boolean).map(tools.get));
   }
 

@@ -58,9 +58,15 @@ export function createToolFilter<Tool>(index: Selector<Tool>, options: SelectOpt
       const name = typeof heading === "string" ? heading : "";
       const id = index.idOf(tool, name) ?? name;
       // The host's copy of a tool may lack what `id` reads, and a tool from a record lacks its name.
-      const slots = catalog.finder.same(tool) ?? catalog.finder.lookUp(id) ?? catalog.finder.lookUp(name) ?? [];
+      const same = catalog.finder.same(tool);
+      const slots = same ?? catalog.finder.lookUp(id) ?? catalog.finder.lookUp(name) ?? [];
       const known = slots.map((slot) => catalog.entry(slot).id);
-      if (known.length === 0) return !hiddenAmong(new Finder([{ id, name, tool }]), 1, options)[0];
+      // A tool must not get past `never` or `only` on the verdict of a namesake.
+      const subjects = same?.map((slot) => catalog.entry(slot)) ?? [{ id, name, tool }];
+      const rules = same || !known.includes(id) ? options : { never: options.never };
+      const hidden = hiddenAmong(new Finder(subjects), subjects.length, rules);
+      if (hidden.length > 0 && !hidden.includes(0)) return false;
+      if (known.length === 0) return true;
       const query = index.read(context);
       for (const knownId of new Set(known)) if (await isSelected(query, knownId)) return true;
       return false;

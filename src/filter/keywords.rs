@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::kin::{Beginning, Kin};
 use super::limits::{MAX_POSTINGS, MAX_WORDS};
-use super::text::{Side, Term, each_word, hash, term};
+use super::text::{Side, Term, each_word, hash, stem};
 use super::tool::{FIELDS, Tool};
 use crate::{Error, Result};
 
@@ -31,6 +32,7 @@ struct Vocabulary {
     by_term: FxHashMap<Term, u32>,
     /// Stemming is the slow step, so each word is stemmed once.
     by_word: FxHashMap<u64, u32>,
+    kin: Kin,
 }
 
 impl Vocabulary {
@@ -39,9 +41,11 @@ impl Vocabulary {
         if let Some(&number) = self.by_word.get(&word_hash) {
             return number;
         }
-        let number = term(word).map_or(NO_LIST, |term| {
+        let number = stem(word).map_or(NO_LIST, |stem| {
+            let term = hash(&stem);
             *self.by_term.entry(term).or_insert_with(|| {
                 self.terms.push(term);
+                self.kin.push(Beginning::of(&stem));
                 self.terms.len() as u32 - 1
             })
         });
@@ -124,10 +128,26 @@ pub struct Keywords {
 }
 
 impl Keywords {
-    /// The term of a word that some tool spells just so.
-    pub fn known_term(&self, word: &str) -> Option<Term> {
-        let &number = self.vocabulary.by_word.get(&hash(word))?;
-        self.vocabulary.terms.get(number as usize).copied()
+    /// Whether some tool spells a word just so.
+    pub fn has_word(&self, word: &str) -> bool {
+        self.vocabulary.by_word.contains_key(&hash(word))
+    }
+
+    /// The term of any word but a stop word, and how its stem begins.
+    pub fn read(&self, word: &str) -> Option<(Term, Beginning)> {
+        let Vocabulary { terms, by_word, kin, .. } = &self.vocabulary;
+        match by_word.get(&hash(word)) {
+            Some(&number) => Some((*terms.get(number as usize)?, kin.beginning(number))),
+            None => stem(word).map(|stem| (hash(&stem), Beginning::of(&stem))),
+        }
+    }
+
+    /// The catalog's terms that begin like a stem, in an order that is not the tools'.
+    pub fn kin_of(&self, stem: Beginning) -> Vec<Term> {
+        let Vocabulary { terms, kin, .. } = &self.vocabulary;
+        let mut found: Vec<Term> = kin.of(stem).into_iter().map(|number| terms[number as usize]).collect();
+        found.sort_unstable();
+        found
     }
 
     /// In order of slot.

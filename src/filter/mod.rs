@@ -21,6 +21,7 @@ mod catalog;
 mod cosine;
 mod history;
 mod keywords;
+mod kin;
 pub mod limits;
 mod options;
 mod query;

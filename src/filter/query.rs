@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::keywords::Keywords;
-use super::text::{Side, Term, each_word, fold, hash, is_identifier, kind_of_literal, term};
+use super::text::{Side, Term, each_word, fold, hash, is_identifier, kind_of_literal};
 use super::vectors::Direction;
 use crate::unicode::fold_case;
 
@@ -38,6 +38,8 @@ pub struct QueryTerm {
     /// The first word that gave the term.
     pub word: String,
     pub weight: f32,
+    /// The catalog's terms that begin like this one, and are not in the query themselves.
+    pub kin: Vec<Term>,
 }
 
 /// A query as the catalog compares it.
@@ -59,6 +61,9 @@ impl Reading {
         let stands_alone = reading.terms.iter().any(|found| !keywords.postings(found.term).is_empty());
         let context_weight = if stands_alone { CONTEXT_WEIGHT } else { 1.0 };
         reading.add_text(query.context, context_weight, keywords);
+        for found in &mut reading.terms {
+            found.kin.retain(|term| !reading.positions.contains_key(term));
+        }
         if !query.vector.is_empty() {
             reading.direction = Direction::of_blend(query.vector, query.context_vector, context_weight.into()).ok();
         }
@@ -70,11 +75,13 @@ impl Reading {
         each_word(text, Side::Query, &mut |word| {
             let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
             let word_weight = if is_number { weight * NUMBER_WEIGHT } else { weight };
-            self.add(keywords.known_term(word).or_else(|| term(word)), word, word_weight);
+            self.add(word, word_weight, keywords);
             // "log out" finds `logout`, and "web site" finds "website".
             if !joined.is_empty() && !is_number {
                 joined.push_str(word);
-                self.add(keywords.known_term(&joined), &joined, weight);
+                if keywords.has_word(&joined) {
+                    self.add(&joined, weight, keywords);
+                }
             }
             joined.clear();
             if self.terms.last().is_some_and(|last| last.word == word) {
@@ -82,16 +89,16 @@ impl Reading {
             }
         });
         for word in tokens(text).filter_map(kind_of_literal).flat_map(|kind| kind.split(' ')) {
-            self.add(term(word), word, weight * IMPLIED_WEIGHT);
+            self.add(word, weight * IMPLIED_WEIGHT, keywords);
         }
     }
 
-    fn add(&mut self, term: Option<Term>, word: &str, weight: f32) {
-        let Some(term) = term else { return };
+    fn add(&mut self, word: &str, weight: f32, keywords: &Keywords) {
+        let Some((term, beginning)) = keywords.read(word) else { return };
         let position = *self.positions.entry(term).or_insert(self.terms.len() as u32);
         match self.terms.get_mut(position as usize) {
             Some(found) => found.weight = found.weight.max(weight),
-            None => self.terms.push(QueryTerm { term, word: word.into(), weight }),
+            None => self.terms.push(QueryTerm { term, word: word.into(), weight, kin: keywords.kin_of(beginning) }),
         }
     }
 }

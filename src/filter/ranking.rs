@@ -86,10 +86,9 @@ impl<'a> Ranking<'a> {
             })
             .collect();
         for found in &self.reading.terms {
-            let (own, learned) =
-                (self.catalog.keywords.postings(found.term), self.catalog.history.postings(found.term));
-            for matched in matches.iter_mut().filter(|matched| holds(own, matched.slot) || holds(learned, matched.slot))
-            {
+            let own = found.kin.iter().chain([&found.term]).map(|&term| self.catalog.keywords.postings(term));
+            let lists: Vec<_> = own.chain([self.catalog.history.postings(found.term)]).collect();
+            for matched in matches.iter_mut().filter(|matched| lists.iter().any(|list| holds(list, matched.slot))) {
                 matched.terms.push(found.word.clone());
             }
         }

@@ -2,12 +2,14 @@
 
 use wide::{f32x4, f64x4};
 
-use super::keywords::rarity;
+use super::keywords::{Posting, rarity};
 use super::query::Reading;
 use super::{Catalog, Rules};
 
 /// The share of the cosine in a fused score. Keywords have the rest.
 const COSINE_WEIGHT: f32 = 0.7;
+/// What a term that only begins like one of the query's is worth, beside 1 for the term itself.
+const KIN_WEIGHT: f32 = 0.3;
 
 /// How well each tool suits one query.
 pub struct Scores {
@@ -69,18 +71,25 @@ impl Scores {
 
 fn keyword_scores(catalog: &Catalog, query: &Reading, rules: &Rules, visible: usize) -> Vec<f32> {
     let mut scores = vec![0.0; catalog.size().next_multiple_of(4)];
-    for found in &query.terms {
-        let lists = [catalog.keywords.postings(found.term), catalog.history.postings(found.term)];
-        let holders = lists.map(|list| match rules.hidden {
-            [] => list.len(),
-            _ => list.iter().filter(|posting| rules.shows(posting.slot as usize)).count(),
-        });
-        let worth = found.weight * rarity(holders[0] + holders[1], visible);
-        for list in lists {
-            for posting in list {
-                scores[posting.slot as usize] += worth * posting.weight;
-            }
+    let holders = |list: &[Posting]| match rules.hidden {
+        [] => list.len(),
+        _ => list.iter().filter(|posting| rules.shows(posting.slot as usize)).count(),
+    };
+    let mut add = |list: &[Posting], worth: f32| {
+        for posting in list {
+            scores[posting.slot as usize] += worth * posting.weight;
         }
+    };
+    for found in &query.terms {
+        let (own, learned) = (catalog.keywords.postings(found.term), catalog.history.postings(found.term));
+        let exact = holders(own) + holders(learned);
+        let worth = found.weight * rarity(exact, visible);
+        add(own, worth);
+        add(learned, worth);
+
+        let kin = || found.kin.iter().map(|&term| catalog.keywords.postings(term));
+        let worth = KIN_WEIGHT * found.weight * rarity(exact + kin().map(holders).sum::<usize>(), visible);
+        kin().for_each(|list| add(list, worth));
     }
     for (score, _) in scores.iter_mut().zip(rules.hidden).filter(|(_, hidden)| **hidden != 0) {
         *score = 0.0;

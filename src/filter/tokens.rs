@@ -1,5 +1,6 @@
 //! Roughly what a tool's definition costs in a prompt.
 
+use super::limits::HOST_LIMITS;
 use crate::value::Value;
 
 /// Costs are counted in quarters of a token, which is what one ASCII character takes.
@@ -16,7 +17,17 @@ pub fn count(tool: &Value) -> u32 {
     let sent = ["name", "description", "inputSchema"].into_iter().filter(|key| !tool.get(key).is_null());
     let read: usize = sent.map(|key| property(key, tool.get(key))).sum();
     let unread = tool.get("unread").as_f64().unwrap_or_default() as usize;
-    (read + 1).saturating_add(unread).div_ceil(QUARTERS) as u32
+    // A schema past the budget has no known size, and must not slip under `maxTokens`.
+    let least = if is_whole(tool.get("inputSchema")) { 0 } else { HOST_LIMITS.tool.text };
+    (read + 1).saturating_add(unread).max(least).div_ceil(QUARTERS) as u32
+}
+
+fn is_whole(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().all(is_whole),
+        Value::Object(entries) => entries.iter().all(|(_, value)| is_whole(value)),
+        _ => !matches!(value, Value::Opaque),
+    }
 }
 
 fn quarters(value: &Value) -> usize {

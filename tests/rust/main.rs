@@ -1,5 +1,6 @@
 //! The core, tested natively through its public interface.
 
+#![cfg(not(target_arch = "wasm32"))]
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod filter;

@@ -5,6 +5,8 @@ mod literals;
 mod stop_words;
 mod words;
 
+use std::borrow::Cow;
+
 use rust_stemmers::{Algorithm, Stemmer};
 
 pub use fold::fold;
@@ -31,9 +33,14 @@ pub fn hash(text: &str) -> u64 {
 /// assert_eq!(term("please"), None);
 /// ```
 pub fn term(word: &str) -> Option<Term> {
+    stem(word).map(|stem| hash(&stem))
+}
+
+/// The text behind a word's [`term`].
+pub(super) fn stem(word: &str) -> Option<Cow<'_, str>> {
     if stop_words::contains(word) {
         return None;
     }
     let is_english = word.len() <= LONGEST_STEMMED && word.bytes().all(|byte| byte.is_ascii_lowercase());
-    Some(if is_english { hash(&Stemmer::create(Algorithm::English).stem(word)) } else { hash(word) })
+    Some(if is_english { Stemmer::create(Algorithm::English).stem(word) } else { word.into() })
 }

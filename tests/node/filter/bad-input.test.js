@@ -110,3 +110,8 @@ test("any values as tools, and any text as the query, give a selection of those 
   });
   await fc.assert(property, { seed: 7, numRuns: 150 });
 });
+
+test("a message with endless parts is read only at its start", async () => {
+  const content = Object.assign(new Array(2 ** 31), { 0: "forecast" });
+  assert.deepEqual(await ranked(await createToolIndex(OFFICE), [{ role: "user", content }]), ["get_weather"]);
+});

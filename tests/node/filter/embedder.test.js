@@ -139,3 +139,23 @@ test("without onError a failure is one warning, and an onError that throws does 
   const noisy = await createToolIndex(OFFICE, { embed: FAILURES.rejects, onError: FAILURES.throws });
   assert.deepEqual(await ranked(noisy, "forecast"), ["get_weather"]);
 });
+
+test("a new tool that the embedder refuses is no outage", async () => {
+  const embed = recordingEmbedder((text) => (text.includes("poison") ? [0] : topicVector(text)));
+  const { index } = await indexOf(OFFICE, { embed });
+  await index.update([...OFFICE, tool("poison")]);
+  const { names, degraded } = await index.select("umbrella");
+  assert.deepEqual([names[0], degraded], ["get_weather", undefined]);
+  embed.calls.length = 0;
+  await index.select("jazz");
+  assert.deepEqual(embed.texts("tool"), []);
+});
+
+test("while an outage leaves tools without vectors, all are ranked by keywords", async () => {
+  const embed = recordingEmbedder();
+  const { index } = await indexOf(OFFICE.slice(1), { embed });
+  embed.answer = (texts, { kind }) => (kind === "tool" ? Promise.reject(new Error("503")) : texts.map(topicVector));
+  await index.update(OFFICE);
+  const { names, degraded } = await index.select("forecast");
+  assert.deepEqual([names, degraded], [["get_weather"], "embedder"]);
+});

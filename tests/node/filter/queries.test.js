@@ -46,10 +46,10 @@ test("a long query is read at both ends", async () => {
 
 test("toolFilter answers as select does, and selects once for a query", async () => {
   const embed = recordingEmbedder();
-  const index = await createToolIndex(OFFICE, { embed });
+  const index = await createToolIndex([...OFFICE, tool("unasked")], { embed });
   let selections = 0;
   const never = ({ name }) => {
-    if (name === "ask_user") selections++;
+    if (name === "unasked") selections++;
     return name === "delete_file";
   };
   const keep = index.toolFilter({ never, limit: 2 });

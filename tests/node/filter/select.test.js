@@ -152,3 +152,27 @@ test("a programmer's mistake throws, and names the option", async () => {
   await assert.rejects(index.rank(42), /query must be/);
   await assert.rejects(index.learn("file", "read_file"), /usedIds must be/);
 });
+
+test("never rules out every tool of a name, even when that is one tool's id", async () => {
+  const tools = [{ ...tool("search"), id: "search" }, { ...tool("search"), id: "b/search" }, tool("other")];
+  const index = await createToolIndex(tools, { id: ({ id }, name) => id ?? name });
+  assert.deepEqual((await index.select("search", { never: ["search"] })).ids, ["other"]);
+});
+
+test("a per-tool filter lets no tool past never or only on its namesake's verdict", async () => {
+  const [a, b] = ["a", "b"].map((server) => ({ name: "search", server }));
+  const index = await createToolIndex([a], { id: ({ server }, name) => `${server}/${name}` });
+  const { index: withoutIds } = await indexOf([a, b]);
+  const filters = [
+    index.toolFilter({ only: ["a/*"] }),
+    index.toolFilter({ never: ["b/*"] }),
+    withoutIds.toolFilter({ never: ({ server }) => server === "b" }),
+  ];
+  for (const keep of filters) assert.deepEqual([await keep("search", a), await keep("search", b)], [true, false]);
+});
+
+test("a schema too large to read does not slip under maxTokens", async () => {
+  const huge = tool("huge", "A widget", { kind: { enum: Array.from({ length: 20_000 }, (_, n) => `kind${n}`) } });
+  const index = await createToolIndex(new Set([huge, tool("small", "A widget")]));
+  assert.deepEqual((await index.select("widget", { maxTokens: 1000 })).names, ["small"]);
+});

@@ -20,6 +20,18 @@ fn a_name_outweighs_a_description() {
 }
 
 #[test]
+fn a_word_that_begins_alike_counts_for_less_than_the_word_itself() {
+    let tools = [("a", "repository"), ("b", "repo"), ("c", "contact"), ("d", "погода"), ("e", "spreadsheet")];
+    let catalog = catalog(&described(&tools));
+    let found = |text: &str| ranked(&catalog, &Query::from(text), &Rules::default());
+    assert_eq!(found("repo"), [1, 0]);
+    assert_eq!(found("repositories"), [0, 1]);
+    assert_eq!(found("погоду"), [3]);
+    assert!(found("content rep read").is_empty());
+    assert_eq!(catalog.rank(&Query::from("repo"), &Rules::default())[1].terms, ["repo"]);
+}
+
+#[test]
 fn a_model_whose_cosines_are_all_high_ranks_like_any_other() {
     let with_offset = |offset: f64| {
         let mut tools = described(&[("a", "mail"), ("b", "file"), ("c", "city"), ("d", "issue")]);
