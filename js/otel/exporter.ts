@@ -8,6 +8,7 @@ export interface ExportedSpan {
   readonly attributes: Readonly<Record<string, unknown>>;
   readonly status: { code: number };
   readonly events: readonly { name: string; attributes?: Readonly<Record<string, unknown>> }[];
+  readonly links?: readonly { attributes?: Readonly<Record<string, unknown>> }[];
 }
 
 /** OpenTelemetry's `SpanExporter`, with the span and result types of whichever SDK version is in use. */
@@ -50,6 +51,16 @@ function changed<Span extends ExportedSpan>(span: Span, changes: Partial<Exporte
   const original = span as unknown as Attributes & { spanContext(): unknown };
   const fields = Object.fromEntries(SPAN_FIELDS.map((name) => [name, original[name]]));
   return { ...fields, spanContext: () => original.spanContext(), ...changes } as unknown as Span;
+}
+
+/** Copies of events or links, without some of their attributes. */
+function eachWithout<Part extends { attributes?: Attributes }>(
+  parts: readonly Part[] | undefined,
+  isDropped: (name: string, value: unknown) => boolean,
+): Part[] {
+  return (parts ?? []).map((part) =>
+    part.attributes ? { ...part, attributes: without(part.attributes, isDropped) } : part,
+  );
 }
 
 /** The tool's name if this is a tool span, or "" if it is one that names no tool. */
@@ -104,16 +115,16 @@ export function validatingExporter<Span extends ExportedSpan, Result>(
     if (tool === undefined && !Object.keys(span.attributes).some(isRecord)) {
       // The SDK puts the session id on every MCP span, and these share their trace with the tool spans.
       if (span.attributes["mcp.method.name"] === undefined) return span;
-      const attributes = without(span.attributes, (name, value) => isSessionId(name) && isScrubbed(name, value));
-      return changed(span, { attributes });
+      const isDropped = (name: string, value: unknown): boolean => isSessionId(name) && isScrubbed(name, value);
+      const [events, links] = [eachWithout(span.events, isDropped), eachWithout(span.links, isDropped)];
+      return changed(span, { attributes: without(span.attributes, isDropped), events, links });
     }
     const others = without(span.attributes, (name, value) => !isRecord(name) && isScrubbed(name, value));
     const attributes = validated(tool ?? "", others);
     if (!scrub) return changed(span, { attributes });
-    const events = span.events
-      .filter(({ name }) => name !== "exception")
-      .map((event) => ({ ...event, attributes: without(event.attributes ?? {}, isScrubbed) }));
-    return changed(span, { attributes, events, status: { code: span.status.code } });
+    const notExceptions = span.events.filter(({ name }) => name !== "exception");
+    const [events, links] = [eachWithout(notExceptions, isScrubbed), eachWithout(span.links, isScrubbed)];
+    return changed(span, { attributes, events, links, status: { code: span.status.code } });
   }
 
   return {

@@ -17,7 +17,9 @@ function exported(attributes, options) {
   const provider = new NodeTracerProvider({
     spanProcessors: exporters.map((exporter) => new SimpleSpanProcessor(exporter)),
   });
-  const span = provider.getTracer("other").startSpan("work", { attributes });
+  const context = { traceId: "1".repeat(32), spanId: "1".repeat(16), traceFlags: 1 };
+  const links = [{ context, attributes: { reason: "retry", "mcp.session.id": "CANARY", "input.value": "raw" } }];
+  const span = provider.getTracer("other").startSpan("work", { attributes, links });
   span.recordException(new Error("CANARY"));
   span.addEvent("retrying", { attempt: 2, "gen_ai.tool.call.arguments": "CANARY" });
   span.setStatus({ code: 2, message: "CANARY" }).end();
@@ -39,6 +41,8 @@ const RAW = Object.fromEntries(
     "tool_arguments",
     "ai.toolCall.args",
     "traceloop.entity.input",
+    "tool.response",
+    "mcp.response.value",
     "error.message",
     "exception.stacktrace",
   ].map((name) => [name, "CANARY"]),
@@ -52,6 +56,8 @@ test("true records and harmless attributes pass, and the span is otherwise the s
     "error.type": "x",
     "gen_ai.usage.input_tokens": 3,
     "http.request.body.size": 9,
+    "rpc.response.status_code": "-32602",
+    "gen_ai.response.model": "small",
   };
   const { span, original } = exported(attributes);
   assert.deepEqual(span.attributes, attributes);
@@ -96,6 +102,15 @@ test("raw text, session ids, the status message and exceptions go, from a copy",
     [original.attributes, original.status.message, original.events.length],
     [{ ...CALL, ...RAW }, "CANARY", 2],
   );
+});
+
+test("links are scrubbed like the span that has them", () => {
+  const { span, original } = exported(CALL);
+  assert.deepEqual(span.links, [{ ...original.links[0], attributes: { reason: "retry" } }]);
+  assert.equal(original.links[0].attributes["mcp.session.id"], "CANARY");
+  const [ofList] = exported({ "mcp.method.name": "tools/list" }).span.links;
+  assert.deepEqual(ofList.attributes, { reason: "retry", "input.value": "raw" });
+  assert.deepEqual(exported(CALL, { scrub: false }).span.links, original.links);
 });
 
 test("scrub: false and keep leave them", () => {
