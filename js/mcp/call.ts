@@ -1,6 +1,7 @@
 import type { TimedCaller } from "./caller.js";
 import type { Request } from "./messages.js";
 import { type Ending, hasFailed } from "./outcome.js";
+import { UNKNOWN_TOOL } from "./schema-store.js";
 import type { Side } from "./sdk.js";
 import type { Settings } from "./settings.js";
 import { adoptActiveSpan, type CallSpan, idsOf, markFailed, startSpan } from "./span.js";
@@ -110,7 +111,9 @@ export function traceCall(settings: Settings, { side, request, tool, caller, pro
     adoptSpan: () => chooseSpan(sdkSpan),
     context: () => traced?.context,
     record({ args, isListed, intent }) {
-      const attributes = attempt("the fingerprinter", () => fingerprinter?.record(tool, args, caller));
+      // Under this name the fingerprinter may hold a schema that has expired, or is another server's.
+      const name = isListed ? tool : UNKNOWN_TOOL;
+      const attributes = attempt("the fingerprinter", () => fingerprinter?.record(name, args, caller));
       records = { tool: isListed || looksLikeName ? tool : OTHER_TOOL, attributes: attributes ?? {} };
       if (intent !== undefined) records.intent = intent;
       write();

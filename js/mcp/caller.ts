@@ -36,6 +36,17 @@ function subjectOf(authInfo: VerifiedAuth | undefined): string | undefined {
   return undefined;
 }
 
+/** Whom a stateless server is taken to give one list: the same principal, with the same grant. */
+export function audienceOf(principal: string | undefined, extra: Extra | undefined): string {
+  const authInfo = extra?.authInfo;
+  return authInfo ? JSON.stringify([principal, authInfo.clientId, authInfo.scopes]) : (principal ?? "");
+}
+
+/** The audience of a request that is no call. Unknown if a callback names principals, since that is for calls only. */
+export function listAudienceOf({ principal }: Settings, extra: Extra | undefined): string | undefined {
+  return typeof principal === "function" ? undefined : audienceOf(subjectOf(extra?.authInfo) ?? principal, extra);
+}
+
 /** Who makes a call, and in which conversation. Nothing that the client sends can name the principal. */
 export function callerOf(settings: Settings, request: Request, extra: Extra | undefined, peer: Peer): TimedCaller {
   const meta = fieldsOf(request.params?._meta);

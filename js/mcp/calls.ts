@@ -1,5 +1,5 @@
 import { type CallTrace, traceCall } from "./call.js";
-import { callerOf } from "./caller.js";
+import { audienceOf, callerOf } from "./caller.js";
 import type { Connection } from "./connection.js";
 import { type Guarded, guardCall, nameConnection, scopeOf } from "./guarding.js";
 import { hasIntent } from "./intent.js";
@@ -7,7 +7,8 @@ import type { Pass } from "./link.js";
 import { type Answer, META, type Message, type Request, textAnswer, withMeta, withNote } from "./messages.js";
 import { type Ending, endingOf } from "./outcome.js";
 import { type Recorder, snapshot } from "./recording.js";
-import { cameOverHttp, dispatchWatchingSpan, type Extra, makesSpans } from "./sdk.js";
+import type { Schema } from "./schema-store.js";
+import { dispatchWatchingSpan, type Extra, isStateless, makesSpans, serverIdOf } from "./sdk.js";
 import { hasProvider, inject, within } from "./telemetry.js";
 
 const NO_PRINCIPAL =
@@ -42,12 +43,11 @@ export interface Calls {
 }
 
 export function trackCalls(connection: Connection, recorder: Recorder): Calls {
-  const { settings, protocol, side, transport, link } = connection;
+  const { settings, protocol, side, transport, link, queue } = connection;
   // A list for each id, because a faulty client may reuse the id of a call that is under way.
   const open = new Map<unknown, OpenCall[]>();
   const connectionName = settings.guard && nameConnection();
-  /** The last call that waits to be passed on. Later ones queue behind it, so that they keep their order. */
-  let lastHeld: Promise<unknown> | undefined;
+  let server: string | undefined;
 
   function take(id: unknown): OpenCall | undefined {
     const calls = open.get(id);
@@ -102,22 +102,11 @@ export function trackCalls(connection: Connection, recorder: Recorder): Calls {
     if (request.params?._meta?.[META.relatedTask] && protocol._taskMessageQueue) end(request.id, { outcome: "task" });
   }
 
-  function hold(step: () => Promise<void> | void, until: Promise<unknown> | undefined): Promise<void> {
-    // Boxed, so that the queue waits for the step and not for the response to what it sends.
-    const passed = Promise.all([lastHeld, until]).then(() => ({ sending: step() }));
-    const leave = (): void => {
-      if (lastHeld === held) lastHeld = undefined;
-    };
-    const held = passed.then(leave, leave);
-    lastHeld = held;
-    return passed.then(({ sending }) => sending);
-  }
-
   function start({ request, admission, isOwn }: Routed, extra: Extra | undefined): Promise<void> | void {
     const { id, params } = request;
     const tool = typeof params?.name === "string" ? params.name : "";
     const { sessionId } = transport;
-    const isStateless = side === "server" && sessionId === undefined && cameOverHttp(extra);
+    const isOneRequest = isStateless(side, transport, extra);
     const client = side === "server" ? protocol.getClientVersion?.() : protocol._clientInfo;
     const caller = callerOf(settings, request, extra, { sessionId, client });
     if (settings.fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
@@ -135,8 +124,9 @@ export function trackCalls(connection: Connection, recorder: Recorder): Calls {
     function passOn(args: { compared: unknown; sent: unknown }, admitted?: Answer): Promise<void> | void {
       if (call.hasEnded) return;
       if (settings.guard) {
-        const scope = scopeOf(caller, isStateless ? undefined : connectionName);
-        call.guarded = guardCall(settings, tool, snapshot(args.compared), scope);
+        const scope = scopeOf(caller, side, isOneRequest ? undefined : connectionName);
+        server ??= serverIdOf(protocol, transport);
+        call.guarded = guardCall(settings, { server, tool, args: snapshot(args.compared) }, scope);
       }
       const answer = call.guarded?.block ? textAnswer(request, call.guarded.block, { isError: true }) : admitted;
       if (answer) return connection.reply(answered({ jsonrpc: "2.0", id, ...answer }));
@@ -147,31 +137,38 @@ export function trackCalls(connection: Connection, recorder: Recorder): Calls {
     }
 
     const args = params?.arguments;
-    const record = (current: unknown) => recorder.record(trace, tool, current, isStateless);
     if (admission && isOwn) {
       // Recorded first: on Workers, a search dies with a request that ends early.
-      const recorded = record(args);
+      const recorded = recorder.record(trace, recorder.schemaOf(tool), args);
       return admission.then((answer) => passOn(recorded, answer));
     }
+    let schema: Schema | undefined;
     if (admission) {
       let admitted: Answer | undefined;
-      const admitting = admission.then((answer) => (admitted = answer));
-      return hold(() => passOn(record(args), admitted), admitting);
+      const admitting = admission.then((answer) => {
+        admitted = answer;
+        schema = recorder.schemaOf(tool);
+      });
+      return queue.hold(() => passOn(recorder.record(trace, schema, args), admitted), admitting);
     }
-    const fetching = recorder.fetchSchema(tool, request, extra, isStateless);
+    const audience = isOneRequest ? audienceOf(caller.principal, extra) : undefined;
+    schema = recorder.schemaOf(tool, audience);
+    const fetching = schema
+      ? undefined
+      : recorder.fetchSchema(tool, request, extra, audience)?.then((fetched) => (schema = fetched));
     // Only the schema tells whether `intent` is the tool's own argument. Nothing else makes a call wait.
-    if (lastHeld || (fetching && settings.captureIntent && hasIntent(args))) {
-      return hold(() => passOn(record(args)), fetching);
+    if (!queue.isEmpty() || (fetching && settings.captureIntent && hasIntent(args))) {
+      return queue.hold(() => passOn(recorder.record(trace, schema, args)), fetching);
     }
-    if (!fetching) return passOn(record(args));
+    if (!fetching) return passOn(recorder.record(trace, schema, args));
     const kept = snapshot(args);
     const recording = fetching.then(() => {
       call.recording = undefined;
-      record(kept);
+      recorder.record(trace, schema, kept);
     });
     const sending = passOn({ compared: args, sent: args });
     // Not earlier: 2.x gives an error its own HTTP status only if it is sent during the dispatch.
-    if (isStateless) call.recording = recording;
+    if (isOneRequest) call.recording = recording;
     return sending;
   }
 

@@ -1,10 +1,13 @@
+import { listAudienceOf } from "./caller.js";
 import { type Calls, trackCalls } from "./calls.js";
 import { advertiseIntent } from "./intent.js";
 import type { Link, Listener } from "./link.js";
 import { toolsOf } from "./listing.js";
 import { isRequest, LIST_CHANGED, META, type Message, type Request } from "./messages.js";
+import { createQueue, type Queue } from "./queue.js";
 import { createRecorder } from "./recording.js";
-import { type Extra, headerOf, type Protocol, type Side, type Transport } from "./sdk.js";
+import type { Learn } from "./schemas.js";
+import { type Extra, headerOf, isStateless, type Protocol, type Side, type Transport } from "./sdk.js";
 import type { SearchMode } from "./search.js";
 import type { Settings } from "./settings.js";
 
@@ -23,6 +26,7 @@ export interface Instrumented {
 export interface Connection extends Pick<Instrumented, "settings" | "protocol" | "side"> {
   transport: Transport;
   link: Link;
+  queue: Queue;
   protocolVersion(request: Request, extra: Extra | undefined): string | undefined;
   /** Sends the caller a response of toolsift's own. */
   reply(response: Message): void;
@@ -31,8 +35,9 @@ export interface Connection extends Pick<Instrumented, "settings" | "protocol" |
 /** Sorts one connection's messages. Those that are not about tools pass untouched, and at once. */
 export function listen(instrumented: Instrumented, transport: Transport, link: Link): Listener {
   const { settings, protocol, side, search } = instrumented;
-  /** The method of each open request whose response is of interest. */
-  const awaited = new Map<unknown, string>();
+  /** The open requests whose responses are of interest: each list, with what learns it, and `initialize`. */
+  const awaited = new Map<unknown, Learn | "initialize">();
+  const queue = createQueue();
   let negotiated: unknown;
 
   const connection: Connection = {
@@ -41,6 +46,7 @@ export function listen(instrumented: Instrumented, transport: Transport, link: L
     side,
     transport,
     link,
+    queue,
     protocolVersion(request, extra) {
       const version =
         request.params?._meta?.[META.protocolVersion] ??
@@ -51,12 +57,13 @@ export function listen(instrumented: Instrumented, transport: Transport, link: L
     },
     reply: (response) => void settings.attempt("sending a response", () => link.toCaller(response)),
   };
-  const recorder = createRecorder(settings, link, side === "server" ? (protocol._serverInfo?.name ?? "") : undefined);
+  const recorder = createRecorder(connection);
   const calls: Calls = trackCalls(connection, recorder);
 
   function fromCaller(message: Message, extra?: Extra): Promise<void> | void {
     if (message.method === "notifications/cancelled") {
       awaited.delete(message.params?.requestId);
+      queue.cancel(message.params?.requestId);
       calls.end(message.params?.requestId, { outcome: "cancelled" });
     }
     if (!isRequest(message)) return link.toServer(message, extra);
@@ -66,25 +73,37 @@ export function listen(instrumented: Instrumented, transport: Transport, link: L
       instrumented.abandonLastCall = () => calls.end(id, { outcome: "cancelled" });
       return calls.start(search?.route(message, extra, transport, recorder) ?? { request: message }, extra);
     }
+    // A ping must not time out behind a slow list. Nor do responses and notifications wait: the list may need them.
+    if (queue.isEmpty() || method === "ping") return passRequest(message, extra);
+    extra?.requestSignal?.addEventListener("abort", () => queue.cancel(id));
+    return queue.holdUnlessCancelled(id, () => passRequest(message, extra));
+  }
+
+  function passRequest(message: Request, extra: Extra | undefined): Promise<void> | void {
+    const { id, method } = message;
     if (method === "tools/list" && search) {
       return search
         .list(message, extra, recorder)
         .then((answer) => connection.reply({ jsonrpc: "2.0", id, ...answer }));
     }
-    if (method === "tools/list" || method === "initialize") {
-      awaited.set(id, method);
-      extra?.requestSignal?.addEventListener("abort", () => awaited.delete(id));
-    }
-    return link.toServer(message, extra);
+    if (method !== "tools/list" && method !== "initialize") return link.toServer(message, extra);
+
+    const audience = isStateless(side, transport, extra) ? listAudienceOf(settings, extra) : undefined;
+    awaited.set(id, method === "initialize" ? method : recorder.expectList(audience));
+    extra?.requestSignal?.addEventListener("abort", () => awaited.delete(id));
+    const sending = link.toServer(message, extra);
+    // What a server's `onmessage` returns is no send.
+    if (side === "client") sending?.catch(() => awaited.delete(id));
+    return sending;
   }
 
   function readResponse(response: Message): Message {
-    const method = awaited.get(response.id);
+    const learn = awaited.get(response.id);
     awaited.delete(response.id);
     const { result } = response;
-    if (method === "initialize") negotiated = result?.protocolVersion;
-    if (method === "initialize" || !Array.isArray(result?.tools)) return response;
-    recorder.learn(toolsOf(result));
+    if (learn === "initialize") negotiated = result?.protocolVersion;
+    if (learn === "initialize" || !Array.isArray(result?.tools)) return response;
+    learn?.(toolsOf(result));
     if (!settings.captureIntent) return response;
     const tools = result.tools;
     const advertised = settings.attempt("advertising intent", () => tools.map(advertiseIntent));
@@ -100,6 +119,7 @@ export function listen(instrumented: Instrumented, transport: Transport, link: L
     },
     closed() {
       awaited.clear();
+      queue.cancelAll();
       calls.endAll({ outcome: "connection_closed" });
     },
   };

@@ -1,31 +1,40 @@
+import { createBackOff } from "./back-off.js";
 import type { CallTrace } from "./call.js";
+import type { Connection } from "./connection.js";
 import { hasIntent, intentText, withoutIntent } from "./intent.js";
-import type { Link } from "./link.js";
-import { type Listing, listAs, type Tool } from "./listing.js";
+import { type Listing, listAs } from "./listing.js";
 import type { Request } from "./messages.js";
-import { createSchemas, isRecent } from "./schemas.js";
-import type { Extra } from "./sdk.js";
-import type { Settings } from "./settings.js";
+import type { Schema } from "./schema-store.js";
+import { createSchemas, isRecent, type Learn } from "./schemas.js";
+import { type Extra, mayStartAuthorization } from "./sdk.js";
 
 const MOST_DELAY_MS = 2000;
+/** How often toolsift asks for a list that keeps changing on its way. */
+const MOST_TRIES = 3;
 
-/** Keeps a connection's schemas, and records arguments by them. */
+const MUST_LIST =
+  "a call has no argument records, because its tool's schema is not known. A client with an authProvider " +
+  "must call listTools() before its first call, and after the list changes";
+
+/** Keeps a connection's schemas, and records arguments by them. See `Schemas` for what an `audience` is. */
 export interface Recorder {
-  learn(tools: readonly Tool[]): void;
+  /** To be called as a list is asked for. */
+  expectList(audience?: string): Learn;
   expire(): void;
   /** Lists the tools that the sender of this request may list, and learns them. */
   list(request: Request, extra: Extra | undefined): Promise<Listing>;
-  /** Starts to fetch the tool's schema if it is not known, and then gives a promise, which never rejects. */
+  schemaOf(tool: string, audience?: string): Schema | undefined;
+  /** Starts to fetch a schema that is not known, if that is of use. The promise never rejects. */
   fetchSchema(
     tool: string,
     request: Request,
     extra: Extra | undefined,
-    isStateless: boolean,
-  ): Promise<void> | undefined;
+    audience: string | undefined,
+  ): Promise<Schema | undefined> | undefined;
   /** Gives a list a little time to arrive. Nothing if one has lately failed to: no call should pay for that again. */
   waitBriefly(listing: Promise<unknown>): Promise<void> | undefined;
   /** Returns the arguments that make up the call, and those that the server is to get. */
-  record(trace: CallTrace, tool: string, args: unknown, isStateless: boolean): { compared: unknown; sent: unknown };
+  record(trace: CallTrace, schema: Schema | undefined, args: unknown): { compared: unknown; sent: unknown };
 }
 
 /** The arguments as they are now, for later use: a tool may change the objects that it is given. */
@@ -37,35 +46,53 @@ export function snapshot(args: unknown): unknown {
   }
 }
 
-export function createRecorder(settings: Settings, link: Link, serverName: string | undefined): Recorder {
-  const { fingerprinter, captureIntent, store, attempt } = settings;
-  const schemas = createSchemas(store, fingerprinter, serverName);
+export function createRecorder({ settings, protocol, side, transport, link }: Connection): Recorder {
+  const { fingerprinter, captureIntent, guard, store, attempt } = settings;
+  const schemas = createSchemas(store, side === "server" ? (protocol._serverInfo?.name ?? "") : undefined);
   const needsSchemas = fingerprinter !== undefined || captureIntent === true;
-  let fetching: Promise<Tool[]> | undefined;
+  // A client's guard must know an intent that the server asks for, which only a list that passed here can have done.
+  const readsLists = needsSchemas || (guard !== undefined && side === "client");
+  const backOff = createBackOff();
+  /** Resolves to whether the list was learnt. */
+  let fetching: Promise<boolean> | undefined;
 
-  function learn(tools: readonly Tool[]): void {
-    if (needsSchemas) attempt("reading the tools' schemas", () => schemas.learn(tools));
+  function expectList(audience?: string): Learn {
+    if (!readsLists) return () => true;
+    const learn = schemas.expect(audience);
+    return (tools) => attempt("reading the tools' schemas", () => learn(tools)) ?? true;
   }
 
-  async function list(request: Request, extra: Extra | undefined): Promise<Listing> {
-    const listing = await listAs(link, request, extra);
-    learn(listing.tools);
-    return listing;
+  async function list(request: Request, extra: Extra | undefined, audience?: string) {
+    for (let tries = 1; ; tries++) {
+      const learn = expectList(audience);
+      const listing = await listAs(link, request, extra);
+      const isLearnt = !listing.error && learn(listing.tools);
+      if (isLearnt || listing.error || tries === MOST_TRIES) return { ...listing, isLearnt };
+    }
+  }
+
+  async function fetchAll(request: Request, extra: Extra | undefined, audience?: string): Promise<boolean> {
+    const { error, isLearnt } = await list(request, extra, audience);
+    fetching = undefined;
+    if (isLearnt) backOff.reset();
+    else backOff.fail();
+    if (!isLearnt && !link.isClosed()) settings.report("tools/list failed, so some calls get no records", error);
+    return isLearnt;
   }
 
   return {
-    learn,
+    expectList,
     list,
+    schemaOf: schemas.get,
     expire: schemas.expire,
-    fetchSchema(tool, request, extra, isStateless) {
-      if (!needsSchemas || schemas.isCurrent(tool, isStateless)) return undefined;
-      fetching ??= list(request, extra).then(({ tools, error }) => {
-        fetching = undefined;
-        if (error && !link.isClosed()) settings.report("tools/list failed, so some calls get no records", error);
-        return tools;
-      });
-      return fetching.then((tools) => {
-        if (!tools.some(({ name }) => name === tool)) schemas.markAbsent(tool);
+    fetchSchema(tool, request, extra, audience) {
+      if (!needsSchemas || schemas.isAbsent(tool) || backOff.isPaused()) return undefined;
+      if (side === "client" && mayStartAuthorization(transport)) return void settings.warnOnce(MUST_LIST);
+      fetching ??= fetchAll(request, extra, audience);
+      return fetching.then((isLearnt) => {
+        const schema = schemas.get(tool);
+        if (isLearnt && !schema) schemas.markAbsent(tool);
+        return schema;
       });
     },
     waitBriefly(listing) {
@@ -79,10 +106,10 @@ export function createRecorder(settings: Settings, link: Link, serverName: strin
         listing.then(() => resolve(clearTimeout(timer)));
       });
     },
-    record(trace, tool, args, isStateless) {
-      const schema = schemas.get(tool, isStateless);
-      if (schema) attempt("reading the tools' schemas", () => schemas.load(schema));
-      const isListed = schema !== undefined;
+    record(trace, schema, args) {
+      // Another server may have given the fingerprinter a tool of the same name.
+      const isListed =
+        schema !== undefined && attempt("reading the tools' schemas", () => store.ready(schema)) === true;
       const isOurs = schema?.intent === "none" && captureIntent === true;
       if (!hasIntent(args) || !(isOurs || schema?.intent === "toolsift")) {
         trace.record({ args, isListed, intent: undefined });

@@ -25,6 +25,11 @@ export interface Transport {
   onclose?: () => void;
   sessionId?: string;
   setScopeChallengeResolver?: unknown;
+  /** A client's, over HTTP. */
+  _authProvider?: unknown;
+  _url?: URL;
+  /** A client's, over stdio. */
+  _serverParams?: { command?: string; args?: string[] };
 }
 
 export interface Implementation {
@@ -44,6 +49,7 @@ export interface Protocol {
   transport?: Transport;
   callTool?: unknown;
   getClientVersion?(): Implementation | undefined;
+  getServerVersion?(): Implementation | undefined;
   /** 2.x */
   getNegotiatedProtocolVersion?(): string | undefined;
   _serverInfo?: Implementation;
@@ -73,8 +79,25 @@ export function isVersion2(protocol: Protocol): boolean {
   return typeof protocol.getNegotiatedProtocolVersion === "function";
 }
 
-export function cameOverHttp(extra: Extra | undefined): boolean {
+function cameOverHttp(extra: Extra | undefined): boolean {
   return (extra?.request ?? extra?.requestInfo) !== undefined;
+}
+
+/** Whether each request may be another caller's, on a server that is rebuilt for it. */
+export function isStateless(side: Side, transport: Transport, extra: Extra | undefined): boolean {
+  return side === "server" && transport.sessionId === undefined && cameOverHttp(extra);
+}
+
+/** Such a transport answers a 401 or 403 by sending its user to authorize, and no request can opt out. */
+export function mayStartAuthorization(transport: Transport): boolean {
+  return Boolean(transport._authProvider);
+}
+
+/** Tells the server at one end of a connection from others, and stays the same when that connects again. */
+export function serverIdOf(protocol: Protocol, transport: Transport): string {
+  const { name } = protocol._serverInfo ?? protocol.getServerVersion?.() ?? {};
+  const { command, args } = transport._serverParams ?? {};
+  return JSON.stringify([name, transport._url, command, args]);
 }
 
 export function headerOf(extra: Extra | undefined, name: string): string | undefined {

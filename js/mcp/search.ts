@@ -120,7 +120,7 @@ export function createSearchMode(server: unknown, options: SearchOptions, settin
     route(request, extra, transport, recorder) {
       const name = request.params?.name;
       if (name === searchTool) {
-        recorder.learn([searchToolOf(names)]);
+        recorder.expectList()([searchToolOf(names)]);
         return { request, isOwn: true, admission: search(request, extra, recorder).catch(orInternalError) };
       }
       if (name !== callTool) return undefined;

@@ -3,7 +3,7 @@ import { describe, test } from "node:test";
 import { createLoopGuard } from "toolsift";
 import { instrument } from "toolsift/mcp";
 import { observer, textOf } from "./support/observe.js";
-import { join, sdks } from "./support/sdks.js";
+import { join, newClient, sdks } from "./support/sdks.js";
 import { handlerServer, text, toolServer } from "./support/servers.js";
 import { setups, statelessSetups } from "./support/setups.js";
 
@@ -99,5 +99,61 @@ for (const sdk of sdks) {
         ["tool_error", "tool_error", "tool_error", "blocked"],
       );
     });
+  });
+}
+
+for (const sdk of sdks) {
+  for (const side of ["server", "client"]) {
+    /** Clients of three servers in one conversation, on which every tool but `edit` fails. */
+    function connectAll(t, settings) {
+      const guard = createLoopGuard({ block: true, ...settings });
+      const options = { guard, principal: "user", conversationId: "chat" };
+      const connect = (name) => {
+        const peers = { server: new sdk.McpServer({ name, version: "1" }), client: newClient(sdk) };
+        peers.server.registerTool(SEND.name, {}, () => text("ran", { isError: true }));
+        peers.server.registerTool("edit", {}, () => text("edited"));
+        instrument(peers[side], options);
+        return join(t, sdk, peers.server, peers.client);
+      };
+      return Promise.all(["drive", "wiki", "mail"].map(connect));
+    }
+
+    test(`${sdk.name} ${side}: a loop on one server blocks no other, and progress on any lifts it`, async (t) => {
+      for (const call of [SEND, { name: SEND.name }]) {
+        const clients = await connectAll(t);
+        for (const client of clients) {
+          const ran = (await repeat(4, () => client.callTool(call))).map((result) => textOf(result).startsWith("ran"));
+          assert.deepEqual(ran, [true, true, true, false]);
+        }
+        await clients[0].callTool({ name: "edit" });
+        assert.match(textOf(await clients[2].callTool(call)), /^ran/);
+      }
+    });
+
+    test(`${sdk.name} ${side}: exempt holds on every server`, async (t) => {
+      for (const client of await connectAll(t, { exempt: [SEND.name] })) {
+        assert.deepEqual((await repeat(5, () => client.callTool(SEND))).map(textOf), Array(5).fill("ran"));
+      }
+    });
+  }
+
+  test(`${sdk.name}: a client with only a guard sees through a reworded intent`, async (t) => {
+    const client = instrument(newClient(sdk), { guard: createLoopGuard({ block: true }) });
+    await join(t, sdk, instrument(toolServer(sdk), { captureIntent: true }), client);
+    await client.listTools();
+    const intents = ["bill Ana", "try again", "third go", "please work"];
+    const send = () => client.callTool({ ...SEND, arguments: { ...SEND.arguments, intent: intents.pop() } });
+    assert.match(textOf((await repeat(4, send)).at(-1)), /was not run/);
+  });
+}
+
+for (const { name, sdk, serve } of setups.filter(({ isStateless }) => !isStateless)) {
+  test(`${name}: strangers who send the same conversation id are not pooled`, async (t) => {
+    const guard = createLoopGuard({ block: true });
+    const { connect } = await serve(t, () => instrument(toolServer(sdk), { guard }));
+    const [first, second] = [await connect({ token: "nameless" }), await connect({ token: "nameless" })];
+    const call = { ...SEND, _meta: { "toolsift/conversationId": "1" } };
+    assert.match(textOf((await repeat(4, () => first.callTool(call))).at(-1)), /was not run/);
+    assert.equal(textOf(await second.callTool(call)), "no nobody");
   });
 }

@@ -121,6 +121,17 @@ for (const sdk of sdks) {
       await until(() => collectGarbage() ?? spans.every((span) => span.deref() === undefined));
     });
 
+    test("a list that could not be sent is no longer awaited", async (t) => {
+      const { options, fingerprinter } = observer();
+      const client = await join(t, sdk, toolServer(sdk));
+      const send = t.mock.method(client.transport, "send", async () => fail());
+      await assert.rejects(instrument(client, options).listTools(), /broken/);
+      // An entry that was left behind would take this for its answer.
+      const { id } = send.mock.calls[0].arguments[0];
+      client.transport.onmessage({ jsonrpc: "2.0", id, result: { tools: [tool("late")] } });
+      assert.deepEqual(fingerprinter.plan(), []);
+    });
+
     test("a server and a client can be instrumented after they connect, and again connect", async (t) => {
       const { options, calls } = observer();
       const server = toolServer(sdk);

@@ -1,0 +1,44 @@
+import type { RequestId } from "./messages.js";
+
+type Step = () => Promise<void> | void;
+
+/** Keeps a caller's requests in order while one of them waits. */
+export interface Queue {
+  isEmpty(): boolean;
+  /** Takes the step after all earlier ones, and after `until`. */
+  hold(step: Step, until?: Promise<unknown>): Promise<void>;
+  /** Holds a request that is to be dropped if it is cancelled meanwhile, since its cancellation has gone ahead. */
+  holdUnlessCancelled(id: RequestId, step: Step): Promise<void>;
+  cancel(id: unknown): void;
+  cancelAll(): void;
+}
+
+export function createQueue(): Queue {
+  const wanted = new Set<{ id: RequestId }>();
+  let last: Promise<unknown> | undefined;
+
+  function hold(step: Step, until?: Promise<unknown>): Promise<void> {
+    // Boxed, so that the queue waits for the step and not for the response to what it sends.
+    const passed = Promise.all([last, until]).then(() => ({ sending: step() }));
+    const leave = (): void => {
+      if (last === held) last = undefined;
+    };
+    const held = passed.then(leave, leave);
+    last = held;
+    return passed.then(({ sending }) => sending);
+  }
+
+  return {
+    isEmpty: () => last === undefined,
+    hold,
+    holdUnlessCancelled(id, step) {
+      const request = { id };
+      wanted.add(request);
+      return hold(() => (wanted.delete(request) ? step() : undefined));
+    },
+    cancel(id) {
+      for (const request of wanted) if (request.id === id) wanted.delete(request);
+    },
+    cancelAll: () => wanted.clear(),
+  };
+}
