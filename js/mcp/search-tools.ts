@@ -30,6 +30,8 @@ export function callToolOf({ searchTool, callTool }: ToolNames, behind: readonly
       type: "object",
       description: "The arguments, by the tool's input schema.",
       additionalProperties: true,
+      // A client cannot tell which of these are secrets, so this has it record only their presence.
+      writeOnly: true,
     },
   };
   return {

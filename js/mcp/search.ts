@@ -1,5 +1,4 @@
 import { checkOptions, mustBe } from "../host/options.js";
-import { readHeading } from "../host/tools.js";
 import type { Routed } from "./calls.js";
 import { advertiseIntent } from "./intent.js";
 import type { Tool } from "./listing.js";
@@ -7,9 +6,10 @@ import { type Answer, fieldsOf, INTERNAL_ERROR, isFields, type Request, textAnsw
 import type { Recorder } from "./recording.js";
 import { checkScopesUnwrapped } from "./scopes.js";
 import { type Extra, protocolOf, type Transport } from "./sdk.js";
+import { rankListed } from "./search-index.js";
 import { callToolOf, needsDirectCall, queryOf, searchToolOf } from "./search-tools.js";
 import { checkMethod, type Settings } from "./settings.js";
-import type { SearchIndex, SearchOptions } from "./types.js";
+import type { SearchOptions } from "./types.js";
 
 /**
  * Every answer starts from a fresh `tools/list` made as the caller, so that the server's own rules decide what is
@@ -39,21 +39,6 @@ function readOptions(options: SearchOptions) {
   }
   if (searchTool === callTool) throw new TypeError("toolsift: search.searchTool and search.callTool must differ");
   return { index, pinned, limit, minCosine, searchTool, callTool };
-}
-
-/** Tools on their way into each index. Every update carries them all, so that overlapping ones lose none. */
-const beingAdded = new WeakMap<object, Map<string, Tool>>();
-
-async function addMissing(index: SearchIndex, listed: readonly Tool[]): Promise<void> {
-  const indexed = new Set(index.tools.map((tool) => readHeading(tool).name));
-  const missing = listed.filter(({ name }) => !indexed.has(name));
-  if (missing.length === 0) return;
-  const adding = new Map([...(beingAdded.get(index) ?? [])].filter(([name]) => !indexed.has(name)));
-  for (const tool of missing) adding.set(tool.name, tool);
-  beingAdded.set(index, adding);
-  // Tools that came in a record have their names in its keys only, so the server's definitions take their place.
-  const named = index.tools.filter((tool) => readHeading(tool).name !== undefined);
-  await index.update([...named, ...adding.values()]);
 }
 
 export function createSearchMode(server: unknown, options: SearchOptions, settings: Settings): SearchMode {
@@ -93,12 +78,10 @@ export function createSearchMode(server: unknown, options: SearchOptions, settin
     if (query === undefined) return refusal(request, `${searchTool} needs a "query", as text.`);
     const { tools, error } = await recorder.list(request, extra);
     if (error) return { error };
-    await addMissing(index, tools).catch((cause) => settings.report("adding tools to search.index failed", cause));
 
-    const visible = new Map<unknown, Tool>(tools.map((tool) => [tool.name, tool]));
-    const only = (tool: unknown): boolean => visible.has(readHeading(tool).name);
-    const matches = await index.rank(query, { limit, only, ...(minCosine !== undefined && { minCosine }) });
-    const found = [...new Set(matches.flatMap(({ name }) => visible.get(name) ?? []))].map((tool) => {
+    const limits = { limit, ...(minCosine !== undefined && { minCosine }) };
+    const report = (cause: unknown): void => settings.report("adding tools to search.index failed", cause);
+    const found = (await rankListed(index, tools, query, limits, report)).map((tool) => {
       const { name, description, inputSchema, annotations } = shown(tool);
       return { name, description, inputSchema, annotations };
     });

@@ -72,13 +72,13 @@ export interface TracedCall {
 /** The part of a `ToolIndex`, of tools in any shape, that search uses. */
 export interface SearchIndex {
   readonly tools: readonly unknown[];
-  rank(query: string, options: object): Promise<{ name: string }[]>;
+  rank(query: string, options: object): Promise<{ tool: unknown }[]>;
   update(tools: unknown): Promise<unknown>;
 }
 
 /** Makes a server list a search tool and a call tool in place of its whole catalog. */
 export interface SearchOptions {
-  /** Ranks the tools. Those that the server lists and the index lacks are added to it. */
+  /** Ranks the tools. Definitions that the server lists and the index lacks are added to it. */
   index: SearchIndex;
   /** The names of tools that stay in the list. */
   pinned?: readonly string[] | undefined;
