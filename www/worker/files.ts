@@ -1,8 +1,9 @@
-import { type Call, createTraceReader } from "toolsift";
+import { type Call, createTraceReader, type TraceFormat } from "toolsift";
 import { createCapture } from "../capture/capture.js";
 import { encodingOf } from "../ui/encoding.js";
 import { fetchOwn } from "../ui/fetch.js";
 import { count, reasonOf } from "../ui/format.js";
+import { gunzipped } from "./gunzip.js";
 
 /** A file of the user's, or one that the page's own server holds. */
 export type Source = File | { name: string; path: string };
@@ -10,13 +11,14 @@ export type Source = File | { name: string; path: string };
 /** What came of reading one source. */
 export interface Reading {
   name: string;
-  format?: string;
+  format?: TraceFormat | "har" | "live";
   calls: Call[];
   /** Why it has no calls, or why they tell less than they might. */
   problems: string[];
 }
 
-type Parser = { push(piece: Uint8Array): void; end(): Omit<Reading, "name"> };
+type Pieces = AsyncGenerator<Uint8Array>;
+type Parser = { push(piece: Uint8Array): void; end(isDamaged: boolean): Omit<Reading, "name"> };
 
 /** Enough of a file's start to tell a HAR by. */
 const OPENING_BYTES = 256;
@@ -27,61 +29,60 @@ export async function readSource(source: Source, onProgress: (share: number) => 
   let parser: Parser | undefined;
   const damage: string[] = [];
   try {
-    const [opening, whole] = await peek(await unzipped(await bytesOf(source, onProgress)));
-    const pieces = whole.getReader();
+    const [opening, whole] = await peek(await unzipped(bytesOf(source, onProgress)));
     const encoding = encodingOf(opening);
     const isHar = /^\s*\{\s*"log"\s*:\s*\{/.test(new TextDecoder(encoding).decode(opening));
     parser = isHar ? harParser(encoding) : traceParser();
-    for (let next = await pieces.read(); !next.done; next = await pieces.read()) parser.push(next.value);
+    for await (const piece of whole) parser.push(piece);
   } catch (error) {
     damage.push(`Reading stopped: ${reasonOf(error)}`);
   }
-  const { calls = [], format, problems = [] } = parser?.end() ?? {};
+  const { calls = [], format, problems = [] } = parser?.end(damage.length > 0) ?? {};
   return { name: source.name, format, calls, problems: [...damage, ...problems] };
 }
 
-async function bytesOf(source: Source, onProgress: (share: number) => void): Promise<ReadableStream<Uint8Array>> {
+async function* bytesOf(source: Source, onProgress: (share: number) => void): Pieces {
   const response = source instanceof File ? new Response(source) : await fetchOwn(source.path);
   const size = source instanceof File ? source.size : Number(response.headers.get("Content-Length"));
+  const pieces = (response.body ?? new Blob().stream()).getReader();
   let read = 0;
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(piece, output) {
-      read += piece.length;
-      if (size > 0) onProgress(Math.min(1, read / size));
-      output.enqueue(piece);
-    },
-  });
-  return (response.body ?? new Blob().stream()).pipeThrough(counter);
+  for (let next = await pieces.read(); !next.done; next = await pieces.read()) {
+    read += next.value.length;
+    if (size > 0) onProgress(Math.min(1, read / size));
+    yield next.value;
+  }
 }
 
-/** The first bytes of a stream, and a stream that still begins with them. */
-async function peek(stream: ReadableStream<Uint8Array>): Promise<[Uint8Array, ReadableStream<Uint8Array>]> {
-  const [look, whole] = stream.tee();
-  const pieces = look.getReader();
+/** The first bytes of some pieces, and pieces that still begin with them. */
+async function peek(pieces: Pieces): Promise<[Uint8Array, Pieces]> {
+  const taken: Uint8Array[] = [];
   const opening: number[] = [];
   while (opening.length < OPENING_BYTES) {
-    const { done, value } = await pieces.read();
+    const { done, value } = await pieces.next();
     if (done) break;
+    taken.push(value);
     opening.push(...value.subarray(0, OPENING_BYTES));
   }
-  // This settles only when the other branch ends, and that branch reports any failure.
-  pieces.cancel().catch(() => {});
-  return [Uint8Array.from(opening), whole];
+  async function* whole(): Pieces {
+    yield* taken;
+    yield* pieces;
+  }
+  return [Uint8Array.from(opening), whole()];
 }
 
-async function unzipped(stream: ReadableStream<Uint8Array>): Promise<ReadableStream<Uint8Array>> {
-  const [[first, second], whole] = await peek(stream);
-  if (first !== 0x1f || second !== 0x8b) return whole;
-  return whole.pipeThrough(new DecompressionStream("gzip") as ReadableWritablePair<Uint8Array, Uint8Array>);
+async function unzipped(pieces: Pieces): Promise<Pieces> {
+  const [[first, second], whole] = await peek(pieces);
+  return first === 0x1f && second === 0x8b ? gunzipped(whole) : whole;
 }
 
 function traceParser(): Parser {
   const reader = createTraceReader();
   return {
     push: (piece) => reader.push(piece),
-    end() {
+    end(isDamaged) {
       const { calls, format, skipped, problem } = reader.end();
-      const problems = problem ? [problem.message] : [];
+      // The calls may lie beyond the damage, so the reader's account of why there are none would mislead.
+      const problems = problem && (calls.length > 0 || !isDamaged) ? [problem.message] : [];
       if (skipped.count > 0 && format !== "unknown") {
         const places = skipped.places.slice(0, PLACES_NAMED).map(({ line, reason }) => `line ${line} (${reason})`);
         const more = skipped.count > places.length ? " and more" : "";
