@@ -86,6 +86,54 @@ test("of whole spans, the first pair that can be compared is shown", "", async (
   await shows(overlay(page), /6 shared bits of 9.*2 only in B.*1 only in D/);
 });
 
+test("each span keeps its own tool and scope, however many arguments it has", "", async (page) => {
+  const attributes = (scope, records) => ({
+    "toolsift.arg_scope_id": scope.repeat(16),
+    ...Object.fromEntries(Object.entries(records).map(([name, record]) => [`toolsift.arg.${name}`, record])),
+  });
+  const asCall = (tool, attributes) => ({ tool, attributes });
+  const asAttributes = (tool, attributes) => ({ ...attributes, "gen_ai.tool.name": tool });
+  const asZipkin = (tool, tags) => ({ traceId: "1".repeat(32), id: "2".repeat(16), name: `tools/call ${tool}`, tags });
+  for (const shape of [asCall, asAttributes, asZipkin]) {
+    for (const others of [{ limit: '{"value":5}' }, { limit: '{"value":5}', page: '{"value":1}' }]) {
+      for (const [tool, scope, sentence] of [
+        ["search", "b", /Not comparable.*different scopes/],
+        ["find", "a", /Not comparable.*search and find/],
+        ["search", "a", /Similar/],
+      ]) {
+        const text = [
+          shape("search", attributes("a", { q: recordA, ...others })),
+          shape(tool, attributes(scope, { q: recordB })),
+        ]
+          .map((span) => JSON.stringify(span))
+          .join("\n");
+        await paste(page, text);
+        assert.match(await overlay(page).innerText(), sentence, text);
+        assert.equal(await card(page, "Input").locator(".notice").count(), 0, text);
+      }
+    }
+  }
+  for (const value of [recordB, B]) {
+    await paste(page, `${JSON.stringify(asCall("search", attributes("a", { q: recordA })))}\n${value}`);
+    assert.match(await overlay(page).innerText(), /6 shared bits of 9/, value);
+  }
+});
+
+test("loose text with several scopes or tools gets a warning, and no guess", "", async (page) => {
+  const rows = (scope, tool, record) => `arg.q: ${record}\narg_scope_id: ${scope.repeat(16)}\ntool.name: ${tool}\n`;
+  await paste(page, rows("a", "search", recordA) + rows("b", "search", recordB));
+  await shows(card(page, "Input").locator(".notice"), "names 2 scopes");
+  assert.deepEqual((await card(page, "Value A").locator("dt").allTextContents()).slice(0, 3), [
+    "tool",
+    "argument",
+    "fp",
+  ]);
+  await paste(page, rows("a", "search", recordA) + rows("a", "find", recordB));
+  await shows(card(page, "Input").locator(".notice"), "names 2 tools");
+  await paste(page, rows("a", "search", recordA) + rows("a", "search", recordB));
+  assert.equal(await card(page, "Input").locator(".notice").count(), 0);
+});
+
 test("helps with nothing, with one value and with a cut one", "", async (page) => {
   await paste(page, "");
   await shows(overlay(page), "Paste two fingerprints");
@@ -102,6 +150,14 @@ test("a link opens a pair", `#a=${B.toUpperCase()}&b=${A}`, async (page) => {
   assert.equal(await page.getByRole("link", { name: "Link to this pair" }).getAttribute("href"), `#a=${B}&b=${A}`);
   await page.goto(page.url().replace(/#.*/, `#a=${A}&b=${A}`));
   await shows(overlay(page), "Same bits");
+});
+
+test("a link says which of its values is not a fingerprint", `#a=${A}&b=zz`, async (page) => {
+  const warnings = card(page, "Input").locator(".notice");
+  await shows(warnings, "“b” is not a fingerprint");
+  assert.equal(await warnings.count(), 1);
+  await paste(page, `${A} ${B}`);
+  assert.equal(await warnings.count(), 0);
 });
 
 test("three or more give a matrix, whose cells choose the pair", "", async (page) => {

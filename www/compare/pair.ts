@@ -1,7 +1,7 @@
 import { type Names, overlay, verdict } from "../bits/overlay.js";
 import { type Relation, relate } from "../records.js";
 import { type Child, h } from "../ui/dom.js";
-import type { Pasted } from "./parse.js";
+import type { Pasted } from "./scan.js";
 
 /** Either how two values relate, or why that cannot be said. */
 export type Judgement = Relation & { obstacle?: string };

@@ -1,89 +1,60 @@
-import { type ArgumentRecord, hash } from "../records.js";
+import { type Call, readTraces } from "toolsift";
+import { readRecord } from "../records.js";
+import { type Pasted, type Scan, scan } from "./scan.js";
 
-/** A record found in pasted text, with whatever the text says of where it comes from. */
-export interface Pasted extends ArgumentRecord {
-  argument?: string;
-  tool?: string;
-  scopeId?: string;
+interface Parsed {
+  values: Pasted[];
+  problems: string[];
 }
 
-const MEMBERS = { eq: "eq", digest: "eq", fp: "fp", similarity: "fp", fpx: "fpx" } as const;
-
-// Between a name and its value: plain, or in the key-value shapes of OTLP and Jaeger.
-const IS = String.raw`(?:[\s:=,{]{1,40}(?:type|string|value|stringValue)\b){0,4}[\s:=]{1,40}`;
-// 32 digits, whole or in groups, as a narrow column wraps them.
-const HEX = String.raw`(?:0x)?(?<hex>[\da-f]{32}|(?:[\da-f]\s{0,40}){31}[\da-f])\b`;
-
-const TOKEN = new RegExp(
-  [
-    String.raw`arg_scope_id${IS}(?<scopeId>[\da-f]{16})\b`,
-    String.raw`\btool(?:\.name)?\b(?=\s{0,40}[:=,\t]|(?<=name))${IS}(?<tool>[\w./-]+)`,
-    String.raw`\barg\.(?<argument>[\w.-]+?)(?=\.(?:eq|digest|fpx?|similarity|count|present|value)\b|[^\w.-]|$)`,
-    // Trace ids have 32 digits too.
-    String.raw`(?:trace|span|parent|session)[_.\s-]?id${IS}(?:0x)?[\da-f-]+`,
-    String.raw`\{\s{0,40}value\s{0,40}:\s{0,40}(?<value>[^{}]{1,400})\}`,
-    String.raw`\bcount${IS}(?<count>\d{1,9})\b`,
-    String.raw`\b(?<present>present)${IS}true`,
-    String.raw`\b(?:(?<member>eq|digest|fpx?|similarity)${IS})?${HEX}`,
-    String.raw`\b(?:0x)?(?<broken>[\da-f]{20,})\b`,
-    String.raw`(?<end>\})`,
-  ].join("|"),
-  "gi",
-);
-
-/** Quotes and escapes come in any number of layers, and none of them carries meaning. */
-function withoutQuoting(text: string): string {
-  return text
-    .replace(/(?:%[\da-f]{2})|\\u00[\da-f]{2}/gi, (code) => String.fromCharCode(Number.parseInt(code.slice(-2), 16)))
-    .replace(/[\u00ad\u200b-\u200f\u2060\ufeff]/g, "")
-    .replace(/\\[nrt]|&(?:amp;)?(?:quot|apos|nbsp|#\d+|#x[\da-f]+);|[\\"'`‘’“”]/gi, " ");
-}
+const PLACES = [
+  ["scopeId", "scope"],
+  ["tool", "tool"],
+] as const;
 
 /** Finds the fingerprints and records in text copied from a trace UI, a log or a terminal. */
-export function parsePasted(text: string): { values: Pasted[]; problems: string[] } {
-  const values: Pasted[] = [];
-  const problems: string[] = [];
-  const context = { tool: [] as string[], scopeId: [] as string[] };
-  let argument: string | undefined;
-  let open: Pasted | undefined;
+export function parsePasted(text: string): Parsed {
+  const { calls, skipped } = readTraces(text);
+  // A skipped part may be a bare fingerprint or a cut span, which only a scan can read.
+  const values = skipped.count === 0 ? calls.flatMap(valuesOf) : [];
+  return values.length > 0 ? { values, problems: [] } : placed(partsOf(text).map(scan));
+}
 
-  /** The record that the next member belongs to. A member that it already has starts another. */
-  const recordFor = (member?: keyof Pasted): Pasted => {
-    if (!open || (member && open[member] !== undefined)) {
-      open = { argument };
-      values.push(open);
-    }
-    return open;
-  };
-  const close = (): void => {
-    open = argument = undefined;
-  };
+function valuesOf({ tool, attributes }: Call): Pasted[] {
+  return Object.entries(attributes).flatMap(([name, record]) => {
+    const [, prefix, argument] = /^(.*?)\.arg\.(.+)$/s.exec(name) ?? [];
+    if (argument === undefined) return [];
+    const scopeId = attributes[`${prefix}.arg_scope_id`];
+    return { ...readRecord(record), argument, tool, scopeId: typeof scopeId === "string" ? scopeId : undefined };
+  });
+}
 
-  for (const { groups: token = {} } of withoutQuoting(text).matchAll(TOKEN)) {
-    const hex = hash(token.hex?.replace(/\s/g, ""));
-    if (token.scopeId) context.scopeId.push(token.scopeId.toLowerCase());
-    else if (token.tool) context.tool.push(token.tool);
-    else if (token.argument) {
-      if (token.argument !== argument) close();
-      argument = token.argument;
-    } else if (token.count) recordFor("count").count = Number(token.count);
-    else if (token.present) recordFor();
-    else if (token.member) {
-      const member = MEMBERS[token.member.toLowerCase() as keyof typeof MEMBERS];
-      recordFor(member)[member] = hex;
-    } else if (hex || token.value) {
-      values.push(hex ? { argument, fp: hex } : { argument, value: token.value?.replace(/\s+/g, " ").trim() });
-      close();
-    } else if (token.broken) {
-      problems.push(`${token.broken.slice(0, 8)}… has ${token.broken.length} hex digits, and a fingerprint has 32.`);
-    } else if (token.end && open) close();
+/** Each object of a run of JSON objects, such as the attributes of several spans. Other text has no clear seams. */
+function partsOf(text: string): string[] {
+  try {
+    const parts: unknown[] = JSON.parse(`[${text.replace(/\}\s*\{/g, "},{")}]`).flat();
+    return parts.every((part) => typeof part === "object") ? parts.map((part) => JSON.stringify(part)) : [text];
+  } catch {
+    return [text];
   }
+}
 
-  // A span names its tool and scope before or after its arguments, so they are shared out evenly.
-  for (const name of ["tool", "scopeId"] as const) {
-    const each = values.length / context[name].length;
-    if (!Number.isInteger(each)) continue;
-    for (const [position, value] of values.entries()) value[name] = context[name][Math.floor(position / each)];
+/** A span names its tool and scope before or after its arguments, so a value gets one only where it has no rival. */
+function placed(scans: Scan[]): Parsed {
+  const values = scans.flatMap((part) => part.values);
+  const problems = scans.flatMap((part) => part.problems);
+  for (const [place, noun] of PLACES) {
+    const inText = new Set(scans.flatMap(({ named }) => [...named[place]]));
+    for (const { named, values: inPart } of scans) {
+      const [only, rival] = named[place].size > 0 ? named[place] : inText;
+      if (rival === undefined) for (const value of inPart) value[place] = only;
+    }
+    if (inText.size > 1 && values.some((value) => value[place] === undefined)) {
+      problems.push(
+        `The text names ${inText.size} ${noun}s, and it is not clear which value belongs to which. ` +
+          `A score across ${noun}s means nothing: paste values of one ${noun}, or whole spans as JSON.`,
+      );
+    }
   }
   return { values, problems };
 }

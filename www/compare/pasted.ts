@@ -6,7 +6,8 @@ import { count, score } from "../ui/format.js";
 import { button, card, empty, field, notice, PRIVATE_INPUT, table } from "../ui/parts.js";
 import { demoRecords } from "./demo.js";
 import { judge, pairParts } from "./pair.js";
-import { type Pasted, parsePasted } from "./parse.js";
+import { parsePasted } from "./parse.js";
+import type { Pasted } from "./scan.js";
 
 const NAMES = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
@@ -19,24 +20,24 @@ const EXAMPLES = {
 const nameOf = (position: number): string => NAMES[position] ?? "";
 
 /** Compares fingerprints and records that are pasted as text. */
-export function pastedPanel(): { element: HTMLElement; show(text: string): void } {
+export function pastedPanel(): { element: HTMLElement; show(text: string, warnings?: string[]): void } {
   const input = h("textarea", { ...PRIVATE_INPUT, class: "code", rows: 4 });
   const remarks = h("div", { class: "stack", role: "status" });
   const sentence = h("div", { role: "status" });
   const picture = h("div", { class: "stack" });
   const decoded = h("div", { class: "decoded whole" });
 
-  function update(): void {
+  function update(warnings: string[] = []): void {
     const { values: found, problems } = parsePasted(input.value);
     const values = found.slice(0, NAMES.length);
     if (found.length > values.length) problems.push(`Only the first ${values.length} of ${found.length} are shown.`);
     fill(
       remarks,
-      problems.slice(-3).map((problem) => notice("warning", problem)),
+      [...warnings, ...problems.slice(-3)].map((problem) => notice("warning", problem)),
     );
     const allPairs = values.length > 2 && matrix(values, (row, column) => showPair(values, row, column));
     fill(decoded, allPairs, values.map(decodedCard));
-    showPair(values, ...firstOverlap(values));
+    showPair(values, ...openingPair(values));
   }
 
   function showPair(values: Pasted[], first: number, second: number): void {
@@ -57,9 +58,9 @@ export function pastedPanel(): { element: HTMLElement; show(text: string): void 
     for (const cell of decoded.querySelectorAll("button")) cell.ariaPressed = String(cell.value === names.join(""));
   }
 
-  function show(text: string): void {
+  function show(text: string, warnings?: string[]): void {
     input.value = text;
-    update();
+    update(warnings);
   }
 
   function showExample(texts: string[]): void {
@@ -68,7 +69,7 @@ export function pastedPanel(): { element: HTMLElement; show(text: string): void 
     fill(remarks, h("p", { class: "hint" }, `In this example ${quoted}.`));
   }
 
-  input.addEventListener("input", update);
+  input.addEventListener("input", () => update());
   showExample(EXAMPLES["A corrected typo"]);
 
   const examples = Object.entries(EXAMPLES).map(([name, texts]) => button(name, () => showExample(texts), "small"));
@@ -88,12 +89,16 @@ export function pastedPanel(): { element: HTMLElement; show(text: string): void 
 }
 
 /** Whole spans bring several arguments each, so the first two values may have nothing to do with each other. */
-function firstOverlap(values: Pasted[]): [number, number] {
-  for (const [first, a] of values.entries()) {
-    const second = values.findIndex((b, position) => position > first && judge(a, b, ["A", "B"]).overlap);
-    if (second >= 0) return [first, second];
-  }
-  return [0, 1];
+function openingPair(values: Pasted[]): [number, number] {
+  const firstPair = (fits: (a: Pasted, b: Pasted) => unknown): [number, number] | undefined => {
+    for (const [first, a] of values.entries()) {
+      const second = values.findIndex((b, position) => position > first && fits(a, b));
+      if (second >= 0) return [first, second];
+    }
+    return undefined;
+  };
+  const overlapping = firstPair((a, b) => judge(a, b, ["A", "B"]).overlap);
+  return overlapping ?? firstPair((a, b) => a.argument === b.argument) ?? [0, 1];
 }
 
 function footer(a: string, b: string): HTMLElement {

@@ -1,8 +1,15 @@
 import type { View } from "../main.js";
 import { h } from "../ui/dom.js";
 import { choice } from "../ui/parts.js";
+import { parsePasted } from "./parse.js";
 import { pastedPanel } from "./pasted.js";
 import { typedPanel } from "./typed.js";
+
+function faultsOfLink(parameters: URLSearchParams): string[] {
+  return ["a", "b"]
+    .filter((name) => parameters.has(name) && parsePasted(parameters.get(name) ?? "").values.length === 0)
+    .map((name) => `The link's “${name}” is not a fingerprint, which has 32 hex digits.`);
+}
 
 export function compareView(): View {
   const pasted = pastedPanel();
@@ -24,7 +31,7 @@ export function compareView(): View {
     ),
     open(parameters) {
       if (!parameters.has("a") && !parameters.has("b")) return;
-      pasted.show([parameters.get("a"), parameters.get("b")].join("\n"));
+      pasted.show([parameters.get("a"), parameters.get("b")].join("\n"), faultsOfLink(parameters));
       mode.set("pasted");
     },
   };
