@@ -1,6 +1,7 @@
 import { type Comparison, compareFingerprints } from "toolsift";
-import { type Command, EXIT, parse, UsageError } from "./command.js";
+import { type Command, EXIT, Failure, parse, UsageError } from "./command.js";
 import { bar, counted, table } from "./layout.js";
+import { type GivenRecord, readGivenRecord } from "./record.js";
 import { bold, cyan, dim, print, printJson } from "./terminal.js";
 
 const MEASURES = [
@@ -16,18 +17,28 @@ const VERDICTS: Record<Comparison["verdict"], string> = {
   different: "the values have little in common",
 };
 
-/** The digits themselves, or those in a record that was pasted whole. */
-function fingerprintIn(text: string, which: string): string {
-  const [, digits] = /(?:^|"(?:fp|fpx|similarity)\\?":\s*\\?")([\da-f]{32})(?:$|\\?")/i.exec(text.trim()) ?? [];
-  if (digits) return digits;
-  throw new UsageError(`the ${which} fingerprint must be 32 hex digits, or a record that has an "fp"`);
+function checkComparable(a: GivenRecord, b: GivenRecord): void {
+  if (a.kind !== b.kind) {
+    throw new Failure("not comparable: one is an fp and the other a wide fpx, and the two kinds have different keys");
+  }
+  if ([a, b].some(({ fingerprint }) => /^0+$/.test(fingerprint))) {
+    throw new Failure("not comparable: a fingerprint has no bit set, which no value gives");
+  }
+}
+
+/** Unlike values can have the same bits, so the records' `eq` has the last word. */
+function meaningOf(verdict: Comparison["verdict"], equal: boolean | undefined): string {
+  if (verdict !== "same" || equal === undefined) return VERDICTS[verdict];
+  return equal
+    ? "the values are equal"
+    : "the bits match, but the values differ, perhaps only in letter case or spacing";
 }
 
 export const compare: Command = {
   summary: "Measure how alike two fingerprints are",
   usage: "compare <fp> <fp> [--json]",
-  help: `Each <fp> is 32 hex digits, or a whole record copied from a span. The result means something only
-if both come from one scope, tool and argument.
+  help: `Each <fp> is 32 hex digits, or a whole record copied from a span. Bare digits count as an fp,
+not a wide fpx. The result means something only if both come from one scope, tool and argument.
 
 Options:
   --json  Print the result as JSON`,
@@ -37,9 +48,12 @@ Options:
     const [a, b, extra] = positionals;
     if (a === undefined || b === undefined || extra !== undefined) throw new UsageError("give two fingerprints");
 
-    const comparison = compareFingerprints(fingerprintIn(a, "first"), fingerprintIn(b, "second"));
+    const [first, second] = [readGivenRecord(a, "first"), readGivenRecord(b, "second")];
+    checkComparable(first, second);
+    const comparison = compareFingerprints(first.fingerprint, second.fingerprint);
+    const equal = first.eq && second.eq ? first.eq === second.eq : undefined;
     if (values.json) {
-      await printJson(comparison);
+      await printJson(equal === undefined ? comparison : { ...comparison, equal });
       return EXIT.ok;
     }
     const { shared, onlyA, onlyB, verdict } = comparison;
@@ -50,7 +64,7 @@ Options:
       { title: "", text: ([, meaning]) => meaning, style: () => dim },
     ]);
     print(`${counted(shared, "bit")} shared, ${onlyA} only in the first, ${onlyB} only in the second\n`);
-    print(`${rows.join("\n")}\n\n${bold(verdict)}: ${VERDICTS[verdict]}`);
+    print(`${rows.join("\n")}\n\n${bold(verdict)}: ${meaningOf(verdict, equal)}`);
     return EXIT.ok;
   },
 };

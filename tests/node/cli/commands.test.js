@@ -90,10 +90,27 @@ test("a file that holds no tools is refused", () => {
     ['[\n{"name": "a"},\n{"name": "b",}\n]', /other.json:3: not valid JSON/],
     [{ name: "app", scripts: {} }, /no list of tools/],
     [{ jsonrpc: "2.0", id: 1, error: { code: -1 } }, /no list of tools/],
+    [{ mcpServers: { a: { command: "x" } } }, /no list of tools/],
+    [{ error: { message: "x" } }, /no list of tools/],
+    [{ error: { code: 401, description: "x" } }, /no list of tools/],
+    [[{ traceId: "1".repeat(32), id: "2".repeat(16), name: "tools/call search", tags: {} }], /no list of tools/],
   ]) {
     const { status, stderr } = toolsift(["plan", file("other.json", content)]);
     assert.equal(status, 2);
     assert.match(stderr, cause);
+  }
+});
+
+test("tools with no schema are still tools", () => {
+  for (const content of [
+    [{ name: "ping" }],
+    [{ name: "ping", description: "Answers", owner: "ops" }],
+    [{ type: "function", function: { name: "ping" } }],
+    { tools: [{ name: "ping", owner: "ops" }] },
+    { ping: { description: "Answers" } },
+  ]) {
+    assert.equal(json("rank", file("bare.json", content), "ping")[0].name, "ping");
+    assert.equal(toolsift(["plan", "bare.json"]).stdout, "No tool declares an argument.\n");
   }
 });
 
@@ -132,9 +149,32 @@ test("compare takes digits or whole records", () => {
     /^6 bits shared, 2 only in the first, 1 only.*jaccard +0\.67.*\nsimilar: /s,
   );
   const record = JSON.stringify({ eq: "f".repeat(32), fp: CONTACT });
-  for (const second of [CONTACT, record, JSON.stringify(record)]) {
+  for (const second of [CONTACT, `"${CONTACT}"`, ` '0x${CONTACT}' `, `0X${CONTACT}`, record, JSON.stringify(record)]) {
     assert.deepEqual(json("compare", CONTACTS, second), compareFingerprints(CONTACTS, CONTACT));
   }
+});
+
+test("compare gives no verdict on fingerprints that are not comparable", () => {
+  const wide = (fpx) => JSON.stringify({ fpx });
+  for (const [a, b, cause] of [
+    [JSON.stringify({ fp: CONTACTS }), wide(CONTACT), /not comparable: one is an fp and the other a wide fpx/],
+    [wide(CONTACTS), CONTACT, /not comparable: one is an fp/],
+    [CONTACTS, "0".repeat(32), /not comparable: .*no bit set/],
+    ["0".repeat(32), "0".repeat(32), /not comparable: .*no bit set/],
+  ]) {
+    const { status, stdout, stderr } = toolsift(["compare", a, b]);
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, cause);
+  }
+  assert.equal(json("compare", wide(CONTACTS), wide(CONTACT)).shared, 6);
+});
+
+test("compare lets the records' eq say whether values with the same bits are equal", () => {
+  const [one, other] = ["a", "b"].map((digit) => JSON.stringify({ eq: digit.repeat(32), fp: CONTACT }));
+  assert.match(toolsift(["compare", one, other]).stdout, /same: the bits match, but the values differ/);
+  assert.match(toolsift(["compare", one, one.toUpperCase()]).stdout, /same: the values are equal/);
+  assert.match(toolsift(["compare", one, CONTACT]).stdout, /same: the values are probably equal/);
+  assert.deepEqual([json("compare", one, other).equal, json("compare", one, one).equal], [false, true]);
 });
 
 test("keygen prints a new key that loads, and nothing else", () => {
