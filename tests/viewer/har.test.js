@@ -101,6 +101,6 @@ test("a HAR may be gzipped, or have a byte order mark", "#traces", async (page) 
   };
   for (const [name, content] of Object.entries(packings)) {
     await pick(page, saved(name, content));
-    await shows(page.getByRole("status"), `${name}har1 call`);
+    await shows(page.getByRole("status"), `${name}HAR1 call`);
   }
 });

@@ -124,9 +124,9 @@ test("filters by tool and by finding", "#traces", async (page) => {
 
 test("reads files that are picked, in any format and packing", "#traces", async (page) => {
   for (const [name, content, format] of [
-    ["calls.jsonl", asLines(RETRIES), "calls"],
-    ["otlp.json.gz", gzipSync(asOtlp(RETRIES)), "otlp"],
-    ["utf16.json", Buffer.from(`\ufeff${asOtlp(RETRIES)}`, "utf16le"), "otlp"],
+    ["calls.jsonl", asLines(RETRIES), "toolsift JSON"],
+    ["otlp.json.gz", gzipSync(asOtlp(RETRIES)), "OTLP"],
+    ["utf16.json", Buffer.from(`\ufeff${asOtlp(RETRIES)}`, "utf16le"), "OTLP"],
   ]) {
     await pick(page, saved(name, content));
     await shows(totals(page), `${name}${format}3 calls · 3 failed · 1 scope · 1 finding`);
@@ -221,6 +221,15 @@ test("long names stay in sight, and the heat map opens on the most corrected arg
   assert.equal(await overlays.count(), 1);
   await card(page, "Call").getByText("Overlay", { exact: true }).click();
   assert.equal(await overlays.count(), 2);
+});
+
+test("on a phone, long names wrap and leave the summary's numbers in sight", "#traces", async (page) => {
+  const attempt = (text) => ["long_name_".repeat(7), { a_very_long_argument_name_for_the_query_text: text }, true];
+  await page.setViewportSize({ width: 400, height: 720 });
+  await pick(page, saved("long.jsonl", asLines(callsOf(["invoce 2024", "invoice 2024"].map(attempt)))));
+  const table = page.getByRole("group", { name: "Calls by tool" });
+  await shows(table, "a_very_long_argument_name");
+  assert.ok(await table.evaluate(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth));
 });
 
 test("names and values from a file are shown as text", "#traces", async (page) => {

@@ -1,9 +1,23 @@
 import { type Child, h } from "../ui/dom.js";
 import { count, integer } from "../ui/format.js";
 import { notice } from "../ui/parts.js";
+import type { Reading } from "../worker/files.js";
 import type { Overview } from "../worker/service.js";
 
 const NAMES_SHOWN = 3;
+
+const FORMAT_NAMES: Record<Exclude<Reading["format"], "unknown" | undefined>, string> = {
+  otlp: "OTLP",
+  tempo: "Tempo",
+  jaeger: "Jaeger",
+  zipkin: "Zipkin",
+  datadog: "Datadog",
+  "python-console": "Python console",
+  calls: "toolsift JSON",
+  mixed: "Several formats",
+  har: "HAR",
+  live: "Live",
+};
 
 /** Where the trace is from, and how much it holds. */
 export function caption({ readings, summary, scopes, kinds }: Overview): Child {
@@ -22,7 +36,7 @@ export function caption({ readings, summary, scopes, kinds }: Overview): Child {
   if (summary.duplicates > 0) totals.push(`${count(summary.duplicates, "duplicate span")} left out`);
   return [
     h("strong", {}, h("bdi", {}, names.join(", "))),
-    [...formats].map((format) => h("span", { class: "tag" }, format)),
+    [...formats].map((format) => h("span", { class: "tag" }, FORMAT_NAMES[format])),
     h("span", { class: "lead" }, totals.join(" · ")),
   ];
 }
