@@ -20,7 +20,8 @@ console.log(`select: ${tools.length} tools (${set?.name ?? "made up"}), tasks of
 for (const [label, embed] of Object.entries({ keywords: undefined, hybrid: instantEmbedder(tasks) })) {
   const contenders = [toolsift(await strictIndex(tools, embed)), await toolpick(tools, embed)];
   // They rank differently by design, so agreement means that both find a tool from its own text.
-  for (const contender of contenders) {
+  // Stand-in vectors mean nothing, so only keywords can be held to that.
+  for (const contender of embed ? [] : contenders) {
     const found = [];
     for (const { name, description } of tools.slice(0, 100)) {
       found.push(Number((await contender.select(`${name} ${description}`)).includes(name)));

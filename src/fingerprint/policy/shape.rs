@@ -102,6 +102,7 @@ impl Shape {
         let (lists, other_lists) = (self.open & ARRAY != 0, other.open & ARRAY != 0);
         let unstated = || Box::new(Self::of_types(ANY));
         self.items = match (self.items, other.items) {
+            (None, None) => None,
             (items, None) if !other_lists => items,
             (None, items) if !lists => items,
             (mine, theirs) => Some(Box::new(mine.unwrap_or_else(unstated).or(*theirs.unwrap_or_else(unstated)))),

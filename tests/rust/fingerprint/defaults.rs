@@ -148,3 +148,10 @@ fn namesakes_that_disagree_fail_closed() {
         |schema| format!(r#"{{"name": "search", "inputSchema": {{"properties": {{"a": {schema}, "b": {TEXT}}}}}}}"#);
     assert_eq!(plan(&[&tool(CHOICE), &tool(TEXT)]), [("a".into(), Presence), ("b".into(), Fingerprint)]);
 }
+
+#[test]
+fn two_alternatives_may_both_leave_their_items_unstated() {
+    expect(Equality, r#"{"anyOf": [{"type": "array"}, {"type": "array"}]}"#, "rows");
+    expect(Equality, r#"{"anyOf": [{"type": "array", "items": {}}, {"type": "array"}]}"#, "rows");
+    expect(Presence, r#"{"oneOf": [{}, {"format": "password"}]}"#, "phrase");
+}
