@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU64;
 
+use super::order::sort_by;
 use crate::fingerprint::Bitset;
 use crate::fingerprint::policy::Name;
 
@@ -86,7 +87,7 @@ pub struct Attempt {
 impl Attempt {
     /// A successful call at an unknown time.
     pub fn new(tool: u32, mut arguments: Vec<Argument>, unrecorded: u32) -> Self {
-        arguments.sort_unstable_by_key(|argument| argument.name);
+        sort_by(&mut arguments, |argument| [argument.name.into(), 0]);
         let identity = arguments.iter().try_fold(mark(tool), |so_far, it| Some(mark((so_far, it.name, it.value?))));
         Self {
             tool,

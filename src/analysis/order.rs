@@ -46,7 +46,7 @@ pub fn by_scope_and_time(calls: &mut Analyzer, tally: &mut Tally) -> Vec<(u32, R
     scopes.collect()
 }
 
-/// A stable sort.
+/// A stable sort. All callers share its one copy of the algorithm, which keeps the module small.
 pub fn sort_by<T>(items: &mut [T], key: impl Fn(&T) -> [u64; 2]) {
     let mut keys: Vec<Keyed> = items.iter().map(key).zip(0..).collect();
     arrange(&mut keys, &mut |a, b| items.swap(a, b));

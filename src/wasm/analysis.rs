@@ -42,7 +42,7 @@ impl CoreAnalyzer {
 
     /// Takes an array of calls.
     pub fn push(&mut self, calls: &[u8]) -> Result<()> {
-        grow_ahead();
+        grow_ahead(2);
         tape::decode(calls)?.items().iter().for_each(|call| self.0.push(call));
         Ok(())
     }
@@ -100,7 +100,7 @@ impl CoreReport {
 }
 
 fn page<T>(items: impl Iterator<Item = T>) -> Vec<T> {
-    grow_ahead();
+    grow_ahead(2);
     items.take(ITEMS_PER_PAGE).collect()
 }
 

@@ -44,7 +44,8 @@ impl CoreCatalogBuilder {
 
     /// Adds an array of tools.
     pub fn add(&mut self, tools: &[u8]) -> Result<()> {
-        grow_ahead();
+        // An index keeps its memory, so it takes smaller steps than an analysis.
+        grow_ahead(4);
         decode(tools)?.items().iter().try_for_each(|tool| self.0.add(tool))
     }
 

@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 const PAGE_BYTES: usize = 1 << 16;
 
-/// If memory has grown since last time, grows it by a quarter more.
-pub fn grow_ahead() {
+/// If memory has grown since last time, grows it further by one part in `parts` of its size.
+pub fn grow_ahead(parts: usize) {
     static PAGES: AtomicUsize = AtomicUsize::new(0);
     if PAGES.load(Relaxed) != memory_size(0) {
         let mut room = Vec::<u8>::new();
-        let _ = room.try_reserve_exact(memory_size(0) * (PAGE_BYTES / 4));
+        let _ = room.try_reserve_exact(memory_size(0) * (PAGE_BYTES / parts));
         black_box(room);
         PAGES.store(memory_size(0), Relaxed);
     }
