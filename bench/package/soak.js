@@ -5,7 +5,6 @@ import { execFileSync } from "node:child_process";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import * as toolsift from "toolsift";
-import { startWorker } from "../../scripts/runtimes/index.js";
 import run from "./soak-work.js";
 
 const FIFTHS = 5;
@@ -40,12 +39,16 @@ async function peaks({ work, total, count }, call, residentBytes) {
   return `${highest.map((bytes) => Math.round(bytes / 1e6)).join(", ")} MB`;
 }
 
+console.log("Peak resident memory in each fifth of the run");
 for (const soak of SOAKS) {
-  console.log(`${soak.title}: peak resident memory in each fifth`);
-  console.log(`  Node     ${await peaks(soak, (slice) => run(toolsift, slice), process.memoryUsage.rss)}`);
+  console.log(`  Node, ${soak.title}: ${await peaks(soak, (slice) => run(toolsift, slice), process.memoryUsage.rss)}`);
+}
+// Imported late: with the runtimes' drivers on the heap, V8 puts off collecting for millions of calls.
+const { startWorker } = await import("../../scripts/runtimes/index.js");
+for (const soak of SOAKS) {
   const worker = await startWorker(fileURLToPath(new URL("soak-work.js", import.meta.url)));
   try {
-    console.log(`  workerd  ${await peaks(soak, worker.call, workerdBytes)}`);
+    console.log(`  workerd, ${soak.title}: ${await peaks(soak, worker.call, workerdBytes)}`);
   } finally {
     await worker.stop();
   }
