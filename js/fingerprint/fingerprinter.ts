@@ -6,7 +6,7 @@ import type { Validation } from "../generated/types.js";
 import { dispose } from "../host/dispose.js";
 import { checkCallbacks, checkOptions } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
-import { readTools, type ToolList } from "../host/tools.js";
+import { property, readTools, type ToolList } from "../host/tools.js";
 import { argumentBudget, schemaBudget } from "./budgets.js";
 import { type Caller, callerFields, writeCaller } from "./caller.js";
 import { writeKey } from "./keys.js";
@@ -122,8 +122,8 @@ function validate<Value>(
   const kept: Record<string, Value | number> = {};
   const candidates: string[] = [];
   const span: unknown[] = [toolName];
-  for (const name of readOrUndefined(() => Object.keys(attributes)) ?? []) {
-    const value = readOrUndefined(() => attributes[name]);
+  for (const name of namesOf(attributes)) {
+    const value = property(attributes, name);
     Object.defineProperty(kept, name, { value, enumerable: true, writable: true, configurable: true });
     if (!name.startsWith(prefix)) continue;
     candidates.push(name);
@@ -137,10 +137,10 @@ function validate<Value>(
   return kept;
 }
 
-function readOrUndefined<Value>(read: () => Value): Value | undefined {
+function namesOf(attributes: object): string[] {
   try {
-    return read();
+    return Object.keys(attributes);
   } catch {
-    return undefined;
+    return [];
   }
 }

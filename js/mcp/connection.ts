@@ -32,7 +32,7 @@ export interface Connection extends Pick<Instrumented, "settings" | "protocol" |
   reply(response: Message): void;
 }
 
-/** Sorts one connection's messages. Those that are not about tools pass untouched, and at once. */
+/** Sorts one connection's messages. Those that are not about tools pass untouched, and in order. */
 export function listen(instrumented: Instrumented, transport: Transport, link: Link): Listener {
   const { settings, protocol, side, search } = instrumented;
   /** The open requests whose responses are of interest: each list, with what learns it, and `initialize`. */

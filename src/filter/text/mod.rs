@@ -24,20 +24,15 @@ pub fn hash(text: &str) -> u64 {
     text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-/// The term for a word from [`each_word`], unless the word says nothing about a task.
+/// The stem of a word from [`each_word`], unless the word says nothing about a task.
 ///
 /// ```
-/// use toolsift::filter::text::term;
+/// use toolsift::filter::text::stem;
 ///
-/// assert_eq!(term("scheduling"), term("schedule"));
-/// assert_eq!(term("please"), None);
+/// assert_eq!(stem("scheduling"), stem("schedule"));
+/// assert_eq!(stem("please"), None);
 /// ```
-pub fn term(word: &str) -> Option<Term> {
-    stem(word).map(|stem| hash(&stem))
-}
-
-/// The text behind a word's [`term`].
-pub(super) fn stem(word: &str) -> Option<Cow<'_, str>> {
+pub fn stem(word: &str) -> Option<Cow<'_, str>> {
     if stop_words::contains(word) {
         return None;
     }
