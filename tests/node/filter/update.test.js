@@ -55,7 +55,7 @@ test("of overlapping updates, the last to start wins", async () => {
   release();
   await slow;
   assert.deepEqual(await ranked(index, "anything"), ["quick"]);
-  assert.ok(embed.texts("tool").length <= 6, "the overtaken update stops embedding");
+  assert.ok(embed.calls.filter(({ kind }) => kind === "tool").length <= 3, "the overtaken update stops embedding");
 });
 
 test("tools are embedded in batches of a set size, with progress", async () => {

@@ -14,7 +14,8 @@ WebAssembly.Instance = class extends WebAssembly.Instance {
 /** Looks for bytes as they are, and as SHA-256 holds them: in big-endian words. */
 function lingers(secret) {
   const bytes = Buffer.from(secret);
-  const words = [0, 1, 2, 3].map((start) => Buffer.from(bytes.subarray(start, start + 8)).swap32());
+  const starts = [0, 1, 2, 3].filter((start) => start + 8 <= bytes.length);
+  const words = starts.map((start) => Buffer.from(bytes.subarray(start, start + 8)).swap32());
   return memories.some(({ buffer }) => [bytes, ...words].some((form) => Buffer.from(buffer).includes(form)));
 }
 
@@ -31,10 +32,7 @@ test("no argument text stays in WebAssembly memory", () => {
     explainFingerprint(value, { key, wide: true });
     assert.ok(!lingers(canary));
   }
-  assert.ok(
-    memories.some(({ buffer }) => Buffer.from(buffer).includes("tool|value")),
-    "the search can find text",
-  );
+  assert.ok(lingers("tool|value"), "the search can find text");
 });
 
 test("a loaded key leaves no copy behind", () => {
