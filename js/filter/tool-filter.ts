@@ -1,9 +1,9 @@
+import { Lru } from "../host/lru.js";
 import type { OnError } from "../host/report.js";
 import { readHeading } from "../host/tools.js";
 import { type Catalog, hiddenAmong, type Question } from "./catalog.js";
 import { Finder } from "./patterns.js";
 import type { QueryText } from "./query.js";
-import { Recent } from "./recent.js";
 import type { SelectOptions, ToolFilter, ToolQuery, ToolSelection } from "./types.js";
 
 /** What a per-tool filter needs of its index. */
@@ -28,7 +28,7 @@ interface Verdicts {
 const REMEMBERED_QUERIES = 64;
 
 export function createToolFilter<Tool>(index: Selector<Tool>, options: SelectOptions<Tool>): ToolFilter {
-  const recent = new Recent<Verdicts>(REMEMBERED_QUERIES);
+  const recent = new Lru<string, Verdicts>(REMEMBERED_QUERIES);
 
   async function isSelected(query: QueryText, id: string): Promise<boolean> {
     const key = `${query.text}\0${query.context}`;

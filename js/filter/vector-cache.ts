@@ -1,5 +1,5 @@
+import { Lru } from "../host/lru.js";
 import type { Embedder, Kind, Vectors } from "./embedder.js";
-import { Recent } from "./recent.js";
 import { type SharedWork, share } from "./shared-work.js";
 
 /** Embeds each text once. Texts asked for together go in one batch, and a failure is not kept. */
@@ -17,7 +17,7 @@ interface Batch {
 }
 
 export function createVectorCache(embedder: Embedder, kind: Kind, capacity: number): VectorCache {
-  const cache = new Recent<Float64Array>(capacity);
+  const cache = new Lru<string, Float64Array>(capacity);
   const underWay = new Map<string, { batch: Batch; position: number }>();
   let gathering: Batch | undefined;
 
