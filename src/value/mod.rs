@@ -1,6 +1,7 @@
 //! Data from the host, as it would look on the wire.
 
 mod json;
+mod pointer;
 pub mod tape;
 mod typed;
 
