@@ -1,16 +1,18 @@
 //! The core of toolsift: every rule, score and limit.
 //!
 //! - [`filter`] picks the tools that suit a task.
-//! - [`fingerprint`] turns tool arguments into records that can be compared but not read.
+//! - [`record`] is the format of records: values that can be compared but not read.
+//! - [`fingerprint`] turns tool arguments into such records.
 //! - [`analysis`] finds loops and corrections in those records.
 //! - [`traces`] reads calls out of trace exports.
 //!
-//! Host data enters all four as a [`value::Value`].
+//! Host data enters all of them as a [`value::Value`].
 
 pub mod analysis;
 mod error;
 pub mod filter;
 pub mod fingerprint;
+pub mod record;
 pub mod traces;
 pub mod unicode;
 pub mod value;

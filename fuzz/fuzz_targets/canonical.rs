@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use toolsift::fingerprint::canonical::{encode, encode_unordered};
+use toolsift::record::canonical::{encode, encode_unordered};
 use toolsift::fingerprint::features::Features;
 use toolsift::value::{Value, tape};
 

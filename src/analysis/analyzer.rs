@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::attempt::{Argument, Attempt, Role, mark, names_a_target};
 use super::recorded::{RecordedCall, Records};
 use super::{AnalysisSummary, AnalyzeOptions, Report, duplicates};
-use crate::fingerprint::attributes::Status;
+use crate::record::attributes::Status;
 use crate::value::Value;
 use crate::value::tape::Budget;
 

@@ -4,8 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU64;
 
 use super::order::sort_by;
-use crate::fingerprint::Bitset;
-use crate::fingerprint::policy::Name;
+use crate::record::Bitset;
+use crate::record::Name;
 
 /// Tracers round a start down to the millisecond, so calls in sequence can seem to overlap by that.
 const CLOCK_STEP_MS: f64 = 1.0;

@@ -5,7 +5,7 @@ use std::iter;
 
 use super::attempt::{Argument, Attempt, Role};
 use super::{AnalyzeOptions, ArgumentChangeKind as Change, CallChange};
-use crate::fingerprint::{Bitset, Comparison};
+use crate::record::{Bitset, Comparison};
 
 /// What an argument weighs when a call is judged by how much of it stayed.
 const SETTING_WEIGHT: usize = 1;

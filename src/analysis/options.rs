@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::fingerprint::SIMILAR;
+use crate::record::SIMILAR;
 use crate::value::Value;
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! Reads one call, as the host gives it.
 
-use crate::fingerprint::Record;
-use crate::fingerprint::attributes::{ARGUMENT, DROPPED, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED};
+use crate::record::Record;
+use crate::record::attributes::{ARGUMENT, DROPPED, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED};
 use crate::value::Value;
 
 /// What `fastmcp-extensions` calls [`STATUS`].

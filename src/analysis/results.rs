@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::fingerprint::Comparison;
+use crate::record::Comparison;
 
 /// A pattern of calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]

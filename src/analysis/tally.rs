@@ -8,7 +8,7 @@ use super::compare::differences;
 use super::order::{descending, sort_by};
 use super::rules::{Episode, Timeline};
 use super::{AnalysisSummary, CallChange, CorrectedArgument, Severity, ToolSummary};
-use crate::fingerprint::attributes::Status;
+use crate::record::attributes::Status;
 
 /// The counts, with tools and arguments still by number.
 pub struct Tally {

@@ -1,9 +1,8 @@
 //! What one argument's policy lets its record hold, worked out before anything is hashed.
 
-use super::canonical;
 use super::features::{Features, Field, is_space};
 use super::policy::{Mode, Policy};
-use super::record::Record;
+use crate::record::{Record, canonical};
 use crate::value::Value;
 
 #[derive(Default)]

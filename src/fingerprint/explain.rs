@@ -7,7 +7,8 @@ use super::features::{Features, Field, LONGEST_LIST, LONGEST_TEXT};
 use super::fingerprinter::checked_prefix;
 use super::keyring::Keyring;
 use super::mac::Batch;
-use super::{Bitset, Caller, MasterKey, canonical};
+use super::{Caller, MasterKey};
+use crate::record::{Bitset, canonical};
 use crate::value::Value;
 use crate::{Error, Result};
 

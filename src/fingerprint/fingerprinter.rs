@@ -5,14 +5,15 @@ use std::rc::Rc;
 
 use serde::Deserialize;
 
-use super::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
 use super::draft::Draft;
 use super::features::{Field, is_longer};
 use super::keyring::{Derived, Keyring};
 use super::mac::Batch;
 use super::policy::{Catalog, Rules};
 use super::scope::Scope;
-use super::{Bitset, Caller, Digest, MasterKey, Record, canonical};
+use super::{Caller, MasterKey};
+use crate::record::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
+use crate::record::{Bitset, Digest, Record, canonical};
 use crate::value::Value;
 use crate::value::tape::Budget;
 use crate::{Error, Result};

@@ -5,8 +5,8 @@ use sha2::Sha256;
 use sha2::block_api::compress256;
 use wide::u32x8;
 
-use super::Digest;
 use super::lanes::{INITIAL_STATE, LANES, compress};
+use crate::record::Digest;
 
 const BLOCK_BYTES: usize = 64;
 /// A block also holds the `0x80` that ends the message, and eight bytes of length.

@@ -1,12 +1,9 @@
 //! Turns tool arguments into records that can be compared but not read.
 //!
 //! `docs/record-format.md` specifies every byte. A [`Fingerprinter`] looks up each argument's
-//! [`policy`], encodes the value as [`canonical`] JSON, takes its [`features`], and hashes both
+//! [`policy`], encodes the value as canonical JSON, takes its [`features`], and hashes both
 //! under keys derived for the caller's scope.
 
-pub mod attributes;
-mod bitset;
-pub mod canonical;
 mod draft;
 mod explain;
 pub mod features;
@@ -16,15 +13,12 @@ mod keyring;
 mod lanes;
 pub mod mac;
 pub mod policy;
-mod record;
 mod scope;
 mod validate;
 mod wide;
 
-pub use bitset::{Bitset, CONTAINED, Comparison, SIMILAR, Similarity};
 pub use explain::{ExplainSettings, Explanation, explain};
 pub use fingerprinter::{ARGUMENT_BUDGET, Attribute, Fingerprinter, Recorded, Settings};
 pub use key::MasterKey;
-pub use record::{Digest, Record};
 pub use scope::Caller;
 pub use validate::Validation;

@@ -2,9 +2,8 @@
 
 use sha2::{Digest, Sha256};
 
-use super::attributes::{SCOPE_KINDS, Status};
-use super::canonical::push_integer;
-use super::record::push_hex;
+use crate::record::attributes::{SCOPE_KINDS, Status};
+use crate::record::canonical::push_integer;
 use crate::value::{Value, whole};
 
 const APPROXIMATE_WINDOW_MS: f64 = 1_800_000.0;
@@ -41,7 +40,7 @@ impl Caller<'_> {
         let scope = |kind: &'static str, digest: &[u8]| {
             let mut text = String::with_capacity(principal.len() + 96);
             text.extend([kind, "|", principal, "|"]);
-            push_hex(&mut text, digest);
+            text.push_str(&hex::encode(digest));
             Scope { kind, text }
         };
 

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::attributes::{self, LONGEST_RECORD, NO_SCOPE_KIND, SCOPE_KINDS, Status};
+use super::Fingerprinter;
 use super::features::{LONGEST_LIST, LONGEST_TEXT, is_longer};
 use super::policy::{MOST_INFERRED, Mode, Policy};
-use super::{Bitset, Fingerprinter, Record, canonical};
+use crate::record::attributes::{self, LONGEST_RECORD, NO_SCOPE_KIND, SCOPE_KINDS, Status};
+use crate::record::{Bitset, Record, canonical};
 use crate::value::{Value, whole};
 
 /// What to do with a span's attributes.

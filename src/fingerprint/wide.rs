@@ -1,8 +1,7 @@
 //! The features of a small nested value: one `path=value` for each leaf that is not a secret.
 
-use super::canonical;
 use super::features::Features;
-use super::policy::Name;
+use crate::record::{Name, canonical};
 use crate::value::Value;
 
 /// Text gets an `fpx` up to this many characters, once normalized.

@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use super::records::Evidence;
 use super::summary::{Reason, TraceFormat, TraceSummary};
-use crate::fingerprint::attributes::Status;
+use crate::record::attributes::Status;
 
 /// Why a trace export holds nothing to compare.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Tsify)]

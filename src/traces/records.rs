@@ -4,14 +4,9 @@ use serde::Serialize;
 
 use super::fields::integer;
 use super::span::Attributes;
-use crate::fingerprint::Record;
-use crate::fingerprint::attributes::{ARGUMENT, DROPPED, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED};
+use crate::record::attributes::{ARGUMENT, DROPPED, OTHER_STATUS, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED};
+use crate::record::{Record, find_prefix};
 use crate::value::Value;
-
-/// `fastmcp-extensions`' name for [`STATUS`].
-const OTHER_STATUS: &str = "arg_hash_status";
-
-const RECORD_MEMBERS: [&str; 8] = ["eq", "digest", "fp", "similarity", "fpx", "count", "value", "present"];
 
 /// The value of an attribute that `record()` writes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +58,7 @@ pub(super) struct Records {
 
 impl Records {
     pub fn of(attributes: &Attributes<'_>) -> Self {
-        let Some(prefix) = find_prefix(attributes) else { return Self::default() };
+        let Some(prefix) = find_prefix(attributes.iter()) else { return Self::default() };
         let mut records = Self { attributes: Vec::with_capacity(8), evidence: Evidence::Unscoped(None) };
         // By name, since backends reorder attributes and the result should not show it.
         let suffixes = attributes.iter().zip(0..).filter_map(|((name, _), at)| Some((name.strip_prefix(prefix)?, at)));
@@ -82,7 +77,9 @@ impl Records {
             DROPPED | UNDECLARED => AttributeValue::Count(integer(value).unwrap_or(1)),
             STATUS | SCOPE_KIND | SCOPE_ID => AttributeValue::Text(value.as_str()?.to_owned()),
             // A damaged record still shows that the argument was there.
-            _ if suffix.starts_with(ARGUMENT) => AttributeValue::Text(record(value).unwrap_or_default().to_json()),
+            _ if suffix.starts_with(ARGUMENT) => {
+                AttributeValue::Text(Record::read(value).unwrap_or_default().to_json())
+            }
             _ => return None,
         };
         self.attributes.push(([prefix, suffix].concat(), kept));
@@ -93,44 +90,4 @@ impl Records {
         });
         Some(())
     }
-}
-
-/// The prefix with its dot. Values decide too, since an argument may be named like a status attribute.
-fn find_prefix<'a>(attributes: &'a Attributes<'_>) -> Option<&'a str> {
-    let before = |suffix: &str| {
-        let mut plain = attributes.iter().filter(|(_, value)| value.as_str().is_some_and(|it| !it.starts_with('{')));
-        plain.find_map(|(name, _)| name.strip_suffix(suffix).filter(|prefix| prefix.ends_with('.')))
-    };
-    [SCOPE_ID, STATUS, OTHER_STATUS].into_iter().find_map(before).or_else(|| {
-        attributes.iter().find_map(|(name, value)| {
-            argument_prefix(name).filter(|_| is_record_text(value) || has_record_shape(value))
-        })
-    })
-}
-
-/// What comes before `arg.`, if this could name an argument's record.
-fn argument_prefix(name: &str) -> Option<&str> {
-    let mut after_dots = name.bytes().zip(1..).filter(|(byte, _)| *byte == b'.');
-    after_dots.find_map(|(_, at)| name.split_at_checked(at).filter(|it| it.1.starts_with(ARGUMENT)).map(|it| it.0))
-}
-
-fn record(value: &Value<'_>) -> Option<Record> {
-    value.as_str().map_or_else(|| Record::from_value(value), Record::parse)
-}
-
-/// Whether this is a record that a backend turned into an object, and not a step in a dotted name.
-pub(super) fn is_parsed_record(name: &str, value: &Value<'_>) -> bool {
-    argument_prefix(name).is_some() && has_record_shape(value)
-}
-
-fn has_record_shape(value: &Value<'_>) -> bool {
-    let is_member = |name: &str, member: &Value<'_>| {
-        RECORD_MEMBERS.contains(&name) && member.entries().is_empty() && !is_record_text(member)
-    };
-    value.entries().iter().any(|(name, member)| is_member(name, member))
-}
-
-fn is_record_text(value: &Value<'_>) -> bool {
-    let parsed = value.as_str().filter(|text| text.starts_with('{')).and_then(|text| Value::parse(text).ok());
-    parsed.is_some_and(|parsed| parsed.entries().iter().any(|(name, _)| RECORD_MEMBERS.contains(&name.as_ref())))
 }

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::fields::Micros;
-use super::records;
 use super::summary::Reason;
+use crate::record::is_parsed_record;
 use crate::value::Value;
 
 /// A span may have this many attributes. One with more is skipped.
@@ -61,7 +61,7 @@ impl<'a> Attributes<'a> {
     /// Adds a value, undoing the nesting of backends that split names at their dots.
     fn add(&mut self, name: Cow<'a, str>, value: &'a Value<'a>) -> Result<(), Reason> {
         if let Value::Object(members) = value
-            && !records::is_parsed_record(&name, value)
+            && !is_parsed_record(&name, value)
         {
             for (member, value) in members.iter().filter(|(it, _)| name.len() + it.len() < MOST_NESTED_NAME_BYTES) {
                 self.add([&name[..], ".", member].concat().into(), value)?;
@@ -88,7 +88,7 @@ impl<'a> Attributes<'a> {
     }
 
     /// Each name and value, in order.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &'a Value<'a>)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &'a Value<'a>)> + Clone {
         self.0.iter().map(|(name, value)| (name.as_ref(), *value))
     }
 }

@@ -3,9 +3,10 @@
 use wasm_bindgen::prelude::*;
 
 use super::{to_json, wipe};
-use crate::fingerprint::canonical::{push_escaped, push_integer};
 use crate::fingerprint::policy::TOOL_BUDGET;
-use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Bitset, Caller, ExplainSettings, MasterKey, Settings};
+use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Caller, ExplainSettings, MasterKey, Settings};
+use crate::record::Bitset;
+use crate::record::canonical::{push_escaped, push_integer};
 use crate::value::{Value, tape};
 use crate::{Error, Result};
 

@@ -2,10 +2,10 @@
 
 use super::LiveCall;
 use crate::analysis::attempt::{Argument, Attempt, Mark, Role, mark, names_a_target};
-use crate::fingerprint::Bitset;
-use crate::fingerprint::canonical::{self, Limits};
 use crate::fingerprint::features::Features;
 use crate::fingerprint::mac::{Batch, MacKey};
+use crate::record::Bitset;
+use crate::record::canonical::{self, Limits};
 use crate::value::Value;
 use crate::value::tape::Budget;
 

@@ -5,7 +5,8 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::shape::{self, Shape};
-use super::{Mode, Name, Policy, Rules, defaults, schema};
+use super::{Mode, Policy, Rules, defaults, schema};
+use crate::record::Name;
 use crate::value::Value;
 use crate::value::tape::Budget;
 

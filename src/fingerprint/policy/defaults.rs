@@ -1,7 +1,8 @@
 //! The mode of an argument that no rule names. The first match wins.
 
 use super::shape::{self, Shape};
-use super::{Mode, Name, Policy};
+use super::{Mode, Policy};
+use crate::record::Name;
 
 const PAGE_RANGE: (i64, i64) = (0, 10_000);
 const OFFSET_RANGE: (i64, i64) = (0, 10_000_000);

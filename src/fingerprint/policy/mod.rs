@@ -2,7 +2,6 @@
 
 mod catalog;
 mod defaults;
-mod name;
 mod rules;
 mod schema;
 mod shape;
@@ -11,12 +10,11 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 pub use catalog::{Argument, Catalog, MOST_INFERRED, PlanEntry, TOOL_BUDGET};
-pub use name::Name;
 pub use rules::Rules;
 use shape::Members;
 
-use super::canonical;
 use super::features::{is_longer, is_space};
+use crate::record::canonical;
 use crate::unicode::is_printable;
 use crate::value::{Value, whole};
 

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::shape::{Members, Shape};
-use super::{Mode, Name, Policy, defaults};
-use crate::fingerprint::canonical;
+use super::{Mode, Policy, defaults};
+use crate::record::{Name, canonical};
 use crate::value::Value;
 use crate::{Error, Result};
 

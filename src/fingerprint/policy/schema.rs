@@ -4,9 +4,8 @@ use std::{ptr, slice};
 
 use rustc_hash::FxHashMap;
 
-use super::Name;
 use super::shape::{self, Hints, Members, Shape, Types};
-use crate::fingerprint::canonical;
+use crate::record::{Name, canonical};
 use crate::value::Value;
 
 /// References can make a small schema exponentially large, so reading has a budget of steps.

@@ -1,4 +1,4 @@
-use toolsift::fingerprint::canonical::{encode, encode_unordered};
+use toolsift::record::canonical::{encode, encode_unordered};
 use toolsift::value::Value;
 
 use super::json;

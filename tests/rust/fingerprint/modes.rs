@@ -1,4 +1,5 @@
-use toolsift::fingerprint::{Fingerprinter, Record, Settings};
+use toolsift::fingerprint::{Fingerprinter, Settings};
+use toolsift::record::Record;
 use toolsift::value::Value;
 
 use super::{PRESENT, fingerprinter, json, record_of};

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
-use toolsift::fingerprint::canonical::{encode, encode_unordered};
+use toolsift::fingerprint::Attribute;
 use toolsift::fingerprint::mac::{Batch, MacKey};
-use toolsift::fingerprint::{Attribute, Bitset, Record};
+use toolsift::record::canonical::{encode, encode_unordered};
+use toolsift::record::{Bitset, Record};
 use toolsift::value::{Value, tape};
 
 use super::{caller, fingerprinter, json, record_of};

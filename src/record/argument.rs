@@ -1,7 +1,5 @@
 //! One argument's record, and its text.
 
-use wide::u8x16;
-
 use super::{Bitset, canonical};
 use crate::value::{Value, whole};
 
@@ -28,6 +26,11 @@ impl Record {
     /// Unknown members are ignored; a malformed one refuses the record.
     pub fn parse(text: &str) -> Option<Self> {
         Self::from_value(&Value::parse(text).ok()?)
+    }
+
+    /// Reads an attribute's value: a record as text, or as the object that a backend made of it.
+    pub fn read(attribute: &Value<'_>) -> Option<Self> {
+        attribute.as_str().map_or_else(|| Self::from_value(attribute), Self::parse)
     }
 
     /// [`Record::parse`], for a record that a backend has already turned into an object.
@@ -78,19 +81,5 @@ impl Record {
 }
 
 fn push_hex_member(out: &mut String, opening: &str, bytes: [u8; 16]) {
-    out.push_str(opening);
-    push_hex(out, &bytes);
-    out.push('"');
-}
-
-/// Appends bytes as hex, sixteen at a time.
-pub(super) fn push_hex(out: &mut String, bytes: &[u8]) {
-    let digits = u8x16::from_array(*b"0123456789abcdef");
-    for &sixteen in bytes.as_chunks().0 {
-        let sixteen = u8x16::from_array(sixteen);
-        let (high, low) =
-            (digits.shuffle_zeroing(sixteen >> 4_u32), digits.shuffle_zeroing(sixteen & u8x16::splat(15)));
-        let pairs = [high.interleave_low(low).to_array(), high.interleave_high(low).to_array()];
-        out.push_str(str::from_utf8(pairs.as_flattened()).unwrap_or_default());
-    }
+    out.extend([opening, &hex::encode(bytes), "\""]);
 }

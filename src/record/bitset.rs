@@ -8,7 +8,7 @@ use super::Digest;
 /// A fingerprint: one bit for each feature of a value, chosen by a keyed hash.
 ///
 /// ```
-/// use toolsift::fingerprint::Bitset;
+/// use toolsift::record::Bitset;
 ///
 /// let contacts = Bitset::from_hex("04002802000000000009000808000000").unwrap();
 /// let contact = Bitset::from_hex("00002802000000000009000008000800").unwrap();

@@ -10,6 +10,8 @@ pub const LONGEST_RECORD: usize = 400;
 pub const ARGUMENT: &str = "arg.";
 /// Holds a [`Status`].
 pub const STATUS: &str = "arg_tracing";
+/// What `fastmcp-extensions` calls [`STATUS`]. It is read, and never written.
+pub const OTHER_STATUS: &str = "arg_hash_status";
 /// Holds the kind of scope, or [`NO_SCOPE_KIND`].
 pub const SCOPE_KIND: &str = "arg_key_scope";
 /// Holds 16 hex digits. Records are comparable only where these are equal.
@@ -18,6 +20,8 @@ pub const SCOPE_ID: &str = "arg_scope_id";
 pub const DROPPED: &str = "arg_trace_dropped";
 /// Counts the arguments that the schema does not declare.
 pub const UNDECLARED: &str = "arg_undeclared";
+/// Holds the name of the server that the call went to. The host writes it, beside the records.
+pub const SERVER: &str = "server";
 
 /// The kind of scope unless the status is [`Status::Ok`].
 pub const NO_SCOPE_KIND: &str = "none";

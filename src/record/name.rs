@@ -14,7 +14,7 @@ const IDENTIFIERS: &[&str] = &["id", "uuid", "guid", "sha", "arn"];
 /// A name as lower-case words, from snake, kebab or camel case.
 ///
 /// ```
-/// use toolsift::fingerprint::policy::Name;
+/// use toolsift::record::Name;
 ///
 /// assert!(Name::new("openAIApiKey").is_secret());
 /// assert!(!Name::new("tokenizer").is_secret());
@@ -38,26 +38,26 @@ impl Name {
         Self(words)
     }
 
-    pub(super) fn words(&self) -> impl DoubleEndedIterator<Item = &str> {
+    pub(crate) fn words(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.0.iter().map(String::as_str)
     }
 
     /// Whether the whole name is one of these, written with its words run together.
-    pub(super) fn is(&self, names: &[&str]) -> bool {
+    pub(crate) fn is(&self, names: &[&str]) -> bool {
         names.contains(&self.0.concat().as_str())
     }
 
     /// Whether any word is one of these, or its plural.
-    pub(super) fn has(&self, words: &[&str]) -> bool {
+    pub(crate) fn has(&self, words: &[&str]) -> bool {
         self.words().any(|word| words.contains(&word) || words.contains(&singular(word)))
     }
 
-    pub(super) fn ends_with(&self, words: &[&str]) -> bool {
+    pub(crate) fn ends_with(&self, words: &[&str]) -> bool {
         self.words().next_back().is_some_and(|last| words.contains(&last))
     }
 
     /// Whether one of `firsts` is followed by `second` or its plural, apart or run together.
-    pub(super) fn has_pair(&self, firsts: &[&str], second: &str) -> bool {
+    pub(crate) fn has_pair(&self, firsts: &[&str], second: &str) -> bool {
         (0..self.0.len()).any(|position| self.is_pair_at(position, firsts, second))
     }
 
@@ -86,7 +86,7 @@ impl Name {
         self.is_secret() || self.is_config() || self.has(&["env", "environment", "header"])
     }
 
-    pub(super) fn is_config(&self) -> bool {
+    pub(crate) fn is_config(&self) -> bool {
         let names_one = self.is_identifier() || self.is_identifier_list();
         self.has(&["config", "configuration", "kubeconfig", "manifest"]) && !names_one
     }
@@ -101,12 +101,12 @@ impl Name {
         self.ends_with(IDENTIFIERS) || self.0.len() > 1 && self.ends_with(&["number"])
     }
 
-    pub(super) fn mentions_sql(&self) -> bool {
+    pub(crate) fn mentions_sql(&self) -> bool {
         // `SQLite` splits after its second letter.
         self.words().any(|word| word.ends_with("sql")) || self.has(&["postgres"]) || self.has_pair(&["sq"], "lite")
     }
 
-    pub(super) fn is_identifier_list(&self) -> bool {
+    pub(crate) fn is_identifier_list(&self) -> bool {
         self.ends_with(&["ids", "uuids", "guids", "shas", "arns", "streams"])
             || self.0.len() > 1 && self.ends_with(&["numbers"])
     }

@@ -23,7 +23,7 @@ pub const LIMITS: Limits = Limits { bytes: 65_536, depth: 20, values: 5_000, ite
 /// Encodes a value, unless it passes [`LIMITS`] or holds something that JSON cannot.
 ///
 /// ```
-/// use toolsift::{fingerprint::canonical, value::Value};
+/// use toolsift::{record::canonical, value::Value};
 ///
 /// let value = Value::parse(r#"{"b": 1.0, "a": [1e-7, "é"]}"#)?;
 /// assert_eq!(canonical::encode(&value).unwrap(), r#"{"a":[1e-07,"é"],"b":1}"#);

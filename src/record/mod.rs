@@ -1,0 +1,13 @@
+//! The record format, as its writers and its readers share it. `docs/record-format.md` specifies every byte.
+
+mod argument;
+pub mod attributes;
+mod bitset;
+pub mod canonical;
+mod name;
+mod prefix;
+
+pub use argument::{Digest, Record};
+pub use bitset::{Bitset, CONTAINED, Comparison, SIMILAR, Similarity};
+pub use name::Name;
+pub use prefix::{find_prefix, is_parsed_record};
