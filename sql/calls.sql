@@ -19,6 +19,7 @@ WITH spans AS (
             AS has_unrecorded
     SELECT
         attributes[scope_key] AS scope_id,
+        attributes[prefix || 'server'] AS server,
         arrayFirst(name -> name != '', [
             attributes['gen_ai.tool.name'],
             attributes['mcp.tool.name'],
@@ -46,7 +47,8 @@ WITH spans AS (
             records, is_wide
         ) AS fingerprints,
         -- Equal for equal calls. A call with an unknown argument equals no other, and gets 0.
-        if(has_unrecorded OR has(marks, ''), 0, sipHash64(tool, names, marks)) AS identity
+        if(has_unrecorded OR has(marks, ''), 0, sipHash64(names, marks)) AS arguments_hash,
+        if(arguments_hash = 0, 0, sipHash64(server, tool, arguments_hash)) AS identity
     FROM otel_traces
     WHERE Timestamp >= {since:DateTime64(9)} AND Timestamp < {until:DateTime64(9)}
         AND scope_key != ''
@@ -56,8 +58,8 @@ WITH spans AS (
 )
 SELECT call.*
 FROM spans AS call
-LEFT JOIN (SELECT trace_id, span_id, tool, scope_id, identity FROM spans WHERE span_id != '') AS parent
+LEFT JOIN (SELECT trace_id, span_id, tool, scope_id, arguments_hash FROM spans WHERE span_id != '') AS parent
     ON parent.trace_id = call.trace_id AND parent.span_id = call.parent_span_id AND parent.tool = call.tool
 -- A server's span inside a client's is the same call, but a tool may call itself with other arguments.
 WHERE ifNull(parent.span_id, '') = '' OR parent.span_id = call.span_id
-    OR parent.scope_id = call.scope_id AND parent.identity != call.identity
+    OR parent.scope_id = call.scope_id AND parent.arguments_hash != call.arguments_hash

@@ -27,7 +27,7 @@ WITH
 
     steps AS (
         SELECT
-            scope_id, tool, time, trace_id, span_id, failed, names,
+            scope_id, server, tool, time, trace_id, span_id, failed, names,
             arrayZip(marks, is_setting, fingerprints, is_wide) AS arguments,
             lagInFrame(span_id) OVER of_tool AS failed_span_id,
             lagInFrame(names) OVER of_tool AS old_names,
@@ -35,12 +35,12 @@ WITH
             lagInFrame(failed) OVER of_tool AS old_failed,
             start_ns - lagInFrame(end_ns) OVER of_tool AS pause_ns
         FROM toolsift_calls(since = {since:DateTime64(9)}, until = {until:DateTime64(9)})
-        WINDOW of_tool AS (PARTITION BY scope_id, tool ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING)
+        WINDOW of_tool AS (PARTITION BY scope_id, server, tool ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING)
     ),
 
     paired AS (
         SELECT
-            scope_id, tool, time, trace_id, span_id, failed_span_id, failed,
+            scope_id, server, tool, time, trace_id, span_id, failed_span_id, failed,
             arrayFilter(name -> NOT has(old_names, name), names) AS added,
             arrayFilter(name -> NOT has(names, name), old_names) AS removed,
             arrayFilter(name -> has(old_names, name), names) AS kept,
@@ -71,6 +71,7 @@ WITH
 
 SELECT
     scope_id,
+    server,
     tool,
     time,
     arraySort(arrayConcat(changed, added, removed)) AS corrected,

@@ -6,7 +6,7 @@ WITH
 
     compared AS (
         SELECT
-            scope_id, tool, time, start_ns, failed, trace_id, span_id, identity,
+            scope_id, server, tool, time, start_ns, failed, trace_id, span_id, identity,
             identity != 0 AND row_number() OVER equal_calls > 1 AS has_earlier,
             lagInFrame(failed) OVER equal_calls AS earlier_failed,
             start_ns - lagInFrame(end_ns) OVER equal_calls AS pause_ns,
@@ -32,6 +32,7 @@ WITH
 
 SELECT
     scope_id,
+    server,
     tool,
     if(arrayMax(streaks) >= retry_failures, 'critical', 'warning') AS severity,
     count() AS failures,
@@ -41,6 +42,6 @@ SELECT
     calls.2 AS span_ids
 FROM numbered
 WHERE failed AND identity != 0
-GROUP BY scope_id, tool, identity, episode
+GROUP BY scope_id, server, tool, identity, episode
 HAVING failures >= retry_failures
 ORDER BY severity, first_time

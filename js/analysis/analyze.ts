@@ -14,6 +14,8 @@ import { checkOptions, mustBe } from "../host/options.js";
 
 /** One tool call, as a span recorded it. */
 export interface Call {
+  /** The server that has the tool. Calls to different servers are never equal or alike. Default: `<prefix>.server`. */
+  server?: string | undefined;
   /** The tool's name. */
   tool: string;
   /** The attributes that `record()` gave, under any prefix. Others are ignored. */

@@ -13,6 +13,8 @@ export interface LoopGuardOptions extends AnalyzeOptions, GuardSettings {
 
 /** A call as its tool receives it. */
 export interface GuardedCall {
+  /** The server that has the tool. Calls to different servers are never equal or alike. */
+  server?: string | undefined;
   /** The tool's name. */
   tool: string;
   /** Its arguments, raw. */
@@ -73,10 +75,10 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
       hasKey = true;
     }
     // A misspelt `arguments` would make all calls equal, and a misspelt `caller` all callers one.
-    checkOptions(call, ["tool", "arguments", "caller", "now"]);
+    checkOptions(call, ["server", "tool", "arguments", "caller", "now"]);
     const now = call.now ?? Date.now();
     if (!Number.isFinite(now)) throw mustBe("now", "a finite number", now);
-    const parts = [call.tool, call.caller ?? "", call.arguments];
+    const parts = [call.server ?? "", call.tool, call.caller ?? "", call.arguments];
     const [failed, result] = [outcome && Boolean(outcome.failed), outcome?.result];
     if (failed === false && result !== undefined) parts.push(result);
     const write = (tape: Tape): void => {
@@ -90,7 +92,7 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
     try {
       return verdict();
     } catch (cause) {
-      const shape = "a call is { tool, arguments, caller, now } and an outcome { failed, result }";
+      const shape = "a call is { server, tool, arguments, caller, now } and an outcome { failed, result }";
       report(new Error(`toolsift: the loop guard allowed a call that it could not read: ${shape}`, { cause }));
       return { action: "allow" };
     }

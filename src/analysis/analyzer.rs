@@ -35,7 +35,7 @@ pub struct Analyzer {
     pub(super) attempts: Vec<Attempt>,
     /// One for each attempt.
     pub(super) origins: Vec<Origin>,
-    pub(super) tools: Names,
+    pub(super) tools: Tools,
     pub(super) argument_names: Names,
     pub(super) scope_ids: Names,
     /// One for each scope id.
@@ -82,6 +82,30 @@ impl Names {
     }
 }
 
+/// Numbers tools in the order that they first appear. Two servers' tools of one name are two tools.
+#[derive(Default)]
+pub(super) struct Tools {
+    pub names: Vec<(Option<Box<str>>, Box<str>)>,
+    numbers: FxHashMap<u64, u32>,
+}
+
+impl Tools {
+    fn number(&mut self, server: Option<&str>, name: &str) -> u32 {
+        *self.numbers.entry(mark((server, name)).get()).or_insert_with(|| {
+            self.names.push((server.map(Box::from), name.into()));
+            self.names.len() as u32 - 1
+        })
+    }
+
+    pub fn server(&self, number: u32) -> Option<&str> {
+        self.names[number as usize].0.as_deref()
+    }
+
+    pub fn text(&self, number: u32) -> &str {
+        &self.names[number as usize].1
+    }
+}
+
 impl Analyzer {
     /// An analyzer with no calls yet.
     pub fn new(options: AnalyzeOptions) -> Self {
@@ -99,7 +123,7 @@ impl Analyzer {
             self.summary.malformed += 1;
             return;
         };
-        let tool = self.tools.number(call.tool);
+        let tool = self.tools.number(call.server, call.tool);
         let (scope, attempt) = match call.records() {
             Some(records) => {
                 (Ok(self.scope(records)), Attempt::new(tool, self.arguments(records), records.unrecorded()))

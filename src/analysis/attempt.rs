@@ -88,17 +88,23 @@ impl Attempt {
     /// A successful call at an unknown time.
     pub fn new(tool: u32, mut arguments: Vec<Argument>, unrecorded: u32) -> Self {
         sort_by(&mut arguments, |argument| [argument.name.into(), 0]);
-        let identity = arguments.iter().try_fold(mark(tool), |so_far, it| Some(mark((so_far, it.name, it.value?))));
-        Self {
+        let attempt = Self {
             tool,
             arguments: arguments.into(),
             unrecorded,
-            identity: identity.filter(|_| unrecorded == 0),
+            identity: None,
             failed: false,
             same_result: true,
             start: f64::NAN,
             end: f64::NAN,
-        }
+        };
+        Self { identity: attempt.arguments_mark().map(|arguments| mark((tool, arguments))), ..attempt }
+    }
+
+    /// Equal for equal arguments, unless one is unknown.
+    pub fn arguments_mark(&self) -> Option<Mark> {
+        let known = (self.unrecorded == 0).then_some(&self.arguments)?;
+        known.iter().try_fold(Mark::MIN, |so_far, it| Some(mark((so_far, it.name, it.value?))))
     }
 
     /// Whether this began no more than `window_ms` after `earlier` ended.

@@ -12,6 +12,7 @@ use super::recorded::RecordedCall;
 const MOST_HOPS: usize = 8;
 
 /// A span and its parent. The tool is part of each mark, so only spans of one tool ever match.
+/// The server is not, since a client and a server may know it by different names.
 #[derive(Clone, Copy)]
 pub struct Span {
     own: Option<Mark>,
@@ -38,8 +39,8 @@ pub fn find(origins: &[Origin], attempts: &[Attempt]) -> Vec<bool> {
     let outer_span = |&inner: &usize| {
         let outer = *first_copies.get(&origins[inner].span.parent?.get())? as usize;
         // A tool may call itself with other arguments, which shows only within a scope.
-        let is_recursion =
-            origins[outer].scope == origins[inner].scope && attempts[outer].identity != attempts[inner].identity;
+        let is_recursion = origins[outer].scope == origins[inner].scope
+            && attempts[outer].arguments_mark() != attempts[inner].arguments_mark();
         (!is_recursion).then_some(outer)
     };
     for call in 0..origins.len() {

@@ -1,14 +1,14 @@
 //! Reads one call, as the host gives it.
 
-use crate::record::Record;
-use crate::record::attributes::{ARGUMENT, DROPPED, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED};
+use crate::record::attributes::{
+    ARGUMENT, DROPPED, OTHER_STATUS, SCOPE_ID, SCOPE_KIND, SERVER, STATUS, Status, UNDECLARED,
+};
+use crate::record::{Record, find_prefix};
 use crate::value::Value;
-
-/// What `fastmcp-extensions` calls [`STATUS`].
-const OTHER_STATUS: &str = "arg_hash_status";
 
 /// A well-formed call.
 pub struct RecordedCall<'a> {
+    pub server: Option<&'a str>,
     pub tool: &'a str,
     pub failed: bool,
     /// Milliseconds, or NaN.
@@ -41,7 +41,12 @@ impl<'a> RecordedCall<'a> {
         let (start, attributes, failed) = (time("time")?, call.get("attributes"), call.get("failed"));
         matches!(attributes, Value::Object(_) | Value::Null).then_some(())?;
         matches!(failed, Value::Bool(_) | Value::Null).then_some(())?;
+        let server = match call.get("server") {
+            Value::Null => server_attribute(attributes),
+            server => Some(server.as_str()?),
+        };
         Some(Self {
+            server: server.filter(|name| !name.is_empty()),
             tool: call.get("tool").as_str()?,
             failed: failed.is_true(),
             start,
@@ -77,12 +82,18 @@ impl<'a> RecordedCall<'a> {
     }
 }
 
+fn server_attribute<'a>(attributes: &'a Value<'a>) -> Option<&'a str> {
+    let mut entries = attributes.entries().iter().map(|(name, value)| (name.as_ref(), value));
+    let prefix = find_prefix(entries.clone())?;
+    entries.find(|(name, _)| name.strip_prefix(prefix) == Some(SERVER))?.1.as_str()
+}
+
 impl<'a> Records<'a> {
     /// Each argument's name and record. A record that cannot be read still shows its presence.
     pub fn arguments(self) -> impl Iterator<Item = (&'a str, Record)> {
         self.members().filter_map(|(key, value)| {
             let name = key.strip_prefix(ARGUMENT)?;
-            Some((name, value.as_str().map_or_else(|| Record::from_value(value), Record::parse).unwrap_or_default()))
+            Some((name, Record::read(value).unwrap_or_default()))
         })
     }
 

@@ -22,7 +22,7 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(mut calls: Analyzer) -> Self {
-        let mut tally = Tally::new(calls.tools.texts.len(), calls.summary);
+        let mut tally = Tally::new(calls.tools.names.len(), calls.summary);
         let scopes = order::by_scope_and_time(&mut calls, &mut tally);
         let (mut steps, mut episodes) = (Vec::new(), Vec::new());
         for (_, scope) in &scopes {
@@ -60,6 +60,7 @@ impl Report {
             Finding {
                 kind: episode.kind,
                 severity: episode.severity,
+                server: self.calls.tools.server(self.calls.attempts[first].tool),
                 tool: self.calls.tools.text(self.calls.attempts[first].tool),
                 scope_id: self.calls.origins[first].scope.map_or("", |scope| self.calls.scope_ids.text(scope)),
                 calls: episode.calls.iter().map(|&call| self.index(call)).collect(),
@@ -81,6 +82,7 @@ impl Report {
                 comparison: difference.comparison,
             });
             Step {
+                server: self.calls.tools.server(later.tool),
                 call: self.index(call),
                 previous: self.index(previous),
                 change: call_change(earlier, later, options),

@@ -45,6 +45,9 @@ pub struct Finding<'a> {
     pub kind: FindingKind,
     /// How much it matters.
     pub severity: Severity,
+    /// The server of its first call, if that names one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<&'a str>,
     /// The tool of its first call. Only a cycle has others.
     pub tool: &'a str,
     /// The scope of its calls.
@@ -110,6 +113,9 @@ pub struct ArgumentChange<'a> {
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Step<'a> {
+    /// The server of both calls, if they name one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<&'a str>,
     /// The index of the call.
     pub call: usize,
     /// The index of the previous call.
@@ -142,6 +148,9 @@ pub struct Scope<'a> {
 /// How one tool fared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
 pub struct ToolSummary<'a> {
+    /// The tool's server, if its calls name one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<&'a str>,
     /// The tool's name.
     pub tool: &'a str,
     /// Its calls, comparable or not.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::analyzer::Names;
+use super::analyzer::{Names, Tools};
 use super::attempt::Attempt;
 use super::compare::differences;
 use super::order::{descending, sort_by};
@@ -69,16 +69,18 @@ impl Tally {
         }
     }
 
-    pub fn tools<'a>(&self, tool_names: &'a Names, argument_names: &'a Names) -> Vec<ToolSummary<'a>> {
+    pub fn tools<'a>(&self, tool_names: &'a Tools, argument_names: &'a Names) -> Vec<ToolSummary<'a>> {
         let mut tools: Vec<ToolSummary<'a>> = self.tools.clone();
         for (tool, name, counts) in &self.corrected {
             let argument = argument_names.text(*name);
             tools[*tool as usize].corrected.push(CorrectedArgument { argument, ..*counts });
         }
-        for (tool, name) in tools.iter_mut().zip(&tool_names.texts) {
-            tool.tool = name;
+        for (tool, (server, name)) in tools.iter_mut().zip(&tool_names.names) {
+            (tool.server, tool.tool) = (server.as_deref(), name);
             sort_by(&mut tool.corrected, |it| [descending(it.corrections), descending(it.resolved)]);
         }
+        // A server may be named only by duplicate spans.
+        tools.retain(|tool| tool.calls > 0);
         sort_by(&mut tools, |it| [descending(it.wasted), descending(it.failures)]);
         tools
     }

@@ -127,15 +127,16 @@ impl CoreGuard {
         self.guard = key.try_into().ok().map(|key| Guard::new(self.options, self.settings.clone(), key));
     }
 
-    /// The `Verdict` on `[tool, caller, arguments]` before it runs, or with `failed`, on
-    /// `[tool, caller, arguments, result?]` after it.
+    /// The `Verdict` on `[server, tool, caller, arguments]` before it runs, or with `failed`, on
+    /// `[server, tool, caller, arguments, result?]` after it.
     pub fn judge(&mut self, call: &[u8], now: f64, failed: Option<bool>) -> Result<String> {
         wipe::stack_after(|| {
             let parts = tape::decode(call)?;
-            let (Some(guard), [tool, caller, arguments, result @ ..]) = (&mut self.guard, parts.items()) else {
+            let (Some(guard), [server, tool, caller, arguments, result @ ..]) = (&mut self.guard, parts.items()) else {
                 return Err(Error::invalid("the guard has no key"));
             };
-            let call = LiveCall { tool: text("tool", tool)?, caller: text("caller", caller)?, arguments, now };
+            let server = Some(text("server", server)?).filter(|name| !name.is_empty());
+            let call = LiveCall { server, tool: text("tool", tool)?, caller: text("caller", caller)?, arguments, now };
             to_json(&match failed {
                 Some(failed) => guard.observe(call, failed, result.first()),
                 None => guard.check(call),

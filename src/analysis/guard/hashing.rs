@@ -34,6 +34,10 @@ impl Hasher {
         self.text(name).get() as u32
     }
 
+    pub fn tool(&self, call: LiveCall<'_>) -> u32 {
+        mark((call.server.map(|server| self.text(server)), self.text(call.tool))).get() as u32
+    }
+
     /// `None` if some of the value was not read.
     pub fn value(&self, value: &Value<'_>) -> Option<Mark> {
         canonical::encode_within(value, NO_LIMITS).map(|text| self.text(&text))
@@ -55,12 +59,12 @@ impl Hasher {
             }
             whole => vec![argument("", whole)],
         };
-        Attempt { start: call.now, end: call.now, ..Attempt::new(self.name(call.tool), arguments, 0) }
+        Attempt { start: call.now, end: call.now, ..Attempt::new(self.tool(call), arguments, 0) }
     }
 
     /// An attempt that equals no other.
     pub fn unread_attempt(&self, call: LiveCall<'_>) -> Attempt {
-        Attempt { start: call.now, end: call.now, ..Attempt::new(self.name(call.tool), Vec::new(), 1) }
+        Attempt { start: call.now, end: call.now, ..Attempt::new(self.tool(call), Vec::new(), 1) }
     }
 
     /// What `wide` would record, but with text in one form at every length, so that all of it compares.

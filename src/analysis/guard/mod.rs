@@ -58,6 +58,8 @@ impl GuardSettings {
 /// A call as its tool receives it.
 #[derive(Clone, Copy, Debug)]
 pub struct LiveCall<'a> {
+    /// The server that has the tool, where there are several.
+    pub server: Option<&'a str>,
     /// The tool's name.
     pub tool: &'a str,
     /// Its arguments, raw.
@@ -75,7 +77,7 @@ pub struct LiveCall<'a> {
 /// use toolsift::value::Value;
 ///
 /// let mut guard = Guard::new(AnalyzeOptions::default(), GuardSettings::default(), &[7; 32]);
-/// let call = LiveCall { tool: "deploy", arguments: &Value::Null, caller: "", now: 0.0 };
+/// let call = LiveCall { server: None, tool: "deploy", arguments: &Value::Null, caller: "", now: 0.0 };
 /// for _ in 0..3 {
 ///     assert_eq!(guard.check(call), Verdict::Allow);
 ///     guard.observe(call, true, None);
@@ -104,7 +106,7 @@ impl Guard {
         let Some(History { calls, .. }) = self.callers.get(self.hasher.text(call.caller)) else {
             return Verdict::Allow;
         };
-        let tool = self.hasher.name(call.tool);
+        let tool = self.hasher.tool(call);
         let Some(&Attempt { failed, .. }) = calls.iter().rfind(|it| it.tool == tool) else { return Verdict::Allow };
 
         // Suppose that it goes as it did last time, or else as its tool's last call did.

@@ -23,7 +23,7 @@ const properties = {
 const names = "a b c d e f search think test edit run get create list move read status send login scroll snapshot";
 const tools = names.split(" ").map((name) => tool(name, properties));
 
-/** A call that succeeds. `more` may hold `result`, `caller`, `time`, `endTime` and span ids. */
+/** A call that succeeds. `more` may hold `server`, `result`, `caller`, `time`, `endTime` and span ids. */
 export const ok = (tool, args = {}, more = {}) => ({ tool, args, failed: false, result: "done", ...more });
 export const fail = (tool, args = {}, more = {}) => ({ tool, args, failed: true, ...more });
 export const times = (count, make) => Array.from({ length: count }, (_, position) => make(position)).flat();
@@ -51,8 +51,8 @@ export const briefly = ({ findings }) => findings.map(({ kind, severity, calls }
 /** Plays calls to a guard as a host would, and gives its verdicts before and after each. */
 export function guarded(steps, options = { block: true }) {
   const guard = createLoopGuard(options);
-  return steps.map(({ tool, args, failed, result, caller, time }, position) => {
-    const call = { tool, arguments: args, caller, now: time ?? START + position * 1000 };
+  return steps.map(({ server, tool, args, failed, result, caller, time }, position) => {
+    const call = { server, tool, arguments: args, caller, now: time ?? START + position * 1000 };
     const before = guard.check(call);
     return { before, after: before.action === "block" ? undefined : guard.observe(call, { failed, result }) };
   });
