@@ -18,13 +18,16 @@ export class CatalogVectors<Tool> {
   readonly #catalog: Catalog<Tool>;
   readonly #embedder: Embedder;
   readonly #report: OnError;
+  readonly #borrow: (() => Promise<void>) | undefined;
   /** When tools that lack a vector are next tried: at once after an outage, never if there are none. */
   #retryAt = 0;
   /** The next try starts past this slot, so that tools which always fail hold up no others. */
   #failedAt = -1;
   #catchingUp: SharedWork | undefined;
 
-  constructor(catalog: Catalog<Tool>, embedder: Embedder, report: OnError) {
+  /** `borrow` may get vectors from elsewhere, before each catch-up. */
+  constructor(catalog: Catalog<Tool>, embedder: Embedder, report: OnError, borrow?: () => Promise<void>) {
+    this.#borrow = borrow;
     this.#catalog = catalog;
     this.#embedder = embedder;
     this.#report = report;
@@ -38,6 +41,17 @@ export class CatalogVectors<Tool> {
   /** Whether an outage left tools without vectors, as opposed to a few that the embedder refuses. */
   get isDegraded(): boolean {
     return this.#retryAt === 0;
+  }
+
+  /** Copies the vectors of the tools that another catalog has too. */
+  reuse(other: CatalogVectors<Tool> | undefined): void {
+    if (!other || other.#catalog.isFreed || this.#catalog.isFreed) return;
+    const [core, from] = [this.#catalog.core, other.#catalog.core];
+    // One of the two may still hold a snapshot's vectors, of another size than the embedder's.
+    if (core.dimensions() !== 0 && core.dimensions() !== from.dimensions()) return;
+    core.reuseVectors(from);
+    this.isConfirmed ||= core.dimensions() > 0 && other.isConfirmed;
+    if (core.unembedded().length === 0) this.#retryAt = Infinity;
   }
 
   /** Embeds the tools that lack a vector, until the embedder fails altogether or `shouldStop` says so. */
@@ -74,7 +88,9 @@ export class CatalogVectors<Tool> {
     if (others && (await others.wait())) return;
     if (this.#catalog.isFreed) return;
     const deadline = Date.now() + this.#embedder.timeoutMs;
-    const work = this.fill({}, () => Date.now() >= deadline).catch(this.#report);
+    const work = Promise.resolve(this.#borrow?.())
+      .then(() => (this.#catalog.isFreed ? undefined : this.fill({}, () => Date.now() >= deadline)))
+      .catch(this.#report);
     this.#catchingUp = share(work);
     await work;
     this.#catchingUp = undefined;

@@ -1,21 +1,28 @@
 import { ownCore } from "../core/instance.js";
 import type { OnError } from "../host/report.js";
+import type { ToolList } from "../host/tools.js";
 import { Catalog, type Question } from "./catalog.js";
 import { CatalogVectors, NO_VECTOR } from "./catalog-vectors.js";
 import type { Embedder } from "./embedder.js";
 import type { Entry } from "./entries.js";
+import { limits } from "./limits.js";
 import type { QueryText } from "./query.js";
 import type { UpdateOptions } from "./types.js";
 import { createVectorCache, type VectorCache } from "./vector-cache.js";
+import { type Embedded, Views } from "./views.js";
 
 /** An agent asks the same thing at each step, and again to `learn`. */
 const CACHED_QUERIES = 128;
 
-interface Version<Tool> {
+interface Version<Tool> extends Embedded<Tool> {
   /** Updates are numbered as they start, and the latest to start wins. */
   number: number;
-  catalog: Catalog<Tool>;
-  vectors: CatalogVectors<Tool> | undefined;
+  /** The tools that the update gave. The catalog has the views' guests after them. */
+  own: Entry<Tool>[];
+  /** Made when a server first searches. */
+  views?: Views<Tool>;
+  /** The revision of the views that the catalog has taken in. */
+  mergedAt: number;
 }
 
 /** A snapshot to start from, and the name of the embedder's model. */
@@ -32,66 +39,138 @@ export class LivingCatalog<Tool> {
   readonly #embedder: Embedder | undefined;
   readonly #queries: VectorCache | undefined;
   readonly #report: OnError;
+  readonly #read: (tools: ToolList<Tool>) => Entry<Tool>[];
   #current: Version<Tool> | undefined;
   #started = 0;
 
-  constructor(embedder: Embedder | undefined, report: OnError) {
+  constructor(embedder: Embedder | undefined, read: (tools: ToolList<Tool>) => Entry<Tool>[], report: OnError) {
+    this.#read = read;
     this.#embedder = embedder;
     this.#queries = embedder && createVectorCache(embedder, "query", CACHED_QUERIES);
     this.#report = report;
   }
 
   get catalog(): Catalog<Tool> {
-    if (!this.#current || this.#current.catalog.isFreed) throw new TypeError("toolsift: the index was disposed of");
-    return this.#current.catalog;
+    return this.#merged().catalog;
   }
 
-  async update(entries: Entry<Tool>[], options: UpdateOptions, seed?: Seed): Promise<void> {
+  /** The same as `catalog.tools`, at less cost while callers come and go. */
+  get tools(): readonly Tool[] {
+    const { catalog, own, views, mergedAt } = this.#version();
+    if (!views || views.revision === mergedAt) return catalog.tools;
+    return Object.freeze(withGuests(own, views).map((entry) => entry.tool));
+  }
+
+  async update(tools: ToolList<Tool>, options: UpdateOptions, seed?: Seed): Promise<void> {
+    const own = this.#read(tools);
     options.signal?.throwIfAborted();
     const number = ++this.#started;
-    const catalog = new Catalog(this.#core, entries, this.#embedder !== undefined);
-    const vectors = this.#embedder && new CatalogVectors(catalog, this.#embedder, this.#report);
+    const { catalog, vectors } = this.#build(own);
     const isOvertaken = () => number < (this.#current?.number ?? 0);
     try {
       if (seed) this.#restore(catalog, seed);
       if (vectors && this.#current) {
-        catalog.core.reuseVectors(this.catalog.core);
-        vectors.isConfirmed = catalog.core.dimensions() > 0 && this.#current.vectors?.isConfirmed === true;
+        vectors.reuse(this.#version().vectors);
+        this.#current.views?.lendVectors(vectors);
       }
       // Even with nothing to embed: a callback that updates must not swap the catalog under its caller.
       await vectors?.fill(options, isOvertaken);
       options.signal?.throwIfAborted();
       if (isOvertaken()) return;
-      if (this.#current) catalog.core.reuseHistory(this.catalog.core);
-      this.#current?.catalog.free();
-      this.#current = { number, catalog, vectors };
-      this.revision++;
+      this.#swapIn({ number, own, catalog, vectors, mergedAt: 0 });
     } finally {
       if (this.#current?.catalog !== catalog) catalog.free();
     }
   }
 
   /** Embeds a query, and any tools that an outage left without vectors. */
-  async ask({ text, context }: QueryText): Promise<Question> {
-    const question = { text, context, vector: NO_VECTOR, contextVector: NO_VECTOR, isDegraded: false };
+  ask(query: QueryText): Promise<Question> {
+    return this.#ask(query, () => this.#merged());
+  }
+
+  /** Lends `use` a catalog of exactly these tools, which has the index's vectors and what it has learned. */
+  askAmong<Result>(
+    tools: readonly unknown[],
+    query: QueryText,
+    use: (catalog: Catalog<Tool>, question: Question) => Result,
+  ): Promise<Result> {
+    const version = this.#version();
+    version.views ??= this.#viewsOf(version.own);
+    return version.views.with(tools, async (view) => {
+      const question = await this.#ask(query, () => view);
+      if (view.learnedAt !== this.revision) view.catalog.core.reuseHistory(this.#version().catalog.core);
+      view.learnedAt = this.revision;
+      return use(view.catalog, question);
+    });
+  }
+
+  dispose(): void {
+    this.#current?.catalog.free();
+    this.#current?.views?.free();
+  }
+
+  #version(): Version<Tool> {
+    if (!this.#current || this.#current.catalog.isFreed) throw new TypeError("toolsift: the index was disposed of");
+    return this.#current;
+  }
+
+  /** Takes in the tools that callers have listed. Searches never need that, so it waits until something else does. */
+  #merged(): Version<Tool> {
+    const version = this.#version();
+    const { own, views } = version;
+    if (!views || views.revision === version.mergedAt) return version;
+    version.mergedAt = views.revision;
+    const entries = withGuests(own, views);
+    if (entries.length === own.length && version.catalog.entries.length === own.length) return version;
+    const { catalog, vectors } = this.#build(entries);
+    vectors?.reuse(version.vectors);
+    if (vectors) views.lendVectors(vectors);
+    return this.#swapIn({ ...version, catalog, vectors });
+  }
+
+  #swapIn(next: Version<Tool>): Version<Tool> {
+    const last = this.#current && this.#version();
+    if (last) next.catalog.core.reuseHistory(last.catalog.core);
+    last?.catalog.free();
+    if (last?.views !== next.views) last?.views?.free();
+    this.#current = next;
+    this.revision++;
+    return next;
+  }
+
+  #build(entries: Entry<Tool>[], borrow?: () => Promise<void>): Embedded<Tool> {
+    const catalog = new Catalog(this.#core, entries, this.#embedder !== undefined);
+    return { catalog, vectors: this.#embedder && new CatalogVectors(catalog, this.#embedder, this.#report, borrow) };
+  }
+
+  #viewsOf(entries: Entry<Tool>[]): Views<Tool> {
+    return new Views({
+      core: this.#core,
+      entries,
+      read: this.#read,
+      build: (entries, borrow) => this.#build(entries, borrow),
+      vectors: () => this.#current?.vectors,
+    });
+  }
+
+  /** `current` is asked after each wait, since an update may have come meanwhile. */
+  async #ask(query: QueryText, current: () => Embedded<Tool>): Promise<Question> {
+    const { text, context } = query;
+    const question = { ...query, vector: NO_VECTOR, contextVector: NO_VECTOR, isDegraded: false };
     const queries = this.#queries;
-    if (!queries || !text || this.catalog.entries.length === 0) return question;
+    if (!queries || !text || current().catalog.entries.length === 0) return question;
 
     const [vector, contextVector] = await Promise.all([queries.get(text), context ? queries.get(context) : undefined]);
-    const vectors = this.catalog && this.#current?.vectors;
+    const { vectors } = current();
     if (!vector || !vectors?.accepts(vector)) {
       queries.forget(text);
       return { ...question, isDegraded: true };
     }
     if (vectors.isBehind) await vectors.catchUp();
-    if (this.#current?.vectors?.isDegraded) return { ...question, isDegraded: true };
+    if (current().vectors?.isDegraded) return { ...question, isDegraded: true };
     if (contextVector?.length === vector.length) question.contextVector = contextVector;
     else queries.forget(context);
     return { ...question, vector };
-  }
-
-  dispose(): void {
-    this.#current?.catalog.free();
   }
 
   #restore(catalog: Catalog<Tool>, { bytes, model }: Seed): void {
@@ -107,4 +186,8 @@ export class LivingCatalog<Tool> {
       this.#report(new Error(`toolsift: the snapshot is stale: it lacks ${tools}, which are embedded now`));
     }
   }
+}
+
+function withGuests<Tool>(own: Entry<Tool>[], views: Views<Tool>): Entry<Tool>[] {
+  return [...own, ...views.guests()].slice(0, limits().tools);
 }

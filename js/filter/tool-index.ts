@@ -16,6 +16,7 @@ import {
 } from "./options.js";
 import { checkIds } from "./patterns.js";
 import { checkQuery, readQuery } from "./query.js";
+import { AMONG } from "./search/among.js";
 import { createToolFilter, type Selector } from "./tool-filter.js";
 import type { SelectOptions, ToolIndex, ToolIndexOptions, ToolQuery, ToolSelection } from "./types.js";
 
@@ -37,8 +38,8 @@ export async function createToolIndex<Tool>(
   const report = reporter(options.onError);
   const entriesOf = (list: ToolList<Tool>) => readEntries(list, { id, countTokens }, report);
 
-  const living = new LivingCatalog<Tool>(embed && createEmbedder(embed, settings, report), report);
-  await living.update(entriesOf(tools), { signal, onProgress }, bytes && { bytes, model });
+  const living = new LivingCatalog<Tool>(embed && createEmbedder(embed, settings, report), entriesOf, report);
+  await living.update(tools, { signal, onProgress }, bytes && { bytes, model });
 
   function ask(query: ToolQuery): Promise<Question> {
     checkQuery(query);
@@ -63,11 +64,16 @@ export async function createToolIndex<Tool>(
 
   return {
     get tools() {
-      return living.catalog.tools;
+      return living.tools;
     },
 
     async rank(query, options = {}) {
       checkSelectOptions(options, RANK_OPTIONS);
+      const { [AMONG]: listed } = options as { [AMONG]?: readonly unknown[] };
+      if (listed) {
+        const text = readQuery(query, runContextKey);
+        return living.askAmong(listed, text, (view, question) => view.rank(question, options));
+      }
       const question = await ask(query);
       return living.catalog.rank(question, options);
     },
@@ -84,7 +90,7 @@ export async function createToolIndex<Tool>(
 
     async update(tools, options = {}) {
       checkUpdateOptions(options);
-      await living.update(entriesOf(tools), options);
+      await living.update(tools, options);
     },
 
     async learn(query, usedIds) {
@@ -102,6 +108,7 @@ export async function createToolIndex<Tool>(
       return living.catalog.core.snapshot(model, learned);
     },
 
+    [AMONG]: true,
     [dispose]: () => living.dispose(),
   } as ToolIndex<Tool>;
 }

@@ -1,17 +1,24 @@
 /**
  * A map that forgets its least recently used entries once their total weight passes `maxWeight`.
  * An entry that is heavier than that by itself is not kept, and displaces nothing.
+ * `onRemove` hears of each value that leaves, for whatever reason.
  */
 export class Lru<Key, Value> {
   // A Map iterates in order of insertion, so its first entry is the least recently used.
   readonly #entries = new Map<Key, { value: Value; weight: number }>();
   readonly #maxWeight: number;
   readonly #weigh: (value: Value, key: Key) => number;
+  readonly #onRemove: ((value: Value) => void) | undefined;
   #weight = 0;
 
-  constructor(maxWeight: number, weigh: (value: Value, key: Key) => number = () => 1) {
+  constructor(
+    maxWeight: number,
+    weigh: (value: Value, key: Key) => number = () => 1,
+    onRemove?: (value: Value) => void,
+  ) {
     this.#maxWeight = maxWeight;
     this.#weigh = weigh;
+    this.#onRemove = onRemove;
   }
 
   get size(): number {
@@ -40,12 +47,14 @@ export class Lru<Key, Value> {
   }
 
   delete(key: Key): void {
-    this.#weight -= this.#entries.get(key)?.weight ?? 0;
+    const entry = this.#entries.get(key);
+    if (!entry) return;
+    this.#weight -= entry.weight;
     this.#entries.delete(key);
+    this.#onRemove?.(entry.value);
   }
 
   clear(): void {
-    this.#entries.clear();
-    this.#weight = 0;
+    for (const key of this.#entries.keys()) this.delete(key);
   }
 }

@@ -1,82 +1,77 @@
-// One index serves all callers, who may each list a different tool under one name. So it holds every definition,
-// and a search sees only those that its caller listed.
-
-import { readHeading } from "../host/tools.js";
-import { definitionKey } from "./definitions.js";
+import { AMONG } from "../filter/search/among.js";
+import { type SharedWork, share } from "../filter/shared-work.js";
+import { readHeading, readTool } from "../host/tools.js";
 import type { Tool } from "./listing.js";
+import { queryOf, type ToolNames } from "./search-tools.js";
 import type { SearchIndex } from "./types.js";
 
-const MOST_NAMESAKES = 4096;
+/** The listed tools that stay in an index of the user's own making, besides the caller's. */
+const MAX_ADDED_TOOLS = 4096;
 
-interface Additions {
-  /** Entries on their way into the index. Every update carries them all, so that overlapping ones lose none. */
-  pending: Map<string, Tool>;
-  namesakeCount: number;
+export interface SearchSettings extends ToolNames {
+  limit: number;
+  minCosine?: number | undefined;
+  /** A tool as the caller is to see it. */
+  shown?(tool: Tool): Tool;
 }
 
-const additionsByIndex = new WeakMap<SearchIndex, Additions>();
-const keys = new WeakMap<object, string>();
-const namesakes = new WeakSet<object>();
-
-function keyOf(entry: unknown): string {
-  const key = keys.get(entry as object) ?? definitionKey(entry);
-  if (Object(entry) === entry) keys.set(entry as object, key);
-  return key;
+export interface SearchReply {
+  text: string;
+  isError?: true;
+  structuredContent?: Record<string, unknown>;
 }
 
-/** An index wants names to differ. This ending sets one apart by white space, which is not searched or embedded. */
-function blankSuffix(serial: number): string {
-  return serial.toString(2).replaceAll("0", "\t").replaceAll("1", " ");
-}
+const toolsByName = new WeakMap<readonly Tool[], Map<unknown, Tool>>();
+const added = new WeakSet<object>();
+const turns = new WeakMap<SearchIndex, SharedWork>();
 
-/** Drops the oldest namesakes past the bound, but none that this caller needs. */
-function withinBound(entries: unknown[], listed: ReadonlyMap<string, Tool>): unknown[] {
-  const others = entries.filter((entry) => namesakes.has(entry as object) && !listed.has(keyOf(entry)));
-  const dropped = new Set(others.slice(0, -MOST_NAMESAKES));
-  return entries.filter((entry) => !dropped.has(entry));
-}
-
-async function addMissing(index: SearchIndex, listed: ReadonlyMap<string, Tool>): Promise<void> {
-  const indexed = new Set(index.tools.map(keyOf));
-  const missing = [...listed].filter(([key]) => !indexed.has(key));
-  if (missing.length === 0) return;
-
-  const additions = additionsByIndex.get(index) ?? { pending: new Map<string, Tool>(), namesakeCount: 0 };
-  additionsByIndex.set(index, additions);
-  const { pending } = additions;
-  // On Workers, an update that dies with its request never clears its own.
-  for (const key of pending.keys()) if (indexed.has(key)) pending.delete(key);
-  // Tools that came in a record have their names in its keys only, so the server's definitions take their place.
-  const named = index.tools.filter((entry) => readHeading(entry).name !== undefined);
-  const taken = new Set([...named, ...pending.values()].map((entry) => readHeading(entry).name));
-  for (const [key, tool] of missing) {
-    if (pending.has(key)) continue;
-    // A copy, so that the entry and its key stay true to each other whatever becomes of the server's object.
-    const entry: Tool = JSON.parse(JSON.stringify(tool));
-    if (taken.has(tool.name)) {
-      entry.name += blankSuffix(++additions.namesakeCount);
-      namesakes.add(entry);
-    }
-    keys.set(entry, key);
-    pending.set(key, entry);
-    taken.add(tool.name);
-  }
-  const carried = [...pending.keys()];
-  await index.update(withinBound([...named, ...pending.values()], listed));
-  for (const key of carried) pending.delete(key);
-}
-
-/** The listed tools that match, best first. The index takes in those that it lacks, or else `report` hears why not. */
-export async function rankListed(
+/** Answers a call of the search tool from one caller's list, which must never change. Rejects if the index fails. */
+export async function answerSearch(
   index: SearchIndex,
   tools: readonly Tool[],
-  query: string,
-  limits: object,
-  report: (cause: unknown) => void,
-): Promise<Tool[]> {
-  // Not cached: a server may change a tool in place, and list the same object again.
-  const listed = new Map(tools.map((tool) => [definitionKey(tool), tool]));
-  await addMissing(index, listed).catch(report);
-  const matches = await index.rank(query, { ...limits, only: (entry: unknown) => listed.has(keyOf(entry)) });
-  return [...new Set(matches.flatMap(({ tool }) => listed.get(keyOf(tool)) ?? []))];
+  args: unknown,
+  { limit, minCosine, searchTool, shown = (tool) => tool }: SearchSettings,
+): Promise<SearchReply> {
+  const query = queryOf(args);
+  if (query === undefined) return { text: `${searchTool} needs a "query", as text.`, isError: true };
+  const found = await rankListed(index, tools, query, { limit, ...(minCosine !== undefined && { minCosine }) });
+  const definitions = found.map(shown).map(({ name, description, inputSchema, annotations }) => {
+    return { name, description, inputSchema, annotations };
+  });
+  const text = JSON.stringify({ tools: definitions });
+  return { text, structuredContent: JSON.parse(text) };
+}
+
+/** The listed tools that match, best first. */
+async function rankListed(index: SearchIndex, tools: readonly Tool[], query: string, limits: object): Promise<Tool[]> {
+  const byName = toolsByName.get(tools) ?? new Map(tools.map((tool) => [tool.name, tool]));
+  toolsByName.set(tools, byName);
+  const matches: { name?: string; tool: unknown }[] =
+    AMONG in index
+      ? await index.rank(query, { ...limits, [AMONG]: tools })
+      : await inTurn(index, () => rankByUpdating(index, tools, query, limits));
+  return [...new Set(matches.flatMap(({ name, tool }) => byName.get(name ?? readHeading(tool).name) ?? []))];
+}
+
+/** For an index of the user's own making, which has no views: the caller's definitions replace their namesakes. */
+async function rankByUpdating(index: SearchIndex, tools: readonly Tool[], query: string, limits: object) {
+  const textOf = (tool: unknown): string => JSON.stringify(readTool(tool));
+  const names = new Set<unknown>(tools.map(({ name }) => name));
+  const indexed = new Set(index.tools.map(textOf));
+  const listed = new Set(tools.map(textOf));
+  if ([...listed].some((text) => !indexed.has(text))) {
+    const others = index.tools.filter((tool) => !names.has(readHeading(tool).name));
+    const dropped = new Set(others.filter((tool) => added.has(tool as object)).slice(0, -MAX_ADDED_TOOLS));
+    const copies: Tool[] = JSON.parse(JSON.stringify(tools));
+    for (const copy of copies) added.add(copy);
+    await index.update([...others.filter((tool) => !dropped.has(tool)), ...copies]);
+  }
+  return index.rank(query, { ...limits, only: (tool: unknown) => listed.has(textOf(tool)) });
+}
+
+/** One search at a time, so that no other caller's update comes between this one's update and its ranking. */
+async function inTurn<Result>(index: SearchIndex, search: () => Promise<Result>): Promise<Result> {
+  const result = Promise.resolve(turns.get(index)?.wait()).then(search);
+  turns.set(index, share(result.catch(() => {})));
+  return result;
 }

@@ -6,8 +6,8 @@ import { type Answer, fieldsOf, INTERNAL_ERROR, isFields, type Request, textAnsw
 import type { Recorder } from "./recording.js";
 import { checkScopesUnwrapped } from "./scopes.js";
 import { type Extra, protocolOf, type Transport } from "./sdk.js";
-import { rankListed } from "./search-index.js";
-import { callToolOf, needsDirectCall, queryOf, searchToolOf } from "./search-tools.js";
+import { answerSearch } from "./search-index.js";
+import { callToolOf, needsDirectCall, searchToolOf } from "./search-tools.js";
 import { checkMethod, type Settings } from "./settings.js";
 import type { SearchOptions } from "./types.js";
 
@@ -74,19 +74,11 @@ export function createSearchMode(server: unknown, options: SearchOptions, settin
   }
 
   async function search(request: Request, extra: Extra | undefined, recorder: Recorder): Promise<Answer> {
-    const query = queryOf(request.params?.arguments);
-    if (query === undefined) return refusal(request, `${searchTool} needs a "query", as text.`);
     const { tools, error } = await recorder.list(request, extra);
     if (error) return { error };
-
-    const limits = { limit, ...(minCosine !== undefined && { minCosine }) };
-    const report = (cause: unknown): void => settings.report("adding tools to search.index failed", cause);
-    const found = (await rankListed(index, tools, query, limits, report)).map((tool) => {
-      const { name, description, inputSchema, annotations } = shown(tool);
-      return { name, description, inputSchema, annotations };
-    });
-    const text = JSON.stringify({ tools: found });
-    return textAnswer(request, text, { structuredContent: JSON.parse(text) });
+    const args = request.params?.arguments;
+    const { text, ...rest } = await answerSearch(index, tools, args, { ...names, limit, minCosine, shown });
+    return textAnswer(request, text, rest);
   }
 
   /** Refuses what the caller could not list, too: the call tool's annotations speak for the listed tools only. */

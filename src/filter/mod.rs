@@ -18,6 +18,7 @@
 //! ```
 
 mod catalog;
+mod content_id;
 mod cosine;
 mod history;
 mod keywords;
@@ -36,6 +37,7 @@ mod tool;
 mod vectors;
 
 pub use catalog::{Catalog, CatalogBuilder};
+pub use content_id::content_id;
 pub use cosine::cosine;
 pub use options::{Fallback, Rules, SelectLimits};
 pub use query::Query;

@@ -24,6 +24,12 @@ pub fn cosine(a: &[f64], b: &[f64]) -> Result<f64> {
     filter::cosine(a, b)
 }
 
+/// The [`filter::content_id`] of each of an array of tools.
+#[wasm_bindgen(js_name = contentIds)]
+pub fn content_ids(tools: &[u8]) -> Result<Vec<String>> {
+    Ok(decode(tools)?.items().iter().map(filter::content_id).collect())
+}
+
 /// Throws unless the tape holds good `SelectLimits`.
 #[wasm_bindgen(js_name = checkSelectLimits)]
 pub fn check_select_limits(limits: &[u8]) -> Result<()> {
