@@ -46,7 +46,7 @@ export interface Analysis {
   summary: AnalysisSummary;
 }
 
-const callBatch = fromCore<[budget: Budget, size: number]>((core) => core.callBatch());
+const callBatch = fromCore<[budget: Budget, size: number]>((core) => JSON.parse(core.callBatch()));
 
 /**
  * Finds retry loops, corrections and new attempts from argument records alone.

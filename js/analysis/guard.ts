@@ -41,7 +41,7 @@ export interface LoopGuard {
   observe(call: GuardedCall, outcome: CallOutcome): Verdict;
 }
 
-const liveBudget = fromCore<Budget>((core) => core.liveBudget());
+const liveBudget = fromCore<Budget>((core) => JSON.parse(core.liveBudget()));
 
 /**
  * Makes a guard that applies the rules of `analyze` to live calls. It keeps only hashes, under a

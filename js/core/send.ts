@@ -4,11 +4,11 @@ import { Tape } from "./tape.js";
 
 type Read<Result> = (bytes: Uint8Array) => Result;
 
-/** A setting that the core states as JSON, fetched on first use. */
-export function fromCore<Setting>(ask: (core: Core) => string): () => Setting {
+/** A setting that the core states, fetched on first use. */
+export function fromCore<Setting>(ask: (core: Core) => Setting): () => Setting {
   let setting: Setting | undefined;
   return () => {
-    setting ??= JSON.parse(ask(sharedCore())) as Setting;
+    setting ??= ask(sharedCore());
     return setting;
   };
 }

@@ -28,5 +28,5 @@ export function decodeFingerprint(hex: string): number[] {
  */
 export function compareFingerprints(a: string, b: string): Comparison {
   const [first, second] = [asText("the first fingerprint", a), asText("the second fingerprint", b)];
-  return JSON.parse(sharedCore().compareFingerprints(first, second));
+  return sharedCore().compareFingerprints(first, second);
 }

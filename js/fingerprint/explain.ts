@@ -44,5 +44,5 @@ export function explainFingerprint(value: unknown, options: ExplainOptions): Exp
     tape.strictly(settings, optionsBudget());
     writeCaller(tape, callerFields(caller), argumentBudget());
   };
-  return JSON.parse(Tape.send(write, (input) => sharedCore().explainFingerprint(input)));
+  return Tape.send(write, (input) => sharedCore().explainFingerprint(input));
 }

@@ -2,7 +2,6 @@ import { ownCore } from "../core/instance.js";
 import { optionsBudget, sendEach } from "../core/send.js";
 import { Tape } from "../core/tape.js";
 import type { Recorder } from "../generated/bindings.js";
-import type { Validation } from "../generated/types.js";
 import { dispose } from "../host/dispose.js";
 import { checkCallbacks, checkOptions } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
@@ -39,7 +38,7 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
   function addTools(list: ToolList<unknown>, replaceAll: boolean): void {
     const definitions = readTools(list).map(({ definition: { name, inputSchema } }) => ({ name, inputSchema }));
     const problems = sendEach(definitions, schemaBudget(), (bytes) => recorder.addTools(bytes, replaceAll));
-    for (const problem of JSON.parse(problems) as string[]) report(new Error(`toolsift: ${problem}`));
+    for (const problem of problems) report(new Error(`toolsift: ${problem}`));
   }
   if (tools !== undefined) addTools(tools, true);
 
@@ -59,7 +58,7 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
     validate: (toolName, attributes) => validate(recorder, prefix, toolName, attributes),
     setTools: (list) => addTools(list, true),
     addTools: (list) => addTools(list, false),
-    plan: () => JSON.parse(recorder.plan()),
+    plan: () => recorder.plan(),
     [dispose]() {
       recorder.forgetKey();
       keyId = undefined;
@@ -130,10 +129,9 @@ function validate<Value>(
     // An object could pass as text through its toJSON, and still be exported as an object.
     span.push(name, typeof value === "object" ? null : value);
   }
-  const verdict = sendEach(span, argumentBudget(), (bytes) => recorder.validate(bytes));
-  const { remove, count }: Validation = JSON.parse(verdict);
+  const { remove, dropped } = sendEach(span, argumentBudget(), (bytes) => recorder.validate(bytes));
   for (const position of remove) delete kept[candidates[position] as string];
-  if (count) kept[count[0]] = count[1];
+  if (dropped > 0) kept[`${prefix}.arg_trace_dropped`] = dropped;
   return kept;
 }
 

@@ -15,8 +15,8 @@ use crate::value::{Value, whole};
 pub struct Validation {
     /// The positions of the attributes to remove, ascending.
     pub remove: Vec<usize>,
-    /// The attribute that counts them, with its value, if any were at fault.
-    pub count: Option<(String, usize)>,
+    /// How many of them were at fault.
+    pub dropped: usize,
 }
 
 impl Fingerprinter {
@@ -52,8 +52,7 @@ impl Fingerprinter {
                 dropped += usize::from(name != attributes::DROPPED);
             }
         }
-        let count = (dropped > 0).then(|| ([&self.prefix, ".", attributes::DROPPED].concat(), dropped));
-        Validation { remove, count }
+        Validation { remove, dropped }
     }
 
     /// The name after the prefix, if it is in the family of argument attributes.

@@ -1,25 +1,30 @@
 //! Bindings for [`crate::fingerprint`]. All but the bitset functions see keys or raw arguments.
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::{to_json, wipe};
+use super::{to_js, wipe};
+use crate::fingerprint::policy::PlanEntry;
 use crate::fingerprint::policy::TOOL_BUDGET;
 use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Caller, ExplainSettings, MasterKey, Settings};
+use crate::fingerprint::{Explanation, Validation};
 use crate::record::Bitset;
+use crate::record::Comparison;
 use crate::record::canonical::{push_escaped, push_integer};
+use crate::value::tape::Budget;
 use crate::value::{Value, tape};
 use crate::{Error, Result};
 
-/// The `Budget` for each argument of a call.
+/// The budget for each argument of a call.
 #[wasm_bindgen(js_name = argumentBudget)]
-pub fn argument_budget() -> Result<String> {
-    to_json(&ARGUMENT_BUDGET)
+pub fn argument_budget() -> Result<Ts<Budget>> {
+    to_js(&ARGUMENT_BUDGET)
 }
 
-/// The `Budget` for each tool given to a fingerprinter.
+/// The budget for each tool given to a fingerprinter.
 #[wasm_bindgen(js_name = schemaBudget)]
-pub fn schema_budget() -> Result<String> {
-    to_json(&TOOL_BUDGET)
+pub fn schema_budget() -> Result<Ts<Budget>> {
+    to_js(&TOOL_BUDGET)
 }
 
 /// The core of a fingerprinter.
@@ -63,17 +68,17 @@ impl Recorder {
 
     /// Takes an array of definitions, and returns an array of problems.
     #[wasm_bindgen(js_name = addTools)]
-    pub fn add_tools(&mut self, definitions: &[u8], replace_all: bool) -> Result<String> {
+    pub fn add_tools(&mut self, definitions: &[u8], replace_all: bool) -> Result<Vec<String>> {
         let definitions = tape::decode(definitions)?;
         if replace_all {
             self.fingerprinter.catalog.clear();
         }
-        to_json(&self.fingerprinter.catalog.add(definitions.items()))
+        Ok(self.fingerprinter.catalog.add(definitions.items()))
     }
 
-    /// Returns an array of `PlanEntry`.
-    pub fn plan(&self) -> Result<String> {
-        to_json(&self.fingerprinter.catalog.plan())
+    /// How each declared argument is recorded.
+    pub fn plan(&self) -> Result<Vec<Ts<PlanEntry>>> {
+        self.fingerprinter.catalog.plan().iter().map(to_js).collect()
     }
 
     /// Takes `[tool, caller, arguments]`, and returns two lines for each attribute: its name, escaped
@@ -103,8 +108,8 @@ impl Recorder {
         })
     }
 
-    /// Takes `[tool, name, value, name, value, …]`, and returns a `Validation`.
-    pub fn validate(&self, span: &[u8]) -> Result<String> {
+    /// Takes `[tool, name, value, name, value, …]`.
+    pub fn validate(&self, span: &[u8]) -> Result<Ts<Validation>> {
         wipe::stack_after(|| {
             let span = tape::decode(span)?;
             let (tool, pairs) = span.items().split_first().unwrap_or((&Value::Null, &[]));
@@ -112,7 +117,7 @@ impl Recorder {
             for [name, value] in pairs.as_chunks().0 {
                 attributes.push((name.as_str(), value));
             }
-            to_json(&self.fingerprinter.validate(tool.as_str().unwrap_or_default(), &attributes))
+            to_js(&self.fingerprinter.validate(tool.as_str().unwrap_or_default(), &attributes))
         })
     }
 }
@@ -134,15 +139,15 @@ pub fn key_text(bytes: &[u8]) -> Result<String> {
     wipe::stack_after(|| Ok(MasterKey::from_bytes(bytes, false)?.to_text()))
 }
 
-/// Takes `[value, key, settings, caller]`, and returns an `Explanation`.
+/// Takes `[value, key, settings, caller]`.
 #[wasm_bindgen(js_name = explainFingerprint)]
-pub fn explain_fingerprint(input: &[u8]) -> Result<String> {
+pub fn explain_fingerprint(input: &[u8]) -> Result<Ts<Explanation>> {
     wipe::freed_memory();
     wipe::stack_after(|| {
         let [value, key, settings, caller] = parts(tape::decode(input)?)?;
         let settings: ExplainSettings<'_> = settings.typed()?;
         let key = master_key(&key, settings.allow_test_key)?;
-        to_json(&fingerprint::explain(&value, &key, &settings, &to_caller(caller)?)?)
+        to_js(&fingerprint::explain(&value, &key, &settings, &to_caller(caller)?)?)
     })
 }
 
@@ -152,10 +157,10 @@ pub fn decode_fingerprint(hex: &str) -> Result<Vec<u8>> {
     Ok(bitset("fingerprint", hex)?.bits().collect())
 }
 
-/// The `Comparison` of two fingerprints.
+/// How two fingerprints overlap.
 #[wasm_bindgen(js_name = compareFingerprints)]
-pub fn compare_fingerprints(a: &str, b: &str) -> Result<String> {
-    to_json(&bitset("the first fingerprint", a)?.compare(bitset("the second fingerprint", b)?))
+pub fn compare_fingerprints(a: &str, b: &str) -> Result<Ts<Comparison>> {
+    to_js(&bitset("the first fingerprint", a)?.compare(bitset("the second fingerprint", b)?))
 }
 
 fn parts<const COUNT: usize>(array: Value<'_>) -> Result<[Value<'_>; COUNT]> {

@@ -1,4 +1,5 @@
-//! Bindings: convert, delegate, convert back. Values come in as a tape and go out as JSON text.
+//! Bindings: convert, delegate, convert back. Values come in as a tape. Small results go out as
+//! typed objects, and bulk results as JSON text.
 
 mod analysis;
 mod filter;
@@ -8,9 +9,10 @@ mod traces;
 mod wipe;
 
 use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use crate::value::tape::OPTIONS_BUDGET;
+use crate::value::tape::{Budget, OPTIONS_BUDGET};
 use crate::{Error, Result};
 
 impl From<Error> for JsValue {
@@ -24,12 +26,16 @@ impl From<Error> for JsValue {
     }
 }
 
+fn to_js<T: Tsify + Serialize>(value: &T) -> Result<Ts<T>> {
+    Ts::from_rust(value).map_err(|error| Error::invalid(error.to_string()))
+}
+
 fn to_json(value: &impl Serialize) -> Result<String> {
     serde_json::to_string(value).map_err(|error| Error::invalid(error.to_string()))
 }
 
-/// The `Budget` for an options object.
+/// The budget for an options object.
 #[wasm_bindgen(js_name = optionsBudget)]
-pub fn options_budget() -> Result<String> {
-    to_json(&OPTIONS_BUDGET)
+pub fn options_budget() -> Result<Ts<Budget>> {
+    to_js(&OPTIONS_BUDGET)
 }

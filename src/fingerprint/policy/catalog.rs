@@ -52,15 +52,15 @@ pub struct Argument<'a> {
 
 /// How one argument is recorded, and why.
 #[derive(Debug, Serialize, Tsify)]
-pub struct PlanEntry<'a> {
+pub struct PlanEntry {
     /// The tool's name.
-    pub tool: &'a str,
+    pub tool: String,
     /// The argument's name.
-    pub argument: &'a str,
+    pub argument: String,
     /// How much of it is recorded.
     pub mode: Mode,
     /// The rule or default that decided, in words.
-    pub reason: &'a str,
+    pub reason: &'static str,
 }
 
 impl Catalog {
@@ -109,11 +109,11 @@ impl Catalog {
     }
 
     /// Every argument of every tool.
-    pub fn plan(&self) -> Vec<PlanEntry<'_>> {
+    pub fn plan(&self) -> Vec<PlanEntry> {
         let declared = self.tools.iter().flat_map(|tool| tool.arguments.iter().map(move |argument| (tool, argument)));
         let entries = declared.map(|(tool, Declared { name, policy, .. })| PlanEntry {
-            tool: &tool.name,
-            argument: name,
+            tool: tool.name.clone(),
+            argument: name.clone(),
             mode: policy.mode,
             reason: policy.reason,
         });
