@@ -1,8 +1,8 @@
 import type { Caller } from "toolsift";
-import { fieldsOf, META, type Request } from "./messages.js";
-import { type Extra, headerOf, type Implementation } from "./sdk.js";
+import { type Extra, headerOf, type Implementation } from "./sdk/protocol.js";
 import type { Settings } from "./settings.js";
 import type { CallContext, PerCall, VerifiedAuth } from "./types.js";
+import { fieldsOf, META, type Request } from "./wire/messages.js";
 
 /** Where token verifiers put the user. `clientId` is not among them: many users share one. */
 const SUBJECT_CLAIMS = ["sub", "subject", "userId", "user_id"];

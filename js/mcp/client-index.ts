@@ -2,10 +2,10 @@ import { createToolIndex, type ToolIndex, type ToolIndexOptions } from "toolsift
 import { dispose } from "../host/dispose.js";
 import { checkOptions } from "../host/options.js";
 import { reporter } from "../host/report.js";
-import { MOST_PAGES } from "./listing.js";
-import { LIST_CHANGED } from "./messages.js";
-import { isVersion2, onTransport, type Protocol, protocolOf, type Transport } from "./sdk.js";
+import { isVersion2, onTransport, type Protocol, protocolOf, type Transport } from "./sdk/protocol.js";
 import type { McpPeer, McpTool } from "./types.js";
+import { LIST_CHANGED } from "./wire/messages.js";
+import { MOST_PAGES } from "./wire/pager.js";
 
 /** A `Client` of the MCP SDK, 1.x or 2.x. */
 export interface McpClient<Tool> extends McpPeer {

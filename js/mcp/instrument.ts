@@ -1,8 +1,8 @@
-import { type Instrumented, listen } from "./connection.js";
-import { tap } from "./link.js";
-import { onTransport, protocolOf } from "./sdk.js";
-import { createSearchMode } from "./search.js";
+import { type Instrumented, listen } from "./relay/connection.js";
+import { tap } from "./relay/link.js";
+import { onTransport, protocolOf } from "./sdk/protocol.js";
 import { readSettings } from "./settings.js";
+import { createSearchMode } from "./steps/search/index.js";
 import type { InstrumentOptions, McpPeer } from "./types.js";
 
 /** In the global registry, so that the ESM and CommonJS builds know each other's work. */

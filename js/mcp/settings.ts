@@ -1,6 +1,6 @@
 import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
 import { reporter, shielded } from "../host/report.js";
-import { createSchemaStore, type SchemaStore } from "./schema-store.js";
+import { createSchemaStore, type SchemaStore } from "./relay/schema-store.js";
 import type { InstrumentOptions } from "./types.js";
 
 const OPTIONS = [

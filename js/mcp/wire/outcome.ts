@@ -1,6 +1,6 @@
+import type { Settings } from "../settings.js";
+import type { McpToolResult, TracedOutcome } from "../types.js";
 import type { Answer } from "./messages.js";
-import type { Settings } from "./settings.js";
-import type { McpToolResult, TracedOutcome } from "./types.js";
 
 /** After `input_required` the client sends the same call again, and only that last round counts as the call. */
 export type Outcome = TracedOutcome | "input_required";

@@ -1,5 +1,5 @@
-import { isTool } from "./listing.js";
-import { type Fields, fieldsOf, isFields } from "./messages.js";
+import { type Fields, fieldsOf, isFields } from "../wire/messages.js";
+import { isTool } from "../wire/pager.js";
 
 const MOST_CHARACTERS = 200;
 

@@ -1,5 +1,6 @@
-import type { Fields } from "./messages.js";
-import type { Side } from "./sdk.js";
+import type { Side } from "../mcp/sdk/protocol.js";
+import type { TracedCall } from "../mcp/types.js";
+import type { Fields } from "../mcp/wire/messages.js";
 import {
   type Attributes,
   activeContext,
@@ -9,8 +10,7 @@ import {
   spanIn,
   type Tracer,
   withSpan,
-} from "./telemetry.js";
-import type { TracedCall } from "./types.js";
+} from "../otel/api.js";
 
 const SPAN_KIND = { server: 1, client: 2 };
 const STATUS_ERROR = 2;

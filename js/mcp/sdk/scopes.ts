@@ -1,7 +1,7 @@
 // SDK 2.x checks a tool's scopes by its name before it dispatches the request, and so before the call tool is unwrapped.
 
-import type { Request } from "./messages.js";
-import { type Extra, isVersion2, protocolOf, type ScopeChecker, type Transport } from "./sdk.js";
+import type { Request } from "../wire/messages.js";
+import { type Extra, isVersion2, protocolOf, type ScopeChecker, type Transport } from "./protocol.js";
 
 /** Whether a request to the call tool has met every scope check that a direct call would have met. */
 export type WasChecked = (request: Request, extra: Extra | undefined, transport: Transport) => boolean;

@@ -1,12 +1,12 @@
+import { type Extra, mayStartAuthorization } from "../sdk/protocol.js";
+import { hasIntent, intentText, withoutIntent } from "../steps/intent.js";
+import type { CallTrace } from "../steps/trace.js";
+import type { Request } from "../wire/messages.js";
+import { type Listing, listAs } from "../wire/pager.js";
 import { createBackOff } from "./back-off.js";
-import type { CallTrace } from "./call.js";
 import type { Connection } from "./connection.js";
-import { hasIntent, intentText, withoutIntent } from "./intent.js";
-import { type Listing, listAs } from "./listing.js";
-import type { Request } from "./messages.js";
 import type { Schema } from "./schema-store.js";
 import { createSchemas, isRecent, type Learn } from "./schemas.js";
-import { type Extra, mayStartAuthorization } from "./sdk.js";
 
 const MOST_DELAY_MS = 2000;
 /** How often toolsift asks for a list that keeps changing on its way. */

@@ -1,4 +1,4 @@
-import type { RequestId } from "./messages.js";
+import type { RequestId } from "../wire/messages.js";
 
 type Step = () => Promise<void> | void;
 

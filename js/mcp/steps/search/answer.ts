@@ -1,9 +1,9 @@
-import { AMONG } from "../filter/search/among.js";
-import { type SharedWork, share } from "../filter/shared-work.js";
-import { readHeading, readTool } from "../host/tools.js";
-import type { Tool } from "./listing.js";
-import { queryOf, type ToolNames } from "./search-tools.js";
-import type { SearchIndex } from "./types.js";
+import { AMONG } from "../../../filter/search/among.js";
+import { type SharedWork, share } from "../../../filter/shared-work.js";
+import { readHeading, readTool } from "../../../host/tools.js";
+import type { SearchIndex } from "../../types.js";
+import type { Tool } from "../../wire/pager.js";
+import { queryOf, type ToolNames } from "./tools.js";
 
 /** The listed tools that stay in an index of the user's own making, besides the caller's. */
 const MAX_ADDED_TOOLS = 4096;

@@ -1,7 +1,7 @@
 import type { Fingerprinter } from "toolsift";
-import { setBounded } from "./bounded.js";
-import { type IntentOwner, intentOwner } from "./intent.js";
-import type { Tool } from "./listing.js";
+import { setBounded } from "../bounded.js";
+import { type IntentOwner, intentOwner } from "../steps/intent.js";
+import type { Tool } from "../wire/pager.js";
 
 export const MOST_TOOLS = 100_000;
 const MOST_SERVERS = 256;

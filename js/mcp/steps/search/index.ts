@@ -1,15 +1,15 @@
-import { checkOptions, mustBe } from "../host/options.js";
-import type { Routed } from "./calls.js";
-import { advertiseIntent } from "./intent.js";
-import type { Tool } from "./listing.js";
-import { type Answer, fieldsOf, INTERNAL_ERROR, isFields, type Request, textAnswer } from "./messages.js";
-import type { Recorder } from "./recording.js";
-import { checkScopesUnwrapped } from "./scopes.js";
-import { type Extra, protocolOf, type Transport } from "./sdk.js";
-import { answerSearch } from "./search-index.js";
-import { callToolOf, needsDirectCall, searchToolOf } from "./search-tools.js";
-import { checkMethod, type Settings } from "./settings.js";
-import type { SearchOptions } from "./types.js";
+import { checkOptions, mustBe } from "../../../host/options.js";
+import type { Routed } from "../../relay/calls.js";
+import type { Recorder } from "../../relay/recording.js";
+import { type Extra, protocolOf, type Transport } from "../../sdk/protocol.js";
+import { checkScopesUnwrapped } from "../../sdk/scopes.js";
+import { checkMethod, type Settings } from "../../settings.js";
+import type { SearchOptions } from "../../types.js";
+import { type Answer, fieldsOf, INTERNAL_ERROR, isFields, type Request, textAnswer } from "../../wire/messages.js";
+import type { Tool } from "../../wire/pager.js";
+import { advertiseIntent } from "../intent.js";
+import { answerSearch } from "./answer.js";
+import { callToolOf, needsDirectCall, searchToolOf } from "./tools.js";
 
 /**
  * Every answer starts from a fresh `tools/list` made as the caller, so that the server's own rules decide what is

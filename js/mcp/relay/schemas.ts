@@ -1,5 +1,5 @@
-import { setBounded } from "./bounded.js";
-import type { Tool } from "./listing.js";
+import { setBounded } from "../bounded.js";
+import type { Tool } from "../wire/pager.js";
 import { MOST_TOOLS, type Schema, type SchemaStore, share } from "./schema-store.js";
 
 /** How long a stateless server, which hears of no list change, trusts a schema; and anyone a tool's absence. */

@@ -1,5 +1,5 @@
-import type { Tool } from "./listing.js";
-import { fieldsOf } from "./messages.js";
+import { fieldsOf } from "../../wire/messages.js";
+import type { Tool } from "../../wire/pager.js";
 
 const MOST_QUERY_CHARACTERS = 1000;
 

@@ -1,15 +1,15 @@
-import { type CallTrace, traceCall } from "./call.js";
-import { audienceOf, callerOf } from "./caller.js";
+import { hasProvider, inject, within } from "../../otel/api.js";
+import { audienceOf, callerOf } from "../caller.js";
+import { dispatchWatchingSpan, type Extra, isStateless, makesSpans, serverIdOf } from "../sdk/protocol.js";
+import { type Guarded, guardCall, nameConnection, scopeOf } from "../steps/guard.js";
+import { hasIntent } from "../steps/intent.js";
+import { type CallTrace, traceCall } from "../steps/trace.js";
+import { type Answer, META, type Message, type Request, textAnswer, withMeta, withNote } from "../wire/messages.js";
+import { type Ending, endingOf } from "../wire/outcome.js";
 import type { Connection } from "./connection.js";
-import { type Guarded, guardCall, nameConnection, scopeOf } from "./guarding.js";
-import { hasIntent } from "./intent.js";
 import type { Pass } from "./link.js";
-import { type Answer, META, type Message, type Request, textAnswer, withMeta, withNote } from "./messages.js";
-import { type Ending, endingOf } from "./outcome.js";
 import { type Recorder, snapshot } from "./recording.js";
 import type { Schema } from "./schema-store.js";
-import { dispatchWatchingSpan, type Extra, isStateless, makesSpans, serverIdOf } from "./sdk.js";
-import { hasProvider, inject, within } from "./telemetry.js";
 
 const NO_PRINCIPAL =
   "calls have no principal, so their arguments get no hashes. " +

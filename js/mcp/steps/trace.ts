@@ -1,12 +1,12 @@
-import type { TimedCaller } from "./caller.js";
-import type { Request } from "./messages.js";
-import { type Ending, hasFailed } from "./outcome.js";
-import { UNKNOWN_TOOL } from "./schema-store.js";
-import type { Side } from "./sdk.js";
-import type { Settings } from "./settings.js";
-import { adoptActiveSpan, type CallSpan, idsOf, markFailed, startSpan } from "./span.js";
-import { type Attributes, type Context, globalTracer, type Tracer } from "./telemetry.js";
-import type { TracedCall } from "./types.js";
+import { adoptActiveSpan, type CallSpan, idsOf, markFailed, startSpan } from "../../calls/span.js";
+import { type Attributes, type Context, globalTracer, type Tracer } from "../../otel/api.js";
+import type { TimedCaller } from "../caller.js";
+import { UNKNOWN_TOOL } from "../relay/schema-store.js";
+import type { Side } from "../sdk/protocol.js";
+import type { Settings } from "../settings.js";
+import type { TracedCall } from "../types.js";
+import type { Request } from "../wire/messages.js";
+import { type Ending, hasFailed } from "../wire/outcome.js";
 
 /** A name that no list has confirmed is client text, and is written only if it looks like a name. */
 const TOOL_NAME = /^[\w./:-]{1,128}$/;

@@ -1,5 +1,5 @@
-import { type Answer, INTERNAL_ERROR, type Message, type Params, type RequestId } from "./messages.js";
-import type { Extra, Side, Transport } from "./sdk.js";
+import type { Extra, Side, Transport } from "../sdk/protocol.js";
+import { type Answer, INTERNAL_ERROR, type Message, type Params, type RequestId } from "../wire/messages.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
 

@@ -1,6 +1,6 @@
-import type { Link } from "./link.js";
+import type { Link } from "../relay/link.js";
+import type { Extra } from "../sdk/protocol.js";
 import { type Answer, type Fields, INTERNAL_ERROR, isFields, META, type Request } from "./messages.js";
-import type { Extra } from "./sdk.js";
 
 export const MOST_PAGES = 1000;
 
@@ -37,4 +37,21 @@ export async function listAs(link: Link, request: Request, extra: Extra | undefi
     if (typeof cursor !== "string") return { tools: pages.flatMap(toolsOf), result: pages[0] };
   }
   return { tools: [], error: { code: INTERNAL_ERROR, message: "The pages of tools/list do not end" } };
+}
+
+/** Every page of a list, in order. It rejects as `readPage` does, or if the cursors do not end. */
+export async function readPages<Page extends { nextCursor?: unknown }>(
+  readPage: (cursor: string | undefined) => Promise<Page>,
+): Promise<Page[]> {
+  const pages: Page[] = [];
+  const cursors = new Set<string | undefined>();
+  let cursor: string | undefined;
+  while (!cursors.has(cursor) && pages.length < MOST_PAGES) {
+    cursors.add(cursor);
+    const page = await readPage(cursor);
+    pages.push(page);
+    if (typeof page.nextCursor !== "string") return pages;
+    cursor = page.nextCursor;
+  }
+  throw new Error("toolsift: the pages of tools/list do not end");
 }

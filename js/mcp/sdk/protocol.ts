@@ -1,8 +1,8 @@
 // What toolsift assumes of the SDK's objects. It imports neither SDK, so either may be absent.
 
-import { mustBe } from "../host/options.js";
-import { type Fields, isFields, type Message, type Request } from "./messages.js";
-import type { VerifiedAuth } from "./types.js";
+import { mustBe } from "../../host/options.js";
+import type { VerifiedAuth } from "../types.js";
+import { type Fields, isFields, type Message, type Request } from "../wire/messages.js";
 
 /** What travels beside a message: a transport's facts on the way in, the sender's options on the way out. */
 export interface Extra {

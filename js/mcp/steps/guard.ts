@@ -1,9 +1,9 @@
 import type { Caller, LoopGuard } from "toolsift";
-import { setBounded } from "./bounded.js";
-import { type Answer, fieldsOf } from "./messages.js";
-import { type Ending, hasFailed } from "./outcome.js";
-import type { Side } from "./sdk.js";
-import type { Settings } from "./settings.js";
+import { setBounded } from "../bounded.js";
+import type { Side } from "../sdk/protocol.js";
+import type { Settings } from "../settings.js";
+import { type Answer, fieldsOf } from "../wire/messages.js";
+import { type Ending, hasFailed } from "../wire/outcome.js";
 
 export interface ServedCall {
   server: string;

@@ -1,15 +1,15 @@
-import { listAudienceOf } from "./caller.js";
+import { listAudienceOf } from "../caller.js";
+import { type Extra, headerOf, isStateless, type Protocol, type Side, type Transport } from "../sdk/protocol.js";
+import type { Settings } from "../settings.js";
+import { advertiseIntent } from "../steps/intent.js";
+import type { SearchMode } from "../steps/search/index.js";
+import { isRequest, LIST_CHANGED, META, type Message, type Request } from "../wire/messages.js";
+import { toolsOf } from "../wire/pager.js";
 import { type Calls, trackCalls } from "./calls.js";
-import { advertiseIntent } from "./intent.js";
 import type { Link, Listener } from "./link.js";
-import { toolsOf } from "./listing.js";
-import { isRequest, LIST_CHANGED, META, type Message, type Request } from "./messages.js";
 import { createQueue, type Queue } from "./queue.js";
 import { createRecorder } from "./recording.js";
 import type { Learn } from "./schemas.js";
-import { type Extra, headerOf, isStateless, type Protocol, type Side, type Transport } from "./sdk.js";
-import type { SearchMode } from "./search.js";
-import type { Settings } from "./settings.js";
 
 const REVISION = /^\d{4}-\d\d-\d\d$/;
 
