@@ -5,10 +5,12 @@ import type { Recorder } from "../generated/bindings.js";
 import { dispose } from "../host/dispose.js";
 import { checkCallbacks, checkOptions } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
-import { property, readTools, type ToolList } from "../host/tools.js";
-import { argumentBudget, schemaBudget } from "./budgets.js";
+import { property } from "../host/tools.js";
+import { type FingerprinterView, type MakeView, VIEW } from "../host/view.js";
+import { argumentBudget } from "./budgets.js";
 import { type Caller, callerFields, writeCaller } from "./caller.js";
 import { writeKey } from "./keys.js";
+import { KnownTools, type Source } from "./known-tools.js";
 import type { Fingerprinter, FingerprinterOptions, RecordAttributes } from "./types.js";
 
 /**
@@ -35,35 +37,43 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
   // `key: undefined` is an environment variable that was not set; no `key` at all is a choice.
   let keyId = "key" in options ? setKey(recorder, key, report) : undefined;
 
-  function addTools(list: ToolList<unknown>, replaceAll: boolean): void {
-    const definitions = readTools(list).map(({ definition: { name, inputSchema } }) => ({ name, inputSchema }));
-    const problems = sendEach(definitions, schemaBudget(), (bytes) => recorder.addTools(bytes, replaceAll));
-    for (const problem of problems) report(new Error(`toolsift: ${problem}`));
-  }
-  if (tools !== undefined) addTools(tools, true);
+  const known = new KnownTools(recorder, report);
+  if (tools !== undefined) known.add(tools, true);
 
   const status = `${prefix}.arg_tracing`;
-  return {
+  function viewBy(sourceOf: (toolName: string) => Source): FingerprinterView {
+    return {
+      record(toolName, args, caller) {
+        const attributes = record(recorder, sourceOf(toolName), toolName, args, caller);
+        if (attributes[status] === "error") {
+          report(new Error("toolsift: a call has no hashes, because its arguments or its caller could not be read"));
+        }
+        return attributes;
+      },
+    };
+  }
+
+  const fingerprinter = {
     prefix,
     get keyId() {
       return keyId;
     },
-    record(toolName, args, caller) {
-      const attributes = record(recorder, toolName, args, caller);
-      if (attributes[status] === "error") {
-        report(new Error("toolsift: a call has no hashes, because its arguments or its caller could not be read"));
-      }
-      return attributes;
+    ...viewBy((toolName) => known.sourceOf(toolName)),
+    validate(toolName, attributes) {
+      known.loadListed(toolName);
+      return validate(recorder, prefix, toolName, attributes);
     },
-    validate: (toolName, attributes) => validate(recorder, prefix, toolName, attributes),
-    setTools: (list) => addTools(list, true),
-    addTools: (list) => addTools(list, false),
-    plan: () => recorder.plan(),
+    setTools: (list) => known.add(list, true),
+    addTools: (list) => known.add(list, false),
+    plan: () => known.plan(),
     [dispose]() {
       recorder.forgetKey();
       keyId = undefined;
     },
   } as Fingerprinter;
+  const view: MakeView = (list) => viewBy(known.list(list));
+  // Not enumerable: a copy with a `record` of its own must not be passed by.
+  return Object.defineProperty(fingerprinter, VIEW, { value: view });
 }
 
 function setKey(recorder: Recorder, key: unknown, report: OnError): string | undefined {
@@ -81,7 +91,13 @@ function setKey(recorder: Recorder, key: unknown, report: OnError): string | und
 /** The core refuses a principal that is not text, and says `error`. */
 const UNREADABLE_CALLER = { principal: false } as unknown as Caller;
 
-function record(recorder: Recorder, toolName: string, args: unknown, caller: Caller | undefined): RecordAttributes {
+function record(
+  recorder: Recorder,
+  source: Source,
+  toolName: string,
+  args: unknown,
+  caller: Caller | undefined,
+): RecordAttributes {
   let fields: unknown[];
   try {
     fields = callerFields(caller);
@@ -95,7 +111,7 @@ function record(recorder: Recorder, toolName: string, args: unknown, caller: Cal
     writeCaller(tape, fields, budget);
     tape.properties(args, budget);
   };
-  return readAttributes(Tape.send(write, (call) => recorder.record(call)));
+  return readAttributes(Tape.send(write, (call) => recorder.record(call, source.isListed, source.id)));
 }
 
 /** The lines are described at `Recorder::record`. */

@@ -25,6 +25,11 @@ export class Lru<Key, Value> {
     return this.#entries.size;
   }
 
+  /** From the least recently used. */
+  *values(): Generator<Value> {
+    for (const { value } of this.#entries.values()) yield value;
+  }
+
   get(key: Key): Value | undefined {
     const entry = this.#entries.get(key);
     if (!entry) return undefined;

@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::features::{Field, is_longer};
 use super::keyring::{Derived, Keyring};
 use super::mac::Batch;
-use super::policy::{Catalog, Rules};
+use super::policy::{Catalog, Rules, Source};
 use super::scope::Scope;
 use super::{Caller, MasterKey};
 use crate::record::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
@@ -107,6 +107,11 @@ impl Fingerprinter {
 
     /// Records one call. It cannot fail: what cannot be hashed is recorded as presence.
     pub fn record(&mut self, tool: &str, arguments: &Value<'_>, caller: &Caller<'_>) -> Recorded {
+        self.record_by(Source::Own, tool, arguments, caller)
+    }
+
+    /// Records one call by the schema that `source` names.
+    pub fn record_by(&mut self, source: Source, tool: &str, arguments: &Value<'_>, caller: &Caller<'_>) -> Recorded {
         let mut hasher = match (&mut self.keyring, arguments) {
             (None, _) => Err(Status::NoKey),
             (Some(keyring), Value::Object(_) | Value::Null) => caller.scope().map(|scope| Hasher::new(keyring, scope)),
@@ -114,7 +119,7 @@ impl Fingerprinter {
         };
 
         let mut pending = Vec::with_capacity(8);
-        let undeclared = self.catalog.each_argument(tool, arguments, &mut |argument| {
+        let undeclared = self.catalog.each_argument(tool, source, arguments, &mut |argument| {
             let draft = Draft::new(argument.policy, argument.value);
             let hashes = hasher.as_mut().map(|hasher| hasher.add(&draft, tool, argument.name)).unwrap_or_default();
             pending.push((argument.attribute.to_owned(), draft.record, hashes));

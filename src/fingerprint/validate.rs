@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use super::Fingerprinter;
 use super::features::{LONGEST_LIST, LONGEST_TEXT, is_longer};
-use super::policy::{MOST_INFERRED, Mode, Policy};
+use super::policy::{MAX_INFERRED, Mode, Policy};
 use crate::record::attributes::{self, LONGEST_RECORD, NO_SCOPE_KIND, SCOPE_KINDS, Status};
 use crate::record::{Bitset, Record, canonical};
 use crate::value::{Value, whole};
@@ -40,7 +40,7 @@ impl Fingerprinter {
                 attributes::SCOPE_ID => is_ok && text.len() == 16 && text.bytes().all(is_lower_hex),
                 attributes::UNDECLARED => is_count(value),
                 _ => name.strip_prefix(attributes::ARGUMENT).is_some_and(|argument| {
-                    let has_room = self.catalog.has_schemas() || records < MOST_INFERRED;
+                    let has_room = !self.catalog.infers(tool) || records < MAX_INFERRED;
                     let is_valid = has_room && self.is_record(tool, argument, text, is_ok);
                     records += usize::from(is_valid);
                     is_valid

@@ -1,11 +1,12 @@
 //! Bindings for [`crate::fingerprint`]. All but the bitset functions see keys or raw arguments.
 
-use tsify::Ts;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{to_js, wipe};
-use crate::fingerprint::policy::PlanEntry;
 use crate::fingerprint::policy::TOOL_BUDGET;
+use crate::fingerprint::policy::{ListedId, PlanEntry, Source};
 use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Caller, ExplainSettings, MasterKey, Settings};
 use crate::fingerprint::{Explanation, Validation};
 use crate::record::Bitset;
@@ -25,6 +26,15 @@ pub fn argument_budget() -> Result<Ts<Budget>> {
 #[wasm_bindgen(js_name = schemaBudget)]
 pub fn schema_budget() -> Result<Ts<Budget>> {
     to_js(&TOOL_BUDGET)
+}
+
+/// A view's tool, as the core took it in.
+#[derive(Serialize, Tsify)]
+pub struct ListedTool {
+    /// Absent if it could not be read.
+    id: Option<u32>,
+    /// What the operator should hear about.
+    problems: Vec<String>,
 }
 
 /// The core of a fingerprinter.
@@ -76,18 +86,38 @@ impl Recorder {
         Ok(self.fingerprinter.catalog.add(definitions.items()))
     }
 
-    /// How each declared argument is recorded.
-    pub fn plan(&self) -> Result<Vec<Ts<PlanEntry>>> {
-        self.fingerprinter.catalog.plan().iter().map(to_js).collect()
+    /// Takes an array of a view's definitions of one name.
+    #[wasm_bindgen(js_name = addListed)]
+    pub fn add_listed(&mut self, namesakes: &[u8]) -> Result<Ts<ListedTool>> {
+        let (id, problems) = self.fingerprinter.catalog.add_listed(tape::decode(namesakes)?.items());
+        to_js(&ListedTool { id, problems })
+    }
+
+    /// Marks a view's tool as used. False if it must be added again.
+    #[wasm_bindgen(js_name = touchListed)]
+    pub fn touch_listed(&mut self, tool: &str, id: ListedId) -> bool {
+        self.fingerprinter.catalog.touch_listed(tool, id)
+    }
+
+    /// Whether this is one of the fingerprinter's own tools.
+    pub fn owns(&self, tool: &str) -> bool {
+        self.fingerprinter.catalog.owns(tool)
+    }
+
+    /// How each argument is recorded: those of its own tools, then those of an array of definitions.
+    pub fn plan(&self, listed: &[u8]) -> Result<Vec<Ts<PlanEntry>>> {
+        let catalog = &self.fingerprinter.catalog;
+        catalog.plan().iter().chain(&catalog.plan_of(tape::decode(listed)?.items())).map(to_js).collect()
     }
 
     /// Takes `[tool, caller, arguments]`, and returns two lines for each attribute: its name, escaped
     /// as in JSON, and its value. A count starts with `#`. Records are JSON, which is slow to nest in JSON.
-    pub fn record(&mut self, call: &[u8]) -> Result<String> {
+    pub fn record(&mut self, call: &[u8], is_listed: bool, id: Option<ListedId>) -> Result<String> {
         wipe::stack_after(|| {
             let [tool, caller, arguments] = parts(tape::decode(call)?)?;
-            let recorded =
-                self.fingerprinter.record(tool.as_str().unwrap_or_default(), &arguments, &to_caller(caller)?);
+            let source = if is_listed { Source::Listed(id) } else { Source::Own };
+            let tool = tool.as_str().unwrap_or_default();
+            let recorded = self.fingerprinter.record_by(source, tool, &arguments, &to_caller(caller)?);
             let mut lines = String::with_capacity(768);
             recorded.each_attribute(&mut |[family, name], value| {
                 lines.push_str(self.fingerprinter.prefix());

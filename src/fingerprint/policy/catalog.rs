@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::listed::{ListedId, ListedTools};
 use super::shape::{self, Shape};
+use super::tool::{Declared, Tool};
 use super::{Mode, Policy, Rules, defaults, schema};
 use crate::record::Name;
 use crate::value::Value;
@@ -14,28 +16,32 @@ use crate::value::tape::Budget;
 pub const TOOL_BUDGET: Budget = Budget { depth: 64, values: 100_000, text: 1 << 22, total: 1 << 27 };
 
 /// With no schemas, a call's first arguments up to this many get records.
-pub const MOST_INFERRED: usize = 64;
-const LONGEST_INFERRED_NAME: usize = 64;
+pub const MAX_INFERRED: usize = 64;
+const MAX_INFERRED_NAME: usize = 64;
 
-/// Tools by name. Until it is given some, it classifies arguments by their names and values.
+/// A fingerprinter's own tools, and those of its views. Until it is given tools of its own, it classifies the
+/// arguments of its owner's calls by their names and values.
 pub struct Catalog {
     rules: Rules,
     wide: bool,
-    has_schemas: bool,
+    own: Option<ToolList>,
+    listed: ListedTools,
+}
+
+/// Whose schema a call is recorded by.
+#[derive(Clone, Copy, Debug)]
+pub enum Source {
+    /// The fingerprinter's own tool of that name.
+    Own,
+    /// A view's tool, or none if the view's list lacks it. A client must not choose attribute names, so nothing is
+    /// inferred here.
+    Listed(Option<ListedId>),
+}
+
+#[derive(Default)]
+struct ToolList {
     tools: Vec<Tool>,
     positions: FxHashMap<String, usize>,
-}
-
-struct Tool {
-    name: String,
-    arguments: Vec<Declared>,
-    positions: FxHashMap<String, usize>,
-}
-
-struct Declared {
-    name: String,
-    attribute: String,
-    policy: Policy,
 }
 
 /// One argument of a call that is to be recorded.
@@ -66,64 +72,70 @@ pub struct PlanEntry {
 impl Catalog {
     /// Starts with no schemas. Unless `wide`, no policy allows `fpx`.
     pub fn new(rules: Rules, wide: bool) -> Self {
-        Self { rules, wide, has_schemas: false, tools: Vec::new(), positions: FxHashMap::default() }
+        Self { rules, wide, own: None, listed: ListedTools::default() }
     }
 
-    /// Forgets every tool.
+    /// Forgets the fingerprinter's own tools.
     pub fn clear(&mut self) {
-        self.tools.clear();
-        self.positions.clear();
+        self.own = Some(ToolList::default());
     }
 
-    /// Adds tools, replacing any of the same name. Returns what the operator should hear about.
+    /// Adds tools of its own, replacing any of the same name. Returns what the operator should hear about.
     pub fn add(&mut self, definitions: &[Value<'_>]) -> Vec<String> {
-        self.has_schemas = true;
-        let mut problems = Vec::new();
-        let mut added = FxHashMap::<String, usize>::default();
-        for (number, definition) in definitions.iter().enumerate() {
-            let Some(name) = definition.get("name").as_str() else {
-                problems.push(format!("tools[{number}] has no readable name, so its calls get no argument records"));
-                continue;
-            };
-            let position = *self.positions.entry(name.into()).or_insert(self.tools.len());
-            let is_namesake = added.insert(name.into(), position).is_some();
-            let tool = self.classify(name, definition.get("inputSchema"));
-            let unmatched = self.rules.arguments_of(name).filter(|argument| tool.find(argument).is_none());
-            problems
-                .extend(unmatched.map(|argument| format!("rules.{name}.{argument} names no argument of that tool")));
-            match self.tools.get_mut(position) {
-                Some(known) if is_namesake => known.merge(tool),
-                Some(known) => *known = tool,
-                None => self.tools.push(tool),
-            }
-        }
-        for position in added.into_values() {
-            self.tools[position].separate_dotted_names();
+        let (tools, problems) = self.classify(definitions);
+        let own = self.own.get_or_insert_default();
+        for tool in tools {
+            let entry = own.entry(&tool.name);
+            *entry = tool;
         }
         problems
     }
 
-    /// Whether tools have been given, even none.
-    pub fn has_schemas(&self) -> bool {
-        self.has_schemas
+    /// Takes a view's definitions of one name. Returns their id, and the first time, their problems.
+    pub fn add_listed(&mut self, namesakes: &[Value<'_>]) -> (Option<ListedId>, Vec<String>) {
+        let (mut tools, problems) = self.classify(namesakes);
+        match tools.pop().map(|tool| self.listed.intern(tool)) {
+            Some((id, is_new)) => (Some(id), if is_new { problems } else { Vec::new() }),
+            None => (None, problems),
+        }
     }
 
-    /// Every argument of every tool.
+    /// Marks a view's tool as used. False if it has been evicted, and must be added again.
+    pub fn touch_listed(&mut self, tool: &str, id: ListedId) -> bool {
+        self.listed.touch(tool, id)
+    }
+
+    /// Whether this is one of the fingerprinter's own tools.
+    pub fn owns(&self, tool: &str) -> bool {
+        self.tool(tool, Source::Own).is_some()
+    }
+
+    /// Whether records under this name can only have come from names and values.
+    pub fn infers(&self, tool: &str) -> bool {
+        self.own.is_none() && self.listed.named(tool).next().is_none()
+    }
+
+    /// Every argument of the fingerprinter's own tools.
     pub fn plan(&self) -> Vec<PlanEntry> {
-        let declared = self.tools.iter().flat_map(|tool| tool.arguments.iter().map(move |argument| (tool, argument)));
-        let entries = declared.map(|(tool, Declared { name, policy, .. })| PlanEntry {
-            tool: tool.name.clone(),
-            argument: name.clone(),
-            mode: policy.mode,
-            reason: policy.reason,
-        });
-        entries.collect()
+        plan(self.own.as_ref().map_or(&[], |own| &own.tools))
+    }
+
+    /// Every argument of these tools, which are not kept.
+    pub fn plan_of(&self, definitions: &[Value<'_>]) -> Vec<PlanEntry> {
+        plan(&self.classify(definitions).0)
     }
 
     /// Visits the arguments that get a record, and returns how many are undeclared.
     /// All of an unknown tool's are, or its calls would pass for equal calls with no arguments.
-    pub fn each_argument(&self, tool: &str, arguments: &Value<'_>, visit: &mut dyn FnMut(Argument<'_>)) -> u32 {
-        let known = self.tool(tool);
+    pub fn each_argument(
+        &self,
+        tool: &str,
+        source: Source,
+        arguments: &Value<'_>,
+        visit: &mut dyn FnMut(Argument<'_>),
+    ) -> u32 {
+        let known = self.tool(tool, source);
+        let infers = matches!(source, Source::Own) && self.own.is_none();
         let (mut inferred, mut undeclared) = (0, 0);
         for (name, value) in arguments.entries().iter().filter(|(_, value)| !value.is_null()) {
             let mut record = |attribute, policy: &Policy| {
@@ -133,9 +145,9 @@ impl Catalog {
             };
             if let Some(declared) = known.and_then(|tool| tool.find(name)) {
                 record(&declared.attribute, &declared.policy);
-            } else if !self.has_schemas && inferred < MOST_INFERRED && looks_like_identifier(name) {
+            } else if infers && inferred < MAX_INFERRED && looks_like_identifier(name) {
                 inferred += 1;
-                record(name, &self.policy(tool, name, &Shape::of_value(value)));
+                record(name, &self.policy(tool, name, &Shape::of_value(value), false));
             } else {
                 undeclared += 1;
             }
@@ -145,73 +157,77 @@ impl Catalog {
 
     /// Whether any policy that this attribute could have been written under passes the test.
     pub fn any_policy(&self, tool: &str, attribute: &str, passes: &dyn Fn(&Policy) -> bool) -> bool {
-        if !self.has_schemas {
+        if self.infers(tool) {
             let [text, number, object] = [shape::STRING, shape::NUMBER, shape::OBJECT].map(Shape::of_types);
             let shapes = [text, number, object, Shape::array_of(shape::STRING)];
             return looks_like_identifier(attribute)
-                && shapes.iter().any(|shape| passes(&self.policy(tool, attribute, shape)));
+                && shapes.iter().any(|shape| passes(&self.policy(tool, attribute, shape, false)));
         }
-        let Some(tool) = self.tool(tool) else { return false };
-        let declared = tool.find(attribute).or_else(|| tool.find(&attribute.replace(ESCAPED_DOT, ".")));
-        declared.is_some_and(|declared| declared.attribute == attribute && passes(&declared.policy))
+        let namesakes = self.tool(tool, Source::Own).into_iter().chain(self.listed.named(tool));
+        namesakes.filter_map(|tool| tool.policy_of_attribute(attribute)).any(passes)
     }
 
-    fn tool(&self, name: &str) -> Option<&Tool> {
-        self.tools.get(*self.positions.get(name)?)
-    }
-
-    fn classify(&self, name: &str, input_schema: &Value<'_>) -> Tool {
-        let mut tool = Tool { name: name.into(), arguments: Vec::new(), positions: FxHashMap::default() };
-        for (argument, shape) in schema::arguments(input_schema) {
-            let policy = self.policy(name, argument, &shape);
-            tool.declare(Declared { name: argument.into(), attribute: argument.into(), policy });
+    fn tool(&self, name: &str, source: Source) -> Option<&Tool> {
+        match source {
+            Source::Own => self.own.as_ref().and_then(|own| own.tools.get(*own.positions.get(name)?)),
+            Source::Listed(id) => self.listed.get(name, id?),
         }
-        tool
     }
 
-    fn policy(&self, tool: &str, argument: &str, shape: &Shape) -> Policy {
-        let default = defaults::policy(&Name::new(tool), &Name::new(argument), shape, self.has_schemas);
+    /// One tool for each name, and what the operator should hear about.
+    fn classify(&self, definitions: &[Value<'_>]) -> (Vec<Tool>, Vec<String>) {
+        let (mut list, mut problems) = (ToolList::default(), Vec::new());
+        for (number, definition) in definitions.iter().enumerate() {
+            let Some(name) = definition.get("name").as_str() else {
+                problems.push(format!("tools[{number}] has no readable name, so its calls get no argument records"));
+                continue;
+            };
+            let tool = list.entry(name);
+            for (argument, shape) in schema::arguments(definition.get("inputSchema")) {
+                tool.declare(argument, self.policy(name, argument, &shape, true));
+            }
+        }
+        for tool in &mut list.tools {
+            tool.separate_dotted_names();
+            let name = &tool.name;
+            let unmatched = self.rules.arguments_of(name).filter(|argument| tool.find(argument).is_none());
+            problems
+                .extend(unmatched.map(|argument| format!("rules.{name}.{argument} names no argument of that tool")));
+        }
+        (list.tools, problems)
+    }
+
+    fn policy(&self, tool: &str, argument: &str, shape: &Shape, is_declared: bool) -> Policy {
+        let default = defaults::policy(&Name::new(tool), &Name::new(argument), shape, is_declared);
         let mut policy = self.rules.policy(tool, argument, shape, &default).unwrap_or(default);
         policy.fpx &= self.wide;
         policy
     }
 }
 
-const ESCAPED_DOT: &str = "%2E";
-
-impl Tool {
-    fn find(&self, argument: &str) -> Option<&Declared> {
-        self.arguments.get(*self.positions.get(argument)?)
-    }
-
-    fn declare(&mut self, declared: Declared) {
-        let position = *self.positions.entry(declared.name.clone()).or_insert(self.arguments.len());
-        match self.arguments.get_mut(position) {
-            None => self.arguments.push(declared),
-            Some(known) if known.policy == declared.policy => {}
-            Some(known) => known.policy = Policy::new(Mode::Presence, "two tools of this name disagree about it"),
+impl ToolList {
+    fn entry(&mut self, name: &str) -> &mut Tool {
+        let position = *self.positions.entry(name.into()).or_insert(self.tools.len());
+        if position == self.tools.len() {
+            self.tools.push(Tool::new(name));
         }
-    }
-
-    fn merge(&mut self, namesake: Self) {
-        for declared in namesake.arguments {
-            self.declare(declared);
-        }
-    }
-
-    /// Backends that nest dotted keys would lose `filter` or `filter.name` if a span had both.
-    fn separate_dotted_names(&mut self) {
-        for Declared { name, attribute, .. } in &mut self.arguments {
-            let mut parents = name.match_indices('.').take(TOOL_BUDGET.depth).map(|(end, _)| &name[..end]);
-            if parents.any(|parent| self.positions.contains_key(parent)) {
-                *attribute = name.replace('.', ESCAPED_DOT);
-            }
-        }
+        &mut self.tools[position]
     }
 }
 
+fn plan(tools: &[Tool]) -> Vec<PlanEntry> {
+    let declared = tools.iter().flat_map(|tool| tool.arguments.iter().map(move |argument| (tool, argument)));
+    let entries = declared.map(|(tool, Declared { name, policy, .. })| PlanEntry {
+        tool: tool.name.clone(),
+        argument: name.clone(),
+        mode: policy.mode,
+        reason: policy.reason,
+    });
+    entries.collect()
+}
+
 fn looks_like_identifier(name: &str) -> bool {
-    name.len() <= LONGEST_INFERRED_NAME
+    name.len() <= MAX_INFERRED_NAME
         && name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
         && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-')
 }

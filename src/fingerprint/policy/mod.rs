@@ -2,14 +2,17 @@
 
 mod catalog;
 mod defaults;
+mod listed;
 mod rules;
 mod schema;
 mod shape;
+mod tool;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-pub use catalog::{Argument, Catalog, MOST_INFERRED, PlanEntry, TOOL_BUDGET};
+pub use catalog::{Argument, Catalog, MAX_INFERRED, PlanEntry, Source, TOOL_BUDGET};
+pub use listed::ListedId;
 pub use rules::Rules;
 use shape::Members;
 

@@ -1,0 +1,92 @@
+import { sendEach } from "../core/send.js";
+import type { Recorder } from "../generated/bindings.js";
+import type { PlanEntry } from "../generated/types.js";
+import { Lru } from "../host/lru.js";
+import type { OnError } from "../host/report.js";
+import { readTools, type ToolList } from "../host/tools.js";
+import { schemaBudget } from "./budgets.js";
+
+/** How many listed tools the owner's `plan`, `record` and `validate` know of. */
+const MAX_LATEST_TOOLS = 4096;
+
+/** Whose schema a call is recorded by: the fingerprinter's own, or a list's, which has an id if it has the tool. */
+export interface Source {
+  isListed: boolean;
+  id?: number | undefined;
+}
+
+/** A list's tools of one name. The core reads them at their first call: most tools of most lists have none. */
+interface Listed {
+  name: string;
+  tools: unknown[];
+  id?: number | undefined;
+}
+
+const OWN: Source = { isListed: false };
+
+/** The tools that a fingerprinter knows: its own, and those of its views, which never replace its own. */
+export class KnownTools {
+  readonly #recorder: Recorder;
+  readonly #report: OnError;
+  readonly #latest = new Lru<string, Listed>(MAX_LATEST_TOOLS);
+
+  constructor(recorder: Recorder, report: OnError) {
+    this.#recorder = recorder;
+    this.#report = report;
+  }
+
+  add(tools: ToolList<unknown>, replaceAll: boolean): void {
+    this.#reportAll(send(tools, (bytes) => this.#recorder.addTools(bytes, replaceAll)));
+    if (replaceAll) this.#latest.clear();
+  }
+
+  /** Takes a view's list, and returns what gives the source of each of that view's calls. */
+  list(tools: readonly { name: string }[]): (toolName: string) => Source {
+    const byName = new Map<string, Listed>();
+    for (const tool of tools) {
+      const listed = byName.get(tool.name) ?? { name: tool.name, tools: [] };
+      listed.tools.push(tool);
+      byName.set(tool.name, listed);
+      this.#latest.set(tool.name, listed);
+    }
+    return (toolName) => ({ isListed: true, id: this.#load(byName.get(toolName)) });
+  }
+
+  /** For a call of the owner's: their own tool, or else the one that was listed last, which may mark a secret. */
+  sourceOf(toolName: string): Source {
+    const listed = this.#latest.get(toolName);
+    return listed && !this.#recorder.owns(toolName) ? { isListed: true, id: this.#load(listed) } : OWN;
+  }
+
+  /** Has the core read a tool that was listed, even if no view has recorded a call of it. */
+  loadListed(toolName: string): void {
+    this.#load(this.#latest.get(toolName));
+  }
+
+  plan(): PlanEntry[] {
+    const listed = [...this.#latest.values()].filter(({ name }) => !this.#recorder.owns(name));
+    return send(
+      listed.flatMap(({ tools }) => tools),
+      (bytes) => this.#recorder.plan(bytes),
+    );
+  }
+
+  #load(listed: Listed | undefined): number | undefined {
+    if (!listed) return undefined;
+    if (listed.id === undefined || !this.#recorder.touchListed(listed.name, listed.id)) {
+      const { id, problems } = send(listed.tools, (bytes) => this.#recorder.addListed(bytes));
+      listed.id = id;
+      this.#reportAll(problems);
+    }
+    return listed.id;
+  }
+
+  #reportAll(problems: string[]): void {
+    for (const problem of problems) this.#report(new Error(`toolsift: ${problem}`));
+  }
+}
+
+function send<Result>(tools: ToolList<unknown>, read: (bytes: Uint8Array) => Result): Result {
+  const definitions = readTools(tools).map(({ definition: { name, inputSchema } }) => ({ name, inputSchema }));
+  return sendEach(definitions, schemaBudget(), read);
+}

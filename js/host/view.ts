@@ -1,0 +1,22 @@
+import type { Fingerprinter } from "toolsift";
+
+/** A fingerprinter's member for the adapters. It is in the global registry, since they are bundled apart from it. */
+export const VIEW: unique symbol = Symbol.for("toolsift.view");
+
+/** A fingerprinter for one list of tools, which nothing changes. A tool outside the list gets no argument records. */
+export type FingerprinterView = Pick<Fingerprinter, "record">;
+
+/** The tools may have any provider's shape, and must not change. */
+export type MakeView = (tools: readonly { name: string }[]) => FingerprinterView;
+
+export function viewOf(fingerprinter: Fingerprinter, tools: readonly { name: string }[]): FingerprinterView {
+  const make = (fingerprinter as { [VIEW]?: MakeView })[VIEW];
+  if (make) return make(tools);
+  // A wrapper of the user's has the public members alone, so it is given each tool as that is called.
+  function nameAfterAdding(toolName: string): string {
+    const namesakes = tools.filter(({ name }) => name === toolName && name !== "");
+    fingerprinter.addTools(namesakes);
+    return namesakes.length > 0 ? toolName : "";
+  }
+  return { record: (toolName, ...rest) => fingerprinter.record(nameAfterAdding(toolName), ...rest) };
+}
