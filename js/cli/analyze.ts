@@ -1,7 +1,8 @@
-import { type Analysis, createTraceReader, analyze as findPatterns, type Severity } from "toolsift";
-import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
-import { CutShort, nameOf, openInput, readObject } from "./input.js";
-import { figure } from "./layout.js";
+import { type Analysis, analyze as findPatterns, type Severity } from "toolsift";
+import { readTraceFile } from "../shared/files.js";
+import { figure } from "../shared/wording.js";
+import { blaming, type Command, countOption, EXIT, Failure, parse, UsageError } from "./command.js";
+import { nameOf, openInput, readObject } from "./input.js";
 import { createProgress } from "./progress.js";
 import { report, SEVERITIES, type TraceFile } from "./report.js";
 import { printAll, printJson, safe, warn } from "./terminal.js";
@@ -36,7 +37,7 @@ Options:
     await blaming(nameOf(values.options ?? ""), () => findPatterns([], options));
 
     const files: TraceFile[] = [];
-    for (const path of new Set(paths)) files.push(await readTraceFile(path));
+    for (const path of new Set(paths)) files.push(await readExport(path));
     const calls = files.flatMap((file) => file.calls);
     const analysis = await blaming("cannot analyze", () => findPatterns(calls, options));
 
@@ -58,21 +59,12 @@ function severityOption(text: string | undefined): Severity | undefined {
 }
 
 /** Reads one export, and says on standard error what was wrong with it. */
-async function readTraceFile(path: string): Promise<TraceFile> {
+async function readExport(path: string): Promise<TraceFile> {
   const name = nameOf(path);
-  const reader = createTraceReader();
   const progress = createProgress(name);
-  const notes: string[] = [];
-  try {
-    for await (const piece of openInput(path, progress.read)) reader.push(piece);
-  } catch (error) {
-    if (!(error instanceof CutShort)) throw error;
-    notes.push(`${error.message}; what came before is read`);
-  } finally {
-    progress.clear();
-  }
-
-  const traces = reader.end();
+  const { damage, ...traces } = await readTraceFile(openInput(path, progress.read)).finally(progress.clear);
+  if (damage && (!damage.isCut || traces.calls.length === 0)) throw new Failure(`${name}: ${damage.message}`);
+  const notes = damage ? [`${name}: ${damage.message}; what came before is read`] : [];
   // In an unknown format every part is skipped, and the places would only hide the cause.
   const { count, places } = traces.format === "unknown" ? { count: 0, places: [] } : traces.skipped;
   for (const { line, column, reason } of places.slice(0, PLACES_SHOWN)) {

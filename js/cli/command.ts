@@ -1,4 +1,5 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
+import { messageOf } from "../shared/wording.js";
 
 /** One row of the command table. */
 export interface Command {
@@ -39,11 +40,6 @@ export function countOption(name: string, text: string | undefined): number | un
   if (text === undefined) return undefined;
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new UsageError(`--${name} must be a whole number from 1, not "${text}"`);
   return Number(text);
-}
-
-/** An error's message, without the library's prefix. */
-export function messageOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).replace(/^toolsift: /, "");
 }
 
 /** Runs library code on the user's input, so that a refusal is a `Failure` that names its source. */

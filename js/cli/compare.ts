@@ -1,7 +1,10 @@
-import { type Comparison, compareFingerprints } from "toolsift";
+import type { Comparison } from "toolsift";
+import { judge, whyNoOverlap } from "../shared/pasted/judge.js";
+import { parsePasted } from "../shared/pasted/parse.js";
+import type { Pasted } from "../shared/pasted/scan.js";
+import { counted } from "../shared/wording.js";
 import { type Command, EXIT, Failure, parse, UsageError } from "./command.js";
-import { bar, counted, table } from "./layout.js";
-import { type GivenRecord, readGivenRecord } from "./record.js";
+import { bar, table } from "./layout.js";
 import { bold, cyan, dim, print, printJson } from "./terminal.js";
 
 const MEASURES = [
@@ -17,13 +20,13 @@ const VERDICTS: Record<Comparison["verdict"], string> = {
   different: "the values have little in common",
 };
 
-function checkComparable(a: GivenRecord, b: GivenRecord): void {
-  if (a.kind !== b.kind) {
-    throw new Failure("not comparable: one is an fp and the other a wide fpx, and the two kinds have different keys");
-  }
-  if ([a, b].some(({ fingerprint }) => /^0+$/.test(fingerprint))) {
-    throw new Failure("not comparable: a fingerprint has no bit set, which no value gives");
-  }
+const NAMES = ["the first", "the second"] as const;
+
+function readPasted(text: string, name: string): Pasted {
+  const [value, another] = parsePasted(text).values;
+  if (another) throw new UsageError(`${name} argument holds several records; give one`);
+  if (value?.fp ?? value?.fpx) return value;
+  throw new UsageError(`${name} fingerprint must be 32 hex digits, or a record that has an "fp"`);
 }
 
 /** Unlike values can have the same bits, so the records' `eq` has the last word. */
@@ -48,10 +51,10 @@ Options:
     const [a, b, extra] = positionals;
     if (a === undefined || b === undefined || extra !== undefined) throw new UsageError("give two fingerprints");
 
-    const [first, second] = [readGivenRecord(a, "first"), readGivenRecord(b, "second")];
-    checkComparable(first, second);
-    const comparison = compareFingerprints(first.fingerprint, second.fingerprint);
-    const equal = first.eq && second.eq ? first.eq === second.eq : undefined;
+    const [first, second] = [readPasted(a, NAMES[0]), readPasted(b, NAMES[1])];
+    const { obstacle, overlap, equal } = judge(first, second, NAMES);
+    if (!overlap) throw new Failure(`not comparable: ${obstacle ?? whyNoOverlap(first, second, NAMES)}`);
+    const { a: _a, b: _b, ...comparison } = overlap;
     if (values.json) {
       await printJson(equal === undefined ? comparison : { ...comparison, equal });
       return EXIT.ok;

@@ -48,16 +48,6 @@ export function paragraph(text: string, indent = ""): string[] {
   return lines.map((line) => indent + line);
 }
 
-/** A number with its thousands marked, the same in every locale. */
-export function figure(number: number): string {
-  return number.toLocaleString("en-US");
-}
-
-/** "1 call", "1,200 calls". */
-export function counted(number: number, noun: string, plural = `${noun}s`): string {
-  return `${figure(number)} ${number === 1 ? noun : plural}`;
-}
-
 /** A share from 0 to 1 as a bar of ten cells. */
 export function bar(share: number): string {
   return "█".repeat(Math.round(Math.min(1, Math.max(0, share)) * 10)).padEnd(10, "·");

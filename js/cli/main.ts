@@ -1,7 +1,8 @@
 #!/usr/bin/env node
 import { readFileSync } from "node:fs";
+import { messageOf } from "../shared/wording.js";
 import { analyze } from "./analyze.js";
-import { type Command, EXIT, Failure, messageOf, UsageError } from "./command.js";
+import { type Command, EXIT, Failure, UsageError } from "./command.js";
 import { compare } from "./compare.js";
 import { keygen } from "./keygen.js";
 import { plan } from "./plan.js";
@@ -66,8 +67,9 @@ async function main([name, ...args]: string[]): Promise<number> {
 }
 
 function fail(error: unknown): void {
-  // Anything but a Failure is a bug, and its stack belongs in the report.
-  const lines = error instanceof Failure || !(error instanceof Error) ? undefined : error.stack?.split("\n");
+  // The library's own errors name their cause. Any other is a bug, and its stack belongs in the report.
+  const isBug = error instanceof Error && !(error instanceof Failure) && !error.message.startsWith("toolsift: ");
+  const lines = isBug ? error.stack?.split("\n") : undefined;
   warn(`toolsift: ${(lines ?? [messageOf(error)]).map(safe).join("\n")}`);
   process.exitCode = EXIT.trouble;
 }

@@ -1,8 +1,8 @@
 import { createFingerprinter, type Mode, type PlanEntry, type Rules } from "toolsift";
-import { readCatalog, warnOfError } from "./catalog.js";
+import { counted, figure } from "../shared/wording.js";
 import { blaming, type Command, EXIT, parse, UsageError } from "./command.js";
-import { nameOf, readObject } from "./input.js";
-import { counted, figure, table } from "./layout.js";
+import { nameOf, readObject, readToolFile, warnOfError } from "./input.js";
+import { table } from "./layout.js";
 import { bold, cyan, dim, print, printJson, red, type Style, yellow } from "./terminal.js";
 
 /** From the mode that shows most to the one that shows least. */
@@ -30,7 +30,7 @@ Options:
     const { values, positionals } = parse(args, { rules: { type: "string" }, json: { type: "boolean" } });
     const [path, extra] = positionals;
     if (path === undefined || extra !== undefined) throw new UsageError("name one file of tools");
-    const tools = await readCatalog(path);
+    const tools = await readToolFile(path);
     const rules = values.rules === undefined ? undefined : ((await readObject(values.rules)) as Rules);
 
     const create = () => createFingerprinter({ rules, onError: warnOfError });

@@ -1,4 +1,4 @@
-import { figure } from "./layout.js";
+import { figure } from "../shared/wording.js";
 import { safe } from "./terminal.js";
 
 const MEGABYTE = 1_000_000;

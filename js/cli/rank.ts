@@ -1,8 +1,8 @@
 import { createToolIndex } from "toolsift";
-import { readCatalog, warnOfError } from "./catalog.js";
+import { counted } from "../shared/wording.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
-import { nameOf } from "./input.js";
-import { bar, counted, table } from "./layout.js";
+import { nameOf, readToolFile, warnOfError } from "./input.js";
+import { bar, table } from "./layout.js";
 import { cyan, dim, print, printJson } from "./terminal.js";
 
 const DEFAULT_LIMIT = 10;
@@ -25,7 +25,7 @@ Options:
     if (query === "") throw new UsageError("give a query after the file");
     const limit = countOption("limit", values.limit) ?? DEFAULT_LIMIT;
 
-    const tools = await readCatalog(path);
+    const tools = await readToolFile(path);
     const index = await blaming(nameOf(path), () => createToolIndex(tools, { onError: warnOfError }));
     const matches = await index.rank(query);
     const shown = matches.slice(0, limit);

@@ -1,6 +1,7 @@
-import type { Analysis, AnalysisSummary, Call, Finding, Severity, ToolSummary, TraceFormat, Traces } from "toolsift";
+import type { Analysis, AnalysisSummary, Call, Finding, Severity, ToolSummary, Traces } from "toolsift";
+import { counted, duration, FORMAT_NAMES, figure } from "../shared/wording.js";
 import { nameOf } from "./input.js";
-import { counted, figure, paragraph, table } from "./layout.js";
+import { paragraph, table } from "./layout.js";
 import { bold, cyan, dim, green, red, type Style, safe, yellow } from "./terminal.js";
 
 /** An export, with the path that it came from. */
@@ -20,18 +21,6 @@ interface Subject {
 export const SEVERITIES: readonly Severity[] = ["critical", "warning", "info"];
 
 const SEVERITY_STYLES: Record<Severity, Style> = { critical: red, warning: yellow, info: cyan };
-
-const FORMAT_NAMES: Record<TraceFormat, string> = {
-  otlp: "OTLP",
-  tempo: "Tempo",
-  jaeger: "Jaeger",
-  zipkin: "Zipkin",
-  datadog: "Datadog",
-  "python-console": "Python console exporter",
-  calls: "toolsift calls",
-  mixed: "several formats",
-  unknown: "no known format",
-};
 
 const CAUSES: Record<keyof AnalysisSummary["notComparableBecause"], string> = {
   noKey: "recorded without a key",
@@ -109,11 +98,6 @@ function period(first: Call | undefined, last: Call | undefined): string {
   const when = start.toISOString().replace(/T(.{8}).*/, " $1 UTC");
   const millis = (last?.endTime ?? last?.time ?? 0) - (first?.time ?? 0);
   return millis >= 1 ? `${when} for ${duration(millis)}` : when;
-}
-
-function duration(millis: number): string {
-  if (millis < 1000) return `${Math.floor(millis)} ms`;
-  return millis < 120_000 ? `${(millis / 1000).toFixed(1)} s` : `${figure(Math.round(millis / 60_000))} min`;
 }
 
 function toolsSection({ analysis: { tools }, limit }: Subject): string[] {

@@ -1,7 +1,8 @@
 import { spawn } from "node:child_process";
 import { access, constants, stat } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
-import { type Command, EXIT, Failure, messageOf, parse, UsageError } from "./command.js";
+import { messageOf } from "../shared/wording.js";
+import { type Command, EXIT, Failure, parse, UsageError } from "./command.js";
 import { print, warn } from "./terminal.js";
 import { serveViewer } from "./view-server.js";
 

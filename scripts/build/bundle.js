@@ -2,6 +2,7 @@ import { chmodSync, copyFileSync, cpSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root, run } from "../setup/run.js";
+import { writeLicenses } from "./licenses.js";
 
 const dist = join(root, "dist");
 const wasm = join(root, "js", "generated", "toolsift.wasm");
@@ -43,8 +44,16 @@ const COMMON_JS = {
 export async function bundle() {
   rmSync(dist, { recursive: true, force: true });
   const inBothFormats = { index: "js/entries/inline.ts", mcp: "js/mcp/index.ts", otel: "js/otel/index.ts" };
-  const esmOnly = { workerd: "js/entries/workerd.ts", edge: "js/entries/edge.ts", cli: "js/cli/main.ts" };
+  const esmOnly = { workerd: "js/entries/workerd.ts", edge: "js/entries/edge.ts" };
   await build({ ...SHARED, format: "esm", outdir: "dist", entryPoints: { ...inBothFormats, ...esmOnly } });
+  const command = await build({
+    ...SHARED,
+    format: "esm",
+    outfile: "dist/cli.js",
+    entryPoints: ["js/cli/main.ts"],
+    metafile: true,
+  });
+  writeLicenses(command.metafile, root, dist);
   await build({ ...SHARED, ...COMMON_JS, outdir: "dist/cjs", entryPoints: inBothFormats });
   writeFileSync(join(dist, "cjs", "package.json"), '{ "type": "commonjs" }\n');
   copyFileSync(wasm, join(dist, "toolsift.wasm"));
@@ -53,6 +62,6 @@ export async function bundle() {
   const types = join(dist, "types");
   run("tsc", ["-p", "js", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", types]);
   copyFileSync(join(root, "js", "generated", "bindings.d.ts"), join(types, "generated", "bindings.d.ts"));
-  for (const internal of ["cli", "entries"]) rmSync(join(types, internal), { recursive: true });
+  for (const internal of ["cli", "entries", "shared"]) rmSync(join(types, internal), { recursive: true });
   cpSync(types, join(dist, "cjs", "types"), { recursive: true });
 }

@@ -2,6 +2,7 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { root } from "../setup/run.js";
+import { writeLicenses } from "./licenses.js";
 
 const source = join(root, "www");
 const page = join(root, "dist", "www");
@@ -15,7 +16,7 @@ export async function buildViewer() {
 }
 
 async function buildPage() {
-  await build({
+  const { metafile } = await build({
     absWorkingDir: source,
     entryPoints: { page: "main.ts", worker: "worker/main.ts", style: "styles/index.css" },
     outdir: page,
@@ -29,7 +30,9 @@ async function buildPage() {
     format: "esm",
     target: "es2022",
     minify: true,
+    metafile: true,
   });
+  writeLicenses(metafile, source, page);
   for (const name of ["index.html", "icon.svg", "sample"]) {
     cpSync(join(source, name), join(page, name), { recursive: true });
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { installPackages } from "../../scripts/setup/packages.js";
@@ -9,7 +9,14 @@ import { root } from "../../scripts/setup/run.js";
 const docs = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
 const pages = ["README.md", ...docs.map((name) => `docs/${name}`)];
 const read = (page) => readFileSync(join(root, page), "utf8");
-const samplesOf = (page) => Array.from(read(page).matchAll(/^```[jt]s\n(.*?)^```/gms), ([, code]) => code);
+const samplesOf = (page) =>
+  Array.from(
+    read(page).matchAll(/^ *```(?:[cm]?[jt]sx?|javascript|typescript)\b[^\n]*\n(.*?)^ *```/gms),
+    ([, code]) => code,
+  );
+
+/** Packages that samples import and no example does, with the suite that has each. */
+const BORROWED = { "@openai/agents": "tests/mcp", "dd-trace": "tests/traces" };
 
 test("every code sample type-checks", async (t) => {
   // From there, imports find the packages of both example folders.
@@ -17,6 +24,12 @@ test("every code sample type-checks", async (t) => {
   const folder = join(root, "examples", "embed", ".cache");
   mkdirSync(folder, { recursive: true });
   t.after(() => rmSync(folder, { recursive: true }));
+  for (const [name, suite] of Object.entries(BORROWED)) {
+    await installPackages(suite);
+    const link = join(folder, "node_modules", name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(root, suite, "node_modules", name), link, "junction");
+  }
   const files = pages.flatMap((page) =>
     samplesOf(page).map((code, number) => {
       const name = `${basename(page, ".md")}-${number + 1}.ts`;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readdirSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { copyFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "vite";
@@ -13,6 +14,7 @@ run(project, "npm", "install", "--no-audit", "--no-fund", `./${tarball}`);
 const jobs = join(project, "jobs.js");
 const expected = await runtimes.inProcess("node", jobs);
 const browser = chromium();
+const isLinuxX64 = process.platform === "linux" && process.arch === "x64";
 const tool = (name) => join(root, "tests", "packaging", "node_modules", ".bin", name);
 
 test("Node ESM runs every job", () => {
@@ -67,6 +69,37 @@ test("objects keep working past Chromium's cap on memories", { skip: browser.ski
 
 test("the command is installed", () => {
   assert.match(run(project, join(project, "node_modules", ".bin", "toolsift"), "keygen"), /^[\w-]{43}\n$/);
+});
+
+test("what the command and the viewer bundle comes with its licence, and the library bundles nothing", () => {
+  const read = (path) => readFileSync(join(project, "node_modules", "toolsift", "dist", path), "utf8");
+  for (const folder of [".", "www", "extension"]) {
+    assert.match(read(`${folder}/third-party-licenses.txt`), /^pako .*Permission is hereby granted/s);
+  }
+  for (const entry of ["index.js", "mcp.js", "otel.js"]) assert.doesNotMatch(read(entry), /^\/\/ node_modules\//m);
+});
+
+test("under jest with jsdom, the import succeeds and an error names the cure", () => {
+  const config = JSON.stringify({ testMatch: ["**/*.spec.cjs"], transform: {} });
+  assert.equal(JSON.parse(run(project, tool("jest"), "--config", config, "--json")).numPassedTests, 3);
+});
+
+test("with 8 GB of address space, the import succeeds and an error names the cure", { skip: !isLinuxX64 }, () => {
+  const limited = (args, env) =>
+    spawnSync("sh", ["-c", 'ulimit -v 8000000 && exec "$@"', "sh", process.execPath, ...args], {
+      cwd: project,
+      env,
+      encoding: "utf8",
+    });
+  const keygen = ["node_modules/toolsift/dist/cli.js", "keygen"];
+  assert.equal(limited(["-p", 'typeof require("toolsift").analyze']).stdout, "function\n");
+
+  const { status, stderr } = limited(keygen);
+  assert.equal(status, 2);
+  assert.match(stderr, /^toolsift: WebAssembly could not reserve its memory, as under `ulimit -v`.*\n$/);
+  const [, NODE_OPTIONS] = stderr.match(/NODE_OPTIONS=(\S+)/);
+  assert.match(limited(keygen, { NODE_OPTIONS }).stdout, /^[\w-]{43}\n$/);
+  assert.deepEqual(JSON.parse(limited(["required.cjs"], { NODE_OPTIONS }).stdout)[0], expected);
 });
 
 test("the types check in a strict project, through import and require", () => {

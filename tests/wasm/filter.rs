@@ -35,8 +35,14 @@ fn the_simd_kernel_agrees_with_exact_cosines_up_to_the_largest_sums() {
 #[wasm_bindgen_test]
 fn a_snapshot_whose_size_overflows_32_bits_is_refused() {
     // Version 1, no model, 4,080 dimensions and 2^20 rows: 2^32 bytes, which would wrap to none.
-    let mut bytes = [*b"TSIX", 1_u32.to_le_bytes(), [0; 4]].concat();
-    bytes.extend([4080_u32, 1 << 20, 0].map(u32::to_le_bytes).concat());
-    bytes.extend(&Sha256::digest(&bytes)[..8]);
-    assert!(catalog(&[]).restore(&bytes, Some("")).is_err());
+    let snapshot = |rows: u32| {
+        let mut bytes = [*b"TSIX", 1_u32.to_le_bytes(), [0; 4]].concat();
+        bytes.extend([4080, rows, 0].map(u32::to_le_bytes).concat());
+        bytes.extend(&Sha256::digest(&bytes)[..8]);
+        bytes
+    };
+    // The same bytes with a true count are sound, so nothing but the size can be at fault.
+    assert_eq!(catalog(&[]).restore(&snapshot(0), Some("")), Ok(()));
+    let refusal = catalog(&[]).restore(&snapshot(1 << 20), Some("")).unwrap_err();
+    assert_eq!(refusal.to_string(), "the snapshot is truncated or damaged");
 }

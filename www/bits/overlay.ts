@@ -1,7 +1,8 @@
 import { type Comparison, decodeFingerprint } from "toolsift";
-import type { Overlap, Relation } from "../records.js";
+import type { Overlap, Relation } from "../../js/shared/records.js";
+import { counted } from "../../js/shared/wording.js";
 import { h } from "../ui/dom.js";
-import { count, score } from "../ui/format.js";
+import { score } from "../ui/format.js";
 import { bar } from "../ui/parts.js";
 import { bitGrid, type Mark, swatch } from "./grid.js";
 
@@ -62,7 +63,7 @@ export function verdict(relation: Relation, names: Names): HTMLElement {
   const [headline, meaning] = wording(relation, names);
   const { overlap } = relation;
   const bits =
-    overlap && `${count(overlap.shared, "shared bit")} of ${overlap.shared + overlap.onlyA + overlap.onlyB}. `;
+    overlap && `${counted(overlap.shared, "shared bit")} of ${overlap.shared + overlap.onlyA + overlap.onlyB}. `;
   return h("p", { class: "verdict" }, h("strong", {}, `${headline}.`), " ", bits, meaning);
 }
 

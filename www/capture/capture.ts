@@ -1,5 +1,5 @@
 import { type Call, createFingerprinter, type Fingerprinter, generateKey } from "toolsift";
-import { count } from "../ui/format.js";
+import { counted } from "../../js/shared/wording.js";
 import { channelOf, type Entry, type Message, mayBeMcp, repliesOf, requestsOf } from "./entry.js";
 
 /** A call whose reply may not have been seen. Until it is, the call does not count as failed. */
@@ -93,9 +93,9 @@ export function createCapture(): Capture {
     problems() {
       const unanswered = [...calls.values()].filter((call) => call.unanswered).length;
       return [
-        unreadable > 0 && `${count(unreadable, "request")} could not be read.`,
+        unreadable > 0 && `${counted(unreadable, "request")} could not be read.`,
         unanswered > 0 &&
-          `No reply was seen for ${count(unanswered, "call")}, so no failure is counted there. ` +
+          `No reply was seen for ${counted(unanswered, "call")}, so no failure is counted there. ` +
             "A reply shows once its stream has ended, and a HAR file must be saved with content.",
       ].filter((problem) => problem !== false);
     },

@@ -1,13 +1,15 @@
 import { decodeFingerprint } from "toolsift";
+import { judge } from "../../js/shared/pasted/judge.js";
+import { parsePasted } from "../../js/shared/pasted/parse.js";
+import type { Pasted } from "../../js/shared/pasted/scan.js";
+import { likeness } from "../../js/shared/records.js";
+import { counted } from "../../js/shared/wording.js";
 import { bitGrid } from "../bits/grid.js";
-import { likeness } from "../records.js";
 import { type Child, fill, h, styled } from "../ui/dom.js";
-import { count, score } from "../ui/format.js";
+import { score } from "../ui/format.js";
 import { button, card, empty, field, notice, PRIVATE_INPUT, table } from "../ui/parts.js";
 import { demoRecords } from "./demo.js";
-import { judge, pairParts } from "./pair.js";
-import { parsePasted } from "./parse.js";
-import type { Pasted } from "./scan.js";
+import { pairParts } from "./pair.js";
 
 const NAMES = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
@@ -116,7 +118,7 @@ function decodedCard(value: Pasted, position: number): HTMLElement {
   const bits = fingerprint ? decodeFingerprint(fingerprint) : [];
   const { tool, argument, scopeId, fp, fpx, eq, count: items } = value;
   const facts = Object.entries({ tool, argument, scope: scopeId, fp, fpx, eq, count: items, value: value.value });
-  if (fingerprint) facts.push([count(bits.length, "bit"), bits.join(" ")]);
+  if (fingerprint) facts.push([counted(bits.length, "bit"), bits.join(" ")]);
   return card(
     `Value ${name}`,
     fingerprint

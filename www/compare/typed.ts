@@ -1,10 +1,12 @@
 import { type Explanation, explainFingerprint, generateKey } from "toolsift";
+import { judge } from "../../js/shared/pasted/judge.js";
+import { counted } from "../../js/shared/wording.js";
 import { swatch } from "../bits/grid.js";
 import { fill, h } from "../ui/dom.js";
-import { count, reasonOf } from "../ui/format.js";
+import { reasonOf } from "../ui/format.js";
 import { button, card, choice, empty, field, PRIVATE_INPUT } from "../ui/parts.js";
 import { DEMO, DEMO_KEY } from "./demo.js";
-import { judge, pairParts } from "./pair.js";
+import { pairParts } from "./pair.js";
 
 type Feature = Explanation["features"][number];
 
@@ -108,7 +110,7 @@ function featureCard(side: "a" | "b", own: Explanation, other: Explanation, coll
     h(
       "p",
       { class: "hint" },
-      `${count(own.features.length, "feature")} on ${count(bits.size, "bit")}. `,
+      `${counted(own.features.length, "feature")} on ${counted(bits.size, "bit")}. `,
       own.features.some(({ feature }) => feature.startsWith("\x02")) && "‹ and › mark the ends of the text. ",
       [...bits].some((bit) => collisions.has(bit)) &&
         "In a collision, dotted on the grid, unlike features chose one bit.",

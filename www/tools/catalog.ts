@@ -1,4 +1,5 @@
 import { createFingerprinter, createToolIndex, type Fingerprinter, type PlanEntry, type ToolIndex } from "toolsift";
+import { parseToolList } from "../../js/shared/tool-list.js";
 import { reasonOf } from "../ui/format.js";
 
 export type Plan = PlanEntry[];
@@ -18,10 +19,10 @@ let problems: string[] = [];
 
 const onError = (error: Error): void => void problems.push(reasonOf(error));
 
-/** Reads a `tools/list` result, the JSON-RPC reply around one, or an array of tools. */
+/** Indexes the tools in pasted text. */
 export async function readCatalog(text: string): Promise<Catalog> {
-  const tools = toolsIn(text);
-  problems = [];
+  const { tools, warning } = parseToolList(text);
+  problems = warning ? [`The list ${warning}.`] : [];
   index ??= createToolIndex<object>([], { onError });
   await (await index).update(tools);
   fingerprinter ??= createFingerprinter({ onError });
@@ -33,19 +34,4 @@ export async function readCatalog(text: string): Promise<Catalog> {
     plans.get(entry.tool)?.push(entry);
   }
   return { index: await index, plans, problems };
-}
-
-function toolsIn(text: string): object[] {
-  let json: { result?: { tools?: unknown }; tools?: unknown } | null;
-  try {
-    // Copying may bring a Markdown fence, or the field names of an event stream.
-    json = JSON.parse(text.trim().replace(/^(?:```|(?:event|id|retry)?:).*|^data:/gm, ""));
-  } catch (error) {
-    throw new Error(`This is not valid JSON: ${reasonOf(error)}`);
-  }
-  const tools = json?.result?.tools ?? json?.tools ?? json;
-  if (!Array.isArray(tools))
-    throw new Error('This JSON has no "tools" array. Paste the result of a tools/list request.');
-  if (tools.length === 0) throw new Error("The list has no tools in it.");
-  return tools;
 }

@@ -1,6 +1,7 @@
 import type { Mode, SelectOptions, ToolSelection } from "toolsift";
+import { counted, figure } from "../../js/shared/wording.js";
 import { type Child, h } from "../ui/dom.js";
-import { count, integer, score } from "../ui/format.js";
+import { score } from "../ui/format.js";
 import { bar, gradually, notice } from "../ui/parts.js";
 import type { Catalog, Plan } from "./catalog.js";
 
@@ -47,7 +48,7 @@ export async function ranking(
         "Kept",
         ordered.filter((tool) => kept.has(tool)),
       ),
-      leftOut.length > 0 && h("h3", { class: "cut-off" }, `Cut-off: ${count(leftOut.length, "tool")} left out`),
+      leftOut.length > 0 && h("h3", { class: "cut-off" }, `Cut-off: ${counted(leftOut.length, "tool")} left out`),
       list("Left out", leftOut),
     ],
   ];
@@ -55,7 +56,7 @@ export async function ranking(
 
 function headline({ tools, tokens, catalogTokens, degraded }: ToolSelection<object>, total: number): HTMLElement {
   const saved = catalogTokens - tokens;
-  const figure = (value: string, meaning: string): HTMLElement =>
+  const stat = (value: string, meaning: string): HTMLElement =>
     h("p", {}, h("span", { class: "figure" }, value), " ", h("span", { class: "hint" }, meaning));
   return h(
     "div",
@@ -63,9 +64,9 @@ function headline({ tools, tokens, catalogTokens, degraded }: ToolSelection<obje
     h(
       "div",
       { class: "figures" },
-      figure(`${integer(tools.length)} of ${integer(total)}`, "tools kept"),
-      figure(integer(saved), `of about ${integer(catalogTokens)} tokens saved`),
-      figure(`${Math.round((100 * saved) / Math.max(1, catalogTokens))}%`, "less to send"),
+      stat(`${figure(tools.length)} of ${figure(total)}`, "tools kept"),
+      stat(figure(saved), `of about ${figure(catalogTokens)} tokens saved`),
+      stat(`${Math.round((100 * saved) / Math.max(1, catalogTokens))}%`, "less to send"),
     ),
     degraded === "no_query" && notice("info", "Type a task. Without one, nothing is ranked and no tool is ruled out."),
     degraded === "no_match" && notice("warning", "No tool matches these words, so none is ruled out."),

@@ -1,9 +1,11 @@
+import { readTextFile } from "../../js/shared/files.js";
+import { counted, sentence } from "../../js/shared/wording.js";
 import type { View } from "../main.js";
 import { fill, h } from "../ui/dom.js";
-import { textOf } from "../ui/encoding.js";
 import { fetchOwn } from "../ui/fetch.js";
-import { count, reasonOf } from "../ui/format.js";
+import { reasonOf } from "../ui/format.js";
 import { button, card, empty, field, filePicker, notice, PRIVATE_INPUT } from "../ui/parts.js";
+import { piecesOf } from "../ui/pieces.js";
 import { type Catalog, readCatalog } from "./catalog.js";
 import { modeLegend, ranking } from "./ranking.js";
 
@@ -33,8 +35,8 @@ export function toolsView(): View {
     catalog = typeof outcome === "string" ? undefined : outcome;
     fill(
       remarks,
-      typeof outcome === "string" && notice("critical", outcome),
-      catalog && h("p", { class: "hint" }, `${count(catalog.index.tools.length, "tool")}, ranked by keywords alone.`),
+      typeof outcome === "string" && notice("critical", sentence(outcome)),
+      catalog && h("p", { class: "hint" }, `${counted(catalog.index.tools.length, "tool")}, ranked by keywords alone.`),
       catalog?.problems.map((problem) => notice("warning", problem)),
     );
     fill(legend, catalog && modeLegend(catalog));
@@ -71,7 +73,7 @@ export function toolsView(): View {
   }
 
   function loadFile([file]: File[]): void {
-    if (file) void load(file.name, textOf(file));
+    if (file) void load(file.name, readTextFile(piecesOf(new Response(file))));
   }
 
   list.addEventListener("input", readList);

@@ -1,7 +1,7 @@
+import { type ArgumentRecord, relate } from "../../js/shared/records.js";
+import { counted, duration, figure } from "../../js/shared/wording.js";
 import { overlay } from "../bits/overlay.js";
-import { type ArgumentRecord, relate } from "../records.js";
 import { type Child, h } from "../ui/dom.js";
-import { count, duration, integer } from "../ui/format.js";
 import { button, icon, notice } from "../ui/parts.js";
 import type { ArgumentDetail, CallDetail } from "../worker/detail.js";
 import type { SeriesChoice } from "../worker/series.js";
@@ -27,7 +27,7 @@ export function scopeDetail({ id, kind, calls, failures }: ScopeRow): Child {
     : "These calls cannot be compared. For hashes, the fingerprinter needs a key and a verified caller.";
   return [
     h("h3", {}, id ? ["Scope ", h("span", { class: "code" }, id)] : "No scope id"),
-    h("p", {}, `${count(calls, "call")}, ${integer(failures)} failed.`),
+    h("p", {}, `${counted(calls, "call")}, ${figure(failures)} failed.`),
     h("p", {}, meaning),
   ];
 }
@@ -42,14 +42,14 @@ export function callDetail(call: CallDetail, actions: CallActions): Child {
       "div",
       {},
       h("h3", { class: "row" }, icon(outcome), h("span", { class: "code" }, tool), findings.map(findingTag)),
-      h("p", { class: "hint" }, [`Call ${integer(number)}`, OUTCOMES[outcome], ...circumstances(call)].join(" · ")),
+      h("p", { class: "hint" }, [`Call ${figure(number)}`, OUTCOMES[outcome], ...circumstances(call)].join(" · ")),
     ),
     previous
       ? h(
           "p",
           {},
           "Against ",
-          button(`call ${integer(previous.number)}`, () => actions.showCall(previous.index), "link"),
+          button(`call ${figure(previous.number)}`, () => actions.showCall(previous.index), "link"),
           ` (${OUTCOMES[previous.outcome]}), the previous call of this tool.`,
         )
       : h(
@@ -59,7 +59,7 @@ export function callDetail(call: CallDetail, actions: CallActions): Child {
         ),
     ordered.map((argument) => argumentDetail(argument, call, actions)),
     ordered.length === 0 && h("p", { class: "hint" }, "No argument was recorded."),
-    unrecorded > 0 && notice("info", `${count(unrecorded, "more argument")} had no record, and may have changed.`),
+    unrecorded > 0 && notice("info", `${counted(unrecorded, "more argument")} had no record, and may have changed.`),
   ];
 }
 

@@ -1,5 +1,5 @@
+import { figure } from "../../js/shared/wording.js";
 import { fill, h } from "../ui/dom.js";
-import { integer } from "../ui/format.js";
 import { card, empty, field, setOptions } from "../ui/parts.js";
 import { virtualList } from "../ui/virtual-list.js";
 import type { Overview } from "../worker/service.js";
@@ -107,7 +107,7 @@ export function explorer(session: Session): Explorer {
     setOptions(kindFilter, [
       ["", "All calls"],
       ["any", "Any finding"],
-      ...overview.kinds.map(([kind, total]): [string, string] => [kind, `${kindName(kind)} (${integer(total)})`]),
+      ...overview.kinds.map(([kind, total]): [string, string] => [kind, `${kindName(kind)} (${figure(total)})`]),
     ]);
     fill(summary, toolSummary(overview.tools, filterByTool));
     const place = isFirstUpdate ? "restart" : "keep";

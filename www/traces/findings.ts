@@ -1,5 +1,6 @@
+import { counted, figure } from "../../js/shared/wording.js";
 import { type Child, h } from "../ui/dom.js";
-import { count, integer, words } from "../ui/format.js";
+import { words } from "../ui/format.js";
 import { button, empty, gradually, icon } from "../ui/parts.js";
 import type { FindingCard } from "../worker/service.js";
 import { kindName } from "./labels.js";
@@ -19,7 +20,7 @@ export function findingList(findings: FindingCard[], whenNone: string, onChoose:
         h(
           "span",
           { class: "hint" },
-          `${count(calls, "call")} from call ${integer(from)}, scope `,
+          `${counted(calls, "call")} from call ${figure(from)}, scope `,
           h("span", { class: "code" }, scopeId.slice(0, 8)),
         ),
       ];

@@ -1,7 +1,7 @@
+import { relate } from "../../js/shared/records.js";
+import { counted, figure } from "../../js/shared/wording.js";
 import { overlay, verdict } from "../bits/overlay.js";
-import { relate } from "../records.js";
 import { fill, h } from "../ui/dom.js";
-import { count, integer } from "../ui/format.js";
 import { button, card, empty, field, setOptions } from "../ui/parts.js";
 import type { CallBrief } from "../worker/detail.js";
 import type { SeriesChoice } from "../worker/series.js";
@@ -35,7 +35,7 @@ export function heatMap(session: Session, showCall: (index: number) => void): He
     );
     setOptions(
       scope,
-      menu.scopes.map(({ id, calls }) => [id, `${id.slice(0, 8)} (${count(calls, "call")})`]),
+      menu.scopes.map(({ id, calls }) => [id, `${id.slice(0, 8)} (${counted(calls, "call")})`]),
     );
     [tool.value, argument.value, scope.value] = [menu.tool, menu.argument ?? "", menu.scopeId ?? ""];
     [body.hidden, tooFew.hidden] = [menu.length < 2, menu.length >= 2];
@@ -48,7 +48,7 @@ export function heatMap(session: Session, showCall: (index: number) => void): He
   async function showPair(row: number, column: number): Promise<void> {
     const [b, a] = await session.ask("pair", row, column);
     if (!a || !b) return;
-    const nameOf = ({ number }: CallBrief): string => `call ${integer(number)}`;
+    const nameOf = ({ number }: CallBrief): string => `call ${figure(number)}`;
     const link = (call: CallBrief) => [
       button(nameOf(call), () => showCall(call.index), "link"),
       ` (${OUTCOMES[call.outcome]})`,

@@ -1,5 +1,6 @@
+import { counted, duration, figure } from "../../js/shared/wording.js";
 import { type Child, h, styled } from "../ui/dom.js";
-import { count, duration, integer, score } from "../ui/format.js";
+import { score } from "../ui/format.js";
 import type { CallRow, LanePiece, ScopeRow } from "../worker/timeline.js";
 import { findingTag, kindName, outcomeMark } from "./labels.js";
 
@@ -13,7 +14,7 @@ function scopeRow({ id, calls, failures }: ScopeRow): HTMLElement {
     "div",
     { class: "scope-row" },
     h("strong", {}, id ? ["Scope ", h("span", { class: "code" }, id)] : "No scope id"),
-    h("span", { class: "hint" }, ` ${count(calls, "call")}, ${integer(failures)} failed`),
+    h("span", { class: "hint" }, ` ${counted(calls, "call")}, ${figure(failures)} failed`),
   );
 }
 

@@ -1,6 +1,6 @@
 import type { ToolSummary } from "toolsift";
+import { counted, figure } from "../../js/shared/wording.js";
 import { type Child, h } from "../ui/dom.js";
-import { count, integer } from "../ui/format.js";
 import { bar, button, table } from "../ui/parts.js";
 
 const TOOLS_LISTED = 500;
@@ -9,9 +9,9 @@ const TOOLS_LISTED = 500;
 export function toolSummary(tools: ToolSummary[], onChoose: (tool: string) => void): Child {
   const row = ({ tool, calls, failures, wasted, corrected }: ToolSummary): Child[] => [
     button(tool, () => onChoose(tool), "link code"),
-    integer(calls),
-    h("span", { class: "share failed" }, integer(failures), bar(failures / calls)),
-    integer(wasted),
+    figure(calls),
+    h("span", { class: "share failed" }, figure(failures), bar(failures / calls)),
+    figure(wasted),
     corrected
       .slice(0, 3)
       .map(({ argument, corrections, resolved }) =>
@@ -33,7 +33,7 @@ export function toolSummary(tools: ToolSummary[], onChoose: (tool: string) => vo
     h(
       "p",
       { class: "hint" },
-      tools.length > TOOLS_LISTED && `${count(tools.length - TOOLS_LISTED, "more tool")} wasted no more than these. `,
+      tools.length > TOOLS_LISTED && `${counted(tools.length - TOOLS_LISTED, "more tool")} wasted no more than these. `,
       "A wasted call repeats a loop. An argument that is often corrected needs a better description.",
     ),
   ];

@@ -1,5 +1,5 @@
+import { figure } from "../../js/shared/wording.js";
 import { type Child, fill, h, styled, svg } from "./dom.js";
-import { integer } from "./format.js";
 
 /** Each has its own outline, so that none relies on its colour. */
 const ICONS = {
@@ -129,7 +129,7 @@ export function gradually<Item>(list: HTMLElement, items: readonly Item[], draw:
   function addItems(): void {
     const shown = list.childElementCount;
     list.append(...items.slice(shown, shown + ITEMS_AT_ONCE).map(draw));
-    more.textContent = `Show more (${integer(items.length - list.childElementCount)} left)`;
+    more.textContent = `Show more (${figure(items.length - list.childElementCount)} left)`;
     more.hidden = list.childElementCount === items.length;
   }
   addItems();

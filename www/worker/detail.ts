@@ -1,5 +1,5 @@
 import type { ArgumentChange, Finding, Step } from "toolsift";
-import type { ArgumentRecord } from "../records.js";
+import type { ArgumentRecord } from "../../js/shared/records.js";
 import { attributesOf, type Outcome, outcomeOf, type Placed, recordOf, type Trace } from "./trace.js";
 
 export interface CallBrief {

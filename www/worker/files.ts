@@ -1,9 +1,11 @@
-import { type Call, createTraceReader, type TraceFormat } from "toolsift";
+import type { Call, TraceFormat } from "toolsift";
+import { readTextFile, readTraceFile } from "../../js/shared/files.js";
+import { type Pieces, unzipped } from "../../js/shared/gzip.js";
+import { counted } from "../../js/shared/wording.js";
 import { createCapture } from "../capture/capture.js";
-import { encodingOf } from "../ui/encoding.js";
 import { fetchOwn } from "../ui/fetch.js";
-import { count, reasonOf } from "../ui/format.js";
-import { gunzipped } from "./gunzip.js";
+import { reasonOf } from "../ui/format.js";
+import { piecesOf } from "../ui/pieces.js";
 
 /** A file of the user's, or one that the page's own server holds. */
 export type Source = File | { name: string; path: string };
@@ -17,97 +19,53 @@ export interface Reading {
   problems: string[];
 }
 
-type Pieces = AsyncGenerator<Uint8Array>;
-type Parser = { push(piece: Uint8Array): void; end(isDamaged: boolean): Omit<Reading, "name"> };
-
-/** Enough of a file's start to tell a HAR by. */
-const OPENING_BYTES = 256;
 const PLACES_NAMED = 3;
 
 /** Reads a trace export or a HAR file, gzipped or not. Never throws, and keeps what came before any damage. */
 export async function readSource(source: Source, onProgress: (share: number) => void): Promise<Reading> {
-  let parser: Parser | undefined;
-  const damage: string[] = [];
   try {
-    const [opening, whole] = await peek(await unzipped(bytesOf(source, onProgress)));
-    const encoding = encodingOf(opening);
-    const isHar = /^\s*\{\s*"log"\s*:\s*\{/.test(new TextDecoder(encoding).decode(opening));
-    parser = isHar ? harParser(encoding) : traceParser();
-    for await (const piece of whole) parser.push(piece);
+    const read = (await isHar(bytesOf(source))) ? readHar : readExport;
+    return { name: source.name, ...(await read(bytesOf(source, onProgress))) };
   } catch (error) {
-    damage.push(`Reading stopped: ${reasonOf(error)}`);
+    return { name: source.name, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };
   }
-  const { calls = [], format, problems = [] } = parser?.end(damage.length > 0) ?? {};
-  return { name: source.name, format, calls, problems: [...damage, ...problems] };
 }
 
-async function* bytesOf(source: Source, onProgress: (share: number) => void): Pieces {
+async function* bytesOf(source: Source, onProgress?: (share: number) => void): Pieces {
   const response = source instanceof File ? new Response(source) : await fetchOwn(source.path);
   const size = source instanceof File ? source.size : Number(response.headers.get("Content-Length"));
-  const pieces = (response.body ?? new Blob().stream()).getReader();
-  let read = 0;
-  for (let next = await pieces.read(); !next.done; next = await pieces.read()) {
-    read += next.value.length;
-    if (size > 0) onProgress(Math.min(1, read / size));
-    yield next.value;
+  yield* piecesOf(response, (bytes) => size > 0 && onProgress?.(Math.min(1, bytes / size)));
+}
+
+async function isHar(pieces: Pieces): Promise<boolean> {
+  for await (const piece of unzipped(pieces)) {
+    return /^\W*\{\W*l\0?o\0?g\W*\{/.test(new TextDecoder().decode(piece.subarray(0, 256)));
   }
+  return false;
 }
 
-/** The first bytes of some pieces, and pieces that still begin with them. */
-async function peek(pieces: Pieces): Promise<[Uint8Array, Pieces]> {
-  const taken: Uint8Array[] = [];
-  const opening: number[] = [];
-  while (opening.length < OPENING_BYTES) {
-    const { done, value } = await pieces.next();
-    if (done) break;
-    taken.push(value);
-    opening.push(...value.subarray(0, OPENING_BYTES));
+async function readExport(pieces: Pieces): Promise<Omit<Reading, "name">> {
+  const { calls, format, skipped, problem, damage } = await readTraceFile(pieces);
+  const problems = damage
+    ? ["Reading stopped: the gzip data is cut short or damaged. Copy or export the file again."]
+    : [];
+  if (problem) problems.push(problem.message);
+  if (skipped.count > 0 && format !== "unknown") {
+    const places = skipped.places.slice(0, PLACES_NAMED).map(({ line, reason }) => `line ${line} (${reason})`);
+    const more = skipped.count > places.length ? " and more" : "";
+    problems.push(`Skipped ${counted(skipped.count, "part")}: ${places.join(", ")}${more}.`);
   }
-  async function* whole(): Pieces {
-    yield* taken;
-    yield* pieces;
+  return { calls, format, problems };
+}
+
+async function readHar(pieces: Pieces): Promise<Omit<Reading, "name">> {
+  const capture = createCapture();
+  try {
+    for (const entry of JSON.parse(await readTextFile(pieces)).log.entries) capture.add(entry);
+  } catch {
+    return { calls: [], problems: ["This HAR file is cut short, damaged or too large. Export it again."] };
   }
-  return [Uint8Array.from(opening), whole()];
-}
-
-async function unzipped(pieces: Pieces): Promise<Pieces> {
-  const [[first, second], whole] = await peek(pieces);
-  return first === 0x1f && second === 0x8b ? gunzipped(whole) : whole;
-}
-
-function traceParser(): Parser {
-  const reader = createTraceReader();
-  return {
-    push: (piece) => reader.push(piece),
-    end(isDamaged) {
-      const { calls, format, skipped, problem } = reader.end();
-      // The calls may lie beyond the damage, so the reader's account of why there are none would mislead.
-      const problems = problem && (calls.length > 0 || !isDamaged) ? [problem.message] : [];
-      if (skipped.count > 0 && format !== "unknown") {
-        const places = skipped.places.slice(0, PLACES_NAMED).map(({ line, reason }) => `line ${line} (${reason})`);
-        const more = skipped.count > places.length ? " and more" : "";
-        problems.push(`Skipped ${count(skipped.count, "part")}: ${places.join(", ")}${more}.`);
-      }
-      return { calls, format, problems };
-    },
-  };
-}
-
-function harParser(encoding: string): Parser {
-  const decoder = new TextDecoder(encoding);
-  const texts: string[] = [];
-  return {
-    push: (piece) => void texts.push(decoder.decode(piece, { stream: true })),
-    end() {
-      const capture = createCapture();
-      try {
-        for (const entry of JSON.parse(texts.join("")).log.entries) capture.add(entry);
-      } catch {
-        return { calls: [], problems: ["This HAR file is cut short, damaged or too large. Export it again."] };
-      }
-      const calls = capture.calls();
-      const none = "It holds no MCP tools/call request. Open the Network panel before the page calls a tool.";
-      return { calls, format: "har", problems: calls.length > 0 ? capture.problems() : [none] };
-    },
-  };
+  const calls = capture.calls();
+  const none = "It holds no MCP tools/call request. Open the Network panel before the page calls a tool.";
+  return { calls, format: "har", problems: calls.length > 0 ? capture.problems() : [none] };
 }

@@ -1,4 +1,4 @@
-import { type ArgumentRecord, likeness, relate } from "../records.js";
+import { type ArgumentRecord, likeness, relate } from "../../js/shared/records.js";
 import { briefOf, type CallBrief } from "./detail.js";
 import { attributesOf, type Placed, recordOf, type Trace } from "./trace.js";
 

@@ -1,6 +1,6 @@
 import { type Analysis, analyze, type Finding, type Step } from "toolsift";
+import { type ArgumentRecord, readRecord } from "../../js/shared/records.js";
 import type { CapturedCall } from "../capture/capture.js";
-import { type ArgumentRecord, readRecord } from "../records.js";
 
 export type Outcome = "ok" | "failed" | "unanswered";
 

@@ -101,6 +101,15 @@ test("a file that holds no tools is refused", () => {
   }
 });
 
+test("a small gzip file that inflates past the limit is refused", () => {
+  const bomb = file("bomb.gz", Buffer.concat(Array(600).fill(gzipSync(" ".repeat(1_000_000)))));
+  assert.deepEqual(toolsift(["plan", bomb]), {
+    status: 2,
+    stdout: "",
+    stderr: "toolsift: bomb.gz: it holds more than 128 MiB, which is the limit\n",
+  });
+});
+
 test("tools with no schema are still tools", () => {
   for (const content of [
     [{ name: "ping" }],
@@ -167,6 +176,13 @@ test("compare gives no verdict on fingerprints that are not comparable", () => {
     assert.match(stderr, cause);
   }
   assert.equal(json("compare", wide(CONTACTS), wide(CONTACT)).shared, 6);
+});
+
+test("compare reads what the viewer does, and refuses values of different arguments", () => {
+  const row = (argument, fp) => `toolsift.arg.${argument}: {&quot;fp&quot;:&quot;${fp}&quot;}`;
+  assert.equal(json("compare", row("q", CONTACTS), CONTACT.replace(/..../g, "$& ")).shared, 6);
+  assert.match(toolsift(["compare", row("q", CONTACTS), row("r", CONTACT)]).stderr, /not comparable: .* q and r/);
+  assert.match(toolsift(["compare", `${CONTACTS} ${CONTACT}`, CONTACT]).stderr, /first argument holds several/);
 });
 
 test("compare lets the records' eq say whether values with the same bits are equal", () => {

@@ -1,0 +1,78 @@
+import { createTraceReader, type Traces } from "toolsift";
+import { GzipFault, type Pieces, unzipped } from "./gzip.js";
+
+/** What is wrong with a file's content, as a clause. */
+export class FileFault extends Error {
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The calls of a file, and the fault that ended its reading early, if one did. */
+export interface FileTraces extends Traces {
+  damage?: GzipFault;
+}
+
+/** A JSON file is parsed whole, which takes about ten times its size in memory. */
+const MAX_TEXT_MIB = 128;
+
+/** Reads a trace export, gzipped or not. It keeps the calls that came before any damage. */
+export async function readTraceFile(pieces: Pieces): Promise<FileTraces> {
+  const reader = createTraceReader();
+  try {
+    for await (const piece of unzipped(pieces)) reader.push(piece);
+    return reader.end();
+  } catch (error) {
+    if (!(error instanceof GzipFault)) throw error;
+    const { problem, ...traces } = reader.end();
+    // The calls may lie beyond the damage, so the reader's account of why there are none would mislead.
+    return { ...traces, ...(problem && traces.calls.length > 0 && { problem }), damage: error };
+  }
+}
+
+/** The text of a file in UTF-8 or UTF-16, gzipped or not. */
+export async function readTextFile(pieces: Pieces): Promise<string> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const piece of unzipped(pieces)) {
+    size += piece.length;
+    if (size > MAX_TEXT_MIB << 20) throw new FileFault(`it holds more than ${MAX_TEXT_MIB} MiB, which is the limit`);
+    parts.push(piece);
+  }
+  const bytes = new Uint8Array(await new Blob(parts as BlobPart[]).arrayBuffer());
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    throw new FileFault("not text in UTF-8 or UTF-16");
+  }
+}
+
+/** Windows PowerShell saves UTF-16. JSON begins with ASCII, so the zeros tell it where there is no byte order mark. */
+function encodingOf([first, second]: Uint8Array): string {
+  if (first === 0xff || second === 0) return "utf-16le";
+  return first === 0xfe || first === 0 ? "utf-16be" : "utf-8";
+}
+
+/** The value in JSON text, which may stand in a Markdown fence or in the event that `curl` gets from an MCP server. */
+export function parseJson(wrapped: string): unknown {
+  const text = wrapped.replace(/^\ufeff|^[ \t]*(?:```|(?:event|id|retry):).*|^:.*|^data:/gm, "");
+  if (text.trim() === "") throw new FileFault("the file is empty");
+  try {
+    return JSON.parse(text.trimEnd());
+  } catch (error) {
+    // V8 gives either a position, or the text around the fault.
+    const [cause = "", position] = (error as Error).message.split(
+      /(?: in JSON)? at position (\d+)| is not valid JSON$/,
+    );
+    const line = position ? text.slice(0, Number(position)).split("\n").length : undefined;
+    throw new FileFault(`not valid JSON (${cause.replace(/\s+/g, " ")})`, line);
+  }
+}
+
+/** Whether a JSON value is an object. */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,42 @@
+import type { TraceFormat } from "toolsift";
+
+const numbers = new Intl.NumberFormat("en");
+
+export const FORMAT_NAMES: Record<TraceFormat, string> = {
+  otlp: "OTLP",
+  tempo: "Tempo",
+  jaeger: "Jaeger",
+  zipkin: "Zipkin",
+  datadog: "Datadog",
+  "python-console": "Python console exporter",
+  calls: "toolsift JSON",
+  mixed: "several formats",
+  unknown: "no known format",
+};
+
+/** A number with its thousands marked, the same in every locale. */
+export function figure(number: number): string {
+  return numbers.format(number);
+}
+
+/** "1 call", "1,200 calls". */
+export function counted(number: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(number)} ${number === 1 ? noun : plural}`;
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
+  if (milliseconds < 100_000) return `${(milliseconds / 1000).toFixed(1)} s`;
+  if (milliseconds < 6_000_000) return `${Math.round(milliseconds / 60_000)} min`;
+  return `${figure(Math.round(milliseconds / 3_600_000))} h`;
+}
+
+/** An error's message, without the library's prefix. */
+export function messageOf(error: unknown): string {
+  return (error instanceof Error ? error.message : String(error)).replace(/^toolsift: /, "");
+}
+
+/** A clause as a sentence of its own. */
+export function sentence(clause: string): string {
+  return clause.replace(/^./, (first) => first.toUpperCase()).replace(/[^.]$/, "$&.");
+}
