@@ -22,7 +22,8 @@ export function remoteEmbedder({ baseUrl, model, apiKey }) {
     if (!response.ok) {
       // The body stays out of the error: it may quote the key or the user's query.
       await response.body?.cancel();
-      throw new Error(`the embeddings endpoint answered ${response.status}`);
+      const { status } = response;
+      throw Object.assign(new Error(`the embeddings endpoint answered ${status}`), { status });
     }
     /** @type {{ data: { index: number, embedding: number[] }[] }} */
     const { data } = await response.json();

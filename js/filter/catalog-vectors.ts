@@ -1,9 +1,9 @@
 import { sendValue } from "../core/send.js";
 import { type OnError, shielded } from "../host/report.js";
+import { type SharedWork, share } from "../host/shared-work.js";
 import type { Catalog } from "./catalog.js";
 import type { Embedder } from "./embedder.js";
 import { clip, limits } from "./limits.js";
-import { type SharedWork, share } from "./shared-work.js";
 import type { UpdateOptions } from "./types.js";
 
 export const NO_VECTOR: Float64Array = new Float64Array();

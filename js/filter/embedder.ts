@@ -1,6 +1,8 @@
 import { checkCallbacks, mustBe } from "../host/options.js";
 import type { OnError } from "../host/report.js";
+import { embedderError } from "./embedder-error.js";
 import { limits } from "./limits.js";
+import { ends } from "./query.js";
 import type { Embed, EmbedderOptions } from "./types.js";
 
 export type Kind = "query" | "tool";
@@ -20,6 +22,8 @@ export const EMBEDDER_OPTIONS = ["embed", "batchSize", "timeoutMs", "cooldownMs"
 
 /** A timer given more fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** The lengths at which a refused query is tried again. Any model takes the last. */
+const SHORTER_QUERIES = [1024, 256];
 
 /** The settings, checked and with their defaults. */
 export function embedderSettings(options: EmbedderOptions & { embed?: Embed }, defaultBatchSize: number) {
@@ -57,7 +61,7 @@ export function createEmbedder(embed: Embed, settings: Omit<Embedder, "vectors">
       return readVectors(isPromise(answer) ? await inTime(answer, controller, signal) : answer, texts.length, report);
     } catch (cause) {
       signal?.throwIfAborted();
-      if (!controller.signal.aborted) return new Error(`toolsift: the embedder failed: ${describe(cause)}`, { cause });
+      if (!controller.signal.aborted) return embedderError(cause, texts, kind);
       restsUntil = Date.now() + cooldownMs;
       report(controller.signal.reason);
       return texts.map(() => undefined);
@@ -110,11 +114,7 @@ export function createEmbedder(embed: Embed, settings: Omit<Embedder, "vectors">
     };
     if (!(await attempt(shortestFirst.splice(0, 1)))) return vectors;
     const pending = [shortestFirst];
-    for (
-      let positions = pending.pop(), refusals = 0;
-      positions && refusals < MOST_REFUSALS;
-      positions = pending.pop()
-    ) {
+    for (let positions = pending.pop(), refusals = 0; positions && refusals < MAX_REFUSALS; positions = pending.pop()) {
       if (await attempt(positions)) refusals = 0;
       else if (positions.length === 1) refusals++;
       else pending.push(positions.splice(positions.length >> 1), positions);
@@ -131,22 +131,30 @@ export function createEmbedder(embed: Embed, settings: Omit<Embedder, "vectors">
     return all;
   }
 
-  return { ...settings, vectors };
+  /** A model may refuse a long text, and the ends of a query are better than none of it. */
+  async function queryVectors(texts: string[], signal?: AbortSignal): Promise<Vectors> {
+    const found = await vectors(texts, "query", signal);
+    for (const length of SHORTER_QUERIES) {
+      const refused = [...texts.entries()].filter(([position, text]) => !found[position] && text.length > length);
+      if (refused.length === 0) continue;
+      const shorter = refused.map(([, text]) => ends(text, length));
+      const retried = await vectors(shorter, "query", signal);
+      for (const [offset, [position]] of refused.entries()) found[position] = retried[offset];
+    }
+    return found;
+  }
+
+  return {
+    ...settings,
+    vectors: (texts, kind, signal) => (kind === "query" ? queryVectors(texts, signal) : vectors(texts, kind, signal)),
+  };
 }
 
 /** Texts are tried from short to long, so after this many refusals in a row the rest would fail too. */
-const MOST_REFUSALS = 3;
+const MAX_REFUSALS = 3;
 
 function isPromise(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
-}
-
-function describe(cause: unknown): string {
-  try {
-    return String((cause as Error | undefined)?.message ?? cause).slice(0, 200);
-  } catch {
-    return "no reason given";
-  }
 }
 
 function readVectors(answer: unknown, count: number, report: OnError): Vectors {

@@ -1,5 +1,5 @@
 import type { OnError } from "../host/report.js";
-import { type Definition, readTools, type ToolList } from "../host/tools.js";
+import { type Definition, type ListedTool, readTools, type ToolGroup, type ToolList } from "../host/tools.js";
 import { clip, limits } from "./limits.js";
 import type { ToolIndexOptions } from "./types.js";
 
@@ -8,42 +8,54 @@ export interface Entry<Tool> {
   id: string;
   name: string;
   tool: Tool;
+  group?: ToolGroup | undefined;
   /** What the core reads. */
   sent: object;
 }
 
 type Callbacks<Tool> = Pick<ToolIndexOptions<Tool>, "id" | "countTokens">;
 
-const MOST_NAMED = 10;
+const MAX_NAMED = 10;
 
 /** Reads a tool list. Whatever is wrong with its tools goes into one report, and spoils no others. */
 export function readEntries<Tool>(list: ToolList<Tool>, callbacks: Callbacks<Tool>, report: OnError): Entry<Tool>[] {
   const entries: Entry<Tool>[] = [];
   const problems: string[] = [];
   const ids = new Set<string>();
-  for (const [position, { tool, definition }] of readTools(list, limits().tools).entries()) {
+  const tools = readTools(list, limits().tools);
+  const shared = namesInSeveralGroups(tools);
+  for (const [position, { tool, definition, group }] of tools.entries()) {
     const { name } = definition;
     if (typeof name !== "string" || name.trim() === "") {
       problems.push(`the tool at position ${position} has no name, and is left out`);
       continue;
     }
     const complain = (problem: string) => problems.push(`${JSON.stringify(clip(name, 100))} ${problem}`);
-    const id = idOf(tool, name, callbacks);
+    const id = group && !callbacks.id && shared.has(name) ? `${group.name}.${name}` : idOf(tool, name, callbacks);
     const tokens = answerOf(() => callbacks.countTokens?.(tool, name));
     const isCounted = typeof tokens === "number" && tokens >= 0 && Number.isFinite(tokens);
     if (id === undefined) complain("got no text from `id`, and goes by its name");
     if (callbacks.countTokens && !isCounted) complain("got no number from `countTokens`, and is estimated");
     if (typeof (definition.description ?? "") !== "string") complain("has a description that is not text");
     if (typeof (definition.inputSchema ?? {}) !== "object") complain("has an input schema that is not an object");
+    if (definition.isUnread) complain("has an input schema that cannot be read at once, and is indexed without it");
     if (ids.has(id ?? name)) complain("has the id of another tool: pass `id` to tell them apart");
     ids.add(id ?? name);
-    entries.push({ id: id ?? name, name, tool, sent: forCore(id ?? name, definition, isCounted ? tokens : undefined) });
+    const sent = forCore(id ?? name, definition, isCounted ? tokens : undefined);
+    entries.push({ id: id ?? name, name, tool, group, sent });
   }
   if (problems.length > 0) {
-    const more = problems.length > MOST_NAMED ? `; and ${problems.length - MOST_NAMED} more` : "";
-    report(new Error(`toolsift: ${problems.slice(0, MOST_NAMED).join("; ")}${more}`));
+    const more = problems.length > MAX_NAMED ? `; and ${problems.length - MAX_NAMED} more` : "";
+    report(new Error(`toolsift: ${problems.slice(0, MAX_NAMED).join("; ")}${more}`));
   }
   return entries;
+}
+
+function namesInSeveralGroups(tools: ListedTool<unknown>[]): Set<unknown> {
+  if (!tools.some(({ group }) => group)) return new Set();
+  const lastGroups = new Map(tools.map(({ definition, group }) => [definition.name, group]));
+  const shared = tools.filter(({ definition, group }) => lastGroups.get(definition.name) !== group);
+  return new Set(shared.map(({ definition }) => definition.name));
 }
 
 /** Nothing if the host's `id` throws or gives something else than text. */

@@ -1,6 +1,7 @@
 import { mustBe } from "../host/options.js";
 import { property } from "../host/tools.js";
 import { clip, limits } from "./limits.js";
+import { type Message, readMessage, textsIn } from "./messages.js";
 import type { ToolQuery } from "./types.js";
 
 /** A query as text. `text` is empty when there is none. */
@@ -8,16 +9,21 @@ export interface QueryText {
   text: string;
   /** The conversation around the latest request. */
   context: string;
+  /** The names of the tools that were called lately, the latest first. */
+  used: string[];
+  /** The text of the tools' latest answers, the latest first. It is no request: anybody may have written it. */
+  answers: string;
 }
 
-const USER_ROLES: unknown[] = ["user", "human"];
-const ASSISTANT_ROLES: unknown[] = ["assistant", "model", "ai"];
+const NO_QUERY: QueryText = { text: "", context: "", used: [], answers: "" };
 /** The messages, besides the latest request, that give it context. */
 const CONTEXT_MESSAGES = 3;
 /** How far back the latest request is looked for. */
-const MOST_MESSAGES = 1000;
-/** The parts that are read of one message. */
-const MOST_PARTS = 1000;
+const MAX_MESSAGES = 1000;
+/** Calls and answers count since the user's last request but one. */
+const RECENT_TURNS = 2;
+const MAX_USED = 16;
+const MAX_ANSWERS = 8;
 /** A long answer must not drown the requests around it. */
 const CONTEXT_LENGTH = 500;
 
@@ -36,9 +42,9 @@ export function readQuery(query: ToolQuery, runContextKey: string): QueryText {
   try {
     if (Array.isArray(query)) return fromMessages(query);
     const text = typeof query === "string" ? textOf(query) : fromAgent(query, runContextKey);
-    return { text: ends(text, limits().text), context: "" };
+    return { ...NO_QUERY, text: ends(text, limits().text) };
   } catch {
-    return { text: "", context: "" };
+    return NO_QUERY;
   }
 }
 
@@ -47,7 +53,7 @@ function textOf(value: unknown): string {
 }
 
 /** A request stands before or after what it quotes, so a long text loses its middle. */
-function ends(text: string, length: number): string {
+export function ends(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${clip(text, length / 2)}\n${text.slice(1 - length / 2).replace(/^[\udc00-\udfff]/, "")}`;
 }
@@ -60,29 +66,35 @@ function fromAgent(context: unknown, key: string): string {
   return profile.filter(Boolean).join(" ") || textOf(property(agent, "instructions"));
 }
 
-/** The user's latest words are the request. System prompts and tool results are not read. */
-function fromMessages(messages: readonly unknown[]): QueryText {
-  let text = "";
+/** The user's latest words are the request. System prompts are not read, and tools' answers are kept apart. */
+function fromMessages(given: readonly unknown[]): QueryText {
+  const requests: string[] = [];
   const context: string[] = [];
-  for (const message of messages.slice(-MOST_MESSAGES).reverse()) {
-    if (text && context.length >= CONTEXT_MESSAGES) break;
-    const role = property(message, "role") ?? property(message, "type");
-    const isUser = USER_ROLES.includes(role);
-    const words = isUser || ASSISTANT_ROLES.includes(role) ? wordsOf(message) : "";
-    if (isUser && !text) text = words;
-    else if (words && context.length < CONTEXT_MESSAGES) context.push(ends(words, CONTEXT_LENGTH));
+  const recent: Message[] = [];
+  for (const unread of given.slice(-MAX_MESSAGES).reverse()) {
+    if (requests.length >= RECENT_TURNS && context.length >= CONTEXT_MESSAGES) break;
+    const message = readMessage(unread);
+    const words = message.role ? joined(message.texts, limits().text) : "";
+    if (requests.length < RECENT_TURNS) recent.push(message);
+    const isRequest = message.role === "user" && words !== "";
+    if (isRequest) requests.push(words);
+    const isLatestRequest = isRequest && requests.length === 1;
+    if (words && !isLatestRequest && context.length < CONTEXT_MESSAGES) context.push(ends(words, CONTEXT_LENGTH));
   }
-  return text
-    ? { text: ends(text, limits().text), context: context.join("\n") }
-    : { text: context.join("\n"), context: "" };
+  const [text] = requests;
+  const around = context.join("\n");
+  return { text: text ?? around, context: text ? around : "", ...toolUseIn(recent) };
 }
 
-function wordsOf(message: unknown): string {
-  const content = property(message, "content") ?? property(message, "parts");
-  const parts: unknown[] = Array.isArray(content) ? content.slice(0, MOST_PARTS) : [content];
-  const spoken = parts.filter((part) => property(part, "type") !== "reasoning");
-  return spoken
-    .map((part) => ends(textOf(part) || textOf(property(part, "text")), limits().text))
-    .filter(Boolean)
-    .join("\n");
+/** `messages` has the latest first. */
+function toolUseIn(messages: Message[]): Pick<QueryText, "used" | "answers"> {
+  const used = new Set(messages.flatMap(({ calls }) => calls.reverse()));
+  const latest = messages.flatMap(({ answers }) => answers.reverse()).slice(0, MAX_ANSWERS);
+  const answers = latest.map((answer) => joined(textsIn(answer), limits().text / 2));
+  return { used: [...used].slice(0, MAX_USED).map((name) => clip(name)), answers: clip(answers.join("\n")) };
+}
+
+function joined(texts: string[], length: number): string {
+  const parts = texts.map((text) => ends(textOf(text), length));
+  return ends(parts.filter(Boolean).join("\n"), length);
 }

@@ -1,7 +1,7 @@
 import { dispose } from "../host/dispose.js";
 import { checkOptions, mustBe } from "../host/options.js";
 import { reporter } from "../host/report.js";
-import type { ToolList } from "../host/tools.js";
+import { cachePointOf, type NestedTools, type ToolList } from "../host/tools.js";
 import type { Question } from "./catalog.js";
 import { createEmbedder, embedderSettings } from "./embedder.js";
 import { idOf, readEntries } from "./entries.js";
@@ -27,6 +27,19 @@ import type { SelectOptions, ToolIndex, ToolIndexOptions, ToolQuery, ToolSelecti
  * const index = await createToolIndex(await client.listTools());
  * const { tools } = await index.select("rename the draft and mail it to Ana", { always: ["ask_user"] });
  */
+export function createToolIndex(tools: readonly never[], options?: ToolIndexOptions): Promise<ToolIndex>;
+export function createToolIndex<Tool>(
+  tools: NestedTools<Tool>,
+  options?: ToolIndexOptions<NoInfer<Tool>>,
+): Promise<ToolIndex<Tool>>;
+export function createToolIndex<Tools extends Readonly<Record<string, object>> & { tools?: never }>(
+  tools: Tools,
+  options?: ToolIndexOptions<NoInfer<Tools[keyof Tools]>>,
+): Promise<ToolIndex<Tools[keyof Tools], keyof Tools & string>>;
+export function createToolIndex<Tool>(
+  tools: ToolList<Tool>,
+  options?: ToolIndexOptions<NoInfer<Tool>>,
+): Promise<ToolIndex<Tool>>;
 export async function createToolIndex<Tool>(
   tools: ToolList<Tool>,
   options: ToolIndexOptions<NoInfer<Tool>> = {},
@@ -40,6 +53,7 @@ export async function createToolIndex<Tool>(
 
   const living = new LivingCatalog<Tool>(embed && createEmbedder(embed, settings, report), entriesOf, report);
   await living.update(tools, { signal, onProgress }, bytes && { bytes, model });
+  let cachePoint = cachePointOf(tools);
 
   function ask(query: ToolQuery): Promise<Question> {
     checkQuery(query);
@@ -49,6 +63,7 @@ export async function createToolIndex<Tool>(
   function select(question: Question, options: SelectOptions<Tool>): ToolSelection<Tool> {
     const [selection, crowdedOut] = living.catalog.select(question, options);
     if (crowdedOut > 0) report(new Error("toolsift: limit or maxTokens left no room for some tools in always"));
+    if (cachePoint && selection.tools.length > 0) selection.tools.push(cachePoint);
     return selection;
   }
 
@@ -91,6 +106,7 @@ export async function createToolIndex<Tool>(
     async update(tools, options = {}) {
       checkUpdateOptions(options);
       await living.update(tools, options);
+      cachePoint = cachePointOf(tools);
     },
 
     async learn(query, usedIds) {

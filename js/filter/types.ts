@@ -40,7 +40,7 @@ export interface ChatMessage {
 }
 
 /** What tools are chosen for: a task as text, an agent at work, or a conversation. */
-export type ToolQuery = string | AgentContext | readonly ChatMessage[] | null | undefined;
+export type ToolQuery = string | AgentContext | readonly (ChatMessage | object | string)[] | null | undefined;
 
 /**
  * Some of an index's tools: a list of ids, names, patterns with `*` and regular expressions,
@@ -100,11 +100,11 @@ export interface ToolMatch<Tool = unknown> extends Omit<SlotMatch, "slot"> {
 }
 
 /** The tools to offer for a query. */
-export interface ToolSelection<Tool = unknown> {
+export interface ToolSelection<Tool = unknown, Name extends string = string> {
   /** The caller's own objects: those of `previous`, then the pinned, then the matches, best first. */
   tools: Tool[];
   /** Their names, in the same order. */
-  names: string[];
+  names: Name[];
   /** Their ids, in the same order. */
   ids: string[];
   /** The matches among them, best first. */
@@ -118,13 +118,13 @@ export interface ToolSelection<Tool = unknown> {
 }
 
 /** A catalog of tools that can be searched. */
-export interface ToolIndex<Tool = unknown> {
+export interface ToolIndex<Tool = unknown, Name extends string = string> {
   /** The tools of the last completed update, without the malformed ones. */
   readonly tools: readonly Tool[];
   /** The tools that match, best first: all of them unless there is a `limit`. */
   rank(query: ToolQuery, options?: RankOptions<Tool>): Promise<ToolMatch<Tool>[]>;
   /** The tools worth offering. With no query or no match, that is all of them. */
-  select(query: ToolQuery, options?: SelectOptions<Tool>): Promise<ToolSelection<Tool>>;
+  select(query: ToolQuery, options?: SelectOptions<Tool>): Promise<ToolSelection<Tool, Name>>;
   /** `select` as a per-tool predicate. It keeps a tool that the index lacks, unless `never` or `only` rules it out. */
   toolFilter(options?: SelectOptions<Tool>): ToolFilter;
   /** Replaces the catalog, embedding only what is new or changed. Until it resolves, the old one answers. */

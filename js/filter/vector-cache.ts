@@ -1,6 +1,6 @@
 import { Lru } from "../host/lru.js";
+import { type SharedWork, share } from "../host/shared-work.js";
 import type { Embedder, Kind, Vectors } from "./embedder.js";
-import { type SharedWork, share } from "./shared-work.js";
 
 /** Embeds each text once. Texts asked for together go in one batch, and a failure is not kept. */
 export interface VectorCache {

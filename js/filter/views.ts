@@ -99,10 +99,9 @@ export class Views<Tool> {
   #read(tools: readonly unknown[]): Listed {
     let listed = this.#listed.get(tools);
     if (!listed) {
-      const entries = byContentId(
-        this.#owner.core,
-        readEntries(tools, {}, () => {}),
-      );
+      // What is wrong with a tool is reported once, when it gets its entry.
+      const unreported = readEntries(tools, {}, () => {});
+      const entries = byContentId(this.#owner.core, unreported);
       const ids = [...entries.keys()];
       listed = { key: ids.sort().join(""), tools: new Map(Array.from(entries, ([id, { tool }]) => [id, tool])) };
       this.#listed.set(tools, listed);

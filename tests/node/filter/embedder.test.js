@@ -159,3 +159,31 @@ test("while an outage leaves tools without vectors, all are ranked by keywords",
   const { names, degraded } = await index.select("forecast");
   assert.deepEqual([names, degraded], [["get_weather"], "embedder"]);
 });
+
+test("an error that quotes its input is passed on only as the cause", async () => {
+  const errors = [];
+  const embed = recordingEmbedder();
+  const index = await createToolIndex(OFFICE, { embed, onError: (error) => errors.push(error) });
+  const quotes = [String, encodeURIComponent, btoa, (text) => text.slice(0, 6), (text) => text.split(" ").at(-1)];
+  for (const quote of quotes) {
+    for (const query of ["tell Zoë of her HIV", "42"]) {
+      const cause = Object.assign(new Error(`Refused: ${quote(query)}`), { status: 400 });
+      embed.answer = () => Promise.reject(cause);
+      await index.select(query);
+      assert.deepEqual(
+        [errors.at(-1).message, errors.at(-1).cause],
+        ["toolsift: the embedder failed with status 400", cause],
+      );
+    }
+  }
+});
+
+test("a query that is refused as too long is tried again by its ends", async () => {
+  for (const longest of [2000, 300]) {
+    const embed = recordingEmbedder();
+    const { index } = await indexOf(OFFICE, { embed });
+    embed.answer = (texts) => texts.map((text) => (text.length > longest ? assert.fail() : topicVector(text)));
+    const { names, degraded } = await index.select(`${"lorem ".repeat(1000)} jazz`);
+    assert.deepEqual([names[0], degraded === "embedder"], ["play_song", false]);
+  }
+});

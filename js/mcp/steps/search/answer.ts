@@ -1,5 +1,5 @@
 import { AMONG } from "../../../filter/search/among.js";
-import { type SharedWork, share } from "../../../filter/shared-work.js";
+import { type SharedWork, share } from "../../../host/shared-work.js";
 import { readHeading, readTool } from "../../../host/tools.js";
 import type { SearchIndex } from "../../types.js";
 import type { Tool } from "../../wire/pager.js";
