@@ -1,6 +1,5 @@
 //! Turns text into the terms that keyword ranking compares.
 
-mod fold;
 mod literals;
 mod stop_words;
 mod words;
@@ -9,7 +8,7 @@ use std::borrow::Cow;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
-pub use fold::fold;
+pub use crate::unicode::fold_accents as fold;
 pub use literals::kind_of_literal;
 pub use words::{Side, each_word, is_identifier, spaced};
 
