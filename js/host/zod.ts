@@ -1,6 +1,7 @@
 /**
- * zod 3 and 4 schemas as JSON Schema, without importing zod. zod 3 has no converter, and zod 4's
- * throws on a date and expands shared schemas without bound. Only what describes a value is kept.
+ * zod 3 and 4 schemas as JSON Schema, without importing zod. From 4.2, a schema brings its own converter.
+ * Those of zod 3, of earlier zod 4 and of zod mini bring none, nor does a raw shape, so these are walked,
+ * and only what describes a value is kept.
  */
 
 type Json = Record<string, unknown>;
@@ -14,11 +15,13 @@ interface ZodDefinition extends Json {
 interface ZodSchema {
   description?: string;
   _def?: ZodDefinition;
-  _zod?: { def: ZodDefinition };
+  _zod?: { def: ZodDefinition; version?: { minor: number; patch: number } };
+  meta?(): Json | undefined;
+  "~standard"?: { jsonSchema?: { input(options: Json): Json } };
 }
 
-const MOST_SCHEMAS = 4096;
-const DEEPEST = 32;
+const MAX_SCHEMAS = 4096;
+const MAX_DEPTH = 32;
 /** A reference that leads nowhere: what was not read may have marked a secret. */
 const UNREAD: Json = { $ref: "unread" };
 
@@ -27,7 +30,6 @@ const PLAIN: Record<string, Json> = {
   boolean: { type: "boolean" },
   date: { type: "string", format: "date-time" },
   null: { type: "null" },
-  record: { type: "object" },
 };
 const FORMATS: Record<string, string> = {
   date: "date",
@@ -50,16 +52,40 @@ export function isZod(schema: unknown): boolean {
 
 /** Converts a zod schema, or a raw shape: the record of schemas that `z.object` takes. */
 export function fromZod(schemaOrShape: object): Json {
+  try {
+    return byOwnConverter(schemaOrShape) ?? byWalking(schemaOrShape);
+  } catch {
+    // Too large or endless for the converter, which gives all or nothing.
+    return byWalking(schemaOrShape);
+  }
+}
+
+function byOwnConverter(schema: ZodSchema): Json | undefined {
+  const seen = new Set<unknown>();
+  // The converter asks this about each schema, which is the one way to bound it.
+  function get(inner: ZodSchema): Json | undefined {
+    if (seen.add(inner).size > MAX_SCHEMAS) throw new RangeError("too many schemas");
+    return metadataOf(inner);
+  }
+  const libraryOptions = { unrepresentable: "any", reused: "ref", metadata: { get } };
+  return schema["~standard"]?.jsonSchema?.input({ target: "draft-2020-12", libraryOptions });
+}
+
+function byWalking(schemaOrShape: object): Json {
   const converted = new Map<unknown, Json>();
 
   function convert(schema: unknown, depth: number): Json {
     const known = converted.get(schema);
     const definition = definitionOf(schema);
     if (known || !definition) return known ?? {};
-    if (depth > DEEPEST || converted.size >= MOST_SCHEMAS) return UNREAD;
+    if (depth > MAX_DEPTH || converted.size >= MAX_SCHEMAS) return UNREAD;
     // A schema that contains itself meets this in its own place.
     converted.set(schema, {});
-    const json = { ...structure(definition, (inner) => convert(inner, depth + 1)), ...annotations(schema) };
+    const json = {
+      ...structure(definition, (inner) => convert(inner, depth + 1)),
+      ...annotations(schema as ZodSchema),
+    };
+    if (depth > 0 && hidesMetadata(schema as ZodSchema)) Object.assign(json, UNREAD);
     converted.set(schema, json);
     return json;
   }
@@ -91,12 +117,17 @@ function structure(definition: ZodDefinition, convert: (inner: unknown) => Json)
     case "enum":
     case "nativeenum":
       return { enum: choices(definition) };
-    case "object":
-      return object(typeof definition.shape === "function" ? definition.shape() : definition.shape, convert);
+    case "object": {
+      const named = object(typeof definition.shape === "function" ? definition.shape() : definition.shape, convert);
+      const hasOthers = definition.catchall && kindOf(definitionOf(definition.catchall)) !== "never";
+      return hasOthers ? { ...named, additionalProperties: convert(definition.catchall) } : named;
+    }
+    case "record":
+      return { type: "object", additionalProperties: convert(definition.valueType) };
     case "array":
       return { type: "array", items: convert(definition.element ?? definition.type) };
     case "tuple":
-      return { type: "array", prefixItems: all(definition.items) };
+      return { type: "array", prefixItems: all([...(definition.items as unknown[]), definition.rest].filter(Boolean)) };
     case "union":
     case "discriminatedunion":
       return { anyOf: all(definition.options) };
@@ -129,9 +160,19 @@ function choices({ entries, values, value }: ZodDefinition): unknown[] {
   return Object.values(listed).filter((choice) => typeof listed[String(choice)] !== "number");
 }
 
-/** zod 4 keeps descriptions and other metadata in a global registry. */
-function annotations(schema: unknown): Json {
+function annotations(schema: ZodSchema): Json {
+  return { ...(schema.description ? { description: schema.description } : {}), ...metadataOf(schema) };
+}
+
+/** zod 4 keeps descriptions and marks in a registry. `meta()` reads it, and from 4.1.13 it is also global. */
+function metadataOf(schema: ZodSchema): Json | undefined {
+  if (!schema._zod) return undefined;
   const { __zod_globalRegistry } = globalThis as { __zod_globalRegistry?: { get(schema: unknown): Json | undefined } };
-  const { description, _zod } = schema as ZodSchema;
-  return { ...(description ? { description } : {}), ...(_zod && __zod_globalRegistry?.get(schema)) };
+  return schema.meta ? schema.meta() : __zod_globalRegistry?.get(schema);
+}
+
+/** zod mini has no `meta()`, so before 4.1.13 nothing leads from a schema to its marks. */
+function hidesMetadata({ _zod, meta }: ZodSchema): boolean {
+  const { minor = 0, patch = 0 } = _zod?.version ?? {};
+  return _zod !== undefined && meta === undefined && (minor === 0 || (minor === 1 && patch < 13));
 }
