@@ -1,6 +1,8 @@
 //! HMAC-SHA256 (RFC 2104): one message through the `hmac` crate, or many short ones in SIMD lanes.
 
-use hmac::{Hmac, KeyInit, Mac};
+use hmac::KeyInit;
+use hmac::block_api::HmacCore;
+use hmac::digest::block_api::{Buffer, FixedOutputCore, UpdateCore};
 use sha2::Sha256;
 use sha2::block_api::compress256;
 use wide::u32x8;
@@ -15,7 +17,9 @@ const LONGEST_IN_LANE: usize = BLOCK_BYTES - 9;
 /// A key with its two padded blocks already hashed, which halves the cost of a short message.
 #[derive(Clone)]
 pub struct MacKey {
-    general: Hmac<Sha256>,
+    /// Not an `Hmac`, whose buffer starts uninitialized: it would carry what lay on the stack, such as an
+    /// argument, into the cache of keys.
+    general: HmacCore<Sha256>,
     inner: [u32; 8],
     outer: [u32; 8],
 }
@@ -30,12 +34,21 @@ impl MacKey {
             compress256(&mut state, &[block.map(|byte| byte ^ pad)]);
             state
         };
-        Self { general: Hmac::new(&block.into()), inner: state_after(0x36), outer: state_after(0x5c) }
+        Self { general: HmacCore::new(&block.into()), inner: state_after(0x36), outer: state_after(0x5c) }
     }
 
     /// The whole HMAC of one message.
     pub fn sign(&self, message: &[u8]) -> [u8; 32] {
-        self.general.clone().chain_update(message).finalize().into_bytes().into()
+        let (mut state, mut hash) = (self.general.clone(), Default::default());
+        let mut buffer = Buffer::<HmacCore<Sha256>>::default();
+        buffer.digest_blocks(message, |blocks| state.update_blocks(blocks));
+        state.finalize_fixed_core(&mut buffer, &mut hash);
+        hash.into()
+    }
+
+    /// The first half of it, as records hold it.
+    pub fn digest(&self, message: &[u8]) -> Digest {
+        self.sign(message).as_chunks().0[0]
     }
 }
 
@@ -83,7 +96,7 @@ impl Batch {
     pub fn push(&mut self, key: &MacKey, message: &[u8]) -> usize {
         let position = self.digests.len();
         if message.len() > LONGEST_IN_LANE {
-            self.digests.push(key.sign(message).as_chunks().0[0]);
+            self.digests.push(key.digest(message));
             return position;
         }
         self.digests.push(Digest::default());
