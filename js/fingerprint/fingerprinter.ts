@@ -2,15 +2,18 @@ import { ownCore } from "../core/instance.js";
 import { optionsBudget, sendEach } from "../core/send.js";
 import { Tape } from "../core/tape.js";
 import type { Recorder } from "../generated/bindings.js";
+import { readAnswer } from "../host/answer.js";
 import { dispose } from "../host/dispose.js";
 import { checkCallbacks, checkOptions } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
+import { TOOL_OF_SPAN } from "../host/tool-span.js";
 import { property } from "../host/tools.js";
 import { type FingerprinterView, type MakeView, VIEW } from "../host/view.js";
-import { argumentBudget } from "./budgets.js";
+import { argumentBudget, resultBudget } from "./budgets.js";
 import { type Caller, callerFields, writeCaller } from "./caller.js";
 import { writeKey } from "./keys.js";
 import { KnownTools, type Source } from "./known-tools.js";
+import { toolOfSpan } from "./tool-span.js";
 import type { Fingerprinter, FingerprinterOptions, RecordAttributes } from "./types.js";
 
 /**
@@ -23,8 +26,8 @@ import type { Fingerprinter, FingerprinterOptions, RecordAttributes } from "./ty
  */
 export function createFingerprinter(options: FingerprinterOptions = {}): Fingerprinter {
   checkOptions(options);
-  const { key, tools, rules, onError, ...settings } = options;
-  checkCallbacks({ onError });
+  const { key, tools, rules, maskResult, onError, ...settings } = options;
+  checkCallbacks({ maskResult, onError });
   const report = reporter(onError);
 
   const writeOptions = (tape: Tape): void => {
@@ -41,6 +44,7 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
   if (tools !== undefined) known.add(tools, true);
 
   const status = `${prefix}.arg_tracing`;
+  const resultEq = `${prefix}.result_eq`;
   function viewBy(sourceOf: (toolName: string) => Source): FingerprinterView {
     return {
       record(toolName, args, caller) {
@@ -49,6 +53,18 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
           report(new Error("toolsift: a call has no hashes, because its arguments or its caller could not be read"));
         }
         return attributes;
+      },
+      recordResult(toolName, result, caller, args) {
+        if (keyId === undefined) return {};
+        try {
+          const answer = readAnswer(result, toolName, maskResult);
+          if (answer === undefined) return {};
+          const digest = digestOf(recorder, sourceOf(toolName), toolName, answer, caller, args);
+          return digest === undefined ? {} : { [resultEq]: digest };
+        } catch (cause) {
+          report(new Error("toolsift: an answer has no digest, because reading or masking it threw", { cause }));
+          return {};
+        }
       },
     };
   }
@@ -75,6 +91,8 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
   // Not enumerable: a copy with a `record` of its own must not be passed by.
   return Object.defineProperty(fingerprinter, VIEW, { value: view });
 }
+
+Object.defineProperty(createFingerprinter, TOOL_OF_SPAN, { value: toolOfSpan });
 
 function setKey(recorder: Recorder, key: unknown, report: OnError): string | undefined {
   try {
@@ -112,6 +130,26 @@ function record(
     tape.properties(args, budget);
   };
   return readAttributes(Tape.send(write, (call) => recorder.record(call, source.isListed, source.id)));
+}
+
+function digestOf(
+  recorder: Recorder,
+  source: Source,
+  toolName: string,
+  answer: unknown,
+  caller: Caller | undefined,
+  args: unknown,
+): string | undefined {
+  const [fields, budget] = [callerFields(caller), argumentBudget()];
+  const write = (tape: Tape): void => {
+    tape.array(4);
+    tape.value(toolName, budget);
+    writeCaller(tape, fields, budget);
+    tape.properties(args, budget);
+    // A Map or a stream would otherwise read as `{}`, and equal every other.
+    tape.strictly(answer, resultBudget());
+  };
+  return Tape.send(write, (call) => recorder.recordResult(call, source.isListed, source.id));
 }
 
 /** The lines are described at `Recorder::record`. */

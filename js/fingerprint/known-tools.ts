@@ -3,7 +3,8 @@ import type { Recorder } from "../generated/bindings.js";
 import type { PlanEntry } from "../generated/types.js";
 import { Lru } from "../host/lru.js";
 import type { OnError } from "../host/report.js";
-import { readTools, type ToolList } from "../host/tools.js";
+import { asJsonSchema } from "../host/schemas.js";
+import { property, readTools, type ToolList } from "../host/tools.js";
 import { schemaBudget } from "./budgets.js";
 
 /** How many listed tools the owner's `plan`, `record` and `validate` know of. */
@@ -87,6 +88,10 @@ export class KnownTools {
 }
 
 function send<Result>(tools: ToolList<unknown>, read: (bytes: Uint8Array) => Result): Result {
-  const definitions = readTools(tools).map(({ definition: { name, inputSchema } }) => ({ name, inputSchema }));
+  const definitions = readTools(tools).map(({ tool, definition: { name, inputSchema } }) => ({
+    name,
+    inputSchema,
+    outputSchema: asJsonSchema(property(tool, "outputSchema")),
+  }));
   return sendEach(definitions, schemaBudget(), read);
 }

@@ -1,4 +1,5 @@
 import type { Mode, PlanEntry } from "../generated/types.js";
+import type { MaskResult } from "../host/answer.js";
 import type { OnError } from "../host/report.js";
 import type { ToolList } from "../host/tools.js";
 import type { Caller } from "./caller.js";
@@ -34,6 +35,8 @@ export interface FingerprinterOptions {
   rules?: Rules | undefined;
   /** Gives longer text and small nested values an `fpx`. The default is `false`. */
   wide?: boolean | undefined;
+  /** Takes out of a result or an error what else changes by itself. `undefined` leaves that answer with no digest. */
+  maskResult?: MaskResult | undefined;
   /** Accepts a published test key. The default is `false`. */
   allowTestKey?: boolean | undefined;
   /** Hears of a bad key, an unreadable tool or call, and a rule that matches nothing. */
@@ -48,6 +51,11 @@ export interface Fingerprinter extends Disposable {
   readonly keyId: string | undefined;
   /** The span attributes for one call. It never throws: in doubt, it records less. */
   record(toolName: string, args: unknown, caller?: Caller): RecordAttributes;
+  /**
+   * The digest of a call's result or error, as an attribute to put beside those of `record`; or none, as for a
+   * tool that hands out secrets. Given `args`, it strikes out the secrets that the answer repeats. It never throws.
+   */
+  recordResult(toolName: string, result: unknown, caller?: Caller, args?: unknown): RecordAttributes;
   /**
    * A copy of a span's attributes without those of the record family that `record` could not have
    * written for this tool, which `<prefix>.arg_trace_dropped` counts.

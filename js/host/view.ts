@@ -4,7 +4,7 @@ import type { Fingerprinter } from "toolsift";
 export const VIEW: unique symbol = Symbol.for("toolsift.view");
 
 /** A fingerprinter for one list of tools, which nothing changes. A tool outside the list gets no argument records. */
-export type FingerprinterView = Pick<Fingerprinter, "record">;
+export type FingerprinterView = Pick<Fingerprinter, "record" | "recordResult">;
 
 /** The tools may have any provider's shape, and must not change. */
 export type MakeView = (tools: readonly { name: string }[]) => FingerprinterView;
@@ -18,5 +18,9 @@ export function viewOf(fingerprinter: Fingerprinter, tools: readonly { name: str
     fingerprinter.addTools(namesakes);
     return namesakes.length > 0 ? toolName : "";
   }
-  return { record: (toolName, ...rest) => fingerprinter.record(nameAfterAdding(toolName), ...rest) };
+  return {
+    record: (toolName, ...rest) => fingerprinter.record(nameAfterAdding(toolName), ...rest),
+    // One written before answers were recorded has no such member. Else `record` has just given it the tool.
+    recordResult: (...call) => fingerprinter.recordResult?.(...call) ?? {},
+  };
 }

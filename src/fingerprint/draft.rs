@@ -18,7 +18,7 @@ impl Draft {
     /// Whatever cannot be encoded leaves the default draft, which is presence.
     pub fn new(policy: &Policy, value: &Value<'_>) -> Self {
         let draft = match (policy.mode, value) {
-            (Mode::Omit | Mode::Presence, _) => None,
+            _ if policy.withholds(value) => None,
             (Mode::List, Value::Array(_)) => Self::of_list(policy, value),
             (Mode::List, Value::Text(text)) if policy.text_is_list => Self::of_list(policy, &as_list(text)),
             _ => Self::of_whole(policy, value),

@@ -10,6 +10,7 @@ use super::features::{Field, is_longer};
 use super::keyring::{Derived, Keyring};
 use super::mac::Batch;
 use super::policy::{Catalog, Rules, Source};
+use super::results::Masked;
 use super::scope::Scope;
 use super::{Caller, MasterKey};
 use crate::record::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
@@ -72,6 +73,8 @@ pub struct Recorded {
     pub records: Vec<(String, String)>,
     /// How many arguments the schema does not declare.
     pub undeclared: u32,
+    /// One digest of them all, in hex.
+    pub undeclared_eq: Option<String>,
 }
 
 /// The value of a span attribute.
@@ -125,13 +128,43 @@ impl Fingerprinter {
             pending.push((argument.attribute.to_owned(), draft.record, hashes));
         });
 
+        let undeclared_eq = hasher.as_ref().ok().and_then(|hasher| {
+            let message = self.catalog.undeclared_message(tool, source, arguments, &undeclared)?;
+            Some(hex::encode(hasher.eq.key.digest(message.as_bytes())))
+        });
         let status = hasher.as_ref().err().copied().unwrap_or(Status::Ok);
         let (scope, digests) = match &mut hasher {
             Ok(hasher) => (Some((hasher.scope.kind, hasher.eq.scope_id.clone())), hasher.batch.finish()),
             Err(_) => (None, &[][..]),
         };
         let records = pending.into_iter().map(|(name, record, hashes)| (name, hashes.complete(record, digests)));
-        Recorded { status, scope, records: records.collect(), undeclared }
+        Recorded { status, scope, records: records.collect(), undeclared: undeclared.len() as u32, undeclared_eq }
+    }
+
+    /// The digest of a call's result or error. There is none without a key and a verified caller, for an answer
+    /// that was not read whole, or for one that hands out a secret. `arguments` is null if they are not at hand.
+    pub fn record_result(
+        &mut self,
+        tool: &str,
+        result: &Value<'_>,
+        arguments: &Value<'_>,
+        caller: &Caller<'_>,
+    ) -> Option<Digest> {
+        self.record_result_by(Source::Own, tool, result, arguments, caller)
+    }
+
+    /// [`Fingerprinter::record_result`], by the schema that `source` names.
+    pub fn record_result_by(
+        &mut self,
+        source: Source,
+        tool: &str,
+        result: &Value<'_>,
+        arguments: &Value<'_>,
+        caller: &Caller<'_>,
+    ) -> Option<Digest> {
+        let eq = self.keyring.as_mut()?.eq_key(&caller.scope().ok()?.text);
+        let masked = Masked::new(result, &self.catalog.echoes(tool, source, arguments, result)?)?;
+        (!masked.holds_secret).then(|| masked.digest(&eq.key))
     }
 }
 
@@ -149,6 +182,9 @@ impl Recorded {
         }
         if self.undeclared > 0 {
             visit([attributes::UNDECLARED, ""], Attribute::Count(self.undeclared));
+        }
+        if let Some(digest) = &self.undeclared_eq {
+            visit([attributes::UNDECLARED_EQ, ""], Attribute::Text(digest));
         }
     }
 }

@@ -13,7 +13,9 @@ mod keyring;
 mod lanes;
 pub mod mac;
 pub mod policy;
+pub mod results;
 mod scope;
+mod secrets;
 mod validate;
 mod wide;
 

@@ -26,6 +26,8 @@ impl Fingerprinter {
         let own = |name| Option::map_or(name, Some(""), |name| self.own_name(name));
         let status = span.iter().find(|(name, _)| own(*name) == Some(attributes::STATUS));
         let is_ok = status.and_then(|(_, status)| status.as_str()) == Some(Status::Ok.as_str());
+        let has_undeclared =
+            || span.iter().any(|(name, it)| own(*name) == Some(attributes::UNDECLARED) && is_count(it));
 
         let mut remove = Vec::new();
         let mut dropped = 0;
@@ -37,8 +39,10 @@ impl Fingerprinter {
                 attributes::STATUS => Status::parse(text).is_some(),
                 attributes::SCOPE_KIND if is_ok => SCOPE_KINDS.contains(&text),
                 attributes::SCOPE_KIND => text == NO_SCOPE_KIND,
-                attributes::SCOPE_ID => is_ok && text.len() == 16 && text.bytes().all(is_lower_hex),
+                attributes::SCOPE_ID => is_ok && is_hex(text, 16),
                 attributes::UNDECLARED => is_count(value),
+                attributes::UNDECLARED_EQ => is_ok && is_hex(text, 32) && has_undeclared(),
+                attributes::RESULT_EQ => is_ok && is_hex(text, 32) && self.catalog.records_results(tool),
                 _ => name.strip_prefix(attributes::ARGUMENT).is_some_and(|argument| {
                     let has_room = !self.catalog.infers(tool) || records < MAX_INFERRED;
                     let is_valid = has_room && self.is_record(tool, argument, text, is_ok);
@@ -55,10 +59,11 @@ impl Fingerprinter {
         Validation { remove, dropped }
     }
 
-    /// The name after the prefix, if it is in the family of argument attributes.
+    /// The name after the prefix, if it is in the family of records.
     fn own_name<'n>(&self, name: &'n str) -> Option<&'n str> {
         let name = name.strip_prefix(self.prefix.as_str())?.strip_prefix('.')?;
-        (name == "arg" || name.starts_with("arg.") || name.starts_with("arg_")).then_some(name)
+        (name == "arg" || name.starts_with("arg.") || name.starts_with("arg_") || name == attributes::RESULT_EQ)
+            .then_some(name)
     }
 
     fn is_record(&self, tool: &str, attribute: &str, text: &str, is_ok: bool) -> bool {
@@ -103,8 +108,8 @@ fn could_have_bits(policy: &Policy, record: &Record) -> bool {
     }
 }
 
-fn is_lower_hex(byte: u8) -> bool {
-    matches!(byte, b'0'..=b'9' | b'a'..=b'f')
+fn is_hex(text: &str, digits: usize) -> bool {
+    text.len() == digits && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
 }
 
 fn is_count(value: &Value<'_>) -> bool {

@@ -20,6 +20,10 @@ pub const SCOPE_ID: &str = "arg_scope_id";
 pub const DROPPED: &str = "arg_trace_dropped";
 /// Counts the arguments that the schema does not declare.
 pub const UNDECLARED: &str = "arg_undeclared";
+/// Holds 32 hex digits, which are equal where the undeclared arguments are.
+pub const UNDECLARED_EQ: &str = "arg_undeclared_eq";
+/// Holds 32 hex digits, which are equal for equal answers of any tools within a scope.
+pub const RESULT_EQ: &str = "result_eq";
 /// Holds the name of the server that the call went to. The host writes it, beside the records.
 pub const SERVER: &str = "server";
 

@@ -6,8 +6,10 @@ mod bitset;
 pub mod canonical;
 mod name;
 mod prefix;
+mod tool_span;
 
 pub use argument::{Digest, Record};
 pub use bitset::{Bitset, CONTAINED, Comparison, SIMILAR, Similarity};
 pub use name::Name;
 pub use prefix::{find_prefix, is_parsed_record};
+pub use tool_span::ToolSpan;

@@ -1,23 +1,17 @@
 //! What the words of a name say about its value.
 
-const SECRETS: &[&str] =
-    &["password", "passwd", "passphrase", "passcode", "secret", "token", "credential", "authorization", "cookie"];
-/// These end too many ordinary words to count unless they stand alone.
-const SHORT_SECRETS: &[&str] = &["otp", "totp", "pin", "pincode", "pwd", "auth", "bearer", "jwt", "dsn", "cvv", "cvc"];
-const SECRET_KEYS: &[&str] =
-    &["api", "access", "private", "secret", "signing", "encryption", "master", "license", "ssh"];
-/// What may follow a secret's name with no break, as in `passwordhash`.
-const FORMS: &[&str] = &["value", "hash", "text", "json", "pem", "data", "id"];
+use crate::unicode::{fold_accents, fold_case, is_mark};
+
 const PAGING_TOKENS: &[&str] = &["page", "next", "continuation", "sync", "pagination", "paging"];
 const IDENTIFIERS: &[&str] = &["id", "uuid", "guid", "sha", "arn"];
 
-/// A name as lower-case words, from snake, kebab or camel case.
+/// A name as lower-case words without accents, from snake, kebab or camel case.
 ///
 /// ```
 /// use toolsift::record::Name;
 ///
-/// assert!(Name::new("openAIApiKey").is_secret());
-/// assert!(!Name::new("tokenizer").is_secret());
+/// let name = Name::new("openAIContraseña_用户IDs");
+/// assert_eq!(name.words().collect::<Vec<_>>(), ["open", "ai", "contrasena", "用户", "ids"]);
 /// ```
 pub struct Name(Vec<String>);
 
@@ -25,21 +19,28 @@ impl Name {
     /// Splits a name, or any other text.
     pub fn new(name: &str) -> Self {
         let mut words = Vec::new();
-        for run in name.as_bytes().split(|byte| !byte.is_ascii_alphabetic()) {
-            let mut word = String::new();
-            for (position, letter) in run.iter().enumerate() {
-                if starts_word(run, position) {
-                    words.push(std::mem::take(&mut word));
-                }
-                word.push(letter.to_ascii_lowercase().into());
+        for run in fold_accents(name).as_bytes().chunk_by(|left, right| left.is_ascii() == right.is_ascii()) {
+            let run = str::from_utf8(run).unwrap_or_default();
+            if run.is_ascii() {
+                run.split(|it: char| !it.is_ascii_alphabetic())
+                    .for_each(|letters| split_at_capitals(letters, &mut words));
+            } else {
+                let parts = run.split(|it: char| !it.is_alphabetic() && !is_mark(it));
+                words.extend(parts.filter(|word| !word.is_empty()).map(fold_case));
             }
-            words.extend((!word.is_empty()).then_some(word));
         }
         Self(words)
     }
 
-    pub(crate) fn words(&self) -> impl DoubleEndedIterator<Item = &str> {
+    /// The words in order.
+    pub fn words(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.0.iter().map(String::as_str)
+    }
+
+    /// Each word after the one before it, which for the first is empty.
+    pub(crate) fn pairs(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
+        let before = |position: usize| position.checked_sub(1).map_or("", |earlier| &self.0[earlier]);
+        self.0.iter().enumerate().map(move |(position, word)| (before(position), word.as_str()))
     }
 
     /// Whether the whole name is one of these, written with its words run together.
@@ -58,37 +59,11 @@ impl Name {
 
     /// Whether one of `firsts` is followed by `second` or its plural, apart or run together.
     pub(crate) fn has_pair(&self, firsts: &[&str], second: &str) -> bool {
-        (0..self.0.len()).any(|position| self.is_pair_at(position, firsts, second))
-    }
-
-    fn is_pair_at(&self, position: usize, firsts: &[&str], second: &str) -> bool {
-        match bare(&self.0[position]).strip_suffix(second) {
-            Some("") => position > 0 && firsts.contains(&self.0[position - 1].as_str()),
+        self.pairs().any(|(before, word)| match singular(word).strip_suffix(second) {
+            Some("") => firsts.contains(&before),
             Some(start) => firsts.iter().any(|first| start.ends_with(first)),
             None => false,
-        }
-    }
-
-    /// A paging token is none, unless the name has another reason: `page_access_token` has.
-    pub fn is_secret(&self) -> bool {
-        let is_secret_at = |(position, word): (usize, &str)| {
-            SECRETS.iter().any(|secret| bare(word).ends_with(secret))
-                && !self.is_pair_at(position, PAGING_TOKENS, "token")
-        };
-        self.words().enumerate().any(is_secret_at)
-            || self.has(SHORT_SECRETS)
-            || self.has_pair(SECRET_KEYS, "key")
-            || self.has_pair(&["connection"], "string")
-    }
-
-    /// Whether it names a secret, or a bundle that tends to hold one under some other name.
-    pub fn may_hold_secrets(&self) -> bool {
-        self.is_secret() || self.is_config() || self.has(&["env", "environment", "header"])
-    }
-
-    pub(crate) fn is_config(&self) -> bool {
-        let names_one = self.is_identifier() || self.is_identifier_list();
-        self.has(&["config", "configuration", "kubeconfig", "manifest"]) && !names_one
+        })
     }
 
     /// Whether it names a position in a paged result.
@@ -112,8 +87,12 @@ impl Name {
     }
 }
 
-fn bare(word: &str) -> &str {
-    singular(FORMS.iter().find_map(|form| word.strip_suffix(form)).unwrap_or(word))
+fn split_at_capitals(letters: &str, words: &mut Vec<String>) {
+    let mut start = 0;
+    for end in (1..=letters.len()).filter(|&end| end == letters.len() || starts_word(letters.as_bytes(), end)) {
+        words.push(letters[start..end].to_ascii_lowercase());
+        start = end;
+    }
 }
 
 fn singular(word: &str) -> &str {
@@ -124,5 +103,5 @@ fn singular(word: &str) -> &str {
 fn starts_word(letters: &[u8], position: usize) -> bool {
     let is_lower = |position: usize| letters.get(position).is_some_and(u8::is_ascii_lowercase);
     let is_plural = letters.get(position + 1) == Some(&b's') && !is_lower(position + 2);
-    position > 0 && !is_lower(position) && (is_lower(position - 1) || is_lower(position + 1) && !is_plural)
+    !is_lower(position) && (is_lower(position - 1) || is_lower(position + 1) && !is_plural)
 }

@@ -7,11 +7,11 @@ use wasm_bindgen::prelude::*;
 use super::{to_js, wipe};
 use crate::fingerprint::policy::TOOL_BUDGET;
 use crate::fingerprint::policy::{ListedId, PlanEntry, Source};
+use crate::fingerprint::results::RESULT_BUDGET;
 use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Caller, ExplainSettings, MasterKey, Settings};
 use crate::fingerprint::{Explanation, Validation};
-use crate::record::Bitset;
-use crate::record::Comparison;
 use crate::record::canonical::{push_escaped, push_integer};
+use crate::record::{Bitset, Comparison, ToolSpan};
 use crate::value::tape::Budget;
 use crate::value::{Value, tape};
 use crate::{Error, Result};
@@ -20,6 +20,12 @@ use crate::{Error, Result};
 #[wasm_bindgen(js_name = argumentBudget)]
 pub fn argument_budget() -> Result<Ts<Budget>> {
     to_js(&ARGUMENT_BUDGET)
+}
+
+/// The budget for a call's result.
+#[wasm_bindgen(js_name = resultBudget)]
+pub fn result_budget() -> Result<Ts<Budget>> {
+    to_js(&RESULT_BUDGET)
 }
 
 /// The budget for each tool given to a fingerprinter.
@@ -138,6 +144,17 @@ impl Recorder {
         })
     }
 
+    /// Takes `[tool, caller, arguments, result]`, and returns the result's digest, if it may have one.
+    #[wasm_bindgen(js_name = recordResult)]
+    pub fn record_result(&mut self, call: &[u8], is_listed: bool, id: Option<ListedId>) -> Result<Option<String>> {
+        wipe::stack_after(|| {
+            let [tool, caller, arguments, result] = parts(tape::decode(call)?)?;
+            let source = if is_listed { Source::Listed(id) } else { Source::Own };
+            let (tool, caller) = (tool.as_str().unwrap_or_default(), to_caller(caller)?);
+            Ok(self.fingerprinter.record_result_by(source, tool, &result, &arguments, &caller).map(hex::encode))
+        })
+    }
+
     /// Takes `[tool, name, value, name, value, …]`.
     pub fn validate(&self, span: &[u8]) -> Result<Ts<Validation>> {
         wipe::stack_after(|| {
@@ -150,6 +167,21 @@ impl Recorder {
             to_js(&self.fingerprinter.validate(tool.as_str().unwrap_or_default(), &attributes))
         })
     }
+}
+
+/// The attributes that tell a tool's span.
+#[wasm_bindgen(js_name = toolSpanAttributes)]
+pub fn tool_span_attributes() -> Vec<String> {
+    ToolSpan::attributes().map(String::from).collect()
+}
+
+/// Takes a span's name and then the values of those attributes. For a tool's span, returns the tool or no text.
+#[wasm_bindgen(js_name = toolOfSpan)]
+pub fn tool_of_span(span: &[u8]) -> Result<Option<String>> {
+    let span = tape::decode(span)?;
+    let (name, values) = span.items().split_first().unwrap_or((&Value::Null, &[]));
+    let text = |wanted: &str| ToolSpan::attributes().zip(values).find(|(name, _)| *name == wanted)?.1.as_str();
+    Ok(ToolSpan::of(name.as_str().unwrap_or_default(), &text).map(|found| found.tool.unwrap_or_default().into()))
 }
 
 /// Takes `[key, settings]`, and returns the key's bytes.

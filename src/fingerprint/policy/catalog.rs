@@ -5,7 +5,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::listed::{ListedId, ListedTools};
-use super::shape::{self, Shape};
+use super::shape::{Shape, Types};
 use super::tool::{Declared, Tool};
 use super::{Mode, Policy, Rules, defaults, schema};
 use crate::record::Name;
@@ -125,18 +125,18 @@ impl Catalog {
         plan(&self.classify(definitions).0)
     }
 
-    /// Visits the arguments that get a record, and returns how many are undeclared.
+    /// Visits the arguments that get a record, and returns those that are undeclared.
     /// All of an unknown tool's are, or its calls would pass for equal calls with no arguments.
-    pub fn each_argument(
+    pub fn each_argument<'v>(
         &self,
         tool: &str,
         source: Source,
-        arguments: &Value<'_>,
+        arguments: &'v Value<'v>,
         visit: &mut dyn FnMut(Argument<'_>),
-    ) -> u32 {
+    ) -> Vec<(&'v str, &'v Value<'v>)> {
         let known = self.tool(tool, source);
-        let infers = matches!(source, Source::Own) && self.own.is_none();
-        let (mut inferred, mut undeclared) = (0, 0);
+        let infers = self.infers_for(source);
+        let (mut inferred, mut undeclared) = (0, Vec::new());
         for (name, value) in arguments.entries().iter().filter(|(_, value)| !value.is_null()) {
             let mut record = |attribute, policy: &Policy| {
                 if policy.mode != Mode::Omit {
@@ -147,9 +147,9 @@ impl Catalog {
                 record(&declared.attribute, &declared.policy);
             } else if infers && inferred < MAX_INFERRED && looks_like_identifier(name) {
                 inferred += 1;
-                record(name, &self.policy(tool, name, &Shape::of_value(value), false));
+                record(name, &self.inferred(tool, name, value));
             } else {
-                undeclared += 1;
+                undeclared.push((name.as_ref(), value));
             }
         }
         undeclared
@@ -158,16 +158,23 @@ impl Catalog {
     /// Whether any policy that this attribute could have been written under passes the test.
     pub fn any_policy(&self, tool: &str, attribute: &str, passes: &dyn Fn(&Policy) -> bool) -> bool {
         if self.infers(tool) {
-            let [text, number, object] = [shape::STRING, shape::NUMBER, shape::OBJECT].map(Shape::of_types);
-            let shapes = [text, number, object, Shape::array_of(shape::STRING)];
+            let [text, number, object] = [Types::STRING, Types::NUMBER, Types::OBJECT].map(Shape::of_types);
+            let shapes = [text, number, object, Shape::array_of(Types::STRING)];
             return looks_like_identifier(attribute)
                 && shapes.iter().any(|shape| passes(&self.policy(tool, attribute, shape, false)));
         }
-        let namesakes = self.tool(tool, Source::Own).into_iter().chain(self.listed.named(tool));
-        namesakes.filter_map(|tool| tool.policy_of_attribute(attribute)).any(passes)
+        self.namesakes(tool).filter_map(|tool| tool.policy_of_attribute(attribute)).any(passes)
     }
 
-    fn tool(&self, name: &str, source: Source) -> Option<&Tool> {
+    pub(super) fn infers_for(&self, source: Source) -> bool {
+        matches!(source, Source::Own) && self.own.is_none()
+    }
+
+    pub(super) fn namesakes(&self, name: &str) -> impl Iterator<Item = &Tool> {
+        self.tool(name, Source::Own).into_iter().chain(self.listed.named(name))
+    }
+
+    pub(super) fn tool(&self, name: &str, source: Source) -> Option<&Tool> {
         match source {
             Source::Own => self.own.as_ref().and_then(|own| own.tools.get(*own.positions.get(name)?)),
             Source::Listed(id) => self.listed.get(name, id?),
@@ -183,6 +190,8 @@ impl Catalog {
                 continue;
             };
             let tool = list.entry(name);
+            tool.gives_secrets |= schema::holds_secret(definition.get("outputSchema"));
+            tool.admits_other_secrets |= schema::admits_other_secrets(definition.get("inputSchema"));
             for (argument, shape) in schema::arguments(definition.get("inputSchema")) {
                 tool.declare(argument, self.policy(name, argument, &shape, true));
             }
@@ -197,7 +206,7 @@ impl Catalog {
         (list.tools, problems)
     }
 
-    fn policy(&self, tool: &str, argument: &str, shape: &Shape, is_declared: bool) -> Policy {
+    pub(super) fn policy(&self, tool: &str, argument: &str, shape: &Shape, is_declared: bool) -> Policy {
         let default = defaults::policy(&Name::new(tool), &Name::new(argument), shape, is_declared);
         let mut policy = self.rules.policy(tool, argument, shape, &default).unwrap_or(default);
         policy.fpx &= self.wide;

@@ -3,10 +3,13 @@
 mod catalog;
 mod defaults;
 mod listed;
+mod nested;
+mod personal;
 mod rules;
 mod schema;
 mod shape;
 mod tool;
+mod withheld;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -17,6 +20,7 @@ pub use rules::Rules;
 use shape::Members;
 
 use super::features::{is_longer, is_space};
+use super::secrets::holds_secret;
 use crate::record::canonical;
 use crate::unicode::is_printable;
 use crate::value::{Value, whole};
@@ -57,6 +61,8 @@ pub struct Policy {
     pub fpx: bool,
     /// In `list` mode, whether text is read as a list.
     pub text_is_list: bool,
+    /// Whether a value that turns out to hold a secret is recorded as presence. A rule is taken at its word.
+    looks_inside: bool,
     /// In `value` mode, what may be recorded: these members, lists of them, and integers in a range.
     members: Members,
     lists_members: bool,
@@ -67,7 +73,22 @@ impl Policy {
     fn new(mode: Mode, reason: &'static str) -> Self {
         let fp = matches!(mode, Mode::Fingerprint | Mode::List | Mode::Value);
         let members = Members::default();
-        Self { mode, reason, fp, fpx: fp, text_is_list: false, members, lists_members: false, range: None }
+        Self {
+            mode,
+            reason,
+            fp,
+            fpx: fp,
+            text_is_list: false,
+            looks_inside: false,
+            members,
+            lists_members: false,
+            range: None,
+        }
+    }
+
+    /// Whether nothing may be derived from this value.
+    pub fn withholds(&self, value: &Value<'_>) -> bool {
+        matches!(self.mode, Mode::Omit | Mode::Presence) || self.looks_inside && holds_secret(value)
     }
 
     /// The value as canonical JSON, if it may be recorded as it is.

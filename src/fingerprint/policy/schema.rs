@@ -4,20 +4,22 @@ use std::{ptr, slice};
 
 use rustc_hash::FxHashMap;
 
-use super::shape::{self, Hints, Members, Shape, Types};
+use super::nested::marks;
+use super::shape::{Hints, Members, Shape, Types};
+use crate::fingerprint::secrets::describes_secret;
 use crate::record::{Name, canonical};
 use crate::value::Value;
 
 /// References can make a small schema exponentially large, so reading has a budget of steps.
 const STEPS_FOR_TOOL: usize = 1_000_000;
 const STEPS_FOR_ARGUMENT: usize = 100_000;
-const DEEPEST_NESTING: usize = 32;
+const MAX_DEPTH: usize = 32;
 /// Only this many bytes at the start of a description are read for hints.
 const DESCRIPTION_BYTES: usize = 400;
 
 /// Every declared argument and its shape, in the schema's order.
 pub fn arguments<'s>(schema: &'s Value<'s>) -> Vec<(&'s str, Shape)> {
-    let mut reader = Reader { root: schema, steps: STEPS_FOR_TOOL, path: Vec::new() };
+    let mut reader = Reader::new(schema);
     let mut declarations = Vec::new();
     reader.declarations(schema, &mut declarations);
 
@@ -27,7 +29,11 @@ pub fn arguments<'s>(schema: &'s Value<'s>) -> Vec<(&'s str, Shape)> {
     for (name, declaration) in declarations {
         let granted = steps_left.min(STEPS_FOR_ARGUMENT);
         reader.steps = granted;
-        let shape = reader.shape(declaration, true);
+        let mut shape = reader.shape(declaration, true);
+        match reader.holds_secret(declaration) {
+            Some(holds) => shape.hints.set(Hints::HOLDS_SECRET, holds),
+            None => shape.hints |= Hints::UNREADABLE,
+        }
         steps_left -= granted - reader.steps;
 
         let position = *positions.entry(name.into()).or_insert(arguments.len());
@@ -39,7 +45,19 @@ pub fn arguments<'s>(schema: &'s Value<'s>) -> Vec<(&'s str, Shape)> {
     arguments
 }
 
-struct Reader<'s> {
+/// Whether a schema has a secret anywhere, or may have in a part that could not be read.
+pub fn holds_secret(schema: &Value<'_>) -> bool {
+    Reader::new(schema).holds_secret(schema).unwrap_or(true)
+}
+
+/// The same, for the properties that a schema admits without naming them.
+pub fn admits_other_secrets(schema: &Value<'_>) -> bool {
+    let mut reader = Reader::new(schema);
+    let patterns = schema.get("patternProperties").entries().iter().map(|(_, part)| part);
+    patterns.chain([schema.get("additionalProperties")]).any(|part| reader.holds_secret(part).unwrap_or(true))
+}
+
+pub(super) struct Reader<'s> {
     root: &'s Value<'s>,
     steps: usize,
     /// The schemas being read, outermost first.
@@ -47,9 +65,13 @@ struct Reader<'s> {
 }
 
 impl<'s> Reader<'s> {
-    fn spend(&mut self, steps: usize) -> Option<()> {
+    fn new(root: &'s Value<'s>) -> Self {
+        Self { root, steps: STEPS_FOR_TOOL, path: Vec::new() }
+    }
+
+    pub(super) fn spend(&mut self, steps: usize) -> Option<()> {
         self.steps = self.steps.saturating_sub(steps + 1);
-        (self.steps > 0 && self.path.len() < DEEPEST_NESTING).then_some(())
+        (self.steps > 0 && self.path.len() < MAX_DEPTH).then_some(())
     }
 
     fn is_reading(&self, schema: &Value<'s>) -> bool {
@@ -76,23 +98,14 @@ impl<'s> Reader<'s> {
     }
 
     /// Follows a JSON Pointer (RFC 6901) within the tool's own schema.
-    fn resolve(&mut self, reference: &Value<'_>) -> Option<&'s Value<'s>> {
-        let mut steps = reference.as_str()?.strip_prefix('#')?.split('/');
-        steps.next().filter(|anchor| anchor.is_empty())?;
-        steps.try_fold(self.root, |parent, step| {
-            self.spend(parent.entries().len() / 8 + step.len() / 8)?;
-            let child = match parent {
-                Value::Array(items) => items.get(step.parse::<usize>().ok()?)?,
-                _ => parent.get(&unescape(step)),
-            };
-            (!child.is_null()).then_some(child)
-        })
+    pub(super) fn resolve(&mut self, reference: &Value<'_>) -> Option<&'s Value<'s>> {
+        self.root.resolve_metered(reference.as_str()?, |cost| self.spend(cost))
     }
 
-    fn shape(&mut self, schema: &'s Value<'s>, with_items: bool) -> Shape {
+    pub(super) fn shape(&mut self, schema: &'s Value<'s>, with_items: bool) -> Shape {
         if self.is_reading(schema) {
             // A schema that contains itself adds nothing new the second time.
-            return if with_items { Shape::default() } else { Shape::of_types(shape::ARRAY) };
+            return if with_items { Shape::default() } else { Shape::of_types(Types::ARRAY) };
         }
         self.path.push(schema);
         let shape = self.read(schema, with_items);
@@ -102,9 +115,6 @@ impl<'s> Reader<'s> {
 
     fn read(&mut self, schema: &'s Value<'s>, with_items: bool) -> Option<Shape> {
         self.spend(schema.entries().len() + schema.get("type").items().len())?;
-        if matches!(schema, Value::Opaque) {
-            return None;
-        }
         let mut shape = Shape { hints: self.hints(schema)?, ..Shape::of_types(types(schema)) };
 
         if with_items && let items @ Value::Object(_) = schema.get("items") {
@@ -115,7 +125,7 @@ impl<'s> Reader<'s> {
                 "enum" => self.closed(value.items())?,
                 "const" => self.closed(slice::from_ref(value))?,
                 "$ref" => self.resolve(value).map(|referred| self.shape(referred, with_items))?,
-                "allOf" => self.combine(value, with_items, Shape::of_types(shape::ANY), Shape::and)?,
+                "allOf" => self.combine(value, with_items, Shape::of_types(Types::all()), Shape::and)?,
                 "anyOf" | "oneOf" => self.combine(value, with_items, Shape::default(), Shape::or)?,
                 _ => continue,
             };
@@ -151,55 +161,46 @@ impl<'s> Reader<'s> {
     }
 
     fn hints(&mut self, schema: &Value<'_>) -> Option<Hints> {
-        if ["format", "writeOnly", "description"].iter().any(|key| matches!(schema.get(key), Value::Opaque)) {
-            return None;
-        }
-        let format = schema.get("format").as_str().unwrap_or_default();
+        let marks = marks(schema)?;
         let text = schema.get("description").as_str().unwrap_or_default();
         let text = &text[..text.floor_char_boundary(DESCRIPTION_BYTES)];
         self.spend(text.len() / 8)?;
-        let description = Name::new(text);
-        let mut opening = description.words().skip_while(|word| *word == "the");
-        let found = [
-            (shape::SECRET, format == "password" || schema.get("writeOnly").is_true()),
-            (shape::UUID, format == "uuid"),
-            (shape::EMAIL_FORMAT, format.ends_with("email")),
-            (shape::MENTIONS_EMAIL, description.has(&["email", "mail"])),
-            (shape::MENTIONS_CURSOR, description.has(&["cursor"])),
-            (shape::MENTIONS_SQL, description.mentions_sql()),
-            (shape::DESCRIBED_AS_ID, (opening.next(), opening.next()) == (Some("id"), Some("of"))),
-        ];
-        Some(found.into_iter().fold(0, |hints, (hint, holds)| if holds { hints | hint } else { hints }))
+        Some(if text.is_empty() { marks } else { marks | described(text) })
     }
+}
+
+fn described(text: &str) -> Hints {
+    const MONEY: &[&str] =
+        &["money", "dollar", "cent", "usd", "eur", "euro", "gbp", "currency", "spend", "spending", "credit", "price"];
+    let description = Name::new(text);
+    let mut opening = description.words().skip_while(|word| *word == "the");
+    let found = [
+        (Hints::DESCRIBED_AS_SECRET, describes_secret(text, &description)),
+        (Hints::DESCRIBED_AS_ID, (opening.next(), opening.next()) == (Some("id"), Some("of"))),
+        (Hints::MENTIONS_EMAIL, description.has(&["email", "mail"])),
+        (Hints::MENTIONS_CURSOR, description.has(&["cursor"])),
+        (Hints::MENTIONS_SQL, description.mentions_sql()),
+        (Hints::MENTIONS_MONEY, description.has(MONEY) || text.contains(['$', '€', '£', '¥'])),
+        (Hints::MENTIONS_MONEY, description.has(&["amount", "budget", "balance", "withdrawal", "overdraft"])),
+        (Hints::MENTIONS_RESULTS, description.has(&["number", "many", "result", "return", "returned", "page", "item"])),
+    ];
+    found.into_iter().filter(|(_, holds)| *holds).map(|(hint, _)| hint).collect()
 }
 
 fn types(schema: &Value<'_>) -> Types {
     let named = |name: &Value<'_>| match name.as_str() {
-        Some("null") => 0,
-        Some("boolean") => shape::BOOLEAN,
-        Some("integer" | "number") => shape::NUMBER,
-        Some("string") => shape::STRING,
-        Some("array") => shape::ARRAY,
-        Some("object") => shape::OBJECT,
-        _ => shape::ANY,
+        Some("null") => Types::empty(),
+        Some("boolean") => Types::BOOLEAN,
+        Some("integer" | "number") => Types::NUMBER,
+        Some("string") => Types::STRING,
+        Some("array") => Types::ARRAY,
+        Some("object") => Types::OBJECT,
+        _ => Types::all(),
     };
     match schema.get("type") {
-        Value::Array(names) => names.iter().fold(0, |types, name| types | named(name)),
-        Value::Null if !schema.get("items").is_null() => shape::ARRAY,
-        Value::Null if !schema.get("properties").is_null() => shape::OBJECT,
+        Value::Array(names) => names.iter().map(named).collect(),
+        Value::Null if !schema.get("items").is_null() => Types::ARRAY,
+        Value::Null if !schema.get("properties").is_null() => Types::OBJECT,
         name => named(name),
     }
-}
-
-/// Undoes a URI fragment's percent-encoding, then a pointer's own escapes.
-fn unescape(step: &str) -> String {
-    let mut parts = step.split('%');
-    let mut bytes = Vec::from(parts.next().unwrap_or_default());
-    for part in parts {
-        match part.split_at_checked(2).and_then(|(digits, rest)| Some((u8::from_str_radix(digits, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend([&[byte], rest.as_bytes()].concat()),
-            None => bytes.extend(["%", part].concat().as_bytes()),
-        }
-    }
-    String::from_utf8_lossy(&bytes).replace("~1", "/").replace("~0", "~")
 }

@@ -1,5 +1,6 @@
 //! What a schema admits, reduced to the little that the default modes ask.
 
+use bitflags::bitflags;
 use rustc_hash::FxHashSet;
 
 use crate::value::Value;
@@ -7,26 +8,36 @@ use crate::value::Value;
 /// A closed set, as each member's canonical JSON.
 pub type Members = FxHashSet<String>;
 
-/// A set of JSON types. Null is never among them: a null argument gets no record.
-pub type Types = u8;
-pub const BOOLEAN: Types = 1;
-pub const NUMBER: Types = 2;
-pub const STRING: Types = 4;
-pub const ARRAY: Types = 8;
-pub const OBJECT: Types = 16;
-pub const ANY: Types = 31;
+bitflags! {
+    /// A set of JSON types. Null is never among them: a null argument gets no record.
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Types: u8 {
+        const BOOLEAN = 1;
+        const NUMBER = 1 << 1;
+        const STRING = 1 << 2;
+        const ARRAY = 1 << 3;
+        const OBJECT = 1 << 4;
+    }
 
-/// A set of things that a schema says about its value, in any of its branches.
-pub type Hints = u8;
-pub const SECRET: Hints = 1;
-pub const UUID: Hints = 2;
-pub const EMAIL_FORMAT: Hints = 4;
-pub const MENTIONS_EMAIL: Hints = 8;
-pub const MENTIONS_CURSOR: Hints = 16;
-pub const MENTIONS_SQL: Hints = 32;
-pub const DESCRIBED_AS_ID: Hints = 64;
-/// Some part could not be followed, and might have marked a secret.
-pub const UNREADABLE: Hints = 128;
+    /// What a schema says about its value, in any of its branches.
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Hints: u16 {
+        const SECRET = 1;
+        const DESCRIBED_AS_SECRET = 1 << 1;
+        /// A member or an item, at any depth, is a secret.
+        const HOLDS_SECRET = 1 << 2;
+        /// Some part could not be followed, and might have marked a secret.
+        const UNREADABLE = 1 << 3;
+        const UUID = 1 << 4;
+        const DESCRIBED_AS_ID = 1 << 5;
+        const EMAIL_FORMAT = 1 << 6;
+        const MENTIONS_EMAIL = 1 << 7;
+        const MENTIONS_CURSOR = 1 << 8;
+        const MENTIONS_SQL = 1 << 9;
+        const MENTIONS_MONEY = 1 << 10;
+        const MENTIONS_RESULTS = 1 << 11;
+    }
+}
 
 /// The default admits nothing.
 #[derive(Clone, Default)]
@@ -46,41 +57,46 @@ impl Shape {
     }
 
     pub fn unreadable() -> Self {
-        Self { hints: UNREADABLE, ..Self::of_types(ANY) }
+        Self { hints: Hints::UNREADABLE, ..Self::of_types(Types::all()) }
     }
 
     pub fn array_of(items: Types) -> Self {
-        Self { items: Some(Box::new(Self::of_types(items))), ..Self::of_types(ARRAY) }
+        Self { items: Some(Box::new(Self::of_types(items))), ..Self::of_types(Types::ARRAY) }
     }
 
     /// Stands in for a schema where there is none.
     pub fn of_value(value: &Value<'_>) -> Self {
         match value {
-            Value::Number(_) | Value::BigInt(_) => Self::of_types(NUMBER),
-            Value::Array(items) if items.iter().all(|item| item.as_str().is_some()) => Self::array_of(STRING),
-            Value::Array(_) | Value::Object(_) => Self::of_types(OBJECT),
-            _ => Self::of_types(STRING),
+            Value::Number(_) | Value::BigInt(_) => Self::of_types(Types::NUMBER),
+            Value::Array(items) if items.iter().all(|item| item.as_str().is_some()) => Self::array_of(Types::STRING),
+            Value::Array(_) | Value::Object(_) => Self::of_types(Types::OBJECT),
+            _ => Self::of_types(Types::STRING),
         }
     }
 
     /// Whether the schema names this type. One that admits anything names none.
     pub fn names(&self, types: Types) -> bool {
-        self.open != ANY && self.open & types != 0
+        self.open != Types::all() && self.open.intersects(types)
     }
 
     pub fn hints(&self, hints: Hints) -> bool {
-        self.hints & hints != 0
+        self.hints.intersects(hints)
     }
 
     pub fn items_hint(&self, hints: Hints) -> bool {
         self.items.as_ref().is_some_and(|items| items.hints(hints))
     }
 
+    /// Whether the schema, or that of its items, has one of these hints.
+    pub fn or_items_hint(&self, hints: Hints) -> bool {
+        self.hints(hints) || self.items_hint(hints)
+    }
+
     /// Whether every value admitted is a boolean, a named member, or an array of those.
     pub fn is_closed(&self) -> bool {
-        match self.open & !BOOLEAN {
-            0 => self.open != 0 || !self.members.is_empty(),
-            ARRAY => self.items.as_ref().is_some_and(|items| items.is_closed()),
+        match self.open - Types::BOOLEAN {
+            others if others.is_empty() => !self.open.is_empty() || !self.members.is_empty(),
+            Types::ARRAY => self.items.as_ref().is_some_and(|items| items.is_closed()),
             _ => false,
         }
     }
@@ -88,7 +104,7 @@ impl Shape {
     /// The booleans and named members, an array's included.
     pub fn closed_set(&self) -> Members {
         let mut members = self.members.clone();
-        if self.names(BOOLEAN) {
+        if self.names(Types::BOOLEAN) {
             members.extend(["true", "false"].map(String::from));
         }
         if let Some(items) = self.items.as_ref().filter(|items| items.is_closed()) {
@@ -99,8 +115,8 @@ impl Shape {
 
     /// What either admits.
     pub fn or(mut self, other: Self) -> Self {
-        let (lists, other_lists) = (self.open & ARRAY != 0, other.open & ARRAY != 0);
-        let unstated = || Box::new(Self::of_types(ANY));
+        let (lists, other_lists) = (self.open.contains(Types::ARRAY), other.open.contains(Types::ARRAY));
+        let unstated = || Box::new(Self::of_types(Types::all()));
         self.items = match (self.items, other.items) {
             (None, None) => None,
             (items, None) if !other_lists => items,
@@ -126,10 +142,10 @@ impl Shape {
 
     fn admits(&self, member: &str) -> bool {
         let its_type = match member.as_bytes().first() {
-            Some(b'"') => STRING,
-            Some(b't' | b'f') => BOOLEAN,
-            _ => NUMBER,
+            Some(b'"') => Types::STRING,
+            Some(b't' | b'f') => Types::BOOLEAN,
+            _ => Types::NUMBER,
         };
-        self.open & its_type != 0 || self.members.contains(member)
+        self.open.contains(its_type) || self.members.contains(member)
     }
 }

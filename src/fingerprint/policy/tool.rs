@@ -3,6 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Mode, Policy, TOOL_BUDGET};
+use crate::fingerprint::secrets;
+use crate::record::Name;
+use crate::value::Value;
 
 const ESCAPED_DOT: &str = "%2E";
 
@@ -10,6 +13,10 @@ const ESCAPED_DOT: &str = "%2E";
 pub struct Tool {
     pub name: String,
     pub arguments: Vec<Declared>,
+    /// Whether its name or its output schema says that it hands out secrets.
+    pub gives_secrets: bool,
+    /// Whether its schema marks undeclared arguments as secrets.
+    pub admits_other_secrets: bool,
     positions: FxHashMap<String, usize>,
 }
 
@@ -22,7 +29,19 @@ pub struct Declared {
 
 impl Tool {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), arguments: Vec::new(), positions: FxHashMap::default() }
+        Self {
+            name: name.into(),
+            arguments: Vec::new(),
+            gives_secrets: secrets::handles_secrets(&Name::new(name)),
+            admits_other_secrets: false,
+            positions: FxHashMap::default(),
+        }
+    }
+
+    /// The names of the arguments that are never hashed.
+    pub fn withheld(&self) -> impl Iterator<Item = &str> {
+        let withheld = self.arguments.iter().filter(|declared| declared.policy.withholds(&Value::Null));
+        withheld.map(|declared| declared.name.as_str())
     }
 
     pub fn find(&self, argument: &str) -> Option<&Declared> {

@@ -19,8 +19,10 @@ fn members(fingerprinter: &mut Fingerprinter, value: &str) -> String {
     Record::parse(&text).unwrap().value.map_or(names.join(" "), |value| format!("={value}"))
 }
 
+/// Under a rule, since by default an object with a secret is not hashed at all.
 fn fpx(value: &str) -> Option<u128> {
-    let record = record_of(&mut with_schema(r#"{"type": "object"}"#), json(value)).unwrap();
+    let mut fingerprinter = fingerprinter(r#"{"x": {"type": "object"}}"#, r#"{"*": {"x": "fingerprint"}}"#);
+    let record = record_of(&mut fingerprinter, json(value)).unwrap();
     Record::parse(&record).unwrap().fpx.map(|bits| bits.0)
 }
 

@@ -1,0 +1,101 @@
+//! Answers repeat their arguments. The digest of one that repeats a secret would confirm a guess at it.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use crate::record::canonical;
+use crate::value::Value;
+
+/// Shorter text occurs by chance, and striking it there would give it away.
+const MIN_ECHO_BYTES: usize = 3;
+/// Each costs a pass over the result.
+const MAX_ECHOES: usize = 64;
+const STRUCK: &str = "\u{fffd}";
+
+/// What to strike out of an answer before it is masked.
+#[derive(Default)]
+pub struct Echoes {
+    /// Longest first, since one may contain another.
+    texts: Vec<String>,
+    quotations: Quotations,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Quotations {
+    #[default]
+    None,
+    /// As in `fill('hunter2')`. The other quotations of a success are what a page shows, which is progress.
+    InCalls,
+    All,
+}
+
+impl Echoes {
+    /// For a call that may have had a secret: the values that were not hashed, as far as they are known.
+    /// `None` if there are too many, or one was not read.
+    pub fn new(withheld: &[&Value<'_>], result: &Value<'_>) -> Option<Self> {
+        let quotations = if is_error(result) { Quotations::All } else { Quotations::InCalls };
+        let mut echoes = Self { texts: Vec::new(), quotations };
+        withheld.iter().try_for_each(|value| echoes.add(value))?;
+        echoes.texts.sort_by_key(|text| Reverse(text.len()));
+        Some(echoes)
+    }
+
+    fn add(&mut self, value: &Value<'_>) -> Option<()> {
+        match value {
+            Value::Null | Value::Bool(_) => {}
+            Value::Array(items) => items.iter().try_for_each(|item| self.add(item))?,
+            Value::Object(members) => members.iter().try_for_each(|(_, member)| self.add(member))?,
+            _ => {
+                let json = canonical::encode(value)?;
+                let escaped = if value.as_str().is_some() { &json[1..json.len() - 1] } else { &json };
+                for text in value.as_str().into_iter().chain([escaped]) {
+                    if text.len() >= MIN_ECHO_BYTES && !self.texts.iter().any(|known| known == text) {
+                        self.texts.push(text.to_owned());
+                    }
+                }
+            }
+        }
+        (self.texts.len() <= MAX_ECHOES).then_some(())
+    }
+
+    pub(super) fn strike<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.quotations == Quotations::None {
+            return text.into();
+        }
+        let struck = self.texts.iter().fold(text.to_owned(), |text, echo| text.replace(echo, STRUCK));
+        self.without_quotations(&struck).into()
+    }
+
+    fn without_quotations(&self, mut text: &str) -> String {
+        // The quotation marks of JSON are its syntax.
+        let strikes_all = self.quotations == Quotations::All && !text.starts_with(['{', '[']);
+        let mut out = String::with_capacity(text.len());
+        while let Some(at) = text.find(['"', '\'', '`']) {
+            let (before, quote) = (&text[..at], text.as_bytes()[at]);
+            out.push_str(&text[..=at]);
+            text = &text[at + 1..];
+            if before.ends_with('(') || strikes_all && !before.ends_with(char::is_alphanumeric) {
+                out.push_str(STRUCK);
+                text = after_quotation(text, quote);
+            }
+        }
+        out + text
+    }
+}
+
+/// What follows the closing mark, or else the end of the line.
+fn after_quotation(text: &str, quote: u8) -> &str {
+    let mut is_escaped = false;
+    let end = text.bytes().position(|byte| {
+        let closes = byte == b'\n' || byte == quote && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        closes
+    });
+    end.map_or("", |end| &text[end + 1..])
+}
+
+fn is_error(result: &Value<'_>) -> bool {
+    result.get("isError").is_true()
+        || result.get("message").as_str().is_some()
+        || result.as_str().is_some_and(|text| text.starts_with("Error"))
+}

@@ -1,0 +1,106 @@
+//! Values that are known by the name before them, as a member of an object or as `label: value` in text.
+
+use super::shapes::{self, has_digit};
+use crate::fingerprint::secrets;
+use crate::record::Name;
+
+const MAX_WORD_BYTES: usize = 24;
+/// From this length, a word of letters and digits is taken for a random one.
+const MIN_RANDOM_BYTES: usize = 8;
+
+/// What a name says of its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    /// The id of a request, a message or a process.
+    Id,
+    /// A bare `id`, which may number the things that an agent works through.
+    BareId,
+    /// A duration or a clock's reading.
+    Time,
+    /// A moment, if its value is a Unix time; `created: 3` is a count.
+    Moment,
+    /// A secret.
+    Secret,
+}
+
+impl Label {
+    /// What the last two words of a text say.
+    pub fn ending(text: &[u8]) -> Option<Self> {
+        if text.last().is_some_and(|byte| !byte.is_ascii()) {
+            return Self::in_other_script(text);
+        }
+        let (rest, word) = split_last_word(text);
+        let rest = if let [rest @ .., b'_' | b'-' | b' ' | b'.'] = rest { rest } else { rest };
+        let buffers = &mut [[0; MAX_WORD_BYTES]; 2];
+        let [first, second] = buffers;
+        Self::of_words(lower_case(split_last_word(rest).1, first), lower_case(word, second))
+    }
+
+    fn of_words(before: &str, word: &str) -> Option<Self> {
+        Some(match (before, word) {
+            (_, "") => return None,
+            (_, "pid" | "ppid" | "requestid" | "traceid" | "traceparent" | "nonce" | "ray") => Self::Id,
+            ("request" | "req" | "trace" | "span" | "correlation" | "invocation" | "process", "id") => Self::Id,
+            ("message" | "msg" | "event" | "sent", "id") => Self::Id,
+            ("", "id") => Self::BareId,
+            (_, "duration" | "elapsed" | "latency" | "took" | "uptime" | "timestamp" | "ts") => Self::Time,
+            (_, "ms" | "millis" | "seconds" | "secs") => Self::Time,
+            ("", "time") | (_, "at" | "date" | "now" | "created" | "updated" | "modified" | "expires") => Self::Moment,
+            (_, "time") => Self::Time,
+            _ if secrets::is_plainly_secret(before, word) => Self::Secret,
+            _ => return None,
+        })
+    }
+
+    fn in_other_script(text: &[u8]) -> Option<Self> {
+        let tail = String::from_utf8_lossy(&text[text.len().saturating_sub(MAX_WORD_BYTES)..]);
+        let is_secret =
+            Name::new(&tail).pairs().next_back().is_some_and(|(it, word)| secrets::is_plainly_secret(it, word));
+        is_secret.then_some(Self::Secret)
+    }
+
+    /// How many bytes at the start of a text are such a value.
+    pub fn value_length(self, text: &[u8]) -> usize {
+        let id = || &text[..text.iter().take_while(|it| it.is_ascii_alphanumeric() || b"_-".contains(it)).count()];
+        let is_random =
+            |word: &[u8]| word.len() >= MIN_RANDOM_BYTES && has_digit(word) && word.iter().any(u8::is_ascii_alphabetic);
+        match self {
+            Self::Id if !is_literal(id()) => id().len(),
+            Self::BareId if id().split(|byte| b"_-".contains(byte)).any(is_random) => id().len(),
+            Self::Time => shapes::number_length(text),
+            Self::Moment if text.starts_with(b"1") && shapes::digits(text) >= 10 => shapes::number_length(text),
+            Self::Secret if !is_literal(id()) => secret_length(text),
+            _ => 0,
+        }
+    }
+}
+
+fn is_literal(word: &[u8]) -> bool {
+    matches!(word, b"null" | b"true" | b"false" | b"None" | b"True" | b"False")
+}
+
+/// Up to the next space, past the scheme of an `Authorization` header. One or two digits are a count.
+fn secret_length(text: &[u8]) -> usize {
+    let scheme = [&b"Bearer "[..], b"Basic "].into_iter().find(|it| text.starts_with(it)).map_or(0, <[u8]>::len);
+    let length = text[scheme..].iter().take_while(|it| !it.is_ascii_whitespace() && !b"\"',".contains(it)).count();
+    let is_count = (1..=2).contains(&shapes::digits(text)) && shapes::digits(text) == shapes::word_length(text);
+    if is_count { 0 } else { scheme + length }
+}
+
+/// A word is lower-case letters with perhaps a capital before them, or else capitals.
+pub fn split_last_word(text: &[u8]) -> (&[u8], &[u8]) {
+    let count = |is_letter: fn(&u8) -> bool| text.iter().rev().take_while(|byte| is_letter(byte)).count();
+    let length = match count(u8::is_ascii_lowercase) {
+        0 => count(u8::is_ascii_uppercase),
+        lower => lower + usize::from(text[..text.len() - lower].last().is_some_and(u8::is_ascii_uppercase)),
+    };
+    text.split_at(text.len() - length)
+}
+
+/// Empty for a word longer than any label.
+fn lower_case<'b>(word: &[u8], buffer: &'b mut [u8]) -> &'b str {
+    let Some(lowered) = buffer.get_mut(..word.len()) else { return "" };
+    lowered.copy_from_slice(word);
+    lowered.make_ascii_lowercase();
+    str::from_utf8(lowered).unwrap_or_default()
+}
