@@ -1,6 +1,7 @@
-import type { Fingerprinter } from "toolsift";
+import { createFingerprinter, type Fingerprinter } from "toolsift";
 import { checkOptions, mustBe } from "../host/options.js";
-import { type Attributes, isRaw, isSessionId, without } from "./scrub.js";
+import { TOOL_OF_SPAN, type ToolOfSpan } from "../host/tool-span.js";
+import { type Attributes, isKnownSafe, isRaw, isSessionId, without } from "./scrub.js";
 
 /** The part of OpenTelemetry's `ReadableSpan` that toolsift reads. */
 export interface ExportedSpan {
@@ -19,8 +20,11 @@ export interface SpanExporterLike<Span, Result> {
 }
 
 export interface ValidatingExporterOptions {
-  /** Removes raw arguments and results, session ids, status messages and exceptions from tool spans. Default true. */
-  scrub?: boolean;
+  /**
+   * Removes raw arguments and results, session ids, status messages and exceptions from tool spans. `"strict"` keeps
+   * only the attributes that are known to be safe, and no events, on these and other MCP spans. Default true.
+   */
+  scrub?: boolean | "strict";
   /** The names of attributes that scrubbing leaves alone. */
   keep?: readonly string[];
 }
@@ -53,26 +57,58 @@ function changed<Span extends ExportedSpan>(span: Span, changes: Partial<Exporte
   return { ...fields, spanContext: () => original.spanContext(), ...changes } as unknown as Span;
 }
 
-/** Copies of events or links, without some of their attributes. */
-function eachWithout<Part extends { attributes?: Attributes }>(
-  parts: readonly Part[] | undefined,
-  isDropped: (name: string, value: unknown) => boolean,
-): Part[] {
-  return (parts ?? []).map((part) =>
-    part.attributes ? { ...part, attributes: without(part.attributes, isDropped) } : part,
-  );
+type IsDropped = (name: string, value: unknown) => boolean;
+
+/** Copies of a span's attributes, these events and its links, without some attributes. */
+function partsWithout(span: ExportedSpan, events: ExportedSpan["events"], isDropped: IsDropped): Partial<ExportedSpan> {
+  const copy = <Part extends { attributes?: Attributes }>(part: Part): Part =>
+    part.attributes ? { ...part, attributes: without(part.attributes, isDropped) } : part;
+  return {
+    attributes: without(span.attributes, isDropped),
+    events: events.map(copy),
+    links: (span.links ?? []).map(copy),
+  };
 }
 
-/** The tool's name if this is a tool span, or "" if it is one that names no tool. */
-function toolOf({ name, attributes }: ExportedSpan): string | undefined {
-  const tool = ["gen_ai.tool.name", "mcp.tool.name", "tool.name", "ai.toolCall.name"]
-    .map((key) => attributes[key])
-    .find((value) => typeof value === "string");
-  const isToolSpan =
-    attributes["mcp.method.name"] === "tools/call" ||
-    attributes["gen_ai.operation.name"] === "execute_tool" ||
-    name.startsWith("tools/call");
-  return tool ?? (isToolSpan ? "" : undefined);
+/** toolsift's own attributes beside the records, after the prefix. None holds what a caller or a tool said. */
+const OWN_FACTS = ["server", "outcome", "loop", "definition"];
+
+/** Makes the function that gives a span as it may leave the process. */
+function cleaner(fingerprinter: Fingerprinter, scrub: boolean | "strict", keep: readonly string[]) {
+  const toolOf = (createFingerprinter as unknown as { [TOOL_OF_SPAN]: ToolOfSpan })[TOOL_OF_SPAN];
+  const own = `${fingerprinter.prefix}.`;
+  const kept = new Set([...keep, ...OWN_FACTS.map((name) => own + name)]);
+  const isStrict = scrub === "strict";
+
+  const isRecord = (name: string): boolean =>
+    name.startsWith(own) && /^(arg($|[._])|result_eq$)/.test(name.slice(own.length));
+  const isScrubbed: IsDropped = (name, value) =>
+    scrub !== false && !kept.has(name) && (isStrict ? !isKnownSafe(name) : isRaw(name, value));
+  // The SDK puts the session id on every MCP span, and these share their trace with the tool spans.
+  const isScrubbedSession: IsDropped = (name, value) => isSessionId(name) && isScrubbed(name, value);
+
+  function validated(tool: string, attributes: Attributes): Attributes {
+    try {
+      return fingerprinter.validate(tool, attributes);
+    } catch {
+      // A disposed fingerprinter vouches for nothing.
+      return without(attributes, isRecord);
+    }
+  }
+
+  return <Span extends ExportedSpan>(span: Span): Span => {
+    const tool = toolOf(span.name, span.attributes);
+    if (tool === undefined && !Object.keys(span.attributes).some(isRecord)) {
+      if (span.attributes["mcp.method.name"] === undefined) return span;
+      if (!isStrict) return changed(span, partsWithout(span, span.events, isScrubbedSession));
+    }
+    const others = without(span.attributes, (name, value) => !isRecord(name) && isScrubbed(name, value));
+    const attributes = validated(tool ?? "", others);
+    if (!scrub) return changed(span, { attributes });
+    // Loggers name an event by its message.
+    const events = isStrict ? [] : span.events.filter(({ name }) => name !== "exception");
+    return changed(span, { ...partsWithout(span, events, isScrubbed), attributes, status: { code: span.status.code } });
+  };
 }
 
 /**
@@ -93,40 +129,11 @@ export function validatingExporter<Span extends ExportedSpan, Result>(
   }
   checkOptions(options, ["scrub", "keep"]);
   const { scrub = true, keep = [] } = options;
-  if (typeof scrub !== "boolean") throw mustBe("scrub", "a boolean", scrub);
+  if (typeof scrub !== "boolean" && scrub !== "strict") throw mustBe("scrub", 'a boolean or "strict"', scrub);
   if (!Array.isArray(keep) || keep.some((name) => typeof name !== "string"))
     throw mustBe("keep", "an array of names", keep);
 
-  const family = `${fingerprinter.prefix}.arg`;
-  const isRecord = (name: string): boolean => name.startsWith(family) && /^($|[._])/.test(name.slice(family.length));
-  const isScrubbed = (name: string, value: unknown): boolean => scrub && !keep.includes(name) && isRaw(name, value);
-
-  function validated(tool: string, attributes: Attributes): Attributes {
-    try {
-      return fingerprinter.validate(tool, attributes);
-    } catch {
-      // A disposed fingerprinter vouches for nothing.
-      return without(attributes, isRecord);
-    }
-  }
-
-  function clean(span: Span): Span {
-    const tool = toolOf(span);
-    if (tool === undefined && !Object.keys(span.attributes).some(isRecord)) {
-      // The SDK puts the session id on every MCP span, and these share their trace with the tool spans.
-      if (span.attributes["mcp.method.name"] === undefined) return span;
-      const isDropped = (name: string, value: unknown): boolean => isSessionId(name) && isScrubbed(name, value);
-      const [events, links] = [eachWithout(span.events, isDropped), eachWithout(span.links, isDropped)];
-      return changed(span, { attributes: without(span.attributes, isDropped), events, links });
-    }
-    const others = without(span.attributes, (name, value) => !isRecord(name) && isScrubbed(name, value));
-    const attributes = validated(tool ?? "", others);
-    if (!scrub) return changed(span, { attributes });
-    const notExceptions = span.events.filter(({ name }) => name !== "exception");
-    const [events, links] = [eachWithout(notExceptions, isScrubbed), eachWithout(span.links, isScrubbed)];
-    return changed(span, { attributes, events, links, status: { code: span.status.code } });
-  }
-
+  const clean = cleaner(fingerprinter, scrub, keep);
   return {
     export: (spans, resultCallback) => exporter.export(spans.map(clean), resultCallback),
     shutdown: () => exporter.shutdown(),

@@ -2,22 +2,50 @@
 
 export type Attributes = Record<string, unknown>;
 
-/** A whole part of a dotted name: `gen_ai.tool.call.arguments`, `input.value`, but not `gen_ai.usage.input_tokens`. */
-const CONTENT =
-  /(^|\.)(tool_?|function_)?(arguments?|args|param(eter)?s?|inputs?|outputs?|results?|content|body|payload)(\.|_json$|$)/i;
-/** `tool.response` and `mcp.response.value`, but not the facts about a response that the conventions define. */
-const RESPONSE = /(^|\.)(tool_?|function_)?responses?(\.(?!(status_code|id|model|finish_reasons)$)|_json$|$)/i;
-const ERROR_TEXT = /^(exception\.|error\.(message|msg|stack|details)|otel\.status_description)/i;
+/** A whole part of a dotted name. What follows it is the tool's own, so `arguments.id` is no harmless id. */
+const CONTENT_PART =
+  /(^|[._])(arguments?|args|kwargs|param(eter)?s?|inputs?|outputs?|results?|content|body|payload)(\.|$)/;
+/** These stand for content too, unless the name goes on to a fact about it. */
+const CONTENT_WORD = wordsIn(
+  "arguments? args kwargs param(eter)?s? inputs? outputs? results? contents? body payload responses? " +
+    "prompts? completions? messages? msg text query statement stack(trace)? traceback stdout stderr headers?",
+);
+const FACT = /[._](id|model|status_code|finish_reasons?|(mime|content)_type)$/;
+const ERROR_TEXT = /^exception\.|(^|[._])(err|error|exception|status)[._](details?|description|reason|cause)$/;
+/** These are content only at the end of a name: `llm_request`, but not `request.method`. */
+const LAST_WORD = /(^|[._])(request|err|error|exception)$/;
+const MEASURE = /[._](size|count|length|bytes|tokens)$|(^|\.)(usage|token_count)\./;
 const SESSION = /(session|conversation)[._-]?id$/i;
+
+/** What the conventions define for a tool call, and whose values no caller or tool chooses freely. */
+const KNOWN_SAFE = new Set([
+  ...["mcp.method.name", "mcp.protocol.version", "mcp.tool.name", "jsonrpc.request.id", "jsonrpc.protocol.version"],
+  ...["gen_ai.operation.name", "gen_ai.tool.name", "gen_ai.tool.type", "gen_ai.tool.call.id", "gen_ai.provider.name"],
+  ...["tool.name", "ai.toolCall.name", "ai.toolCall.id", "openinference.span.kind", "traceloop.span.kind"],
+  ...["error.type", "rpc.response.status_code", "rpc.system", "http.request.method", "http.response.status_code"],
+  ...["network.transport", "network.protocol.name", "network.protocol.version"],
+]);
+
+function wordsIn(words: string): RegExp {
+  return new RegExp(`(^|[._])(${words.replaceAll(" ", "|")})([._]|$)`);
+}
 
 export function isSessionId(name: string): boolean {
   return SESSION.test(name);
 }
 
 /** Whether an attribute may hold an argument, a result, an error's text or a session id. */
-export function isRaw(name: string, value: unknown): boolean {
-  const isSize = typeof value === "number" && /[._](size|count|length)$/.test(name);
-  return !isSize && (CONTENT.test(name) || RESPONSE.test(name) || ERROR_TEXT.test(name) || isSessionId(name));
+export function isRaw(spelling: string, value: unknown): boolean {
+  const name = spelling.replace(/(?<=[a-z\d])(?=[A-Z])|[-\s/:]/g, "_").toLowerCase();
+  if (typeof value === "number" && MEASURE.test(name)) return false;
+  if (CONTENT_PART.test(name) || ERROR_TEXT.test(name) || isSessionId(name)) return true;
+  // Jaeger and Datadog mark a failure with `error: true` or `error: 1`.
+  if (LAST_WORD.test(name)) return typeof value === "object" || (typeof value === "string" && value !== "true");
+  return CONTENT_WORD.test(name) && !FACT.test(name);
+}
+
+export function isKnownSafe(name: string): boolean {
+  return KNOWN_SAFE.has(name);
 }
 
 export function without(attributes: Attributes, isDropped: (name: string, value: unknown) => boolean): Attributes {
