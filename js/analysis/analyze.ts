@@ -4,10 +4,10 @@ import type {
   AnalysisSummary,
   AnalyzeOptions,
   ArgumentChange,
-  Budget,
   Finding,
   Scope,
   Step,
+  StepPage,
   ToolSummary,
 } from "../generated/types.js";
 import { checkOptions, mustBe } from "../host/options.js";
@@ -46,7 +46,7 @@ export interface Analysis {
   summary: AnalysisSummary;
 }
 
-const callBatch = fromCore<[budget: Budget, size: number]>((core) => JSON.parse(core.callBatch()));
+const callBatch = fromCore((core) => ({ budget: core.callBudget(), size: core.callsPerBatch() }));
 
 /**
  * Finds retry loops, corrections and new attempts from argument records alone.
@@ -59,7 +59,7 @@ const callBatch = fromCore<[budget: Budget, size: number]>((core) => JSON.parse(
 export function analyze(calls: readonly Call[], options: AnalyzeOptions = {}): Analysis {
   if (!Array.isArray(calls)) throw mustBe("calls", "an array", calls);
   checkOptions(options);
-  const [budget, size] = callBatch();
+  const { budget, size } = callBatch();
   const count = calls.length;
   const { CoreAnalyzer } = ownCore();
   const analyzer = sendOptions(options, (bytes) => new CoreAnalyzer(bytes, count));
@@ -73,7 +73,7 @@ export function analyze(calls: readonly Call[], options: AnalyzeOptions = {}): A
       steps: allPages((skip) => withArguments(JSON.parse(report.steps(skip)))),
       tools: JSON.parse(report.tools()),
       scopes: allPages((skip) => JSON.parse(report.scopes(skip))),
-      summary: JSON.parse(report.summary()),
+      summary: report.summary(),
     };
   } finally {
     report.free();
@@ -88,7 +88,7 @@ function allPages<Item>(pageAfter: (skip: number) => Item[]): Item[] {
   return items;
 }
 
-function withArguments([steps, places, changes]: [Step[], number[][], ArgumentChange[]]): Step[] {
+function withArguments({ steps, places, changes }: StepPage): Step[] {
   for (const change of changes) Object.freeze(Object.freeze(change).comparison);
   steps.forEach((step, position) => {
     step.arguments = (places[position] ?? []).map((place) => changes[place] as ArgumentChange);

@@ -1,7 +1,7 @@
 import { ownCore } from "../core/instance.js";
 import { fromCore, sendOptions } from "../core/send.js";
 import { Tape } from "../core/tape.js";
-import type { AnalyzeOptions, Budget, GuardSettings, Verdict } from "../generated/types.js";
+import type { AnalyzeOptions, GuardSettings, Verdict } from "../generated/types.js";
 import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
 
@@ -41,7 +41,7 @@ export interface LoopGuard {
   observe(call: GuardedCall, outcome: CallOutcome): Verdict;
 }
 
-const liveBudget = fromCore<Budget>((core) => JSON.parse(core.liveBudget()));
+const liveBudget = fromCore((core) => core.liveBudget());
 
 /**
  * Makes a guard that applies the rules of `analyze` to live calls. It keeps only hashes, under a
@@ -78,14 +78,19 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
     checkOptions(call, ["server", "tool", "arguments", "caller", "now"]);
     const now = call.now ?? Date.now();
     if (!Number.isFinite(now)) throw mustBe("now", "a finite number", now);
-    const parts = [call.server ?? "", call.tool, call.caller ?? "", call.arguments];
-    const [failed, result] = [outcome && Boolean(outcome.failed), outcome?.result];
-    if (failed === false && result !== undefined) parts.push(result);
-    const write = (tape: Tape): void => {
-      tape.array(parts.length);
-      for (const part of parts) tape.strictly(part, liveBudget());
+    const { server, tool, caller } = call;
+    const members = {
+      server: server ?? "",
+      tool,
+      caller: caller ?? "",
+      arguments: call.arguments,
+      result: outcome?.result,
     };
-    return JSON.parse(Tape.send(write, (bytes) => guard.judge(bytes, now, failed)));
+    const failed = Boolean(outcome?.failed);
+    return Tape.send(
+      (tape) => tape.strictProperties(members, liveBudget()),
+      (bytes) => (outcome ? guard.observe(bytes, now, failed) : guard.check(bytes, now)),
+    );
   }
 
   function orAllow(verdict: () => Verdict): Verdict {

@@ -75,6 +75,13 @@ export class Tape {
     }
   }
 
+  /** `properties`, each written as by `strictly`. */
+  strictProperties(object: object, budget: Budget): void {
+    this.#isStrict = true;
+    this.properties(object, budget);
+    this.#isStrict = false;
+  }
+
   #grant(budget: Budget): void {
     this.#depth = budget.depth;
     this.#values = budget.values;

@@ -21,9 +21,33 @@ pub struct Record {
     pub value: Option<String>,
 }
 
+/// A member of a record's JSON object.
+pub(super) enum Member {
+    Count,
+    Eq,
+    Fp,
+    Fpx,
+    Value,
+    Present,
+}
+
+impl Member {
+    /// `digest` and `similarity` are how `fastmcp-extensions` spells `eq` and `fp`.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "count" => Self::Count,
+            "eq" | "digest" => Self::Eq,
+            "fp" | "similarity" => Self::Fp,
+            "fpx" => Self::Fpx,
+            "value" => Self::Value,
+            "present" => Self::Present,
+            _ => return None,
+        })
+    }
+}
+
 impl Record {
-    /// Reads a record, in our spelling or with `digest` and `similarity` for `eq` and `fp`.
-    /// Unknown members are ignored; a malformed one refuses the record.
+    /// Reads a record, in either spelling. Unknown members are ignored; a malformed one refuses the record.
     pub fn parse(text: &str) -> Option<Self> {
         Self::from_value(&Value::parse(text).ok()?)
     }
@@ -39,13 +63,13 @@ impl Record {
         let mut record = Self::default();
         let bitset = |member: &Value<'_>| Bitset::from_hex(member.as_str()?);
         for (name, member) in members {
-            match name.as_ref() {
-                "count" => record.count = Some(whole(member.as_f64()?)?.try_into().ok()?),
-                "eq" | "digest" => record.eq = Some(bitset(member)?.0.to_be_bytes()),
-                "fp" | "similarity" => record.fp = Some(bitset(member)?),
-                "fpx" => record.fpx = Some(bitset(member)?),
-                "value" => record.value = Some(canonical::encode(member)?),
-                _ => {}
+            match Member::named(name) {
+                Some(Member::Count) => record.count = Some(whole(member.as_f64()?)?.try_into().ok()?),
+                Some(Member::Eq) => record.eq = Some(bitset(member)?.0.to_be_bytes()),
+                Some(Member::Fp) => record.fp = Some(bitset(member)?),
+                Some(Member::Fpx) => record.fpx = Some(bitset(member)?),
+                Some(Member::Value) => record.value = Some(canonical::encode(member)?),
+                Some(Member::Present) | None => {}
             }
         }
         Some(record)

@@ -56,7 +56,7 @@ pub const SIMILAR: f64 = 0.30;
 /// The share of the smaller value's features, corrected for collisions, that makes it a part of the larger.
 pub const CONTAINED: f64 = 0.75;
 /// Containment counts only if unrelated values would share as many bits less often than this.
-const MOST_CHANCE: f64 = 0.002;
+const MAX_CHANCE: f64 = 0.002;
 
 impl Bitset {
     /// Reads 32 hex digits, in either case.
@@ -98,15 +98,20 @@ impl Bitset {
 
     /// Measures the overlap with `other`. An empty side overlaps nothing.
     pub fn compare(self, other: Self) -> Comparison {
+        self.compare_with(other, SIMILAR, CONTAINED)
+    }
+
+    /// [`Bitset::compare`], with other thresholds than [`SIMILAR`] and [`CONTAINED`] for its verdict.
+    pub fn compare_with(self, other: Self, similar: f64, contained: f64) -> Comparison {
         let shared = (self.0 & other.0).count_ones();
         let union = (self.0 | other.0).count_ones();
         let smaller = self.count().min(other.count());
         let estimate = share(self.shared_features(other), features_behind(union));
         let verdict = if self == other && shared > 0 {
             Similarity::Same
-        } else if estimate >= SIMILAR {
+        } else if estimate >= similar {
             Similarity::Similar
-        } else if self.nests_with(other, CONTAINED) {
+        } else if self.nests_with(other, contained) {
             Similarity::Contained
         } else {
             Similarity::Different
@@ -123,10 +128,10 @@ impl Bitset {
     }
 
     /// Whether at least this share of the smaller side lies in the larger, and not by chance.
-    pub fn nests_with(self, other: Self, least_share: f64) -> bool {
+    fn nests_with(self, other: Self, min_share: f64) -> bool {
         let fill = f64::from(self.count().max(other.count())) / 128.0;
         let shared = f64::from((self.0 & other.0).count_ones());
-        self.estimated_containment(other) >= least_share && shared * fill.ln() <= MOST_CHANCE.ln()
+        self.estimated_containment(other) >= min_share && shared * fill.ln() <= MAX_CHANCE.ln()
     }
 
     /// Containment without the bits that a well-filled larger side covers by chance.

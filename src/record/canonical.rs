@@ -50,15 +50,9 @@ pub fn encode_unordered(items: &[Value<'_>]) -> Option<String> {
         encoder.value(item, 1)?;
         spans.push(start..encoder.out.len());
     }
-    // Numbered like an object's names, so that the module holds one sort for both.
-    let mut order: Vec<(&str, usize)> = spans.into_iter().filter_map(|span| encoder.out.get(span)).zip(0..).collect();
-    order.sort_unstable();
-    let mut list = String::with_capacity(encoder.out.len() + items.len() + 2);
-    list.push('[');
-    for (position, (encoded, _)) in order.into_iter().enumerate() {
-        list.extend([if position > 0 { "," } else { "" }, encoded]);
-    }
-    list.push(']');
+    let mut encoded: Vec<&str> = spans.into_iter().filter_map(|span| encoder.out.get(span)).collect();
+    encoded.sort_unstable();
+    let list = ["[", &encoded.join(","), "]"].concat();
     (list.len() <= LIMITS.bytes).then_some(list)
 }
 
@@ -103,18 +97,17 @@ impl Encoder {
 
     fn object(&mut self, object: &Value<'_>, depth: usize) -> Option<()> {
         // UTF-8 sorts as its code points do. Of repeated names the last counts, as in any parser.
-        let entries = object.entries();
-        let mut order: Vec<(&str, usize)> = entries.iter().rev().map(|(name, _)| name.as_ref()).zip(0..).collect();
-        order.sort_unstable();
-        order.dedup_by_key(|(name, _)| *name);
+        let mut entries: Vec<_> = object.entries().iter().rev().map(|(name, value)| (name.as_ref(), value)).collect();
+        entries.sort_by_key(|(name, _)| *name);
+        entries.dedup_by_key(|(name, _)| *name);
         self.out.push('{');
-        for (position, (name, from_end)) in order.into_iter().enumerate() {
+        for (position, (name, value)) in entries.into_iter().enumerate() {
             if position > 0 {
                 self.out.push(',');
             }
             push_text(&mut self.out, name);
             self.out.push(':');
-            self.value(&entries.iter().nth_back(from_end)?.1, depth)?;
+            self.value(value, depth)?;
         }
         self.out.push('}');
         Some(())

@@ -1,14 +1,15 @@
 //! Finds the prefix that a call's records were written under.
 
+use super::argument::Member;
 use super::attributes::{ARGUMENT, OTHER_STATUS, SCOPE_ID, STATUS};
 use crate::value::Value;
-
-const RECORD_MEMBERS: [&str; 8] = ["eq", "digest", "fp", "similarity", "fpx", "count", "value", "present"];
 
 /// The prefix with its dot. Values decide too, since an argument may be named like a status attribute.
 pub fn find_prefix<'a, 'v: 'a>(attributes: impl Iterator<Item = (&'a str, &'v Value<'v>)> + Clone) -> Option<&'a str> {
     let before = |suffix: &str| {
-        let mut plain = attributes.clone().filter(|(_, value)| value.as_str().is_some_and(|it| !it.starts_with('{')));
+        let mut plain = attributes
+            .clone()
+            .filter(|(_, value)| value.as_str().is_some_and(|it| !it.is_empty() && !it.starts_with('{')));
         plain.find_map(|(name, _)| name.strip_suffix(suffix).filter(|prefix| prefix.ends_with('.')))
     };
     [SCOPE_ID, STATUS, OTHER_STATUS].into_iter().find_map(before).or_else(|| {
@@ -31,12 +32,12 @@ pub fn is_parsed_record(name: &str, value: &Value<'_>) -> bool {
 
 fn has_record_shape(value: &Value<'_>) -> bool {
     let is_member = |name: &str, member: &Value<'_>| {
-        RECORD_MEMBERS.contains(&name) && member.entries().is_empty() && !is_record_text(member)
+        Member::named(name).is_some() && member.entries().is_empty() && !is_record_text(member)
     };
     value.entries().iter().any(|(name, member)| is_member(name, member))
 }
 
 fn is_record_text(value: &Value<'_>) -> bool {
     let parsed = value.as_str().filter(|text| text.starts_with('{')).and_then(|text| Value::parse(text).ok());
-    parsed.is_some_and(|parsed| parsed.entries().iter().any(|(name, _)| RECORD_MEMBERS.contains(&name.as_ref())))
+    parsed.is_some_and(|parsed| parsed.entries().iter().any(|(name, _)| Member::named(name).is_some()))
 }

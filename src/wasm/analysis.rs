@@ -1,29 +1,39 @@
 //! Bindings for [`crate::analysis`].
 
 use rustc_hash::FxHashMap;
+use serde::Serialize;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::growth::grow_ahead;
-use super::{to_json, wipe};
+use super::{to_js, to_json, wipe};
 use crate::analysis::{
-    AnalyzeOptions, Analyzer, CALL_BUDGET, CALLS_PER_BATCH, Guard, GuardSettings, LIVE_BUDGET, LiveCall, Report,
+    AnalysisSummary, AnalyzeOptions, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, Guard, GuardSettings,
+    LIVE_BUDGET, LiveCall, Report, Step, Verdict,
 };
-use crate::value::{Value, tape};
+use crate::value::Value;
+use crate::value::tape::{self, Budget};
 use crate::{Error, Result};
 
 /// How many findings, steps or scopes leave at once.
 const ITEMS_PER_PAGE: usize = 8192;
 
-/// The `Budget` for one recorded call, and how many to send at once.
-#[wasm_bindgen(js_name = callBatch)]
-pub fn call_batch() -> Result<String> {
-    to_json(&(CALL_BUDGET, CALLS_PER_BATCH))
+/// The budget for one recorded call.
+#[wasm_bindgen(js_name = callBudget)]
+pub fn call_budget() -> Result<Ts<Budget>> {
+    to_js(&CALL_BUDGET)
 }
 
-/// The `Budget` for each part of a live call.
+/// How many recorded calls to send at once.
+#[wasm_bindgen(js_name = callsPerBatch)]
+pub fn calls_per_batch() -> usize {
+    CALLS_PER_BATCH
+}
+
+/// The budget for each part of a live call.
 #[wasm_bindgen(js_name = liveBudget)]
-pub fn live_budget() -> Result<String> {
-    to_json(&LIVE_BUDGET)
+pub fn live_budget() -> Result<Ts<Budget>> {
+    to_js(&LIVE_BUDGET)
 }
 
 /// An [`Analyzer`].
@@ -59,9 +69,9 @@ pub struct CoreReport(Report);
 
 #[wasm_bindgen]
 impl CoreReport {
-    /// The `AnalysisSummary`.
-    pub fn summary(&self) -> Result<String> {
-        to_json(&self.0.summary())
+    /// What became of the calls.
+    pub fn summary(&self) -> Result<Ts<AnalysisSummary>> {
+        to_js(&self.0.summary())
     }
 
     /// Every `ToolSummary`.
@@ -79,8 +89,7 @@ impl CoreReport {
         to_json(&page(self.0.scopes(skip)))
     }
 
-    /// A page of `Step`s without their arguments, each step's places among the distinct
-    /// `ArgumentChange`s, and those. An object for every argument would triple the host's memory.
+    /// A `StepPage`.
     pub fn steps(&self, skip: usize) -> Result<String> {
         let mut steps = page(self.0.steps(skip));
         let (mut changes, mut known) = (Vec::new(), FxHashMap::default());
@@ -95,8 +104,18 @@ impl CoreReport {
             });
             places.push(own.collect());
         }
-        to_json(&(steps, places, changes))
+        to_json(&StepPage { steps, places, changes })
     }
+}
+
+/// Steps, with each distinct change of an argument once. An object for every argument would triple the host's memory.
+#[derive(Serialize, Tsify)]
+struct StepPage<'a> {
+    /// Their `arguments` are empty.
+    steps: Vec<Step<'a>>,
+    /// For each step, where its arguments are in `changes`.
+    places: Vec<Vec<usize>>,
+    changes: Vec<ArgumentChange<'a>>,
 }
 
 fn page<T>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -127,24 +146,38 @@ impl CoreGuard {
         self.guard = key.try_into().ok().map(|key| Guard::new(self.options, self.settings.clone(), key));
     }
 
-    /// The `Verdict` on `[server, tool, caller, arguments]` before it runs, or with `failed`, on
-    /// `[server, tool, caller, arguments, result?]` after it.
-    pub fn judge(&mut self, call: &[u8], now: f64, failed: Option<bool>) -> Result<String> {
+    /// The verdict on a `GuardedCall` before it runs.
+    pub fn check(&mut self, call: &[u8], now: f64) -> Result<Ts<Verdict>> {
+        self.judge(call, now, |guard, call, _| guard.check(call))
+    }
+
+    /// The verdict on a `GuardedCall` that ran, with its `result` beside its other members.
+    pub fn observe(&mut self, call: &[u8], now: f64, failed: bool) -> Result<Ts<Verdict>> {
+        self.judge(call, now, |guard, call, result| guard.observe(call, failed, result))
+    }
+
+    fn judge(
+        &mut self,
+        call: &[u8],
+        now: f64,
+        verdict: impl FnOnce(&mut Guard, LiveCall<'_>, Option<&Value<'_>>) -> Verdict,
+    ) -> Result<Ts<Verdict>> {
+        let guard = self.guard.as_mut().ok_or_else(|| Error::invalid("the guard has no key"))?;
         wipe::stack_after(|| {
-            let parts = tape::decode(call)?;
-            let (Some(guard), [server, tool, caller, arguments, result @ ..]) = (&mut self.guard, parts.items()) else {
-                return Err(Error::invalid("the guard has no key"));
+            let members = tape::decode(call)?;
+            let call = LiveCall {
+                server: Some(text(&members, "server")?).filter(|name| !name.is_empty()),
+                tool: text(&members, "tool")?,
+                caller: text(&members, "caller")?,
+                arguments: members.get("arguments"),
+                now,
             };
-            let server = Some(text("server", server)?).filter(|name| !name.is_empty());
-            let call = LiveCall { server, tool: text("tool", tool)?, caller: text("caller", caller)?, arguments, now };
-            to_json(&match failed {
-                Some(failed) => guard.observe(call, failed, result.first()),
-                None => guard.check(call),
-            })
+            let result = members.entries().iter().find(|(name, _)| name == "result");
+            to_js(&verdict(guard, call, result.map(|(_, result)| result)))
         })
     }
 }
 
-fn text<'a>(name: &str, value: &'a Value<'_>) -> Result<&'a str> {
-    value.as_str().ok_or_else(|| Error::invalid(format!("{name} must be text")))
+fn text<'a>(call: &'a Value<'_>, name: &str) -> Result<&'a str> {
+    call.get(name).as_str().ok_or_else(|| Error::invalid(format!("{name} must be text")))
 }

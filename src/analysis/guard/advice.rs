@@ -3,8 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::analysis::rules::Episode;
-use crate::analysis::{FindingKind, Severity};
+use crate::analysis::rules::{Episode, FindingKind, Severity};
 
 /// A guard's answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]

@@ -4,7 +4,7 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::attempt::{Attempt, Mark};
+use crate::analysis::rules::{Attempt, Hash64};
 
 /// A history's slot in a hash table that has just doubled, and the headers of its blocks.
 const BYTES_PER_CALLER: usize = 128;
@@ -15,13 +15,13 @@ const BYTES_PER_BLOCK: usize = 16;
 pub struct History {
     pub calls: Vec<Attempt>,
     /// One for each call.
-    pub results: Vec<Option<Mark>>,
+    pub results: Vec<Option<Hash64>>,
     /// What it was counted as when it was put away.
     bytes: usize,
 }
 
 impl History {
-    pub fn push(&mut self, call: Attempt, result: Option<Mark>) {
+    pub fn push(&mut self, call: Attempt, result: Option<Hash64>) {
         // One more, for the call that a check supposes.
         self.calls.reserve_exact(2);
         self.results.reserve_exact(1);
@@ -31,18 +31,18 @@ impl History {
 
     fn measure(&self) -> usize {
         let arguments: usize = self.calls.iter().map(|call| size_of_val(&*call.arguments) + BYTES_PER_BLOCK).sum();
-        BYTES_PER_CALLER + self.calls.capacity() * (size_of::<Attempt>() + size_of::<Mark>()) + arguments
+        BYTES_PER_CALLER + self.calls.capacity() * (size_of::<Attempt>() + size_of::<Hash64>()) + arguments
     }
 }
 
 #[derive(Default)]
 struct Generation {
-    histories: FxHashMap<Mark, History>,
+    histories: FxHashMap<Hash64, History>,
     bytes: usize,
 }
 
 impl Generation {
-    fn take(&mut self, caller: Mark) -> Option<History> {
+    fn take(&mut self, caller: Hash64) -> Option<History> {
         self.histories.remove(&caller).inspect(|history| self.bytes -= history.bytes)
     }
 }
@@ -66,15 +66,15 @@ impl Callers {
         }
     }
 
-    pub fn get(&mut self, caller: Mark) -> Option<&mut History> {
+    pub fn get(&mut self, caller: Hash64) -> Option<&mut History> {
         self.young.histories.get_mut(&caller).or_else(|| self.old.histories.get_mut(&caller))
     }
 
-    pub fn take(&mut self, caller: Mark) -> History {
+    pub fn take(&mut self, caller: Hash64) -> History {
         self.young.take(caller).or_else(|| self.old.take(caller)).unwrap_or_default()
     }
 
-    pub fn put(&mut self, caller: Mark, mut history: History) {
+    pub fn put(&mut self, caller: Hash64, mut history: History) {
         history.bytes = history.measure();
         while history.calls.len() > self.history_calls
             || (history.bytes > self.generation_bytes && history.calls.len() > 1)

@@ -1,7 +1,7 @@
 //! Reduces raw calls to attempts under a guard's key, so that no text is kept.
 
 use super::LiveCall;
-use crate::analysis::attempt::{Argument, Attempt, Mark, Role, mark, names_a_target};
+use crate::analysis::rules::{Argument, Attempt, Hash64, Role, hash, names_a_target};
 use crate::fingerprint::features::Features;
 use crate::fingerprint::mac::{Batch, MacKey};
 use crate::record::Bitset;
@@ -16,7 +16,7 @@ pub const LIVE_BUDGET: Budget = Budget { depth: 20, values: 1 << 17, text: 1 << 
 const NO_LIMITS: Limits = Limits { bytes: usize::MAX, depth: LIVE_BUDGET.depth, values: usize::MAX, items: usize::MAX };
 
 /// A call with more is hashed as one argument.
-const MOST_ARGUMENTS: usize = 32;
+const MAX_ARGUMENTS: usize = 32;
 
 /// Holds the key.
 pub struct Hasher(MacKey);
@@ -26,8 +26,8 @@ impl Hasher {
         Self(MacKey::new(key))
     }
 
-    pub fn text(&self, text: &str) -> Mark {
-        mark(self.0.sign(text.as_bytes()))
+    pub fn text(&self, text: &str) -> Hash64 {
+        hash(self.0.sign(text.as_bytes()))
     }
 
     pub fn name(&self, name: &str) -> u32 {
@@ -35,11 +35,11 @@ impl Hasher {
     }
 
     pub fn tool(&self, call: LiveCall<'_>) -> u32 {
-        mark((call.server.map(|server| self.text(server)), self.text(call.tool))).get() as u32
+        hash((call.server.map(|server| self.text(server)), self.text(call.tool))).get() as u32
     }
 
     /// `None` if some of the value was not read.
-    pub fn value(&self, value: &Value<'_>) -> Option<Mark> {
+    pub fn value(&self, value: &Value<'_>) -> Option<Hash64> {
         canonical::encode_within(value, NO_LIMITS).map(|text| self.text(&text))
     }
 
@@ -54,7 +54,7 @@ impl Hasher {
         };
         let arguments = match call.arguments {
             Value::Null => Vec::new(),
-            Value::Object(entries) if entries.len() <= MOST_ARGUMENTS => {
+            Value::Object(entries) if entries.len() <= MAX_ARGUMENTS => {
                 entries.iter().map(|(name, value)| argument(name, value)).collect()
             }
             whole => vec![argument("", whole)],

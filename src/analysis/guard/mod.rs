@@ -12,17 +12,14 @@ use callers::{Callers, History};
 use hashing::Hasher;
 pub use hashing::LIVE_BUDGET;
 
-use super::attempt::Attempt;
-use super::options::require;
-use super::rules::{self, Episode, Timeline};
-use super::{AnalyzeOptions, FindingKind, Severity};
+use super::rules::{self, AnalyzeOptions, Attempt, Episode, FindingKind, Severity, Timeline, require};
 use crate::Result;
 use crate::value::Value;
 
 /// A caller's history holds this many calls, or twice the longest pattern if that is more.
 const HISTORY_CALLS: usize = 64;
-const LEAST_BYTES: usize = 1 << 16;
-const MOST_BYTES: usize = 1 << 30;
+const MIN_BYTES: usize = 1 << 16;
+const MAX_BYTES: usize = 1 << 30;
 
 /// What a guard does about the loops that it finds.
 #[derive(Clone, Debug, Deserialize, Tsify)]
@@ -50,7 +47,7 @@ impl GuardSettings {
     pub fn read(options: &Value<'_>) -> Result<Self> {
         let settings: Self = options.typed()?;
         require(settings.cooldown_ms > 0.0 && settings.cooldown_ms.is_finite(), "cooldownMs", "finite and above 0")?;
-        require((LEAST_BYTES..=MOST_BYTES).contains(&settings.max_bytes), "maxBytes", "from 64 KiB to 1 GiB")?;
+        require((MIN_BYTES..=MAX_BYTES).contains(&settings.max_bytes), "maxBytes", "from 64 KiB to 1 GiB")?;
         Ok(settings)
     }
 }

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Episode, Found, Timeline};
-use crate::analysis::attempt::{Mark, Role};
-use crate::analysis::{ArgumentChangeKind as Change, CallChange, FindingKind, Severity, compare};
+use super::{
+    ArgumentChangeKind as Change, CallChange, Episode, FindingKind, Found, Hash64, Role, Severity, Timeline,
+    differences,
+};
 
 /// With more new successful calls than this between two failures, they are not "running".
-const MOST_PROGRESS_IN_A_RUN: u32 = 3;
+const MAX_PROGRESS_IN_A_RUN: u32 = 3;
 /// How many calls after a failure are searched for one that dealt with it.
 const FOLLOW_UP_CALLS: usize = 8;
 
@@ -29,7 +30,7 @@ pub fn failing_runs(timeline: &Timeline<'_>, found: &mut Found) {
     let predecessor = |call| {
         timeline.previous_of_tool(call).filter(|&earlier| {
             timeline.fails_again(earlier, call)
-                && timeline.progress(earlier, call) <= MOST_PROGRESS_IN_A_RUN
+                && timeline.progress(earlier, call) <= MAX_PROGRESS_IN_A_RUN
                 && !was_dealt_with(timeline, earlier, call)
         })
     };
@@ -43,9 +44,9 @@ pub fn failing_runs(timeline: &Timeline<'_>, found: &mut Found) {
 /// many files is looked for, missed and created. Such failures are answers, not setbacks.
 fn was_dealt_with(timeline: &Timeline<'_>, failure: usize, next: usize) -> bool {
     let follow_ups = timeline.calls[failure + 1..next].iter().take(FOLLOW_UP_CALLS).filter(|call| !call.failed);
-    let used: FxHashSet<Mark> = follow_ups.flat_map(|call| &call.arguments).filter_map(|it| it.value).collect();
+    let used: FxHashSet<Hash64> = follow_ups.flat_map(|call| &call.arguments).filter_map(|it| it.value).collect();
     !used.is_empty()
-        && compare::differences(&timeline.calls[failure], &timeline.calls[next], timeline.options)
+        && differences(timeline.calls[failure], timeline.calls[next], timeline.options)
             .filter(|it| matches!(it.change, Change::Similar | Change::Different) && it.argument.role != Role::Setting)
             .any(|it| it.argument.value.is_some_and(|value| used.contains(&value)))
 }

@@ -1,13 +1,19 @@
 //! The patterns, found in one caller's attempts. Every rule takes linear time.
 
+mod attempt;
+mod compare;
 mod failures;
+mod kinds;
+mod options;
 mod reactions;
 mod repetition;
 mod timeline;
 
+pub use attempt::{Argument, Attempt, Hash64, Role, hash, names_a_target};
+pub use compare::{call_change, differences};
+pub use kinds::{ArgumentChangeKind, CallChange, FindingKind, Severity};
+pub use options::{AnalyzeOptions, require};
 pub use timeline::Timeline;
-
-use super::{FindingKind, Severity};
 
 /// A finding, before it has names and a sentence.
 #[derive(Clone, Debug)]
@@ -46,7 +52,7 @@ impl Found {
 }
 
 /// Applies the rules in order of precedence. Each leaves alone what an earlier one explained, so
-/// that one episode is one finding.
+/// that one episode is one finding. They come in the order of their first calls.
 pub fn episodes(timeline: &Timeline<'_>) -> Vec<Episode> {
     let mut found = Found { episodes: Vec::new(), explained: vec![false; timeline.calls.len()] };
     failures::retry_loops(timeline, &mut found);
@@ -54,5 +60,6 @@ pub fn episodes(timeline: &Timeline<'_>) -> Vec<Episode> {
     repetition::cycles(timeline, &mut found);
     repetition::repeats(timeline, &mut found);
     reactions::corrections_and_new_attempts(timeline, &mut found);
+    found.episodes.sort_by_key(|episode| episode.calls[0]);
     found.episodes
 }

@@ -1,7 +1,6 @@
 //! What an agent does about a failure: `correction` and `new_attempt`.
 
-use super::{Episode, Found, Timeline};
-use crate::analysis::{CallChange, FindingKind, Severity};
+use super::{CallChange, Episode, FindingKind, Found, Severity, Timeline};
 
 /// Changes of one kind in a row are one episode, and so are plain retries of the changed call.
 pub fn corrections_and_new_attempts(timeline: &Timeline<'_>, found: &mut Found) {

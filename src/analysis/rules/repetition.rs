@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Episode, Found, Timeline};
-use crate::analysis::{FindingKind, Severity};
+use super::{Episode, FindingKind, Found, Severity, Timeline};
 
 /// The same few calls, round after round. The order within a round is free, because calls made in
 /// parallel start in any order.
@@ -61,7 +60,7 @@ fn is_varied(timeline: &Timeline<'_>, calls: Range<usize>) -> bool {
 }
 
 fn comes_promptly(timeline: &Timeline<'_>, earlier: usize, later: usize) -> bool {
-    timeline.calls[later].is_within(timeline.options.repeat_window_ms, &timeline.calls[earlier])
+    timeline.calls[later].is_within(timeline.options.repeat_window_ms, timeline.calls[earlier])
 }
 
 /// One call succeeds again and again. Looking again after doing something new is no repeat.

@@ -2,12 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::attempt::Attempt;
-use crate::analysis::{AnalyzeOptions, CallChange, compare};
+use super::{AnalyzeOptions, Attempt, CallChange, call_change};
 
 /// The attempts, and what every rule needs to know of them. Calls are named by position.
 pub struct Timeline<'a> {
-    pub calls: &'a [Attempt],
+    pub calls: Vec<&'a Attempt>,
     pub options: &'a AnalyzeOptions,
     links: Vec<Links>,
 }
@@ -20,7 +19,8 @@ struct Links {
 }
 
 impl<'a> Timeline<'a> {
-    pub fn new(calls: &'a [Attempt], options: &'a AnalyzeOptions) -> Self {
+    pub fn new(calls: impl IntoIterator<Item = &'a Attempt>, options: &'a AnalyzeOptions) -> Self {
+        let calls = Vec::from_iter(calls);
         let mut latest_of_tool = FxHashMap::<u64, u32>::default();
         let mut latest_equal = FxHashMap::<u64, u32>::default();
         let mut progress = 0;
@@ -51,17 +51,17 @@ impl<'a> Timeline<'a> {
 
     /// Whether both calls failed, close enough in time to belong together.
     pub fn fails_again(&self, earlier: usize, later: usize) -> bool {
-        let (earlier, later) = (&self.calls[earlier], &self.calls[later]);
+        let (earlier, later) = (self.calls[earlier], self.calls[later]);
         earlier.failed && later.failed && later.is_within(self.options.failure_window_ms, earlier)
     }
 
     /// Whether `later` can be an answer to a failure of `earlier`.
     pub fn follows_failure(&self, earlier: usize, later: usize) -> bool {
-        self.calls[later].follows_failure(self.options.failure_window_ms, &self.calls[earlier])
+        self.calls[later].follows_failure(self.options.failure_window_ms, self.calls[earlier])
     }
 
     pub fn change(&self, earlier: usize, later: usize) -> CallChange {
-        compare::call_change(&self.calls[earlier], &self.calls[later], self.options)
+        call_change(self.calls[earlier], self.calls[later], self.options)
     }
 
     /// Gives `visit` each chain of two calls or more. `predecessor` names the earlier call that a

@@ -3,12 +3,12 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use crate::record::SIMILAR;
+use crate::record::{CONTAINED, SIMILAR};
 use crate::value::Value;
 use crate::{Error, Result};
 
-const HIGHEST_COUNT: usize = 100;
-const LONGEST_PERIOD: usize = 16;
+const MAX_COUNT: usize = 100;
+const MAX_PERIOD: usize = 16;
 
 /// The windows and thresholds of the loop rules.
 #[derive(Clone, Copy, Debug, Deserialize, Tsify)]
@@ -48,7 +48,7 @@ impl Default for AnalyzeOptions {
             failure_window_ms: 600_000.0,
             repeat_window_ms: 120_000.0,
             similarity: SIMILAR,
-            containment: 0.75,
+            containment: CONTAINED,
         }
     }
 }
@@ -58,12 +58,12 @@ impl AnalyzeOptions {
     pub fn read(options: &Value<'_>) -> Result<Self> {
         let options: Self = options.typed()?;
         for (name, count, highest) in [
-            ("retryFailures", options.retry_failures, HIGHEST_COUNT),
-            ("nearDuplicateFailures", options.near_duplicate_failures, HIGHEST_COUNT),
-            ("thrashingFailures", options.thrashing_failures, HIGHEST_COUNT),
-            ("cycleRounds", options.cycle_rounds, HIGHEST_COUNT),
-            ("maxCyclePeriod", options.max_cycle_period, LONGEST_PERIOD),
-            ("repeatCalls", options.repeat_calls, HIGHEST_COUNT),
+            ("retryFailures", options.retry_failures, MAX_COUNT),
+            ("nearDuplicateFailures", options.near_duplicate_failures, MAX_COUNT),
+            ("thrashingFailures", options.thrashing_failures, MAX_COUNT),
+            ("cycleRounds", options.cycle_rounds, MAX_COUNT),
+            ("maxCyclePeriod", options.max_cycle_period, MAX_PERIOD),
+            ("repeatCalls", options.repeat_calls, MAX_COUNT),
         ] {
             require((2..=highest).contains(&count), name, &format!("from 2 to {highest}"))?;
         }
@@ -76,12 +76,12 @@ impl AnalyzeOptions {
     }
 
     /// The most calls that a rule must see before it finds anything.
-    pub(super) fn longest_pattern(&self) -> usize {
+    pub(in crate::analysis) fn longest_pattern(&self) -> usize {
         let failures = self.retry_failures.max(self.near_duplicate_failures).max(self.thrashing_failures);
         failures.max(self.repeat_calls).max(self.cycle_rounds * self.max_cycle_period)
     }
 }
 
-pub(super) fn require(holds: bool, option: &str, range: &str) -> Result<()> {
+pub fn require(holds: bool, option: &str, range: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::out_of_range(format!("{option} must be {range}"))) }
 }

@@ -1,30 +1,32 @@
 //! Counts calls, failures, waste and corrections, in all and for each tool.
 
+use std::cmp::Reverse;
+
 use rustc_hash::FxHashMap;
 
-use super::analyzer::{Names, Tools};
-use super::attempt::Attempt;
-use super::compare::differences;
-use super::order::{descending, sort_by};
-use super::rules::{Episode, Timeline};
-use super::{AnalysisSummary, CallChange, CorrectedArgument, Severity, ToolSummary};
+use super::table::{Row, Table};
+use super::{AnalysisSummary, CorrectedArgument, ToolSummary};
+use crate::analysis::rules::{CallChange, Episode, Severity, Timeline, differences};
 use crate::record::attributes::Status;
 
 /// The counts, with tools and arguments still by number.
 pub struct Tally {
     pub summary: AnalysisSummary,
     tools: Vec<ToolSummary<'static>>,
-    corrected: Vec<(u32, u32, CorrectedArgument<'static>)>,
-    /// From a tool and an argument to their place in `corrected`.
-    places: FxHashMap<u64, u32>,
+    /// By tool and argument.
+    corrected: FxHashMap<(u32, u32), CorrectedArgument<'static>>,
 }
 
 impl Tally {
-    pub fn new(tools: usize, summary: AnalysisSummary) -> Self {
-        Self { summary, tools: vec![ToolSummary::default(); tools], corrected: Vec::new(), places: Default::default() }
+    pub fn new(tools: usize) -> Self {
+        Self {
+            summary: AnalysisSummary::default(),
+            tools: vec![ToolSummary::default(); tools],
+            corrected: FxHashMap::default(),
+        }
     }
 
-    pub fn count_call(&mut self, call: &Attempt, scope: Result<u32, Option<Status>>) {
+    pub fn count_call(&mut self, Row { attempt: call, scope, .. }: &Row) {
         let (summary, tool) = (&mut self.summary, &mut self.tools[call.tool as usize]);
         summary.calls += 1;
         summary.failures += usize::from(call.failed);
@@ -47,14 +49,9 @@ impl Tally {
         if !timeline.follows_failure(previous, call) || timeline.change(previous, call) != CallChange::Similar {
             return;
         }
-        let (earlier, later) = (&timeline.calls[previous], &timeline.calls[call]);
+        let (earlier, later) = (timeline.calls[previous], timeline.calls[call]);
         for difference in differences(earlier, later, timeline.options).filter(|it| it.is_change()) {
-            let name = difference.argument.name;
-            let place = *self.places.entry(u64::from(later.tool) << 32 | u64::from(name)).or_insert_with(|| {
-                self.corrected.push((later.tool, name, CorrectedArgument::default()));
-                self.corrected.len() as u32 - 1
-            });
-            let (.., counts) = &mut self.corrected[place as usize];
+            let counts = self.corrected.entry((later.tool, difference.argument.name)).or_default();
             counts.corrections += 1;
             counts.resolved += usize::from(!later.failed);
         }
@@ -69,19 +66,18 @@ impl Tally {
         }
     }
 
-    pub fn tools<'a>(&self, tool_names: &'a Tools, argument_names: &'a Names) -> Vec<ToolSummary<'a>> {
+    pub fn tools<'a>(&self, table: &'a Table) -> Vec<ToolSummary<'a>> {
         let mut tools: Vec<ToolSummary<'a>> = self.tools.clone();
-        for (tool, name, counts) in &self.corrected {
-            let argument = argument_names.text(*name);
-            tools[*tool as usize].corrected.push(CorrectedArgument { argument, ..*counts });
+        for (&(tool, name), counts) in &self.corrected {
+            tools[tool as usize].corrected.push(CorrectedArgument { argument: &table.arguments[name].text, ..*counts });
         }
-        for (tool, (server, name)) in tools.iter_mut().zip(&tool_names.names) {
-            (tool.server, tool.tool) = (server.as_deref(), name);
-            sort_by(&mut tool.corrected, |it| [descending(it.corrections), descending(it.resolved)]);
+        for (summary, tool) in tools.iter_mut().zip(&table.tools.items) {
+            (summary.server, summary.tool) = (tool.server.as_deref(), &tool.name);
+            summary.corrected.sort_unstable_by_key(|it| (Reverse((it.corrections, it.resolved)), it.argument));
         }
         // A server may be named only by duplicate spans.
         tools.retain(|tool| tool.calls > 0);
-        sort_by(&mut tools, |it| [descending(it.wasted), descending(it.failures)]);
+        tools.sort_by_key(|tool| Reverse((tool.wasted, tool.failures)));
         tools
     }
 }

@@ -1,21 +1,19 @@
 //! A finding in words.
 
-use super::analyzer::Analyzer;
-use super::compare::differences;
-use super::rules::Episode;
-use super::{FindingKind, Severity};
+use super::table::Table;
+use crate::analysis::rules::{AnalyzeOptions, Episode, FindingKind, Severity, differences};
 
 /// A sentence names no more tools or arguments than this.
-const MOST_NAMES: usize = 5;
+const MAX_NAMES: usize = 5;
 
-pub fn describe(episode: &Episode, calls: &Analyzer) -> String {
-    let attempt = |position: usize| &calls.attempts[position];
-    let tool_of = |&position: &usize| calls.tools.text(attempt(position).tool);
+pub fn describe(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> String {
+    let attempt = |position: usize| table.attempt(position);
+    let tool_of = |&position: &usize| &*table.tool_of(position).name;
     let (tool, count) = (tool_of(&episode.calls[0]), episode.calls.len());
     let changed = || {
         let pairs = episode.calls.windows(2);
-        let all = pairs.flat_map(|pair| differences(attempt(pair[0]), attempt(pair[1]), &calls.options));
-        list(&mut all.filter(|it| it.is_change()).map(|it| calls.argument_names.text(it.argument.name)))
+        let all = pairs.flat_map(|pair| differences(attempt(pair[0]), attempt(pair[1]), options));
+        list(&mut all.filter(|it| it.is_change()).map(|it| &*table.arguments[it.argument.name].text))
     };
     let outcome = if attempt(episode.calls[count - 1]).failed { "that failed too" } else { "that worked" };
 
@@ -50,7 +48,7 @@ fn list(names: &mut dyn Iterator<Item = &str>) -> String {
         if distinct.contains(&name) {
             continue;
         }
-        if distinct.len() == MOST_NAMES {
+        if distinct.len() == MAX_NAMES {
             distinct.push("others");
             break;
         }

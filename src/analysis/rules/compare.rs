@@ -3,9 +3,8 @@
 use std::cmp::Ordering;
 use std::iter;
 
-use super::attempt::{Argument, Attempt, Role};
-use super::{AnalyzeOptions, ArgumentChangeKind as Change, CallChange};
-use crate::record::{Bitset, Comparison};
+use super::{AnalyzeOptions, Argument, ArgumentChangeKind as Change, Attempt, CallChange, Role};
+use crate::record::{Comparison, Similarity};
 
 /// What an argument weighs when a call is judged by how much of it stayed.
 const SETTING_WEIGHT: usize = 1;
@@ -59,16 +58,12 @@ fn difference<'a>(old: &'a Argument, new: &Argument, options: &AnalyzeOptions) -
         None => (Change::Unknown, None, 0),
         Some((before, after)) if before == after => (Change::Same, None, weight),
         Some(_) if !is_measurable => (Change::Different, None, weight),
-        Some(_) => match a.compare(b) {
-            scores if are_similar(a, b, &scores, options) => (Change::Similar, Some(scores), weight),
-            scores => (Change::Different, Some(scores), REPLACED_WEIGHT),
+        Some(_) => match a.compare_with(b, options.similarity, options.containment) {
+            scores if scores.verdict == Similarity::Different => (Change::Different, Some(scores), REPLACED_WEIGHT),
+            scores => (Change::Similar, Some(scores), weight),
         },
     };
     Difference { argument: old, change, comparison, weight }
-}
-
-fn are_similar(a: Bitset, b: Bitset, scores: &Comparison, options: &AnalyzeOptions) -> bool {
-    scores.estimate >= options.similarity || a.nests_with(b, options.containment)
 }
 
 /// Judges the call as a whole: it is similar if it keeps its target, and at least half its weight.

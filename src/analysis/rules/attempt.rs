@@ -3,9 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::num::NonZeroU64;
 
-use super::order::sort_by;
-use crate::record::Bitset;
-use crate::record::Name;
+use crate::record::{Bitset, Name};
 
 /// Tracers round a start down to the millisecond, so calls in sequence can seem to overlap by that.
 const CLOCK_STEP_MS: f64 = 1.0;
@@ -14,13 +12,13 @@ const CLOCK_STEP_MS: f64 = 1.0;
 const OTHER_TARGETS: [&str; 4] = ["number", "sku", "page", "offset"];
 
 /// Stands for a text or a value. Two that differ share one with a chance of 2⁻⁶⁴.
-pub type Mark = NonZeroU64;
+pub type Hash64 = NonZeroU64;
 
-/// The [`Mark`] of something public, or already hashed under a key.
-pub fn mark(of: impl Hash) -> Mark {
+/// The [`Hash64`] of something public, or already hashed under a key.
+pub fn hash(of: impl Hash) -> Hash64 {
     let mut hasher = DefaultHasher::new();
     of.hash(&mut hasher);
-    Mark::new(hasher.finish()).unwrap_or(Mark::MIN)
+    Hash64::new(hasher.finish()).unwrap_or(Hash64::MIN)
 }
 
 /// What an argument is to its call.
@@ -58,7 +56,7 @@ pub struct Argument {
     pub name: u32,
     pub role: Role,
     /// `None` when only its presence is known.
-    pub value: Option<Mark>,
+    pub value: Option<Hash64>,
     /// Empty when there is none.
     pub fingerprint: Bitset,
     /// Whether that is an `fpx`, which cannot be compared with an `fp`.
@@ -75,7 +73,7 @@ pub struct Attempt {
     /// How many more arguments it had, of which nothing is known.
     pub unrecorded: u32,
     /// Equal for equal calls. A call with an unknown argument equals no other, and has none.
-    pub identity: Option<Mark>,
+    pub identity: Option<Hash64>,
     pub failed: bool,
     /// Whether it is known, or must be assumed, to have returned what the last equal call did.
     pub same_result: bool,
@@ -87,7 +85,7 @@ pub struct Attempt {
 impl Attempt {
     /// A successful call at an unknown time.
     pub fn new(tool: u32, mut arguments: Vec<Argument>, unrecorded: u32) -> Self {
-        sort_by(&mut arguments, |argument| [argument.name.into(), 0]);
+        arguments.sort_by_key(|argument| argument.name);
         let attempt = Self {
             tool,
             arguments: arguments.into(),
@@ -98,13 +96,13 @@ impl Attempt {
             start: f64::NAN,
             end: f64::NAN,
         };
-        Self { identity: attempt.arguments_mark().map(|arguments| mark((tool, arguments))), ..attempt }
+        Self { identity: attempt.arguments_hash().map(|arguments| hash((tool, arguments))), ..attempt }
     }
 
     /// Equal for equal arguments, unless one is unknown.
-    pub fn arguments_mark(&self) -> Option<Mark> {
+    pub fn arguments_hash(&self) -> Option<Hash64> {
         let known = (self.unrecorded == 0).then_some(&self.arguments)?;
-        known.iter().try_fold(Mark::MIN, |so_far, it| Some(mark((so_far, it.name, it.value?))))
+        known.iter().try_fold(Hash64::MIN, |so_far, it| Some(hash((so_far, it.name, it.value?))))
     }
 
     /// Whether this began no more than `window_ms` after `earlier` ended.

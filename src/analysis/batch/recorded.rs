@@ -1,0 +1,116 @@
+//! Reads one call, as the host gives it.
+
+use crate::record::attributes::{
+    ARGUMENT, DROPPED, OTHER_STATUS, SCOPE_ID, SCOPE_KIND, SERVER, STATUS, Status, UNDECLARED,
+};
+use crate::record::{Record, find_prefix};
+use crate::value::Value;
+
+/// A well-formed call.
+pub struct RecordedCall<'a> {
+    pub server: Option<&'a str>,
+    pub tool: &'a str,
+    pub failed: bool,
+    /// Milliseconds, or NaN.
+    pub start: f64,
+    pub end: f64,
+    /// Empty when absent.
+    pub trace_id: &'a str,
+    pub span_id: &'a str,
+    pub parent_span_id: &'a str,
+    /// `None` if it did not pass through a fingerprinter.
+    pub records: Option<Records<'a>>,
+}
+
+impl<'a> RecordedCall<'a> {
+    /// `None` if a member that the rules rest on has the wrong type.
+    pub fn read(call: &'a Value<'a>) -> Option<Self> {
+        let time = |name| match call.get(name) {
+            Value::Null => Some(f64::NAN),
+            time => time.as_f64().map(|time| if time.is_finite() { time } else { f64::NAN }),
+        };
+        // An id of zeros is OpenTelemetry's word for none.
+        let id = |name| call.get(name).as_str().filter(|id| id.bytes().any(|digit| digit != b'0')).unwrap_or("");
+        let (start, attributes, failed) = (time("time")?, call.get("attributes"), call.get("failed"));
+        matches!(attributes, Value::Object(_) | Value::Null).then_some(())?;
+        matches!(failed, Value::Bool(_) | Value::Null).then_some(())?;
+        let records = Records::find(attributes);
+        let server = match call.get("server") {
+            Value::Null => records.and_then(|records| records.text(SERVER)),
+            server => Some(server.as_str()?).filter(|name| !name.is_empty()),
+        };
+        Some(Self {
+            server,
+            tool: call.get("tool").as_str()?,
+            failed: failed.is_true(),
+            start,
+            end: time("endTime")?.max(start),
+            trace_id: id("traceId"),
+            span_id: id("spanId"),
+            parent_span_id: id("parentSpanId"),
+            records,
+        })
+    }
+}
+
+/// The attributes of one call under its prefix.
+#[derive(Clone, Copy)]
+pub struct Records<'a> {
+    /// With its dot.
+    prefix: &'a str,
+    attributes: &'a Value<'a>,
+}
+
+impl<'a> Records<'a> {
+    fn find(attributes: &'a Value<'a>) -> Option<Self> {
+        let prefix = find_prefix(attributes.entries().iter().map(|(name, value)| (name.as_ref(), value)))?;
+        Some(Self { prefix, attributes })
+    }
+
+    pub fn prefix(self) -> &'a str {
+        self.prefix.strip_suffix('.').unwrap_or(self.prefix)
+    }
+
+    pub fn scope_id(self) -> Option<&'a str> {
+        self.text(SCOPE_ID)
+    }
+
+    pub fn scope_kind(self) -> Option<&'a str> {
+        self.text(SCOPE_KIND)
+    }
+
+    /// What the fingerprinter said of this call.
+    pub fn status(self) -> Status {
+        self.text(STATUS).or_else(|| self.text(OTHER_STATUS)).and_then(Status::parse).unwrap_or(Status::Error)
+    }
+
+    /// Each argument's name and record. A record that cannot be read still shows its presence.
+    pub fn arguments(self) -> impl Iterator<Item = (&'a str, Record)> {
+        let argument = |(key, value): (&'a str, _)| Some((key.strip_prefix(ARGUMENT)?, Record::read(value)));
+        self.members().filter_map(argument).map(|(name, record)| (name, record.unwrap_or_default()))
+    }
+
+    /// How many arguments have no record because they were undeclared or dropped.
+    pub fn unrecorded(self) -> u32 {
+        self.count(UNDECLARED).saturating_add(self.count(DROPPED))
+    }
+
+    /// Some backends turn every attribute into text. A count that cannot be read is not zero.
+    fn count(self, name: &str) -> u32 {
+        let read = |value: &Value<'_>| value.as_f64().map(|it| it as u32).or_else(|| value.as_str()?.parse().ok());
+        self.get(name).map_or(0, |value| read(value).unwrap_or(1))
+    }
+
+    fn text(self, name: &str) -> Option<&'a str> {
+        self.get(name)?.as_str().filter(|text| !text.is_empty())
+    }
+
+    fn get(self, name: &str) -> Option<&'a Value<'a>> {
+        self.members().find(|(key, _)| *key == name).map(|(_, value)| value)
+    }
+
+    fn members(self) -> impl Iterator<Item = (&'a str, &'a Value<'a>)> {
+        let entries = self.attributes.entries().iter().filter(|(_, value)| !value.is_null());
+        entries.filter_map(move |(key, value)| Some((key.strip_prefix(self.prefix)?, value)))
+    }
+}

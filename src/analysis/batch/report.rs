@@ -1,0 +1,117 @@
+//! The finished analysis. Its long lists are made as they are read, so that they are never held twice.
+
+use std::cmp::Reverse;
+
+use super::table::Table;
+use super::tally::Tally;
+use super::{AnalysisSummary, ArgumentChange, Finding, Scope, Step, ToolSummary, duplicates, sentences};
+use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Timeline, call_change, differences};
+
+/// What happened in the calls that an [`Analyzer`](super::Analyzer) took.
+pub struct Report {
+    table: Table,
+    options: AnalyzeOptions,
+    tally: Tally,
+    /// These three name calls by their position in the table.
+    scopes: Vec<Vec<usize>>,
+    /// The previous call of a call's tool, and the call.
+    steps: Vec<(usize, usize)>,
+    episodes: Vec<Episode>,
+}
+
+impl Report {
+    pub(super) fn new(table: Table, options: AnalyzeOptions, malformed: usize) -> Self {
+        let is_duplicate = duplicates::find(&table.rows);
+        let distinct = (0..table.rows.len()).filter(|&position| !is_duplicate[position]);
+        let mut tally = Tally::new(table.tools.items.len());
+        distinct.clone().for_each(|position| tally.count_call(&table.rows[position]));
+        (tally.summary.duplicates, tally.summary.malformed) = (table.rows.len() - tally.summary.calls, malformed);
+
+        let scopes = table.by_scope(distinct);
+        let (mut steps, mut episodes) = (Vec::new(), Vec::new());
+        for scope in &scopes {
+            let timeline = Timeline::new(scope.iter().map(|&position| table.attempt(position)), &options);
+            for call in 0..scope.len() {
+                let Some(previous) = timeline.previous_of_tool(call) else { continue };
+                tally.count_step(&timeline, previous, call);
+                steps.push((scope[previous], scope[call]));
+            }
+            for mut episode in rules::episodes(&timeline) {
+                tally.count_waste(&timeline, &episode);
+                episode.calls.iter_mut().for_each(|call| *call = scope[*call]);
+                episodes.push(episode);
+            }
+        }
+        episodes.sort_by_key(|episode| Reverse(episode.severity));
+        Self { table, options, tally, scopes, steps, episodes }
+    }
+
+    /// What became of the calls.
+    pub fn summary(&self) -> AnalysisSummary {
+        self.tally.summary
+    }
+
+    /// Every tool, by wasted calls, then failures, then first appearance.
+    pub fn tools(&self) -> Vec<ToolSummary<'_>> {
+        self.tally.tools(&self.table)
+    }
+
+    /// The findings after the first `skip`: by severity, then scope, then time.
+    pub fn findings(&self, skip: usize) -> impl Iterator<Item = Finding<'_>> {
+        let table = &self.table;
+        self.episodes.iter().skip(skip).map(move |episode| {
+            let (first, last) = (episode.calls[0], episode.calls[episode.calls.len() - 1]);
+            let is_reaction = matches!(episode.kind, FindingKind::Correction | FindingKind::NewAttempt);
+            Finding {
+                kind: episode.kind,
+                severity: episode.severity,
+                server: table.tool_of(first).server.as_deref(),
+                tool: &table.tool_of(first).name,
+                scope_id: table.scope_of(first).map_or("", |scope| &scope.id),
+                calls: self.indexes(&episode.calls),
+                message: sentences::describe(episode, table, &self.options),
+                resolved: is_reaction.then_some(!table.attempt(last).failed),
+                period: (episode.kind == FindingKind::Cycle).then_some(episode.period),
+            }
+        })
+    }
+
+    /// The steps after the first `skip`: by scope, then time.
+    pub fn steps(&self, skip: usize) -> impl Iterator<Item = Step<'_>> {
+        let Self { table, options, .. } = self;
+        self.steps.iter().skip(skip).map(move |&(previous, call)| {
+            let (earlier, later) = (table.attempt(previous), table.attempt(call));
+            let arguments = differences(earlier, later, options).map(|difference| ArgumentChange {
+                name: &table.arguments[difference.argument.name].text,
+                change: difference.change,
+                comparison: difference.comparison,
+            });
+            Step {
+                server: table.tool_of(call).server.as_deref(),
+                call: table.rows[call].index,
+                previous: table.rows[previous].index,
+                change: call_change(earlier, later, options),
+                follows_failure: later.follows_failure(options.failure_window_ms, earlier),
+                unrecorded: earlier.unrecorded.max(later.unrecorded),
+                arguments: arguments.collect(),
+            }
+        })
+    }
+
+    /// The scopes after the first `skip`, by first appearance.
+    pub fn scopes(&self, skip: usize) -> impl Iterator<Item = Scope<'_>> {
+        self.scopes.iter().skip(skip).filter_map(|calls| {
+            let scope = self.table.scope_of(calls[0])?;
+            Some(Scope {
+                id: &scope.id,
+                kind: scope.kind.as_deref(),
+                prefix: &scope.prefix,
+                calls: self.indexes(calls),
+            })
+        })
+    }
+
+    fn indexes(&self, positions: &[usize]) -> Vec<usize> {
+        positions.iter().map(|&position| self.table.rows[position].index).collect()
+    }
+}
