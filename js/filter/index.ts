@@ -1,3 +1,4 @@
+export type { SearchAnswer, SearchTool, SearchToolOptions } from "./search/types.js";
 export {
   createSemanticToolFilter,
   type SemanticToolFilter,

@@ -17,6 +17,7 @@ import {
 import { checkIds } from "./patterns.js";
 import { checkQuery, readQuery } from "./query.js";
 import { AMONG } from "./search/among.js";
+import { createSearchTool } from "./search/search-tool.js";
 import { createToolFilter, type Selector } from "./tool-filter.js";
 import type { SelectOptions, ToolIndex, ToolIndexOptions, ToolQuery, ToolSelection } from "./types.js";
 
@@ -77,7 +78,7 @@ export async function createToolIndex<Tool>(
     report,
   };
 
-  return {
+  const index: ToolIndex<Tool> = {
     get tools() {
       return living.tools;
     },
@@ -103,6 +104,8 @@ export async function createToolIndex<Tool>(
       return createToolFilter(selector, { ...options });
     },
 
+    searchTool: (options = {}) => createSearchTool({ catalog: () => living.catalog, rank: index.rank }, options),
+
     async update(tools, options = {}) {
       checkUpdateOptions(options);
       await living.update(tools, options);
@@ -127,4 +130,5 @@ export async function createToolIndex<Tool>(
     [AMONG]: true,
     [dispose]: () => living.dispose(),
   } as ToolIndex<Tool>;
+  return index;
 }

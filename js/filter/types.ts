@@ -1,6 +1,7 @@
 import type { SelectLimits, SlotMatch } from "../generated/types.js";
 import type { OnError } from "../host/report.js";
 import type { ToolList } from "../host/tools.js";
+import type { SearchTool, SearchToolOptions } from "./search/types.js";
 
 /**
  * Turns texts into vectors, one for each text and in the same order. `kind` is for models that
@@ -127,6 +128,8 @@ export interface ToolIndex<Tool = unknown, Name extends string = string> {
   select(query: ToolQuery, options?: SelectOptions<Tool>): Promise<ToolSelection<Tool, Name>>;
   /** `select` as a per-tool predicate. It keeps a tool that the index lacks, unless `never` or `only` rules it out. */
   toolFilter(options?: SelectOptions<Tool>): ToolFilter;
+  /** A tool with which the model finds those that it was not offered. */
+  searchTool(options?: SearchToolOptions<Tool>): SearchTool<Tool, Name>;
   /** Replaces the catalog, embedding only what is new or changed. Until it resolves, the old one answers. */
   update(tools: ToolList<Tool>, options?: UpdateOptions): Promise<void>;
   /** Moves tools toward a query that led to their use. Unknown ids are ignored. */

@@ -1,9 +1,11 @@
 import { AMONG } from "../../../filter/search/among.js";
+import { find, LISTING_PAGE_SIZE, type SearchSource, toAnswer } from "../../../filter/search/find.js";
+import { readRequest } from "../../../filter/search/request.js";
 import { type SharedWork, share } from "../../../host/shared-work.js";
 import { readHeading, readTool } from "../../../host/tools.js";
 import type { SearchIndex } from "../../types.js";
 import type { Tool } from "../../wire/pager.js";
-import { queryOf, type ToolNames } from "./tools.js";
+import type { ToolNames } from "./tools.js";
 
 /** The listed tools that stay in an index of the user's own making, besides the caller's. */
 const MAX_ADDED_TOOLS = 4096;
@@ -11,6 +13,7 @@ const MAX_ADDED_TOOLS = 4096;
 export interface SearchSettings extends ToolNames {
   limit: number;
   minCosine?: number | undefined;
+  unavailable?: (() => readonly string[] | Promise<readonly string[]>) | undefined;
   /** A tool as the caller is to see it. */
   shown?(tool: Tool): Tool;
 }
@@ -30,27 +33,34 @@ export async function answerSearch(
   index: SearchIndex,
   tools: readonly Tool[],
   args: unknown,
-  { limit, minCosine, searchTool, shown = (tool) => tool }: SearchSettings,
+  { limit, minCosine, searchTool, unavailable, shown = (tool) => tool }: SearchSettings,
 ): Promise<SearchReply> {
-  const query = queryOf(args);
-  if (query === undefined) return { text: `${searchTool} needs a "query", as text.`, isError: true };
-  const found = await rankListed(index, tools, query, { limit, ...(minCosine !== undefined && { minCosine }) });
-  const definitions = found.map(shown).map(({ name, description, inputSchema, annotations }) => {
+  const request = readRequest(args);
+  if (typeof request === "string") return { text: `${searchTool} ${request}`, isError: true };
+  const source: SearchSource<Tool> = {
+    tools,
+    rank: (query, limit) => rankListed(index, tools, query, { limit, minCosine }),
+    unavailable: (await unavailable?.()) ?? [],
+    limit,
+    listingPageSize: LISTING_PAGE_SIZE,
+  };
+  const text = toAnswer(await find(source, request), (tool) => {
+    const { name, description, inputSchema, annotations } = shown(tool);
     return { name, description, inputSchema, annotations };
   });
-  const text = JSON.stringify({ tools: definitions });
   return { text, structuredContent: JSON.parse(text) };
 }
 
 /** The listed tools that match, best first. */
-async function rankListed(index: SearchIndex, tools: readonly Tool[], query: string, limits: object): Promise<Tool[]> {
+async function rankListed(index: SearchIndex, tools: readonly Tool[], query: string, limits: object) {
   const byName = toolsByName.get(tools) ?? new Map(tools.map((tool) => [tool.name, tool]));
   toolsByName.set(tools, byName);
-  const matches: { name?: string; tool: unknown }[] =
+  const matches: { name?: string; tool: unknown; weak?: true }[] =
     AMONG in index
       ? await index.rank(query, { ...limits, [AMONG]: tools })
       : await inTurn(index, () => rankByUpdating(index, tools, query, limits));
-  return [...new Set(matches.flatMap(({ name, tool }) => byName.get(name ?? readHeading(tool).name) ?? []))];
+  const found = new Map(matches.map(({ name, tool, weak }) => [byName.get(name ?? readHeading(tool).name), weak]));
+  return [...found].flatMap(([item, weak]) => (item ? [{ item, weak }] : []));
 }
 
 /** For an index of the user's own making, which has no views: the caller's definitions replace their namesakes. */

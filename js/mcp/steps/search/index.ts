@@ -70,7 +70,9 @@ export function createSearchMode(server: unknown, options: SearchOptions, settin
     if (tools.some(isTaken)) settings.warnOnce("a tool has the name of search.searchTool or search.callTool");
     const direct = tools.filter((tool) => !isTaken(tool) && (pinned.includes(tool.name) || needsDirectCall(tool)));
     const { nextCursor: _nextCursor, ...rest } = result ?? {};
-    return { result: { ...rest, tools: [...[...direct, searchToolOf(names)].map(shown), callToolOf(names, tools)] } };
+    return {
+      result: { ...rest, tools: [...[...direct, searchToolOf(names, tools)].map(shown), callToolOf(names, tools)] },
+    };
   }
 
   async function search(request: Request, extra: Extra | undefined, recorder: Recorder): Promise<Answer> {

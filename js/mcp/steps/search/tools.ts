@@ -1,22 +1,16 @@
+import { defineSearch } from "../../../filter/search/definition.js";
 import { fieldsOf } from "../../wire/messages.js";
 import type { Tool } from "../../wire/pager.js";
-
-const MOST_QUERY_CHARACTERS = 1000;
 
 export interface ToolNames {
   searchTool: string;
   callTool: string;
 }
 
-export function searchToolOf({ searchTool, callTool }: ToolNames): Tool {
-  const query = { type: "string", description: "What you want to do, in a few words, or a tool's exact name." };
+export function searchToolOf({ searchTool, callTool }: ToolNames, behind: readonly Tool[] = []): Tool {
   return {
-    name: searchTool,
+    ...defineSearch(searchTool, `It gives each tool's input schema: run one with ${callTool}.`, behind),
     title: "Search tools",
-    description:
-      "Finds more of this server's tools, and gives the name, description and input schema of each. " +
-      `Run one with ${callTool}.`,
-    inputSchema: { type: "object", properties: { query }, required: ["query"] },
     annotations: { readOnlyHint: true, openWorldHint: false },
   };
 }
@@ -41,11 +35,6 @@ export function callToolOf({ searchTool, callTool }: ToolNames, behind: readonly
     inputSchema: { type: "object", properties, required: ["name"] },
     annotations: { readOnlyHint: isReadOnly, destructiveHint: !isReadOnly },
   };
-}
-
-export function queryOf(args: unknown): string | undefined {
-  const { query } = fieldsOf(args);
-  return typeof query === "string" ? query.slice(0, MOST_QUERY_CHARACTERS) : undefined;
 }
 
 /**

@@ -1,0 +1,106 @@
+// A search in the shapes of Anthropic's and OpenAI's own, whose APIs load a found tool without losing the prompt cache.
+
+import { property, readTool } from "../../host/tools.js";
+import type { Entry } from "../entries.js";
+import type { SearchDefinition } from "./definition.js";
+import { type Finds, summarize, toAnswer } from "./find.js";
+import type { AnthropicSearch, AnthropicTool, OpenAiFunction, OpenAiNamespace, OpenAiSearch } from "./types.js";
+
+/** What the two shapes need of a search tool. */
+export interface Searcher<Tool> {
+  definition(): SearchDefinition;
+  entries(): readonly Entry<Tool>[];
+  /** Text says what is wrong with the arguments. */
+  find(args: unknown, listingPageSize?: number): Promise<Finds<Entry<Tool>> | string>;
+  limit: number;
+}
+
+const NO_ARGUMENTS = { type: "object", properties: {} } as const;
+
+export function forAnthropic<Tool>(searcher: Searcher<Tool>): AnthropicSearch {
+  return {
+    get tools() {
+      const { name, description, inputSchema } = searcher.definition();
+      return [{ name, description, input_schema: inputSchema }, ...searcher.entries().map(deferred)];
+    },
+
+    async answer({ id, input }) {
+      const result = { type: "tool_result", tool_use_id: id } as const;
+      const finds = await searcher.find(input);
+      if (typeof finds === "string") return { ...result, content: finds, is_error: true };
+      if (finds.tools.length > 0 && !finds.weak && !finds.isListing) {
+        return { ...result, content: finds.tools.map(({ name }) => ({ type: "tool_reference", tool_name: name })) };
+      }
+      // A result is references or text. So weak matches are named, and not loaded.
+      const note = finds.weak ? `${finds.note} To use one of these, get it by "names".` : finds.note;
+      return { ...result, content: toAnswer({ ...finds, ...(note && { note }) }, summaryOf) };
+    },
+  };
+}
+
+export function forOpenAi<Tool>(searcher: Searcher<Tool>): OpenAiSearch {
+  return {
+    get definition() {
+      const { description, inputSchema } = searcher.definition();
+      return { type: "tool_search", execution: "client", description, parameters: inputSchema } as const;
+    },
+
+    async answer(call) {
+      // This answer has no place for text, so a listing has whole definitions too, and as few as a search.
+      const finds = await searcher.find(call.arguments, searcher.limit);
+      const tools = typeof finds === "string" ? [] : inNamespaces(finds);
+      return { type: "tool_search_output", call_id: call.call_id ?? null, execution: "client", tools };
+    },
+  };
+}
+
+export function summaryOf({ name, sent }: Entry<unknown>): ReturnType<typeof summarize> {
+  return summarize({ name, description: property(sent, "description") });
+}
+
+/** A tool that is in Anthropic's shape keeps its other settings, but for one that a deferred tool may not have. */
+function deferred(entry: Entry<unknown>): AnthropicTool {
+  const isBuiltIn = /_\d{8}$/.test(String(property(entry.tool, "type")));
+  if (isBuiltIn || property(entry.tool, "input_schema")) {
+    const { cache_control: _, ...own } = entry.tool as AnthropicTool & { cache_control?: unknown };
+    return { ...own, name: entry.name, defer_loading: true };
+  }
+  const { schema, ...heading } = wholeOf(entry);
+  return { ...heading, input_schema: { ...schema, type: "object" }, defer_loading: true };
+}
+
+function inNamespaces({ tools, weak }: Finds<Entry<unknown>>): (OpenAiFunction | OpenAiNamespace)[] {
+  const outermost = new Map<unknown, OpenAiFunction | OpenAiNamespace>();
+  for (const entry of tools) {
+    const { group } = entry;
+    const found = asFunction(entry);
+    if (weak) found.description = `(A weak match for the search.) ${found.description ?? ""}`.trim();
+    if (group?.namespace) {
+      const members = (outermost.get(group) as OpenAiNamespace | undefined)?.tools ?? [];
+      const description = String(group.namespace.description ?? "");
+      outermost.set(group, { type: "namespace", name: group.name, description, tools: [...members, found] });
+    } else {
+      outermost.set(entry, found);
+    }
+  }
+  return [...outermost.values()];
+}
+
+/** A tool that is in the shape of the Responses API keeps its other settings. */
+function asFunction(entry: Entry<unknown>): OpenAiFunction {
+  const { tool } = entry;
+  const isOwnShape = ["function", "custom"].includes(String(property(tool, "type"))) && property(tool, "name");
+  // The tools of the Agents SDK look the same, and have methods.
+  if (isOwnShape && !Object.values(tool as object).some((value) => typeof value === "function")) {
+    return { ...(tool as OpenAiFunction), defer_loading: true };
+  }
+  const { schema, ...heading } = wholeOf(entry);
+  const strict = property(property(tool, "function") ?? tool, "strict") === true;
+  return { type: "function", ...heading, parameters: schema, strict, defer_loading: true };
+}
+
+function wholeOf({ name, tool }: Entry<unknown>) {
+  const { description, inputSchema } = readTool(tool);
+  const schema = (typeof inputSchema === "object" && inputSchema) || NO_ARGUMENTS;
+  return { name, ...(typeof description === "string" && { description }), schema: schema as Record<string, unknown> };
+}

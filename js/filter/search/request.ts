@@ -1,0 +1,48 @@
+// The arguments of a search, as models really send them.
+
+import { property } from "../../host/tools.js";
+
+const MAX_QUERY_LENGTH = 1000;
+const MAX_NAMES = 20;
+
+export interface SearchRequest {
+  /** Empty to list tools. */
+  query: string;
+  group: string | undefined;
+  names: string[];
+  page: number;
+}
+
+/** Text says what is wrong, for the model to act on. */
+export function readRequest(given: unknown): SearchRequest | string {
+  const args = parsedIfJson(given);
+  // Models that must fill in every argument send null, or empty text, for those that they do not mean.
+  const [query, group, named, page] = ["query", "group", "names", "page"].map(
+    (key) => property(args, key) ?? undefined,
+  );
+  const names = [parsedIfJson(named) || []].flat().filter((name) => name !== "");
+  const pageNumber = Number(page || 1);
+  const isAsked = query !== undefined || group || names.length > 0;
+  if (!isAsked || !isTextOrAbsent(query)) return 'needs a "query", as text. "*" lists every tool.';
+  if (!isTextOrAbsent(group)) return 'needs "group" as text.';
+  if (names.length > MAX_NAMES || !names.every((name) => typeof name === "string")) {
+    return `needs "names" as a list of at most ${MAX_NAMES} names.`;
+  }
+  if (!Number.isSafeInteger(pageNumber) || pageNumber < 1) return 'needs "page" as a whole number from 1.';
+  const words = query?.slice(0, MAX_QUERY_LENGTH).trim() ?? "";
+  return { query: words === "*" ? "" : words, group: group?.trim() || undefined, names, page: pageNumber };
+}
+
+/** An object or array that a model sent as JSON text, or else the value as it came. */
+export function parsedIfJson(value: unknown): unknown {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+function isTextOrAbsent(value: unknown): value is string | undefined {
+  return value === undefined || typeof value === "string";
+}

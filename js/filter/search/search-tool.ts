@@ -1,0 +1,96 @@
+import { checkCallbacks, checkOptions, mustBe } from "../../host/options.js";
+import { type Catalog, hiddenAmong } from "../catalog.js";
+import type { Entry } from "../entries.js";
+import { checkSelectOptions, RANK_OPTIONS } from "../options.js";
+import type { RankOptions, ToolMatch } from "../types.js";
+import { defineSearch } from "./definition.js";
+import { type Finds, find, LISTING_PAGE_SIZE, toAnswer } from "./find.js";
+import { forAnthropic, forOpenAi, type Searcher, summaryOf } from "./providers.js";
+import { readRequest } from "./request.js";
+import type { SearchAnswer, SearchTool, SearchToolOptions } from "./types.js";
+
+const MAX_FOUND = 32;
+
+/** What a search tool needs of its index. */
+export interface Searched<Tool> {
+  catalog(): Catalog<Tool>;
+  rank(query: string, options: RankOptions<Tool>): Promise<(ToolMatch<Tool> & { weak?: true })[]>;
+}
+
+export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToolOptions<Tool>): SearchTool<Tool> {
+  checkOptions(options);
+  const { name = "search_tools", limit = 5, unavailable, ...rules } = options;
+  checkSelectOptions(rules, RANK_OPTIONS);
+  checkCallbacks({ unavailable });
+  if (typeof name !== "string" || name === "") throw mustBe("name", "a tool name", name);
+  if (!Number.isInteger(limit) || limit < 1) throw new RangeError("toolsift: limit must be a whole number from 1");
+  let found: string[] = [];
+
+  /** An index may hold the search tool too, so that `select` can offer it. */
+  function entries(): readonly Entry<Tool>[] {
+    const { entries, finder } = index.catalog();
+    const hidden = hiddenAmong(finder, entries.length, rules);
+    if (hidden.length === 0 && !finder.lookUp(name)) return entries;
+    return entries.filter((entry, slot) => !hidden[slot] && entry.name !== name);
+  }
+
+  async function rank(query: string, count: number | undefined, among: readonly Entry<Tool>[]) {
+    // One more, in case the search tool finds itself.
+    const matches = await index.rank(query, { ...rules, ...(count && { limit: count + 1 }) });
+    const byId = new Map(among.map((entry) => [entry.id, entry]));
+    const byTool = new Map(among.map((entry) => [entry.tool, entry]));
+    return matches.flatMap(({ id, tool, weak }) => {
+      // Ids may be shared, and after an update the objects are others.
+      const item = [byTool.get(tool), byId.get(id)].find((entry) => entry?.id === id);
+      return item ? [{ item, weak }] : [];
+    });
+  }
+
+  const searcher: Searcher<Tool> = {
+    limit,
+    entries,
+    definition: () => defineSearch(name, "You can call what it finds at your next step.", entries()),
+    async find(args, listingPageSize = LISTING_PAGE_SIZE) {
+      const request = readRequest(args);
+      if (typeof request === "string") return `${name} ${request}`;
+      const down = (await unavailable?.()) ?? [];
+      const tools = entries();
+      const finds = await find(
+        { tools, unavailable: down, limit, listingPageSize, rank: (query, count) => rank(query, count, tools) },
+        request,
+      );
+      found = [...new Set([...offered(finds).map(({ id }) => id), ...found])].slice(0, MAX_FOUND);
+      return finds;
+    },
+  };
+
+  return {
+    get definition() {
+      return searcher.definition();
+    },
+    get found() {
+      return [...found];
+    },
+    run: async (args) => answerOf(await searcher.find(args)),
+    anthropic: forAnthropic(searcher),
+    openai: forOpenAi(searcher),
+  };
+}
+
+function offered<Tool>({ tools, isListing }: Finds<Entry<Tool>>): Entry<Tool>[] {
+  return isListing ? [] : tools;
+}
+
+function answerOf<Tool>(finds: Finds<Entry<Tool>> | string): SearchAnswer<Tool> {
+  if (typeof finds === "string") return { text: finds, tools: [], names: [], ids: [], isError: true };
+  const { weak, nextPage } = finds;
+  const entries = offered(finds);
+  return {
+    text: toAnswer(finds, summaryOf),
+    tools: entries.map(({ tool }) => tool),
+    names: entries.map(({ name }) => name),
+    ids: entries.map(({ id }) => id),
+    ...(weak && { weak }),
+    ...(nextPage && { nextPage }),
+  };
+}
