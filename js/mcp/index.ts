@@ -1,4 +1,6 @@
-export { type ClientIndex, indexClient, type McpClient } from "./client-index.js";
+export type { ClientIndex } from "./clients/following.js";
+export { indexClient, type McpClient } from "./clients/index-client.js";
+export { type ClientsIndex, indexClients, type ToolRoute } from "./clients/index-clients.js";
 export { instrument } from "./instrument.js";
 export type {
   CallContext,

@@ -124,3 +124,41 @@ for (const sdk of sdks) {
     });
   });
 }
+
+for (const { name, sdk, serve } of setups) {
+  test(`${name}: a list that expires is read again, and not before`, async (t) => {
+    t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+    let tools = [tool("old_tool")];
+    const list = t.mock.fn(() => ({ tools, ttlMs: 5000 }));
+    function factory() {
+      const server = new sdk.McpServer({ name: "silent", version: "1" });
+      server.server.registerCapabilities({ tools: {} });
+      server.server.setRequestHandler(sdk.methods.list, list);
+      return server;
+    }
+    const index = await indexClient(await (await serve(t, factory)).connect());
+    tools = [tool("new_tool")];
+    assert.deepEqual(namesOf(await index.rank("tool")), ["old_tool"]);
+    t.mock.timers.tick(5000);
+    const answers = await Promise.all([index.rank("tool"), index.rank("tool")]);
+    assert.deepEqual([namesOf(answers.flat()), list.mock.callCount()], [["new_tool", "new_tool"], 2]);
+  });
+}
+
+for (const sdk of sdks) {
+  test(`${sdk.name}: while a list hangs the old one answers, and the new one counts when it comes`, async (t) => {
+    let [list, release] = [() => ({ tools: [tool("old_tool")] })];
+    const errors = [];
+    const server = handlerServer(sdk, { list: () => list() });
+    const index = await indexClient(await join(t, sdk, server), { onError: ({ message }) => errors.push(message) });
+    list = () => new Promise((resolve) => (release = resolve));
+    await server.server.sendToolListChanged();
+    assert.deepEqual(namesOf(await index.rank("tool")), ["old_tool"]);
+    assert.deepEqual(errors, ["toolsift: tools/list is slow, and queries do not wait for it"]);
+
+    const nextTurn = new Promise((resolve) => setImmediate(resolve, []));
+    assert.deepEqual(namesOf(await Promise.race([index.rank("tool"), nextTurn])), ["old_tool"]);
+    release({ tools: [tool("new_tool")] });
+    await until(async () => (await index.rank("new")).length === 1);
+  });
+}
