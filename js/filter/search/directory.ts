@@ -35,6 +35,16 @@ export function directoryOf<Item extends Searchable>(tools: readonly Item[]): Ma
   return directory as Map<string, Item[]>;
 }
 
+/** A server's tools, or all that have a topic's word in their names, wherever the directory files them. */
+export function membersOf<Item extends Searchable>(tools: readonly Item[], group: string): Item[] | undefined {
+  const directory = directoryOf(tools);
+  const wanted = group.toLowerCase();
+  const filed = directory.get(group) ?? [...directory].find(([name]) => name.toLowerCase() === wanted)?.[1];
+  if (filed?.some(serverOf) || wanted === OTHER) return filed;
+  const members = tools.filter((tool) => wordsOf(tool).includes(singular(wanted)));
+  return members.length > 0 ? members : filed;
+}
+
 /** The words that the names of these tools have, commonest first, with how many names have each. */
 export function wordCounts(tools: readonly Searchable[]): Map<string, number> {
   const counts = new Map<string, number>();

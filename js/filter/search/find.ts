@@ -1,7 +1,7 @@
 // Answers one search, for `index.searchTool()` and for a server's search mode alike.
 
 import { groupsWithin, label } from "./definition.js";
-import { directoryOf, type Searchable } from "./directory.js";
+import { membersOf, type Searchable } from "./directory.js";
 import type { SearchRequest } from "./request.js";
 
 /** Tools on a page that has their names and summaries only. */
@@ -73,12 +73,6 @@ async function lookUp<Item extends Searchable>(source: SearchSource<Item>, reque
   const members = group === undefined ? source.tools : membersOf(source.tools, group);
   if (members) return query ? search(source, members, query, page) : list(source, members, page);
   return { tools: [], note: `There is no such group. There are: ${groupsWithin(source.tools, MAX_GROUPS_BYTES)}.` };
-}
-
-function membersOf<Item extends Searchable>(tools: readonly Item[], group: string): Item[] | undefined {
-  const directory = directoryOf(tools);
-  const spellings = [group.toLowerCase(), group.toLowerCase().replace(/s$/, "")];
-  return directory.get(group) ?? [...directory].find(([name]) => spellings.includes(label(name).toLowerCase()))?.[1];
 }
 
 function byName<Item extends Searchable>(tools: readonly Item[], names: string[]): Finds<Item> {

@@ -36,11 +36,12 @@ test("the model can list everything or one group, keep to a group, and ask by na
   const { tools } = await answer({ group: "Wiki", query: null, names: null, page: null });
   assert.deepEqual([tools.length, tools[0].description, search.found], [9, "create a wiki page.", []]);
   assert.deepEqual(namesOf((await answer({ group: "wiki", query: "create" })).tools), ["wiki_create"]);
+  assert.deepEqual(namesOf((await answer({ group: "files", query: "write" })).tools), ["write_file"]);
   assert.match((await answer({ group: "mail" })).note, /no such group.*wiki \(9\), file \(3\)/);
 
   const named = await answer('{"names": ["wiki_rate", "wiki_eat"]}');
   assert.deepEqual([namesOf(named.tools), named.note], [["wiki_rate"], 'No tool is called wiki_eat. Try a "query".']);
-  assert.deepEqual(search.found, ["wiki_rate", "wiki_create"]);
+  assert.deepEqual(search.found, ["wiki_rate", "write_file", "wiki_create"]);
 });
 
 test("`never` and `only` hold for every way of asking, and for the description", async () => {
