@@ -1,6 +1,3 @@
-import type { Side } from "../mcp/sdk/protocol.js";
-import type { TracedCall } from "../mcp/types.js";
-import type { Fields } from "../mcp/wire/messages.js";
 import {
   type Attributes,
   activeContext,
@@ -11,33 +8,46 @@ import {
   type Tracer,
   withSpan,
 } from "../otel/api.js";
+import type { TracedCall } from "./types.js";
 
-const SPAN_KIND = { server: 1, client: 2 };
+const SPAN_KIND = { internal: 0, server: 1, client: 2 };
 const STATUS_ERROR = 2;
 const NO_TRACE = "0".repeat(32);
+
+/** What an adapter's conventions say of a call's span. */
+export interface SpanPlan {
+  /** What the span's name has before the tool's. */
+  operation: string;
+  kind: keyof typeof SPAN_KIND;
+  attributes: Attributes;
+  /** Holds the caller's trace context, if that came with the call. */
+  carrier?: Record<string, unknown> | undefined;
+}
 
 /** A call's span, whoever started it. */
 export interface CallSpan {
   span: Span;
-  /** Where the call is to run. The SDK sees to that for a span of its own. */
+  /** Where the call is to run. Another library sees to that for a span of its own. */
   context?: Context;
   parentSpanId: string | undefined;
+  end(time: number | undefined): void;
 }
 
-/** Starts a span by the OpenTelemetry conventions for MCP. */
-export function startSpan(tracer: Tracer, side: Side, tool: string, attributes: Attributes, meta?: Fields): CallSpan {
+export function startSpan(tracer: Tracer, tool: string, { operation, kind, attributes, carrier }: SpanPlan): CallSpan {
   const ambient = activeContext();
-  const parent = extract(ambient, meta);
+  const parent = extract(ambient, carrier);
   const ambientSpan = spanIn(ambient);
   const parentSpan = spanIn(parent);
   // The caller's span is the parent, and that of the transport, such as an HTTP request's, a link.
   const links = ambientSpan && ambientSpan !== parentSpan ? [{ context: ambientSpan.spanContext() }] : [];
-  const span = tracer.startSpan(`tools/call ${tool}`, { kind: SPAN_KIND[side], attributes, links }, parent);
-  return { span, context: withSpan(parent, span), parentSpanId: parentSpan?.spanContext().spanId };
+  const all = Object.assign({ "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": tool }, attributes);
+  const span = tracer.startSpan(`${operation} ${tool}`, { kind: SPAN_KIND[kind], attributes: all, links }, parent);
+  const parentSpanId = parentSpan?.spanContext().spanId;
+  return { span, context: withSpan(parent, span), parentSpanId, end: (time) => span.end(time) };
 }
 
-/** Takes over the active span, which the SDK would end before the outcome reaches the transport. */
-export function adoptActiveSpan(): (CallSpan & { release(): void }) | undefined {
+/** Takes over the active span, which its maker would end before the outcome is known here. */
+export function adoptActiveSpan(): CallSpan | undefined {
   const span = spanIn(activeContext());
   if (!span) return undefined;
   const { end } = span;
@@ -45,8 +55,9 @@ export function adoptActiveSpan(): (CallSpan & { release(): void }) | undefined 
   return {
     span,
     parentSpanId: span.parentSpanContext?.spanId ?? span.parentSpanId,
-    release() {
+    end(time) {
       span.end = end;
+      span.end(time);
     },
   };
 }

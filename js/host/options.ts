@@ -26,3 +26,9 @@ export function checkCallbacks(callbacks: Record<string, unknown>): void {
     if (callback !== undefined && typeof callback !== "function") throw mustBe(name, "a function", callback);
   }
 }
+
+/** Throws unless the option has this method. */
+export function checkMethod(name: string, value: unknown, method: string, expected: string): void {
+  const found = (value as Record<string, unknown> | null | undefined)?.[method];
+  if (typeof found !== "function") throw mustBe(name, expected, value);
+}

@@ -1,12 +1,24 @@
-import { type Instrumented, listen } from "./relay/connection.js";
-import { tap } from "./relay/link.js";
-import { onTransport, protocolOf } from "./sdk/protocol.js";
-import { readSettings } from "./settings.js";
-import { createSearchMode } from "./steps/search/index.js";
+import { CALL_OPTIONS, type CallSettings, checkCallOptions, ownerOf, settingsOf } from "../calls/settings.js";
+import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
+import { callerOf } from "./caller.js";
+import { type Relay, RelayedConnection } from "./relay/connection.js";
+import { ListCache } from "./relay/list-cache.js";
+import type { Side, Step } from "./relay/types.js";
+import { attach, isAttached } from "./sdk/attach.js";
+import { protocolOf } from "./sdk/protocol.js";
+import { checkScopesUnwrapped } from "./sdk/scopes.js";
+import { ServerNames } from "./server-names.js";
+import { guardStep } from "./steps/guard.js";
+import { intentStep } from "./steps/intent.js";
+import { scopeStep } from "./steps/scope.js";
+import { SearchStep } from "./steps/search/index.js";
+import { textFailureStep } from "./steps/text-failure.js";
+import { traceStep } from "./steps/trace.js";
 import type { InstrumentOptions, McpPeer } from "./types.js";
 
-/** In the global registry, so that the ESM and CommonJS builds know each other's work. */
-const INSTRUMENTED = Symbol.for("toolsift.instrumented");
+const OPTIONS = [...CALL_OPTIONS, "search", "principal", "conversationId", "isFailure", "captureIntent"];
+
+const sharedByOwner = new WeakMap<object, { cache: ListCache; names: ServerNames }>();
 
 /**
  * Traces each `tools/call` of an MCP server or client, with records in place of its arguments. It can also
@@ -18,34 +30,51 @@ const INSTRUMENTED = Symbol.for("toolsift.instrumented");
  */
 export function instrument<Peer extends McpPeer>(serverOrClient: Peer, options: InstrumentOptions = {}): Peer {
   const { protocol, side } = protocolOf(serverOrClient);
-  if (INSTRUMENTED in protocol) throw new TypeError(`toolsift: this ${side} is already instrumented`);
-  const settings = readSettings(options);
-  const search = options.search === undefined ? undefined : createSearchMode(serverOrClient, options.search, settings);
-  Object.defineProperty(protocol, INSTRUMENTED, {});
+  if (isAttached(protocol)) throw new TypeError(`toolsift: this ${side} is already instrumented`);
+  check(options, side);
+  const index = options.search?.index;
+  const owner = ownerOf(options, typeof index === "object" && index !== null ? index : undefined);
+  const settings = settingsOf(options, owner);
+  const shared = sharedByOwner.get(owner) ?? { cache: new ListCache(), names: new ServerNames() };
+  sharedByOwner.set(owner, shared);
 
-  const instrumented: Instrumented = { settings, protocol, side, search };
-  if (side === "client") watchRejections(instrumented);
-  onTransport(protocol, (transport) => tap(transport, side, (link) => listen(instrumented, transport, link)));
+  const relay: Relay = {
+    steps: stepsOf(serverOrClient, side, settings),
+    cache: shared.cache,
+    reporter: settings,
+    callerOf: (request, origin, connection) => callerOf(settings, request, origin, connection),
+    serverOf: (incoming, connection) => settings.server ?? shared.names.of(incoming, connection),
+  };
+  attach(protocol, side, (endpoint) => new RelayedConnection(relay, endpoint));
   return serverOrClient;
 }
 
-/** A client that passes its `maxTotalTimeout` gives up on a call without a word to the transport. */
-function watchRejections(instrumented: Instrumented): void {
-  const { protocol } = instrumented;
-  const { request } = protocol;
-  const takeAbandon = (): (() => void) | undefined => {
-    const abandon = instrumented.abandonLastCall;
-    instrumented.abandonLastCall = undefined;
-    return abandon;
-  };
-  protocol.request = (...args) => {
-    takeAbandon();
-    const response = request.apply(protocol, args);
-    const abandon = takeAbandon();
-    if (!abandon) return response;
-    return response.catch((error) => {
-      abandon();
-      throw error;
-    });
-  };
+/** In the order of their turns. The trace comes last, to write what the others found. */
+function stepsOf(peer: McpPeer, side: Side, settings: InstrumentOptions & CallSettings): Step[] {
+  const { search, captureIntent = false, isFailure, guard, fingerprinter } = settings;
+  return [
+    search !== undefined && new SearchStep(search, settings, (unwrap) => checkScopesUnwrapped(peer, unwrap)),
+    intentStep(captureIntent),
+    isFailure && textFailureStep(isFailure, settings),
+    guard && guardStep(settings),
+    side === "client" && scopeStep(fingerprinter !== undefined),
+    traceStep(settings),
+  ].filter((step) => typeof step === "object");
+}
+
+function check(options: InstrumentOptions, side: Side): void {
+  checkOptions(options, OPTIONS);
+  checkCallOptions(options);
+  const { search, captureIntent, isFailure } = options;
+  checkCallbacks({ isFailure });
+  if (search !== undefined && side === "client")
+    throw new TypeError("toolsift: search is for servers: use indexClient");
+  if (captureIntent !== undefined && typeof captureIntent !== "boolean") {
+    throw mustBe("captureIntent", "a boolean", captureIntent);
+  }
+  for (const name of ["principal", "conversationId"] as const) {
+    const value = options[name];
+    if (value === "") throw new TypeError(`toolsift: ${name} must not be empty`);
+    if (!["undefined", "string", "function"].includes(typeof value)) throw mustBe(name, "text or a function", value);
+  }
 }

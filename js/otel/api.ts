@@ -1,7 +1,7 @@
 // OpenTelemetry without an import. Copies of @opentelemetry/api 1.x find each other through one global,
 // and a copy may use what any later 1.x registered there. This file is such a copy, of the 1.0 interfaces.
 
-import type { Fields } from "../mcp/wire/messages.js";
+type Fields = Record<string, unknown>;
 
 const REGISTRY = Symbol.for("opentelemetry.js.api.1");
 const SPAN = Symbol.for("OpenTelemetry Context Key SPAN");

@@ -121,3 +121,22 @@ test("search mode keeps a tool that needs a task in the list", async (t) => {
     ["deploy", "search_tools", "call_tool"],
   );
 });
+
+for (const side of ["server", "client"]) {
+  test(`on the ${side}, a blocked call that asked for a task gets an error with the reason`, async (t) => {
+    const { options, calls } = observer({ guard: createLoopGuard({ block: true }) });
+    const peers = { server: taskServer(t), client: newClient(v1) };
+    instrument(peers[side], options);
+    const client = await join(t, v1, peers.server, peers.client);
+    const params = { name: "send_invoice", arguments: { to: "nobody" } };
+    for (const _ of [1, 2, 3]) await client.callTool(params);
+    await assert.rejects(
+      client.request({ method: "tools/call", params: { ...params, task: {} } }, CreateTaskResultSchema),
+      {
+        code: -32602,
+        message: /was not run/,
+      },
+    );
+    assert.equal(calls.at(-1).outcome, "blocked");
+  });
+}

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
+import { createFingerprinter } from "toolsift";
 import { instrument } from "toolsift/mcp";
-import { observer, recordOf, textOf, until } from "./support/observe.js";
+import { KEY, observer, recordOf, textOf, until } from "./support/observe.js";
 import { join, newClient, sdks } from "./support/sdks.js";
 import { handlerServer, paged, text, tool } from "./support/servers.js";
 import { statelessSetups } from "./support/setups.js";
@@ -131,9 +132,11 @@ for (const { name, sdk, serve } of statelessSetups) {
   });
 
   test(`${name}: new servers neither list nor classify again, until a minute has passed`, async (t) => {
-    const { options, calls, fingerprinter } = observer();
+    // The fingerprinter reports a rule that matches nothing whenever it takes in a new schema.
+    const onError = t.mock.fn();
+    const fingerprinter = createFingerprinter({ key: KEY, rules: { a: { missing: "omit" } }, onError });
+    const { options, calls } = observer({ fingerprinter });
     const list = t.mock.fn(() => ({ tools: [tool("a")] }));
-    const addTools = t.mock.method(fingerprinter, "addTools");
     const { connect } = await serve(t, () => instrument(handlerServer(sdk, { list }), options));
     const client = await connect();
     const call = () => client.callTool({ name: "a", arguments: { query: "x" } });
@@ -144,7 +147,7 @@ for (const { name, sdk, serve } of statelessSetups) {
     t.mock.method(Date, "now", () => later);
     await call();
     assert.equal(list.mock.callCount(), 2);
-    assert.equal(addTools.mock.calls.filter(({ arguments: [tools] }) => tools.length > 0).length, 1);
+    assert.equal(onError.mock.callCount(), 1);
     assert.deepEqual(calls.map(argumentsOf), Array(4).fill(["query"]));
   });
 }

@@ -49,6 +49,7 @@ for (const { name, sdk, serve, isHttp, isStateless, isModern } of setups) {
           "gen_ai.tool.name": "find_contacts",
           "jsonrpc.request.id": clientSpan.attributes["jsonrpc.request.id"].match(/^\d+$/)[0],
           "toolsift.outcome": "success",
+          "toolsift.server": "test-server",
           ...call.attributes,
         });
         assert.deepEqual(Object.keys(recordOf(call, "query")), ["eq", "fp"]);

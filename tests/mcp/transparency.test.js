@@ -153,7 +153,9 @@ for (const sdk of sdks) {
       const [clientEnd, serverEnd] = sdk.InMemoryTransport.createLinkedPair();
       await clientEnd.send({ jsonrpc: "2.0", id: 1, method: "tools/call", params: CALLS[0] });
       await instrument(toolServer(sdk), options).connect(serverEnd);
-      await until(() => calls.length === 1);
+      const call = await until(() => calls[0]);
+      assert.deepEqual([call.tool, call.outcome, calls.length], ["find_contacts", "success", 1]);
+      assert.deepEqual(Object.keys(recordOf(call, "query")), ["eq", "fp"]);
     });
   });
 }

@@ -1,5 +1,5 @@
 const FIRST_PAUSE_MS = 1000;
-const LONGEST_PAUSE_MS = 30_000;
+const MAX_PAUSE_MS = 30_000;
 
 /** Spaces out the tries at something that keeps failing. One failure alone causes no pause. */
 export interface BackOff {
@@ -15,7 +15,7 @@ export function createBackOff(): BackOff {
     isPaused: () => Date.now() < pausedUntil,
     fail() {
       pausedUntil = Date.now() + pauseMs;
-      pauseMs = Math.min(2 * pauseMs || FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
+      pauseMs = Math.min(2 * pauseMs || FIRST_PAUSE_MS, MAX_PAUSE_MS);
     },
     reset() {
       pauseMs = 0;

@@ -1,183 +1,128 @@
-import { hasProvider, inject, within } from "../../otel/api.js";
-import { audienceOf, callerOf } from "../caller.js";
-import { dispatchWatchingSpan, type Extra, isStateless, makesSpans, serverIdOf } from "../sdk/protocol.js";
-import { type Guarded, guardCall, nameConnection, scopeOf } from "../steps/guard.js";
-import { hasIntent } from "../steps/intent.js";
-import { type CallTrace, traceCall } from "../steps/trace.js";
-import { type Answer, META, type Message, type Request, textAnswer, withMeta, withNote } from "../wire/messages.js";
+import type { Reporter } from "../../host/report.js";
+import { snapshot } from "../../host/snapshot.js";
+import { type Answer, type Message, withNote } from "../wire/messages.js";
 import { type Ending, endingOf } from "../wire/outcome.js";
-import type { Connection } from "./connection.js";
-import type { Pass } from "./link.js";
-import { type Recorder, snapshot } from "./recording.js";
-import type { Schema } from "./schema-store.js";
-
-const NO_PRINCIPAL =
-  "calls have no principal, so their arguments get no hashes. " +
-  "Put the user in the verified token's authInfo.extra.sub, or give instrument a `principal`";
-
-/** A call as search mode has read it. */
-export interface Routed {
-  request: Request;
-  /** Must settle before the call goes on. With an answer, the server never gets the call. */
-  admission?: Promise<Answer | undefined>;
-  /** Whether toolsift is sure to answer. */
-  isOwn?: boolean;
-}
+import type { Queue } from "./queue.js";
+import type { Schemas } from "./schemas.js";
+import type { Call, Endpoint, Extra, Hooks, Step } from "./types.js";
 
 interface OpenCall {
-  tool: string;
-  trace: CallTrace;
-  guarded?: Guarded | undefined;
-  /** On a stateless server, for as long as the call's records wait for its schema. */
-  recording?: Promise<unknown> | undefined;
+  call: Call;
+  hooks: Hooks[];
   hasEnded: boolean;
+  /** On a stateless server, for as long as the call's schema is on its way. */
+  describing?: Promise<void> | undefined;
 }
 
-/** The calls of one connection that are still under way. */
-export interface Calls {
-  start(routed: Routed, extra: Extra | undefined): Promise<void> | void;
-  /** Passes a response on to the caller, and ends the call that it is for, if any. */
-  respond: Pass;
-  end(id: unknown, ending: Ending): void;
-  endAll(ending: Ending): void;
+export interface CallsContext {
+  endpoint: Endpoint;
+  steps: readonly Step[];
+  queue: Queue;
+  schemas: Schemas;
+  reporter: Reporter;
 }
 
-export function trackCalls(connection: Connection, recorder: Recorder): Calls {
-  const { settings, protocol, side, transport, link, queue } = connection;
+/** Takes each `tools/call` of one connection through the steps, to the server and back. */
+export class Calls {
+  readonly #context: CallsContext;
   // A list for each id, because a faulty client may reuse the id of a call that is under way.
-  const open = new Map<unknown, OpenCall[]>();
-  const connectionName = settings.guard && nameConnection();
-  let server: string | undefined;
+  readonly #open = new Map<unknown, OpenCall[]>();
 
-  function take(id: unknown): OpenCall | undefined {
-    const calls = open.get(id);
-    const call = calls?.shift();
-    if (calls?.length === 0) open.delete(id);
-    if (call) call.hasEnded = true;
-    return call;
+  constructor(context: CallsContext) {
+    this.#context = context;
   }
 
-  function end(id: unknown, ending: Ending): void {
-    const call = take(id);
-    call?.guarded?.observe(ending, {});
-    call?.trace.end(ending);
+  start(call: Call): Promise<void> | void {
+    const { steps, queue } = this.#context;
+    const { id } = call.request;
+    const open: OpenCall = { call, hooks: steps.flatMap((step) => step.open?.(call) ?? []), hasEnded: false };
+    this.#open.set(id, [...(this.#open.get(id) ?? []), open]);
+    call.extra?.requestSignal?.addEventListener("abort", () => this.end(id, { outcome: "cancelled" }));
+
+    const waiting = this.#wait(open);
+    return waiting || !queue.isEmpty() ? queue.hold(() => this.#passOn(open), waiting) : this.#passOn(open);
   }
 
-  function answered(response: Message): Message {
-    const call = take(response.id);
-    if (!call) return response;
-    const { tool, trace, guarded } = call;
-    const ending: Ending = guarded?.block ? { outcome: "blocked" } : endingOf(response, tool, settings);
-    trace.end(ending);
-    if (!guarded || ending.outcome === "input_required") return response;
-    const warning = guarded.observe(ending, response);
-    return warning && ending.outcome !== "task" ? withNote(response, warning) : response;
-  }
-
-  function respond(response: Message, extra?: Extra): Promise<void> | void {
-    const recording = open.get(response.id)?.[0]?.recording;
-    const outgoing = answered(response);
+  /** Passes a response on to the caller, and ends the call that it is for, if any. */
+  respond(response: Message, extra?: Extra): Promise<void> | void {
+    const { endpoint, schemas } = this.#context;
+    const open = this.end(response.id, endingOf(response));
+    if (!open) return endpoint.toCaller(response, extra);
+    const outgoing = open.call.notes.reduce(withNote, response);
     // A stateless server closes as it responds, and would never get to the end of a list that is slower than the tool.
-    const waiting = recording && recorder.waitBriefly(recording);
-    return waiting ? waiting.then(() => link.toCaller(outgoing, extra)) : link.toCaller(outgoing, extra);
+    const waiting = open.describing && schemas.waitBriefly(open.call, open.describing);
+    return waiting ? waiting.then(() => endpoint.toCaller(outgoing, extra)) : endpoint.toCaller(outgoing, extra);
   }
 
-  function sendFromClient(request: Request, extra: Extra | undefined, trace: CallTrace, conversationId?: string) {
-    const context = trace.context();
-    const meta = (context && settings.attempt("the propagator", () => inject(context))) ?? {};
-    if (conversationId !== undefined) meta[META.conversationId] = conversationId;
-    const outgoing = Object.keys(meta).length > 0 ? withMeta(request, meta) : request;
-    const send = async (): Promise<void> => within(context, () => link.toServer(outgoing, extra));
-    return send().catch((error) => {
-      end(request.id, { outcome: "transport_error" });
-      throw error;
-    });
+  end(id: unknown, ending: Ending): OpenCall | undefined {
+    const calls = this.#open.get(id);
+    const open = calls?.shift();
+    if (calls?.length === 0) this.#open.delete(id);
+    if (!open) return undefined;
+    open.hasEnded = true;
+    for (const hooks of open.hooks) hooks.after?.(ending);
+    return open;
   }
 
-  function dispatchInServer(request: Request, extra: Extra | undefined, trace: CallTrace, isSdkTraced: boolean): void {
-    const dispatch = () => link.toServer(request, extra);
-    if (isSdkTraced) dispatchWatchingSpan(protocol, trace.adoptSpan, dispatch);
-    else within(trace.context(), dispatch);
-    // 1.x puts the response to such a call in the task's queue, and the transport never sees it.
-    if (request.params?._meta?.[META.relatedTask] && protocol._taskMessageQueue) end(request.id, { outcome: "task" });
+  closeAll(): void {
+    for (const [id] of this.#open) while (this.end(id, { outcome: "connection_closed" }));
   }
 
-  function start({ request, admission, isOwn }: Routed, extra: Extra | undefined): Promise<void> | void {
-    const { id, params } = request;
-    const tool = typeof params?.name === "string" ? params.name : "";
-    const { sessionId } = transport;
-    const isOneRequest = isStateless(side, transport, extra);
-    const client = side === "server" ? protocol.getClientVersion?.() : protocol._clientInfo;
-    const caller = callerOf(settings, request, extra, { sessionId, client });
-    if (settings.fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
+  /** The one stage that may wait. */
+  #wait({ call, hooks }: OpenCall): Promise<unknown> | undefined {
+    const needsSchema = hooks.some(({ needsSchema }) => needsSchema === "before");
+    const findSchema = () => (needsSchema ? this.#context.schemas.find(call, true) : undefined);
+    const admissions = hooks.flatMap(({ admission }) => admission ?? []);
+    return admissions.length > 0 ? Promise.all(admissions).then(findSchema) : findSchema();
+  }
 
-    const protocolVersion = connection.protocolVersion(request, extra);
-    const trace = traceCall(settings, { side, request, tool, caller, protocolVersion });
-    const call: OpenCall = { tool, trace, hasEnded: false };
-    open.set(id, open.get(id)?.concat(call) ?? [call]);
-    extra?.requestSignal?.addEventListener("abort", () => end(id, { outcome: "cancelled" }));
-
-    const isSdkTraced = !isOwn && makesSpans(protocol) && hasProvider();
-    if (!isSdkTraced) trace.startSpan();
-    else if (side === "client") trace.adoptSpan();
-
-    function passOn(args: { compared: unknown; sent: unknown }, admitted?: Answer): Promise<void> | void {
-      if (call.hasEnded) return;
-      if (settings.guard) {
-        const scope = scopeOf(caller, side, isOneRequest ? undefined : connectionName);
-        server ??= serverIdOf(protocol, transport);
-        call.guarded = guardCall(settings, { server, tool, args: snapshot(args.compared) }, scope);
-      }
-      const answer = call.guarded?.block ? textAnswer(request, call.guarded.block, { isError: true }) : admitted;
-      if (answer) return connection.reply(answered({ jsonrpc: "2.0", id, ...answer }));
-      const sent =
-        args.sent === params?.arguments ? request : { ...request, params: { ...params, arguments: args.sent } };
-      if (side === "client") return sendFromClient(sent, extra, trace, caller.conversationId);
-      dispatchInServer(sent, extra, trace, isSdkTraced);
-    }
-
-    const args = params?.arguments;
-    if (admission && isOwn) {
-      // Recorded first: on Workers, a search dies with a request that ends early.
-      const recorded = recorder.record(trace, recorder.schemaOf(tool), args);
-      return admission.then((answer) => passOn(recorded, answer));
-    }
-    let schema: Schema | undefined;
-    if (admission) {
-      let admitted: Answer | undefined;
-      const admitting = admission.then((answer) => {
-        admitted = answer;
-        schema = recorder.schemaOf(tool);
-      });
-      return queue.hold(() => passOn(recorder.record(trace, schema, args), admitted), admitting);
-    }
-    const audience = isOneRequest ? audienceOf(caller.principal, extra) : undefined;
-    schema = recorder.schemaOf(tool, audience);
-    const fetching = schema
-      ? undefined
-      : recorder.fetchSchema(tool, request, extra, audience)?.then((fetched) => (schema = fetched));
-    // Only the schema tells whether `intent` is the tool's own argument. Nothing else makes a call wait.
-    if (!queue.isEmpty() || (fetching && settings.captureIntent && hasIntent(args))) {
-      return queue.hold(() => passOn(recorder.record(trace, schema, args)), fetching);
-    }
-    if (!fetching) return passOn(recorder.record(trace, schema, args));
-    const kept = snapshot(args);
-    const recording = fetching.then(() => {
-      call.recording = undefined;
-      recorder.record(trace, schema, kept);
-    });
-    const sending = passOn({ compared: args, sent: args });
+  #passOn(open: OpenCall): Promise<void> | void {
+    const { call, hooks } = open;
+    const describing = this.#describe(open);
+    if (open.hasEnded) return;
+    for (const each of hooks) each.before?.();
+    if (call.reply) return this.#reply(open, call.reply());
+    const sending = this.#dispatch(open);
     // Not earlier: 2.x gives an error its own HTTP status only if it is sent during the dispatch.
-    if (isOneRequest) call.recording = recording;
+    if (call.origin.isStateless) open.describing = describing;
     return sending;
   }
 
-  return {
-    start,
-    respond,
-    end,
-    endAll(ending) {
-      for (const [id] of open) while (open.has(id)) end(id, ending);
-    },
-  };
+  #describe(open: OpenCall): Promise<void> | undefined {
+    const { call, hooks } = open;
+    const describe = (): undefined => {
+      open.describing = undefined;
+      for (const each of hooks) each.described?.();
+    };
+    const finding = this.#context.schemas.find(
+      call,
+      hooks.some(({ needsSchema }) => needsSchema),
+    );
+    if (!finding) return describe();
+    call.args = snapshot(call.args);
+    return finding.then(describe);
+  }
+
+  #reply(open: OpenCall, answer: Answer | Promise<Answer>): void {
+    if (answer instanceof Promise) return void answer.then((settled) => this.#reply(open, settled));
+    const response: Message = { jsonrpc: "2.0", id: open.call.request.id, ...answer };
+    if (!open.hasEnded) this.#context.reporter.attempt("sending a response", () => this.respond(response));
+  }
+
+  #dispatch({ call, hooks }: OpenCall): Promise<void> | void {
+    const { endpoint } = this.#context;
+    const { request, extra } = call;
+    const send = hooks.reduce<() => Promise<void> | void>(
+      (inner, { around }) => (around ? () => around(inner) : inner),
+      () => endpoint.toServer(request, extra),
+    );
+    if (endpoint.side === "client") {
+      return (async () => send())().catch((error) => {
+        this.end(request.id, { outcome: "transport_error" });
+        throw error;
+      });
+    }
+    send();
+    if (endpoint.respondsElsewhere(request)) this.end(request.id, { outcome: "task" });
+  }
 }

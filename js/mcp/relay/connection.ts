@@ -1,126 +1,167 @@
-import { listAudienceOf } from "../caller.js";
-import { type Extra, headerOf, isStateless, type Protocol, type Side, type Transport } from "../sdk/protocol.js";
-import type { Settings } from "../settings.js";
-import { advertiseIntent } from "../steps/intent.js";
-import type { SearchMode } from "../steps/search/index.js";
-import { isRequest, LIST_CHANGED, META, type Message, type Request } from "../wire/messages.js";
-import { toolsOf } from "../wire/pager.js";
-import { type Calls, trackCalls } from "./calls.js";
-import type { Link, Listener } from "./link.js";
-import { createQueue, type Queue } from "./queue.js";
-import { createRecorder } from "./recording.js";
-import type { Learn } from "./schemas.js";
+import type { Reporter } from "../../host/report.js";
+import { type Fields, isRequest, LIST_CHANGED, type Message, type Request } from "../wire/messages.js";
+import { isTool, type Tool } from "../wire/tools.js";
+import { Calls } from "./calls.js";
+import type { ListCache } from "./list-cache.js";
+import { Lists } from "./lists.js";
+import { OwnRequests, randomId } from "./own-requests.js";
+import { createQueue } from "./queue.js";
+import { Schemas } from "./schemas.js";
+import type {
+  Call,
+  Connection,
+  Endpoint,
+  Extra,
+  Incoming,
+  Listener,
+  Listing,
+  Origin,
+  Step,
+  ToolList,
+} from "./types.js";
 
-const REVISION = /^\d{4}-\d\d-\d\d$/;
-
-/** An instrumented server or client. */
-export interface Instrumented {
-  settings: Settings;
-  protocol: Protocol;
-  side: Side;
-  search: SearchMode | undefined;
-  /** Set whenever a call starts: it ends that call, if it is still open, as one that its caller gave up on. */
-  abandonLastCall?: (() => void) | undefined;
-}
-
-export interface Connection extends Pick<Instrumented, "settings" | "protocol" | "side"> {
-  transport: Transport;
-  link: Link;
-  queue: Queue;
-  protocolVersion(request: Request, extra: Extra | undefined): string | undefined;
-  /** Sends the caller a response of toolsift's own. */
-  reply(response: Message): void;
+/** What all the connections of one instrumented server or client share. */
+export interface Relay {
+  steps: readonly Step[];
+  cache: ListCache;
+  reporter: Reporter;
+  callerOf(request: Request, origin: Origin, connection: Connection): Incoming["caller"];
+  /** The server as calls name it. */
+  serverOf(incoming: Incoming, connection: Connection): string;
 }
 
 /** Sorts one connection's messages. Those that are not about tools pass untouched, and in order. */
-export function listen(instrumented: Instrumented, transport: Transport, link: Link): Listener {
-  const { settings, protocol, side, search } = instrumented;
-  /** The open requests whose responses are of interest: each list, with what learns it, and `initialize`. */
-  const awaited = new Map<unknown, Learn | "initialize">();
-  const queue = createQueue();
-  let negotiated: unknown;
+export class RelayedConnection implements Connection, Listener {
+  readonly endpoint: Endpoint;
+  readonly state = { isOpen: true };
+  readonly #relay: Relay;
+  readonly #queue = createQueue();
+  readonly #requests: OwnRequests;
+  readonly #lists: Lists;
+  readonly #schemas: Schemas;
+  readonly #calls: Calls;
+  /** The caller's own lists that are under way, each with what learns it. */
+  readonly #awaited = new Map<unknown, (page: Fields) => void>();
+  #id: string | undefined;
 
-  const connection: Connection = {
-    settings,
-    protocol,
-    side,
-    transport,
-    link,
-    queue,
-    protocolVersion(request, extra) {
-      const version =
-        request.params?._meta?.[META.protocolVersion] ??
-        negotiated ??
-        protocol.getNegotiatedProtocolVersion?.() ??
-        headerOf(extra, "mcp-protocol-version");
-      return typeof version === "string" && REVISION.test(version) ? version : undefined;
-    },
-    reply: (response) => void settings.attempt("sending a response", () => link.toCaller(response)),
-  };
-  const recorder = createRecorder(connection);
-  const calls: Calls = trackCalls(connection, recorder);
-
-  function fromCaller(message: Message, extra?: Extra): Promise<void> | void {
-    if (message.method === "notifications/cancelled") {
-      awaited.delete(message.params?.requestId);
-      queue.cancel(message.params?.requestId);
-      calls.end(message.params?.requestId, { outcome: "cancelled" });
-    }
-    if (!isRequest(message)) return link.toServer(message, extra);
-
-    const { id, method } = message;
-    if (method === "tools/call") {
-      instrumented.abandonLastCall = () => calls.end(id, { outcome: "cancelled" });
-      return calls.start(search?.route(message, extra, transport, recorder) ?? { request: message }, extra);
-    }
-    // A ping must not time out behind a slow list. Nor do responses and notifications wait: the list may need them.
-    if (queue.isEmpty() || method === "ping") return passRequest(message, extra);
-    extra?.requestSignal?.addEventListener("abort", () => queue.cancel(id));
-    return queue.holdUnlessCancelled(id, () => passRequest(message, extra));
+  constructor(relay: Relay, endpoint: Endpoint) {
+    const { steps, cache, reporter } = relay;
+    this.endpoint = endpoint;
+    this.#relay = relay;
+    this.#requests = new OwnRequests(endpoint);
+    this.#lists = new Lists({
+      cache,
+      reporter,
+      requests: this.#requests,
+      realmOf: (incoming) => (incoming.origin.isStateless ? JSON.stringify(relay.serverOf(incoming, this)) : this.id()),
+      onListed(list) {
+        for (const step of steps) step.listed?.(list);
+      },
+    });
+    this.#schemas = new Schemas(this.#lists, cache, reporter);
+    this.#calls = new Calls({ endpoint, steps, reporter, queue: this.#queue, schemas: this.#schemas });
   }
 
-  function passRequest(message: Request, extra: Extra | undefined): Promise<void> | void {
-    const { id, method } = message;
-    if (method === "tools/list" && search) {
-      return search
-        .list(message, extra, recorder)
-        .then((answer) => connection.reply({ jsonrpc: "2.0", id, ...answer }));
-    }
-    if (method !== "tools/list" && method !== "initialize") return link.toServer(message, extra);
+  id(): string {
+    this.#id ??= randomId();
+    return this.#id;
+  }
 
-    const audience = isStateless(side, transport, extra) ? listAudienceOf(settings, extra) : undefined;
-    awaited.set(id, method === "initialize" ? method : recorder.expectList(audience));
-    extra?.requestSignal?.addEventListener("abort", () => awaited.delete(id));
-    const sending = link.toServer(message, extra);
+  listAs(incoming: Incoming): Promise<Listing> {
+    return this.#lists.listAs(incoming);
+  }
+
+  trustedList(incoming: Incoming): ToolList | undefined {
+    return this.#lists.trusted(incoming);
+  }
+
+  listOf(tools: readonly Tool[]): ToolList {
+    return this.#relay.cache.intern(tools);
+  }
+
+  advertise(tool: Tool): Tool {
+    return this.#relay.steps.reduce((shown, step) => step.advertise?.(shown) ?? shown, tool);
+  }
+
+  fromCaller(message: Message, extra?: Extra): Promise<void> | void {
+    if (message.method === "notifications/cancelled") this.abandoned(message.params?.requestId);
+    if (!isRequest(message)) return this.endpoint.toServer(message, extra);
+    if (message.method === "tools/call") return this.#calls.start(this.#callOf(message, extra));
+    // A ping must not time out behind a slow list. Nor do responses and notifications wait: the list may need them.
+    if (this.#queue.isEmpty() || message.method === "ping") return this.#passRequest(message, extra);
+    extra?.requestSignal?.addEventListener("abort", () => this.abandoned(message.id));
+    return this.#queue.holdUnlessCancelled(message.id, () => this.#passRequest(message, extra));
+  }
+
+  fromServer(message: Message, extra?: Extra): Promise<void> | void {
+    if (message.method === LIST_CHANGED) {
+      this.#lists.expire();
+      this.#schemas.expire();
+    }
+    if (this.#requests.concerns(message, extra)) return this.#requests.take(message, extra);
+    if (message.method !== undefined) return this.endpoint.toCaller(message, extra);
+    if (!this.#awaited.has(message.id)) return this.#calls.respond(message, extra);
+    return this.endpoint.toCaller(this.#readList(message), extra);
+  }
+
+  abandoned(id: unknown): void {
+    this.#awaited.delete(id);
+    this.#queue.cancel(id);
+    this.#calls.end(id, { outcome: "cancelled" });
+  }
+
+  closed(): void {
+    this.state.isOpen = false;
+    this.#awaited.clear();
+    this.#queue.cancelAll();
+    this.#calls.closeAll();
+    this.#requests.close();
+  }
+
+  #incomingOf(request: Request, extra: Extra | undefined): Incoming {
+    const origin = this.endpoint.originOf(extra);
+    return { request, extra, origin, caller: this.#relay.callerOf(request, origin, this) };
+  }
+
+  #callOf(received: Request, extra: Extra | undefined): Call {
+    const request = this.#relay.steps.reduce((routed, step) => step.route?.(routed) ?? routed, received);
+    const incoming = this.#incomingOf(request, extra);
+    const { name, arguments: args } = request.params ?? {};
+    const [tool, server] = [typeof name === "string" ? name : "", this.#relay.serverOf(incoming, this)];
+    return Object.assign(incoming, { connection: this, tool, server, received, args, notes: [] });
+  }
+
+  #passRequest(request: Request, extra: Extra | undefined): Promise<void> | void {
+    const { toServer, toCaller, side } = this.endpoint;
+    if (request.method !== "tools/list") return toServer(request, extra);
+    const { id, params } = request;
+    const incoming = this.#incomingOf(request, extra);
+    const answering = this.#relay.steps.find(({ list }) => list)?.list?.(incoming, this);
+    if (answering) {
+      const { attempt } = this.#relay.reporter;
+      return answering.then(
+        (answer) => void attempt("sending a response", () => toCaller({ jsonrpc: "2.0", id, ...answer })),
+      );
+    }
+    const learn = this.#lists.expect(incoming);
+    this.#awaited.set(id, (page) => learn([page], params?.cursor !== undefined));
+    extra?.requestSignal?.addEventListener("abort", () => this.abandoned(id));
+    const sending = toServer(request, extra);
     // What a server's `onmessage` returns is no send.
-    if (side === "client") sending?.catch(() => awaited.delete(id));
+    if (side === "client") sending?.catch(() => this.abandoned(id));
     return sending;
   }
 
-  function readResponse(response: Message): Message {
-    const learn = awaited.get(response.id);
-    awaited.delete(response.id);
-    const { result } = response;
-    if (learn === "initialize") negotiated = result?.protocolVersion;
-    if (learn === "initialize" || !Array.isArray(result?.tools)) return response;
-    learn?.(toolsOf(result));
-    if (!settings.captureIntent) return response;
-    const tools = result.tools;
-    const advertised = settings.attempt("advertising intent", () => tools.map(advertiseIntent));
-    return { ...response, result: { ...result, tools: advertised ?? tools } };
+  #readList(response: Message): Message {
+    const { steps, reporter } = this.#relay;
+    const { id, result } = response;
+    const learn = this.#awaited.get(id);
+    this.#awaited.delete(id);
+    const listed: unknown = result?.tools;
+    if (!result || !Array.isArray(listed)) return response;
+    learn?.(result);
+    if (!steps.some(({ advertise }) => advertise)) return response;
+    const show = () => listed.map((tool) => (isTool(tool) ? this.advertise(tool) : tool));
+    return { ...response, result: { ...result, tools: reporter.attempt("advertising the tools", show) ?? listed } };
   }
-
-  return {
-    fromCaller,
-    fromServer(message, extra) {
-      if (message.method === LIST_CHANGED) recorder.expire();
-      if (message.method !== undefined) return link.toCaller(message, extra);
-      return awaited.has(message.id) ? link.toCaller(readResponse(message), extra) : calls.respond(message, extra);
-    },
-    closed() {
-      awaited.clear();
-      queue.cancelAll();
-      calls.endAll({ outcome: "connection_closed" });
-    },
-  };
 }

@@ -1,14 +1,14 @@
 import type { RequestId } from "../wire/messages.js";
 
-type Step = () => Promise<void> | void;
+type Turn = () => Promise<void> | void;
 
 /** Keeps a caller's requests in order while one of them waits. */
 export interface Queue {
   isEmpty(): boolean;
-  /** Takes the step after all earlier ones, and after `until`. */
-  hold(step: Step, until?: Promise<unknown>): Promise<void>;
+  /** Takes the turn after all earlier ones, and after `until`. */
+  hold(turn: Turn, until?: Promise<unknown>): Promise<void>;
   /** Holds a request that is to be dropped if it is cancelled meanwhile, since its cancellation has gone ahead. */
-  holdUnlessCancelled(id: RequestId, step: Step): Promise<void>;
+  holdUnlessCancelled(id: RequestId, turn: Turn): Promise<void>;
   cancel(id: unknown): void;
   cancelAll(): void;
 }
@@ -17,9 +17,9 @@ export function createQueue(): Queue {
   const wanted = new Set<{ id: RequestId }>();
   let last: Promise<unknown> | undefined;
 
-  function hold(step: Step, until?: Promise<unknown>): Promise<void> {
-    // Boxed, so that the queue waits for the step and not for the response to what it sends.
-    const passed = Promise.all([last, until]).then(() => ({ sending: step() }));
+  function hold(turn: Turn, until?: Promise<unknown>): Promise<void> {
+    // Boxed, so that the queue waits for the turn and not for the response to what it sends.
+    const passed = Promise.all([last, until]).then(() => ({ sending: turn() }));
     const leave = (): void => {
       if (last === held) last = undefined;
     };
@@ -31,10 +31,10 @@ export function createQueue(): Queue {
   return {
     isEmpty: () => last === undefined,
     hold,
-    holdUnlessCancelled(id, step) {
+    holdUnlessCancelled(id, turn) {
       const request = { id };
       wanted.add(request);
-      return hold(() => (wanted.delete(request) ? step() : undefined));
+      return hold(() => (wanted.delete(request) ? turn() : undefined));
     },
     cancel(id) {
       for (const request of wanted) if (request.id === id) wanted.delete(request);

@@ -1,66 +1,87 @@
-import { setBounded } from "../bounded.js";
-import type { Tool } from "../wire/pager.js";
-import { MOST_TOOLS, type Schema, type SchemaStore, share } from "./schema-store.js";
+import { Lru } from "../../host/lru.js";
+import type { Reporter } from "../../host/report.js";
+import { createBackOff } from "./back-off.js";
+import type { ListCache } from "./list-cache.js";
+import { type Lists, TRUST_MS } from "./lists.js";
+import type { Call } from "./types.js";
 
-/** How long a stateless server, which hears of no list change, trusts a schema; and anyone a tool's absence. */
-const FRESH_MS = 60_000;
-const MOST_ABSENT = 256;
+const MAX_ABSENT = 256;
+const MAX_NAME_CHARACTERS = 256;
+const MAX_DELAY_MS = 2000;
 
-/** Takes the tools of a list. Answers false, and keeps none, if the list has changed since it was asked for. */
-export type Learn = (tools: readonly Tool[]) => boolean;
+const MUST_LIST =
+  "a call has no argument records, because its tool's schema is not known. A client with an authProvider " +
+  "must call listTools() before its first call, and after the list changes";
 
-/**
- * The input schemas that one connection knows. An `audience` is given for a stateless request, and stands for the
- * callers whose earlier requests' lists it may go by.
- */
-export interface Schemas {
-  /** To be called as a list is asked for. */
-  expect(audience?: string): Learn;
-  get(name: string, audience?: string): Schema | undefined;
-  isAbsent(name: string): boolean;
-  markAbsent(name: string): void;
-  /** The list has changed. */
-  expire(): void;
+function isRecent(time: number | undefined): boolean {
+  return time !== undefined && Date.now() - time < TRUST_MS;
 }
 
-export function isRecent(time: number | undefined): boolean {
-  return time !== undefined && Date.now() - time < FRESH_MS;
-}
+/** Finds the list that has a call's tool, and asks the server no more often than is of use. */
+export class Schemas {
+  readonly #lists: Lists;
+  readonly #cache: ListCache;
+  readonly #reporter: Reporter;
+  readonly #backOff = createBackOff();
+  #absentSince = new Lru<string, number>(MAX_ABSENT);
+  #fetching: Promise<Call["list"]> | undefined;
 
-/** `serverName` is given on a server, whose stateless instances of one name share what they learn. */
-export function createSchemas(store: SchemaStore, serverName?: string): Schemas {
-  let own = new Map<string, Schema>();
-  const absentSince = new Map<string, number>();
+  constructor(lists: Lists, cache: ListCache, reporter: Reporter) {
+    this.#lists = lists;
+    this.#cache = cache;
+    this.#reporter = reporter;
+  }
 
-  return {
-    expect(audience) {
-      // A change replaces both objects, so a list that began before it cannot reach their successors.
-      const ownAtStart = own;
-      const shared = audience === undefined ? undefined : store.sharedBy(serverName ?? "");
-      return (tools) => {
-        if (own !== ownAtStart) return false;
-        const schemas = tools.map(store.read);
-        for (const schema of schemas) setBounded(own, schema.tool.name, schema, MOST_TOOLS);
-        if (shared && audience !== undefined) share(shared, audience, schemas, Date.now());
-        store.load(schemas);
-        return true;
-      };
-    },
-    get(name, audience) {
-      const schema = own.get(name);
-      if (schema || audience === undefined) return schema;
-      const { byAudience } = store.sharedBy(serverName ?? "");
-      const listed = byAudience.get(audience)?.get(name);
-      return listed && !listed.varies && isRecent(listed.listedAt) ? listed.schema : undefined;
-    },
-    isAbsent: (name) => isRecent(absentSince.get(name)),
-    markAbsent(name) {
-      setBounded(absentSince, name, Date.now(), MOST_ABSENT);
-    },
-    expire() {
-      own = new Map();
-      absentSince.clear();
-      if (serverName !== undefined) store.forget(serverName);
-    },
-  };
+  /** The server has announced a change, which a list that is under way may have missed. */
+  expire(): void {
+    this.#absentSince = new Lru(MAX_ABSENT);
+    this.#fetching = undefined;
+  }
+
+  /** Settles `call.list`: at once, or if a list `isWanted` and has to be asked for, with the promise. */
+  find(call: Call, isWanted: boolean): Promise<void> | undefined {
+    const { tool, connection } = call;
+    call.list ??= this.#lists.withTool(tool, call);
+    if (call.list) return undefined;
+    const absentSince = this.#absentSince;
+    const settle = (fetched?: Call["list"]): undefined => {
+      call.list = fetched ?? this.#lists.withTool(tool, call, true) ?? connection.listOf([]);
+      if (fetched && !fetched.find(tool)) absentSince.set(tool.slice(0, MAX_NAME_CHARACTERS), Date.now());
+    };
+    if (!isWanted || isRecent(absentSince.get(tool)) || this.#backOff.isPaused()) return settle();
+    if (connection.endpoint.mayAsk) {
+      this.#fetching ??= this.#fetch(call);
+      return this.#fetching.then(settle);
+    }
+    settle();
+    if (!this.#lists.withTool(tool, call, true)) this.#reporter.warnOnce(MUST_LIST);
+    return undefined;
+  }
+
+  /** Gives a list a little time to arrive. Nothing if this caller's has lately failed to: they should not pay again. */
+  waitBriefly({ caller, origin }: Call, finding: Promise<unknown>): Promise<void> | undefined {
+    const { slowSince } = this.#cache;
+    const who = caller.principal ?? origin.authInfo?.clientId ?? "";
+    if (isRecent(slowSince.get(who))) return undefined;
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => {
+        slowSince.set(who, Date.now());
+        this.#reporter.warnOnce("tools/list is slow, so some stateless calls get no records");
+        resolve();
+      }, MAX_DELAY_MS);
+      finding.then(() => resolve(clearTimeout(timer)));
+    });
+  }
+
+  async #fetch(call: Call): Promise<Call["list"]> {
+    const { list, error } = await this.#lists.listAs(call);
+    this.#fetching = undefined;
+    if (!error) {
+      this.#backOff.reset();
+      return list;
+    }
+    this.#backOff.fail();
+    if (call.connection.state.isOpen) this.#reporter.report("tools/list failed, so some calls get no records", error);
+    return undefined;
+  }
 }

@@ -1,22 +1,8 @@
 // What toolsift assumes of the SDK's objects. It imports neither SDK, so either may be absent.
 
 import { mustBe } from "../../host/options.js";
-import type { VerifiedAuth } from "../types.js";
-import { type Fields, isFields, type Message, type Request } from "../wire/messages.js";
-
-/** What travels beside a message: a transport's facts on the way in, the sender's options on the way out. */
-export interface Extra {
-  authInfo?: VerifiedAuth;
-  /** 1.x */
-  requestInfo?: { headers: Record<string, string | string[] | undefined> };
-  /** 2.x */
-  request?: { headers: Headers };
-  /** 2.x: `createMcpHandler` routed this request. */
-  classification?: unknown;
-  /** 2.x: aborted in place of a cancellation message. */
-  requestSignal?: AbortSignal;
-  relatedRequestId?: string | number;
-}
+import type { Extra, Side } from "../relay/types.js";
+import { type Fields, isFields, type Message } from "../wire/messages.js";
 
 export interface Transport {
   start(): Promise<void>;
@@ -24,15 +10,17 @@ export interface Transport {
   onmessage?: (message: Message, extra?: Extra) => void;
   onclose?: () => void;
   sessionId?: string;
+  /** A server's, over Streamable HTTP. */
+  handleRequest?: unknown;
   setScopeChallengeResolver?: unknown;
   /** A client's, over HTTP. */
   _authProvider?: unknown;
   _url?: URL;
   /** A client's, over stdio. */
-  _serverParams?: { command?: string; args?: string[] };
+  _serverParams?: { command?: string; args?: string[]; cwd?: string; env?: Fields };
 }
 
-export interface Implementation {
+interface Implementation {
   name: string;
   version: string;
 }
@@ -58,13 +46,6 @@ export interface Protocol {
   _instrumentation?: { receive?(operation: unknown): Scope | undefined };
 }
 
-/** A `McpServer`. 2.x asks it which scopes a request needs, before the request is dispatched. */
-export interface ScopeChecker {
-  resolveScopeChallenge?(context: { request: Request }): unknown;
-}
-
-export type Side = "client" | "server";
-
 /** Finds the `Server` or `Client` in what the user passed. */
 export function protocolOf(peer: unknown): { protocol: Protocol; side: Side } {
   const candidate: Fields | undefined = isFields(peer) ? (isFields(peer.server) ? peer.server : peer) : undefined;
@@ -77,32 +58,6 @@ export function protocolOf(peer: unknown): { protocol: Protocol; side: Side } {
 
 export function isVersion2(protocol: Protocol): boolean {
   return typeof protocol.getNegotiatedProtocolVersion === "function";
-}
-
-function cameOverHttp(extra: Extra | undefined): boolean {
-  return (extra?.request ?? extra?.requestInfo) !== undefined;
-}
-
-/** Whether each request may be another caller's, on a server that is rebuilt for it. */
-export function isStateless(side: Side, transport: Transport, extra: Extra | undefined): boolean {
-  return side === "server" && transport.sessionId === undefined && cameOverHttp(extra);
-}
-
-/** Such a transport answers a 401 or 403 by sending its user to authorize, and no request can opt out. */
-export function mayStartAuthorization(transport: Transport): boolean {
-  return Boolean(transport._authProvider);
-}
-
-/** Tells the server at one end of a connection from others, and stays the same when that connects again. */
-export function serverIdOf(protocol: Protocol, transport: Transport): string {
-  const { name } = protocol._serverInfo ?? protocol.getServerVersion?.() ?? {};
-  const { command, args } = transport._serverParams ?? {};
-  return JSON.stringify([name, transport._url, command, args]);
-}
-
-export function headerOf(extra: Extra | undefined, name: string): string | undefined {
-  const value = extra?.request?.headers.get(name) ?? extra?.requestInfo?.headers[name.toLowerCase()];
-  return typeof value === "string" ? value : undefined;
 }
 
 /**
@@ -134,27 +89,4 @@ export function onTransport(protocol: Protocol, callback: (transport: Transport)
     callBackIfReady();
   };
   if (protocol.transport) callback(protocol.transport);
-}
-
-/** Whether the SDK itself makes a span for each call. */
-export function makesSpans(protocol: Protocol): boolean {
-  return typeof protocol._instrumentation?.receive === "function";
-}
-
-/** Runs a server's dispatch of one request, and calls back inside the span that the SDK starts for it. */
-export function dispatchWatchingSpan<Result>(protocol: Protocol, inSpan: () => void, dispatch: () => Result): Result {
-  const instrumentation = protocol._instrumentation;
-  protocol._instrumentation = {
-    ...instrumentation,
-    receive(operation) {
-      const scope = instrumentation?.receive?.(operation);
-      scope?.run(inSpan);
-      return scope;
-    },
-  };
-  try {
-    return dispatch();
-  } finally {
-    protocol._instrumentation = instrumentation;
-  }
 }

@@ -1,15 +1,24 @@
 // SDK 2.x checks a tool's scopes by its name before it dispatches the request, and so before the call tool is unwrapped.
 
 import type { Request } from "../wire/messages.js";
-import { type Extra, isVersion2, protocolOf, type ScopeChecker, type Transport } from "./protocol.js";
+import { isVersion2, protocolOf } from "./protocol.js";
 
-/** Whether a request to the call tool has met every scope check that a direct call would have met. */
-export type WasChecked = (request: Request, extra: Extra | undefined, transport: Transport) => boolean;
+/** A `McpServer`. 2.x asks it which scopes a request needs. */
+interface ScopeChecker {
+  resolveScopeChallenge?(context: { request: Request }): unknown;
+}
 
-/** Has the server check the scopes of the tool that a request will really run. Throws if it cannot. */
-export function checkScopesUnwrapped(server: unknown, unwrap: (request: Request) => Request | undefined): WasChecked {
+/**
+ * Has the server check the scopes of the tool that a request will really run, and throws if it cannot. Returns what
+ * tells whether a request was so checked.
+ */
+export function checkScopesUnwrapped(
+  server: unknown,
+  unwrap: (request: Request) => Request | undefined,
+): (request: Request) => boolean {
   const checker = server as ScopeChecker;
   const { resolveScopeChallenge } = checker;
+  const { protocol } = protocolOf(server);
   const checked = new WeakSet<Request>();
   if (typeof resolveScopeChallenge === "function") {
     checker.resolveScopeChallenge = (context) => {
@@ -17,14 +26,14 @@ export function checkScopesUnwrapped(server: unknown, unwrap: (request: Request)
       if (request) checked.add(context.request);
       return resolveScopeChallenge.call(checker, request ? { ...context, request } : context);
     };
-  } else if (isVersion2(protocolOf(server).protocol)) {
+  } else if (isVersion2(protocol)) {
+    const cure =
+      protocol === server
+        ? "Pass a McpServer, not a Server: handlers of your own can go on its `server`"
+        : "It came with @modelcontextprotocol/server 2.1.0: upgrade to that or later";
     throw new TypeError(
-      "toolsift: search needs the resolveScopeChallenge of an McpServer, or its call tool could pass by scope checks. " +
-        "Pass a McpServer, not a Server: handlers of your own can go on its `server`",
+      `toolsift: search needs the resolveScopeChallenge of an McpServer, or its call tool could pass by scope checks. ${cure}`,
     );
   }
-  return (request, extra, transport) => {
-    const checksScopes = transport.setScopeChallengeResolver !== undefined || extra?.classification !== undefined;
-    return !checksScopes || checked.has(request);
-  };
+  return (request) => checked.has(request);
 }

@@ -33,10 +33,12 @@ export const META = {
   clientCapabilities: "io.modelcontextprotocol/clientCapabilities",
   relatedTask: "io.modelcontextprotocol/related-task",
   conversationId: "toolsift/conversationId",
+  connectionId: "toolsift/connectionId",
 } as const;
 
 export const LIST_CHANGED = "notifications/tools/list_changed";
 
+const INVALID_PARAMS = -32602;
 export const INTERNAL_ERROR = -32603;
 
 export function isFields(value: unknown): value is Fields {
@@ -53,6 +55,7 @@ export function isRequest(message: Message): message is Request {
 }
 
 export function withMeta(request: Request, meta: Fields): Request {
+  if (Object.keys(meta).length === 0) return request;
   return { ...request, params: { ...request.params, _meta: { ...request.params?._meta, ...meta } } };
 }
 
@@ -60,6 +63,12 @@ export function withMeta(request: Request, meta: Fields): Request {
 export function textAnswer(request: Request, text: string, rest: Fields): Answer {
   const isModern = request.params?._meta?.[META.protocolVersion] !== undefined;
   return { result: { content: [{ type: "text", text }], ...rest, ...(isModern && { resultType: "complete" }) } };
+}
+
+/** Tells the model why a call was not run. A caller that asked for a task can parse only a handle or an error. */
+export function refusal(request: Request, reason: string): Answer {
+  if (request.params?.task !== undefined) return { error: { code: INVALID_PARAMS, message: reason } };
+  return textAnswer(request, reason, { isError: true });
 }
 
 /** Adds a note where the model will read it. */

@@ -1,29 +1,28 @@
-import type { Settings } from "../settings.js";
-import type { McpToolResult, TracedOutcome } from "../types.js";
 import type { Answer } from "./messages.js";
 
-/** After `input_required` the client sends the same call again, and only that last round counts as the call. */
-export type Outcome = TracedOutcome | "input_required";
-
+/** How a `tools/call` ended. */
 export interface Ending {
-  outcome: Outcome;
+  outcome:
+    | "success"
+    | "task"
+    | "input_required"
+    | "tool_error"
+    | "protocol_error"
+    | "transport_error"
+    | "cancelled"
+    | "connection_closed"
+    | "blocked";
   /** The JSON-RPC code of a protocol error. */
   code?: number;
+  /** The result or the error, if one came. */
+  answer?: unknown;
 }
 
-export function hasFailed(outcome: Outcome): boolean {
-  return outcome !== "success" && outcome !== "task" && outcome !== "input_required";
-}
-
-export function endingOf({ result = {}, error }: Answer, tool: string, settings: Settings): Ending {
-  const { isFailure, attempt, warnOnce } = settings;
-  if (error) return { outcome: "protocol_error", code: error.code };
+export function endingOf({ result = {}, error }: Answer): Ending {
+  if (error) return { outcome: "protocol_error", code: error.code, answer: error };
   if (result.resultType === "input_required") return { outcome: "input_required" };
-  if (result.isError === true) return { outcome: "tool_error" };
-  if (result.resultType === "task" || result.task !== undefined) return { outcome: "task" };
-  if (!isFailure) return { outcome: "success" };
-  const failsInText = attempt("isFailure", () => isFailure({ content: [], ...result } as McpToolResult, tool));
-  const isPromise = failsInText instanceof Promise;
-  if (isPromise) warnOnce("isFailure must return a boolean, synchronously");
-  return { outcome: failsInText && !isPromise ? "tool_error" : "success" };
+  // `_meta` is left out: a time or a trace id there would make every result look new.
+  const answer = result._meta === undefined ? result : { ...result, _meta: undefined };
+  if (result.isError === true) return { outcome: "tool_error", answer };
+  return { outcome: result.resultType === "task" || result.task !== undefined ? "task" : "success", answer };
 }

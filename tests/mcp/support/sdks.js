@@ -37,6 +37,7 @@ export const v2 = {
   name: "SDK 2",
   Client: client2.Client,
   McpServer: server2.McpServer,
+  createMcpHandler: server2.createMcpHandler,
   InMemoryTransport: server2.InMemoryTransport,
   StdioClient: StdioClient2,
   StdioServer: StdioServer2,

@@ -5,7 +5,6 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { PassThrough } from "node:stream";
 import { toNodeHandler } from "@modelcontextprotocol/node";
-import { createMcpHandler } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { MODERN, newClient, v1, v2 } from "./sdks.js";
 
@@ -60,8 +59,8 @@ const withServerPerRequest = overHttp((sdk, factory) => ({
   },
 }));
 
-const withHandler = overHttp((_sdk, factory) => {
-  const handler = createMcpHandler(factory);
+const withHandler = overHttp((sdk, factory) => {
+  const handler = sdk.createMcpHandler(factory);
   return { handle: toNodeHandler(handler), notify: handler.notify };
 });
 
@@ -97,16 +96,21 @@ function setup(name, sdk, start, traits) {
   };
 }
 
-export const setups = [
-  setup("stdio", v1, overPipes, {}),
-  setup("HTTP with sessions", v1, withSessions, { isHttp: true }),
-  setup("stateless HTTP", v1, withServerPerRequest, { isHttp: true, isStateless: true }),
-  setup("stdio", v2, overPipes, {}),
-  setup("stdio, 2026", v2, overPipes, { isModern: true }),
-  setup("HTTP with sessions", v2, withSessions, { isHttp: true }),
-  setup("stateless HTTP", v2, withHandler, { isHttp: true, isStateless: true }),
-  setup("stateless HTTP, 2026", v2, withHandler, { isHttp: true, isStateless: true, isModern: true }),
+export const setupsOfSdk1 = (sdk) => [
+  setup("stdio", sdk, overPipes, {}),
+  setup("HTTP with sessions", sdk, withSessions, { isHttp: true }),
+  setup("stateless HTTP", sdk, withServerPerRequest, { isHttp: true, isStateless: true }),
 ];
+
+export const setupsOfSdk2 = (sdk) => [
+  setup("stdio", sdk, overPipes, {}),
+  setup("stdio, 2026", sdk, overPipes, { isModern: true }),
+  setup("HTTP with sessions", sdk, withSessions, { isHttp: true }),
+  setup("stateless HTTP", sdk, withHandler, { isHttp: true, isStateless: true }),
+  setup("stateless HTTP, 2026", sdk, withHandler, { isHttp: true, isStateless: true, isModern: true }),
+];
+
+export const setups = [...setupsOfSdk1(v1), ...setupsOfSdk2(v2)];
 
 export const httpSetups = setups.filter(({ isHttp }) => isHttp);
 export const statelessSetups = setups.filter(({ isStateless }) => isStateless);

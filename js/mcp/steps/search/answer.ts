@@ -3,8 +3,8 @@ import { find, LISTING_PAGE_SIZE, type SearchSource, toAnswer } from "../../../f
 import { readRequest } from "../../../filter/search/request.js";
 import { type SharedWork, share } from "../../../host/shared-work.js";
 import { readHeading, readTool } from "../../../host/tools.js";
-import type { SearchIndex } from "../../types.js";
-import type { Tool } from "../../wire/pager.js";
+import type { Tool } from "../../wire/tools.js";
+import type { SearchIndex } from "./options.js";
 import type { ToolNames } from "./tools.js";
 
 /** The listed tools that stay in an index of the user's own making, besides the caller's. */

@@ -1,116 +1,135 @@
-import { checkOptions, mustBe } from "../../../host/options.js";
-import type { Routed } from "../../relay/calls.js";
-import type { Recorder } from "../../relay/recording.js";
-import { type Extra, protocolOf, type Transport } from "../../sdk/protocol.js";
-import { checkScopesUnwrapped } from "../../sdk/scopes.js";
-import { checkMethod, type Settings } from "../../settings.js";
-import type { SearchOptions } from "../../types.js";
-import { type Answer, fieldsOf, INTERNAL_ERROR, isFields, type Request, textAnswer } from "../../wire/messages.js";
-import type { Tool } from "../../wire/pager.js";
-import { advertiseIntent } from "../intent.js";
+// Every answer starts from a `tools/list` made as the caller, so that the server's own rules decide what is shown and
+// what may run. The index only puts those tools in order.
+
+import type { Reporter } from "../../../host/report.js";
+import type { Call, Connection, Hooks, Incoming, Listing, Step, ToolList } from "../../relay/types.js";
+import {
+  type Answer,
+  fieldsOf,
+  INTERNAL_ERROR,
+  isFields,
+  type Request,
+  refusal,
+  textAnswer,
+} from "../../wire/messages.js";
+import type { Tool } from "../../wire/tools.js";
 import { answerSearch } from "./answer.js";
-import { callToolOf, needsDirectCall, searchToolOf } from "./tools.js";
+import { readOptions, type SearchOptions } from "./options.js";
+import { callToolOf, isForModel, needsDirectCall, searchToolOf } from "./tools.js";
 
-/**
- * Every answer starts from a fresh `tools/list` made as the caller, so that the server's own rules decide what is
- * shown and what may run. The index only puts those tools in order.
- */
-export interface SearchMode {
-  list(request: Request, extra: Extra | undefined, recorder: Recorder): Promise<Answer>;
-  /** Nothing for a direct call. */
-  route(request: Request, extra: Extra | undefined, transport: Transport, recorder: Recorder): Routed | undefined;
-}
+/** A list this short costs little more than a call, so it is read each time, and no change is ever missed. */
+const MAX_TOOLS_ALWAYS_LISTED = 20;
 
-function readOptions(options: SearchOptions) {
-  if (!isFields(options)) throw mustBe("search", "an object", options);
-  checkOptions(options, ["index", "pinned", "limit", "minCosine", "searchTool", "callTool"]);
-  const { index, pinned = [], limit = 5, minCosine, searchTool = "search_tools", callTool = "call_tool" } = options;
-  checkMethod("search.index", index, "rank", "the index that createToolIndex resolves to");
-  if (!Array.isArray(pinned) || pinned.some((name) => typeof name !== "string")) {
-    throw mustBe("search.pinned", "an array of names", pinned);
-  }
-  if (!Number.isInteger(limit) || limit < 1)
-    throw new RangeError("toolsift: search.limit must be a whole number from 1");
-  if (minCosine !== undefined && !(typeof minCosine === "number" && Math.abs(minCosine) <= 1)) {
-    throw new RangeError("toolsift: search.minCosine must be a number from -1 to 1");
-  }
-  for (const [option, name] of Object.entries({ searchTool, callTool })) {
-    if (typeof name !== "string" || name === "") throw mustBe(`search.${option}`, "a tool name", name);
-  }
-  if (searchTool === callTool) throw new TypeError("toolsift: search.searchTool and search.callTool must differ");
-  return { index, pinned, limit, minCosine, searchTool, callTool };
-}
+/** Has the SDK check the scopes of what a request unwraps to. Returns what tells whether it did. */
+type CheckScopes = (unwrap: (request: Request) => Request | undefined) => (request: Request) => boolean;
 
-export function createSearchMode(server: unknown, options: SearchOptions, settings: Settings): SearchMode {
-  if (protocolOf(server).side === "client") throw new TypeError("toolsift: search is for servers: use indexClient");
-  const { index, pinned, limit, minCosine, ...names } = readOptions(options);
-  const { searchTool, callTool } = names;
-  const shown = (tool: Tool): Tool => (settings.captureIntent ? advertiseIntent(tool) : tool);
-  const refusal = (request: Request, text: string): Answer => textAnswer(request, text, { isError: true });
+/** Lists a search tool and a call tool in place of a server's whole catalog. */
+export class SearchStep implements Step {
+  readonly #options: ReturnType<typeof readOptions>;
+  readonly #reporter: Reporter;
+  readonly #wasChecked: (request: Request) => boolean;
+
+  constructor(options: SearchOptions, reporter: Reporter, checkScopes: CheckScopes) {
+    this.#options = readOptions(options);
+    this.#reporter = reporter;
+    this.#wasChecked = checkScopes((request) => this.route(request));
+  }
 
   /** The direct call that a well-formed request to the call tool stands for. */
-  function unwrap(request: Request): Request | undefined {
-    if (request.method !== "tools/call" || request.params?.name !== callTool) return undefined;
+  route(request: Request): Request | undefined {
+    if (request.method !== "tools/call" || request.params?.name !== this.#options.callTool) return undefined;
     const { name, arguments: args } = fieldsOf(request.params.arguments);
     if (typeof name !== "string" || !(isFields(args) || args === undefined || args === null)) return undefined;
     return { ...request, params: { ...request.params, name, arguments: args ?? {} } };
   }
-  const wasChecked = checkScopesUnwrapped(server, unwrap);
 
-  /** Nothing that goes wrong here may leave a request unanswered, or let it through. */
-  function orInternalError(cause: unknown): Answer {
-    settings.report("search failed", cause);
-    return { error: { code: INTERNAL_ERROR, message: "Internal error" } };
+  list(incoming: Incoming, connection: Connection): Promise<Answer> {
+    return this.#orInternalError(async () => {
+      const { list, result, error } = await connection.listAs(incoming);
+      return error ? { error } : { result: { ...result, tools: this.#shown(list, connection) } };
+    });
   }
 
-  async function list(request: Request, extra: Extra | undefined, recorder: Recorder): Promise<Answer> {
-    const { tools, result, error } = await recorder.list(request, extra);
-    if (error) return { error };
-    const isTaken = ({ name }: Tool): boolean => name === searchTool || name === callTool;
-    if (tools.some(isTaken)) settings.warnOnce("a tool has the name of search.searchTool or search.callTool");
-    const direct = tools.filter((tool) => !isTaken(tool) && (pinned.includes(tool.name) || needsDirectCall(tool)));
-    const { nextCursor: _nextCursor, ...rest } = result ?? {};
-    return {
-      result: { ...rest, tools: [...[...direct, searchToolOf(names, tools)].map(shown), callToolOf(names, tools)] },
-    };
+  open(call: Call): Hooks | undefined {
+    const { searchTool, callTool } = this.#options;
+    const { received, request, origin, connection } = call;
+    if (received.params?.name === searchTool) {
+      call.list = connection.listOf([searchToolOf(this.#options)]);
+      call.reply = () => this.#orInternalError(() => this.#search(call));
+    }
+    if (received.params?.name !== callTool) return undefined;
+
+    if (received === request) {
+      refuse(call, `Give a "name" as text and "arguments" as an object in a call through ${callTool}.`);
+    } else if (origin.checksScopes && !this.#wasChecked(received)) {
+      this.#reporter.warnOnce(`${callTool} refuses all calls: scopes are not checked by the McpServer's resolver`);
+      refuse(call, `This server cannot authorize a call through ${callTool}.`);
+    } else {
+      const list = trustedList(call);
+      // A tool that a trusted list lacks may be new.
+      if (list?.find(call.tool)) this.#admit(call, { list });
+      else return { admission: connection.listAs(call).then((listing) => this.#admit(call, listing)) };
+    }
+    return undefined;
   }
 
-  async function search(request: Request, extra: Extra | undefined, recorder: Recorder): Promise<Answer> {
-    const { tools, error } = await recorder.list(request, extra);
+  #shown(list: ToolList, connection: Connection): Tool[] {
+    const { tools } = list;
+    const { searchTool, callTool, pinned } = this.#options;
+    const others = tools.filter(({ name }) => name !== searchTool && name !== callTool);
+    if (others.length < tools.length) {
+      this.#reporter.warnOnce("a tool has the name of search.searchTool or search.callTool");
+    }
+    const direct = others.filter((tool) => pinned.includes(tool.name) || needsDirectCall(tool));
+    const advertised = [...direct, searchToolOf(this.#options, findableIn(list))].map((tool) =>
+      connection.advertise(tool),
+    );
+    return [...advertised, callToolOf(this.#options, tools)];
+  }
+
+  async #search(call: Call): Promise<Answer> {
+    const { connection, request } = call;
+    const trusted = trustedList(call);
+    const { list, error }: Listing = trusted ? { list: trusted } : await connection.listAs(call);
     if (error) return { error };
-    const args = request.params?.arguments;
-    const { text, ...rest } = await answerSearch(index, tools, args, { ...names, limit, minCosine, shown });
+    const settings = { ...this.#options, shown: (tool: Tool) => connection.advertise(tool) };
+    const { text, ...rest } = await answerSearch(this.#options.index, findableIn(list), call.args, settings);
     return textAnswer(request, text, rest);
   }
 
   /** Refuses what the caller could not list, too: the call tool's annotations speak for the listed tools only. */
-  async function admit(request: Request, extra: Extra | undefined, recorder: Recorder): Promise<Answer | undefined> {
-    const { tools, error } = await recorder.list(request, extra);
-    if (error) return { error };
-    const tool = tools.find(({ name }) => name === request.params?.name);
-    if (!tool) return refusal(request, `There is no such tool. Find one with ${searchTool}.`);
-    return needsDirectCall(tool) ? refusal(request, `Call this tool directly, not through ${callTool}.`) : undefined;
+  #admit(call: Call, { list, error }: Listing): void {
+    const { searchTool, callTool } = this.#options;
+    const tool = list.find(call.tool);
+    call.list = list;
+    if (error) call.reply = () => ({ error });
+    else if (!tool || !isForModel(tool)) refuse(call, `There is no such tool. Find one with ${searchTool}.`);
+    else if (needsDirectCall(tool)) refuse(call, `Call this tool directly, not through ${callTool}.`);
   }
 
-  return {
-    list: (request, extra, recorder) => list(request, extra, recorder).catch(orInternalError),
-    route(request, extra, transport, recorder) {
-      const name = request.params?.name;
-      if (name === searchTool) {
-        recorder.expectList()([searchToolOf(names)]);
-        return { request, isOwn: true, admission: search(request, extra, recorder).catch(orInternalError) };
-      }
-      if (name !== callTool) return undefined;
+  /** Nothing that goes wrong here may leave a request unanswered. */
+  #orInternalError(answer: () => Promise<Answer>): Promise<Answer> {
+    return answer().catch((cause) => {
+      this.#reporter.report("search failed", cause);
+      return { error: { code: INTERNAL_ERROR, message: "Internal error" } };
+    });
+  }
+}
 
-      const direct = unwrap(request);
-      if (direct && wasChecked(request, extra, transport)) {
-        return { request: direct, admission: admit(direct, extra, recorder).catch(orInternalError) };
-      }
-      if (direct)
-        settings.warnOnce(`${callTool} refuses all calls: scopes are not checked by the McpServer's resolver`);
-      const reason = direct ? "This server cannot authorize" : `Give a "name" as text and "arguments" as an object in`;
-      const admission = Promise.resolve(refusal(request, `${reason} a call through ${callTool}.`));
-      return { request: direct ?? request, isOwn: true, admission };
-    },
-  };
+function refuse(call: Call, reason: string): void {
+  call.reply = () => refusal(call.request, reason);
+}
+
+function trustedList(call: Call): ToolList | undefined {
+  const list = call.connection.trustedList(call);
+  return list && list.tools.length > MAX_TOOLS_ALWAYS_LISTED ? list : undefined;
+}
+
+const findable = new WeakMap<ToolList, readonly Tool[]>();
+
+/** One array for each list, by which the index knows it again. */
+function findableIn(list: ToolList): readonly Tool[] {
+  const tools = findable.get(list) ?? list.tools.filter(isForModel);
+  findable.set(list, tools);
+  return tools;
 }

@@ -1,6 +1,6 @@
 import { defineSearch } from "../../../filter/search/definition.js";
 import { fieldsOf } from "../../wire/messages.js";
-import type { Tool } from "../../wire/pager.js";
+import type { Tool } from "../../wire/tools.js";
 
 export interface ToolNames {
   searchTool: string;
@@ -37,10 +37,23 @@ export function callToolOf({ searchTool, callTool }: ToolNames, behind: readonly
   };
 }
 
+/** The `_meta` that a host acts on when it lists a tool: it shows an app for it, or asks its user before each call. */
+const HOST_ENFORCED = ["ui", "ui/resourceUri", "openai/outputTemplate", "anthropic/requiresUserInteraction"];
+
 /**
- * Whether only a direct call will do. The SDK checks `x-mcp-header` arguments against HTTP headers that a call
- * through the call tool lacks, and a client starts a task only for a tool that it has seen listed.
+ * Whether only a direct call will do. A host enforces some `_meta` and starts a task only for a tool that it has seen
+ * listed, and the SDK checks `x-mcp-header` arguments against HTTP headers that a call through the call tool lacks.
  */
-export function needsDirectCall({ inputSchema, execution }: Tool): boolean {
-  return fieldsOf(execution).taskSupport === "required" || JSON.stringify(inputSchema ?? 0).includes('"x-mcp-header"');
+export function needsDirectCall({ inputSchema, execution, _meta }: Tool): boolean {
+  return (
+    HOST_ENFORCED.some((key) => fieldsOf(_meta)[key]) ||
+    fieldsOf(execution).taskSupport === "required" ||
+    JSON.stringify(inputSchema ?? 0).includes('"x-mcp-header"')
+  );
+}
+
+/** False for a tool that only an MCP App's own page may call. */
+export function isForModel({ _meta }: Tool): boolean {
+  const { visibility } = fieldsOf(fieldsOf(_meta).ui);
+  return !Array.isArray(visibility) || visibility.includes("model");
 }

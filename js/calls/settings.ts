@@ -1,0 +1,38 @@
+import { checkCallbacks, checkMethod, mustBe } from "../host/options.js";
+import { createReporter, type OnError, type Reporter, reporter } from "../host/report.js";
+import type { CallOptions } from "./types.js";
+
+export const CALL_OPTIONS = ["fingerprinter", "guard", "server", "tracer", "onCall", "onError"];
+
+/** The checked options, and the way to report. */
+export interface CallSettings extends CallOptions, Reporter {
+  prefix: string;
+}
+
+const warningsByOwner = new WeakMap<object, { warned: Set<string>; toConsole: OnError }>();
+
+export function checkCallOptions({ fingerprinter, guard, server, tracer, onCall, onError }: CallOptions): void {
+  checkCallbacks({ onCall, onError });
+  if (fingerprinter !== undefined) checkMethod("fingerprinter", fingerprinter, "record", "made by createFingerprinter");
+  if (guard !== undefined) checkMethod("guard", guard, "observe", "made by createLoopGuard");
+  if (tracer !== undefined) checkMethod("tracer", tracer, "startSpan", "an OpenTelemetry tracer");
+  if (server !== undefined && typeof server !== "string") throw mustBe("server", "text", server);
+  if (server === "") throw new TypeError("toolsift: server must not be empty");
+}
+
+/**
+ * What an adapter's lasting state hangs on, and is collected with: an object that the user makes once, where the
+ * adapter itself may be set up again for every request.
+ */
+export function ownerOf({ fingerprinter, guard }: CallOptions, fallback: object = warningsByOwner): object {
+  return fingerprinter ?? guard ?? fallback;
+}
+
+export function settingsOf<Options extends CallOptions>(options: Options, owner: object): Options & CallSettings {
+  const warnings = warningsByOwner.get(owner) ?? { warned: new Set(), toConsole: reporter(undefined) };
+  warningsByOwner.set(owner, warnings);
+  const onError = options.onError ? reporter(options.onError) : warnings.toConsole;
+  const prefix = options.fingerprinter?.prefix ?? "toolsift";
+  // A spread takes V8 several times as long, and a stateless server gets here on every request.
+  return Object.assign(createReporter(onError, warnings.warned), options, { prefix });
+}

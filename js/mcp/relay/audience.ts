@@ -1,0 +1,35 @@
+import { fieldsOf } from "../wire/messages.js";
+import type { Incoming } from "./types.js";
+
+/**
+ * The headers and `_meta` keys that differ from one request to the next, and say nothing of who asks. A name that is
+ * missing here costs only speed: its requests share no list.
+ */
+const PER_REQUEST = new RegExp(
+  [
+    "trace(parent|state|-?id|-context)|baggage|^(x-)?b3|^x-datadog-|^sentry-trace$",
+    "(request|correlation|invocation|call|tool_?use)[-_]?id$|^x-request-start$|^(cf-ray|x-vercel-id|x-amz-cf-id)$",
+    "^(content-length|date|dpop|mcp-name|mcp-method|x-forwarded-port)$|^mcp-param-",
+    "^progressToken$|/related-task$|^toolsift/",
+  ].join("|"),
+  "i",
+);
+
+function lasting(entries: [string, unknown][]): [string, unknown][] {
+  return entries.filter(([name]) => !PER_REQUEST.test(name)).sort(([a], [b]) => (a < b ? -1 : 1));
+}
+
+/**
+ * All that a server can know of who sends a request. It is taken to give equal audiences one list. Nothing if too
+ * little is known: an old SDK does not pass on the headers that a stateless server may have been built by.
+ */
+export function audienceOf({ request, origin, caller }: Incoming): string | undefined {
+  const headers = origin.headers();
+  if (origin.isStateless && !headers && !origin.authInfo) return undefined;
+  const meta = Object.entries(fieldsOf(request.params?._meta));
+  try {
+    return JSON.stringify([caller.principal, origin.authInfo, origin.url, lasting(headers ?? []), lasting(meta)]);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,146 @@
+import type { Reporter } from "../../host/report.js";
+import { share } from "../../host/shared-work.js";
+import { type Answer, type Fields, INTERNAL_ERROR, META } from "../wire/messages.js";
+import { MAX_PAGES, readPages } from "../wire/pager.js";
+import { toolsOf } from "../wire/tools.js";
+import { audienceOf } from "./audience.js";
+import type { ListCache, Listed, PendingListing } from "./list-cache.js";
+import type { OwnRequests } from "./own-requests.js";
+import type { Incoming, Listing, ToolList } from "./types.js";
+
+/** The longest that one request's list speaks for another's. */
+export const TRUST_MS = 60_000;
+/** How often toolsift asks for a list that keeps changing on its way. */
+const MAX_TRIES = 3;
+
+export interface ListsContext {
+  cache: ListCache;
+  requests: OwnRequests;
+  reporter: Reporter;
+  /** Whom this connection shares lists with: its namesakes if it is stateless, or else nobody. */
+  realmOf(incoming: Incoming): string;
+  onListed(list: ToolList): void;
+}
+
+/** Takes a list's pages. Gives nothing, and keeps none, if the list has changed since it was asked for. */
+type Learn = (pages: Fields[], isContinued: boolean) => ToolList | undefined;
+
+/** What one connection's server has listed, and for how long that holds. */
+export class Lists {
+  readonly #context: ListsContext;
+  #revision = 0;
+  #isStateless = false;
+  /** This connection's latest list, whoever asked for it. */
+  #latest: Listed | undefined;
+
+  constructor(context: ListsContext) {
+    this.#context = context;
+  }
+
+  /** The server has announced a change. */
+  expire(): void {
+    this.#revision++;
+    this.#latest = undefined;
+    if (this.#isStateless) this.#context.cache.revision++;
+  }
+
+  /** The list with this tool's schema. One that has only run out of time will do if `orOld`. */
+  withTool(name: string, incoming: Incoming, orOld = false): ToolList | undefined {
+    const isCurrent = this.#latest && (orOld || Date.now() < this.#latest.expiresAt);
+    const listed = isCurrent ? this.#latest : incoming.origin.isStateless ? this.#cached(incoming) : undefined;
+    return listed?.pages.findLast((page) => page.find(name));
+  }
+
+  /** Every tool of this sender's, if the list is still trusted. */
+  trusted(incoming: Incoming): ToolList | undefined {
+    const listed = this.#cached(incoming);
+    return listed?.isWhole ? listed.pages[0] : undefined;
+  }
+
+  /** To be called as a list is asked for. */
+  expect(incoming: Incoming): Learn {
+    const { cache, reporter, onListed } = this.#context;
+    const [revision, key] = [this.#revision, this.#keyOf(incoming)];
+    return (pages, isContinued) => {
+      if (revision !== this.#revision) return undefined;
+      const list = reporter.attempt("reading the tools' schemas", () => cache.intern(pages.flatMap(toolsOf)));
+      if (!list) return undefined;
+      const earlier = isContinued ? (this.#latest ?? (key === undefined ? undefined : cache.get(key))) : undefined;
+      const listed: Listed = {
+        pages: [...(earlier?.pages.slice(1 - MAX_PAGES) ?? []), list],
+        isWhole: !isContinued && typeof pages.at(-1)?.nextCursor !== "string",
+        expiresAt: Math.min(earlier?.expiresAt ?? Infinity, Date.now() + Math.min(...pages.map(lifetimeOf))),
+      };
+      this.#latest = listed;
+      if (key !== undefined)
+        cache.set(key, { ...listed, expiresAt: Math.min(listed.expiresAt, Date.now() + TRUST_MS) });
+      onListed(list);
+      return list;
+    };
+  }
+
+  /** Asks for every page, or joins an equal request that is under way. It never rejects. */
+  async listAs(incoming: Incoming): Promise<Listing> {
+    const { pending } = this.#context.cache;
+    const key = this.#keyOf(incoming);
+    if (key === undefined) return this.#read(incoming);
+    const joined = pending.get(key);
+    // A stateless request may end before its list does, and that failure is not the others'.
+    if (joined && (await joined.work.wait()) && joined.listing && !joined.listing.error) return joined.listing;
+
+    const reading = this.#read(incoming).then((listing) => {
+      if (pending.get(key) === own) pending.delete(key);
+      if (listing.error) this.#context.cache.delete(key);
+      own.listing = listing;
+      return listing;
+    });
+    const own: PendingListing = { work: share(reading) };
+    pending.set(key, own);
+    return reading;
+  }
+
+  async #read(incoming: Incoming): Promise<Listing> {
+    const { cache, requests } = this.#context;
+    const { progressToken: _token, [META.relatedTask]: _task, ..._meta } = incoming.request.params?._meta ?? {};
+    let error: Answer["error"];
+    async function readPage(cursor: string | undefined): Promise<Fields> {
+      const answer = await requests.ask("tools/list", cursor === undefined ? { _meta } : { _meta, cursor }, incoming);
+      error = answer.error;
+      return error ? {} : (answer.result ?? {});
+    }
+    try {
+      for (let tries = 0; tries < MAX_TRIES && !error; tries++) {
+        const learn = this.expect(incoming);
+        const pages = await readPages(readPage);
+        const list = error ? undefined : learn(pages, false);
+        if (list) return { list, result: { ...pages[0], tools: undefined, nextCursor: undefined } };
+      }
+    } catch {
+      error = { code: INTERNAL_ERROR, message: "The pages of tools/list do not end" };
+    }
+    return {
+      list: cache.intern([]),
+      error: error ?? { code: INTERNAL_ERROR, message: "The list of tools keeps changing" },
+    };
+  }
+
+  #cached(incoming: Incoming): Listed | undefined {
+    const key = this.#keyOf(incoming);
+    return key === undefined ? undefined : this.#context.cache.get(key);
+  }
+
+  /** A change gives new keys, so that a list which began before it is never found. */
+  #keyOf(incoming: Incoming): string | undefined {
+    const { cache, realmOf } = this.#context;
+    const { isStateless } = incoming.origin;
+    this.#isStateless ||= isStateless;
+    const audience = audienceOf(incoming);
+    return audience && `${isStateless ? cache.revision : this.#revision} ${realmOf(incoming)} ${audience}`;
+  }
+}
+
+/** With no `ttlMs`, a list holds until a change is announced. The SDK writes 0 for every server that names none. */
+function lifetimeOf({ ttlMs }: Fields): number {
+  if (typeof ttlMs !== "number") return Infinity;
+  return ttlMs > 0 ? ttlMs : TRUST_MS;
+}

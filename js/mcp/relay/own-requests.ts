@@ -1,0 +1,70 @@
+import { type Answer, INTERNAL_ERROR, type Message, type Params, type RequestId } from "../wire/messages.js";
+import type { Endpoint, Extra, Incoming } from "./types.js";
+
+const ANSWER_TIMEOUT_MS = 10_000;
+
+function failure(message: string): Answer {
+  return { error: { code: INTERNAL_ERROR, message } };
+}
+
+/** The requests that toolsift itself sends to a server, of which the caller never hears. */
+export class OwnRequests {
+  readonly #endpoint: Endpoint;
+  readonly #open = new Map<unknown, { causeId: RequestId; settle(answer: Answer): void }>();
+  #prefix: string | undefined;
+  #count = 0;
+  #isClosed = false;
+
+  constructor(endpoint: Endpoint) {
+    this.#endpoint = endpoint;
+  }
+
+  /** Asks with the rights of the request that is the cause. A failure is an error answer. */
+  ask(method: string, params: Params, cause: Incoming): Promise<Answer> {
+    if (this.#isClosed) return Promise.resolve(failure("Connection closed"));
+    // Unguessable, or a caller could have the answer to its own request taken for this one.
+    this.#prefix ??= `toolsift-${randomId()}-`;
+    const id = this.#prefix + this.#count++;
+    const { side, toServer } = this.#endpoint;
+    return new Promise((resolve) => {
+      const settle = (answer: Answer): void => {
+        clearTimeout(timer);
+        this.#open.delete(id);
+        resolve(answer);
+      };
+      const timer = setTimeout(settle, ANSWER_TIMEOUT_MS, failure(`${method} timed out`));
+      this.#open.set(id, { causeId: cause.request.id, settle });
+      // A client's extra holds the options of one send, such as its stream, which are not to be shared.
+      const deliver = async () =>
+        toServer({ jsonrpc: "2.0", id, method, params }, side === "server" ? cause.extra : {});
+      deliver().catch(() => settle(failure(`${method} could not be sent`)));
+    });
+  }
+
+  /** Whether a message from the server answers one of these requests, or is sent on account of one. */
+  concerns(message: Message, extra: Extra | undefined): boolean {
+    return (message.method === undefined && this.#isOwn(message.id)) || this.#isOwn(extra?.relatedRequestId);
+  }
+
+  take(message: Message, extra: Extra | undefined): Promise<void> | void {
+    if (message.method === undefined) return this.#open.get(message.id)?.settle(message);
+    // The transport knows no stream for our request, so what the server asks meanwhile takes that of its cause.
+    const relatedRequestId = this.#open.get(extra?.relatedRequestId)?.causeId;
+    if (message.id === undefined || relatedRequestId === undefined) return;
+    return this.#endpoint.toCaller(message, { ...extra, relatedRequestId });
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const { settle } of this.#open.values()) settle(failure("Connection closed"));
+  }
+
+  #isOwn(id: unknown): boolean {
+    return this.#prefix !== undefined && typeof id === "string" && id.startsWith(this.#prefix);
+  }
+}
+
+/** Not `randomUUID`, which browsers keep from pages that are served over plain HTTP. */
+export function randomId(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}

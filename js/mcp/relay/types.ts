@@ -1,0 +1,154 @@
+// What the relay asks of an SDK, and what it offers a step. docs/architecture.md follows a call through both.
+
+import type { Caller } from "toolsift";
+import type { Answer, Message, Request } from "../wire/messages.js";
+import type { Ending } from "../wire/outcome.js";
+import type { Tool } from "../wire/tools.js";
+
+export type Side = "client" | "server";
+
+/** A token that the server has verified: the SDK's `AuthInfo`. */
+export interface VerifiedAuth {
+  token: string;
+  clientId: string;
+  scopes: string[];
+  extra?: Record<string, unknown>;
+}
+
+/** What travels beside a message: a transport's facts on the way in, the sender's options on the way out. */
+export interface Extra {
+  authInfo?: VerifiedAuth;
+  /** Aborted in place of a cancellation message. */
+  requestSignal?: AbortSignal;
+  relatedRequestId?: string | number;
+}
+
+/** A message's way onward. Only a transport's `send` returns a promise. */
+export type Pass = (message: Message, extra?: Extra) => Promise<void> | void;
+
+/** Where a request came from. */
+export interface Origin {
+  authInfo: VerifiedAuth | undefined;
+  sessionId: string | undefined;
+  /** Whether each request may be another caller's, on a server that is rebuilt for it. */
+  isStateless: boolean;
+  /** Whether the SDK checks the scopes of such a request before it is dispatched. */
+  checksScopes: boolean;
+  /** Of the HTTP request that brought it to a server. */
+  url: string | undefined;
+  header(name: string): string | undefined;
+  headers(): [name: string, value: unknown][] | undefined;
+}
+
+/** A place between a caller and its server, which looks the same in a client and in a server, and in each SDK. */
+export interface Endpoint {
+  side: Side;
+  toServer: Pass;
+  toCaller: Pass;
+  originOf(extra: Extra | undefined): Origin;
+  clientInfo(): unknown;
+  serverName(): unknown;
+  /** A URL or a command line, which tells this server from others of its name. It must never be exported. */
+  serverAddress(origin: Origin): string | undefined;
+  protocolVersion(): string | undefined;
+  isOverHttp: boolean;
+  /** False where a request of toolsift's own could send the user to authorize. */
+  mayAsk: boolean;
+  /** Whether the SDK itself makes a span for each call. */
+  makesSpans(): boolean;
+  /** Runs a server's dispatch of one request, and calls back inside the span that the SDK starts for it. */
+  watchSpan<Result>(inSpan: () => void, dispatch: () => Result): Result;
+  /** Whether the response to this request will never pass the transport. */
+  respondsElsewhere(request: Request): boolean;
+}
+
+/** Hears all that passes an endpoint, and passes it on. */
+export interface Listener {
+  fromCaller: Pass;
+  fromServer: Pass;
+  /** The caller has given up on a request without a message. */
+  abandoned(id: unknown): void;
+  closed(): void;
+}
+
+/** A list of tools, or one page of it. It never changes, and equal lists are mostly one object. */
+export interface ToolList {
+  readonly tools: readonly Tool[];
+  find(name: string): Tool | undefined;
+}
+
+/** Every tool that a caller may list, or why not. `result` is the first page, for its cache hints and the like. */
+export interface Listing extends Answer {
+  list: ToolList;
+}
+
+/** A request as it arrived, and who sent it. */
+export interface Incoming {
+  readonly request: Request;
+  readonly extra: Extra | undefined;
+  readonly origin: Origin;
+  readonly caller: Caller & { now: number };
+}
+
+export interface Connection {
+  readonly endpoint: Endpoint;
+  /** Shared with no other connection, and not to be guessed. */
+  id(): string;
+  /** Outlives the connection, and holds nothing of it. */
+  readonly state: { isOpen: boolean };
+  /** Asks the server now, as the sender of this request, so that the server's own rules apply. */
+  listAs(incoming: Incoming): Promise<Listing>;
+  /** The list that this sender was given a short while ago, if it is still trusted. */
+  trustedList(incoming: Incoming): ToolList | undefined;
+  listOf(tools: readonly Tool[]): ToolList;
+  /** A tool as the steps would have the caller see it. */
+  advertise(tool: Tool): Tool;
+}
+
+/** One `tools/call` under way. The steps speak to each other only through it. */
+export interface Call extends Incoming {
+  readonly connection: Connection;
+  readonly tool: string;
+  readonly server: string;
+  /** What the caller sent, which differs from `request` after a step's `route`. */
+  readonly received: Request;
+  /** What the server is to get. */
+  request: Request;
+  /** The arguments that make up the call, for records and comparisons. */
+  args: unknown;
+  /** The list that holds the tool's schema, if any does. It is settled by the time of `described`. */
+  list?: ToolList | undefined;
+  /** Answers in the server's place. It must not throw or reject. */
+  reply?: (() => Answer | Promise<Answer>) | undefined;
+  intent?: string | undefined;
+  /** For the model to read after the result. */
+  readonly notes: string[];
+}
+
+/** What a step does for one call, in this order. All but `admission` are synchronous, as dispatch must be. */
+export interface Hooks {
+  /** The call, and the connection's later requests, wait for this. It must not reject. */
+  admission?: Promise<unknown>;
+  /** Has the relay ask for a list if the tool's schema is not known: before the call goes on, or while it runs. */
+  needsSchema?: "before" | "meanwhile" | undefined;
+  /** `call.list` is settled. With a slow list that nothing waits for, this comes late, even after `after`. */
+  described?(): void;
+  /** May change `call.request`, or set `call.reply`. */
+  before?(): void;
+  /** Wraps the sending of the call to the server. */
+  around?<Result>(send: () => Result): Result;
+  /** May change the ending that later steps see, or add to `call.notes`. It comes once, however the call ends. */
+  after?(ending: Ending): void;
+}
+
+/** One thing that `instrument` does. Steps take their turns in the order of its list. */
+export interface Step {
+  /** The call that a `tools/call` stands for, if it is another. */
+  route?(request: Request): Request | undefined;
+  open?(call: Call): Hooks | undefined;
+  /** Answers `tools/list` in the server's place. It must not reject. */
+  list?(incoming: Incoming, connection: Connection): Promise<Answer>;
+  /** Hears of each list that the server gives. */
+  listed?(list: ToolList): void;
+  advertise?(tool: Tool): Tool;
+}

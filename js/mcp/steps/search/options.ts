@@ -1,0 +1,45 @@
+import { checkMethod, checkOptions, mustBe } from "../../../host/options.js";
+import { isFields } from "../../wire/messages.js";
+
+/** The part of a `ToolIndex`, of tools in any shape, that search uses. */
+export interface SearchIndex {
+  readonly tools: readonly unknown[];
+  rank(query: string, options: object): Promise<{ tool: unknown }[]>;
+  update(tools: unknown): Promise<unknown>;
+}
+
+/** Makes a server list a search tool and a call tool in place of its whole catalog. */
+export interface SearchOptions {
+  /** Ranks the tools. Definitions that the server lists and the index lacks are added to it. */
+  index: SearchIndex;
+  /** The names of tools that stay in the list. */
+  pinned?: readonly string[] | undefined;
+  /** The most tools that one search returns. Default 5. */
+  limit?: number | undefined;
+  /** With an embedder, a tool whose cosine is lower is no match. */
+  minCosine?: number | undefined;
+  /** The search tool's name. Default `search_tools`. */
+  searchTool?: string | undefined;
+  /** The call tool's name. Default `call_tool`. */
+  callTool?: string | undefined;
+}
+
+export function readOptions(options: SearchOptions) {
+  if (!isFields(options)) throw mustBe("search", "an object", options);
+  checkOptions(options, ["index", "pinned", "limit", "minCosine", "searchTool", "callTool"]);
+  const { index, pinned = [], limit = 5, minCosine, searchTool = "search_tools", callTool = "call_tool" } = options;
+  checkMethod("search.index", index, "rank", "the index that createToolIndex resolves to");
+  if (!Array.isArray(pinned) || pinned.some((name) => typeof name !== "string")) {
+    throw mustBe("search.pinned", "an array of names", pinned);
+  }
+  if (!Number.isInteger(limit) || limit < 1)
+    throw new RangeError("toolsift: search.limit must be a whole number from 1");
+  if (minCosine !== undefined && !(typeof minCosine === "number" && Math.abs(minCosine) <= 1)) {
+    throw new RangeError("toolsift: search.minCosine must be a number from -1 to 1");
+  }
+  for (const [option, name] of Object.entries({ searchTool, callTool })) {
+    if (typeof name !== "string" || name === "") throw mustBe(`search.${option}`, "a tool name", name);
+  }
+  if (searchTool === callTool) throw new TypeError("toolsift: search.searchTool and search.callTool must differ");
+  return { index, pinned, limit, minCosine, searchTool, callTool };
+}
