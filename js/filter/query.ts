@@ -74,7 +74,7 @@ function fromMessages(given: readonly unknown[]): QueryText {
   for (const unread of given.slice(-MAX_MESSAGES).reverse()) {
     if (requests.length >= RECENT_TURNS && context.length >= CONTEXT_MESSAGES) break;
     const message = readMessage(unread);
-    const words = message.role ? joined(message.texts, limits().text) : "";
+    const words = message.role === "user" || message.role === "assistant" ? joined(message.texts, limits().text) : "";
     if (requests.length < RECENT_TURNS) recent.push(message);
     const isRequest = message.role === "user" && words !== "";
     if (isRequest) requests.push(words);
