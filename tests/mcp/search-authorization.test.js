@@ -50,6 +50,14 @@ for (const { name, sdk, serve, isModern } of httpSetups) {
       );
       assert.deepEqual([hidden, hidden.isError, call.mock.callCount()], [unknown, true, 0]);
       assert.equal(textOf(await admin.callTool(through({ name: "payroll_report_2" }))), "ran");
+
+      const asks = [{ query: "*" }, { group: "payroll" }, { group: "report" }];
+      const answers = [
+        await alice.listTools(),
+        await alice.callTool(through({ name: "payroll_report_2", arguments: 7 })),
+        ...(await Promise.all(asks.map((args) => alice.callTool({ name: "search_tools", arguments: args })))),
+      ];
+      assert.doesNotMatch(JSON.stringify(answers), /payroll|schema of/);
     });
 
     test("a caller who may not list gets the list's own error", async (t) => {
@@ -108,6 +116,16 @@ for (const { name, sdk, serve, isModern } of httpSetups) {
         requiredScope: "admin",
       });
       assert.equal(textOf(await alice.callTool(through(WIPE))), "wiped");
+    });
+
+    test("scopes are checked for arguments as text, and through the read-only call tool", async (t) => {
+      const scopeChallenge = ({ request }) => (request.params.arguments.all ? { scopes: ["admin"] } : undefined);
+      const config = { scopeChallenge, annotations: { readOnlyHint: true } };
+      const { alice } = await start(t, (apply) => apply(withWipe(toolServer(v2), config)), { readOnlyCallTool: true });
+      for (const name of ["call_tool", "call_read_only_tool"]) {
+        const call = { name, arguments: { name: "wipe", arguments: '{"all": true}' } };
+        await assert.rejects(alice.callTool(call), { requiredScope: "admin" });
+      }
     });
 
     test("middleware meets the real call", async (t) => {

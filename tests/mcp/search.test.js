@@ -92,7 +92,7 @@ for (const sdk of sdks) {
         [{ name: "search_tools" }, /needs a "query"/],
         [through(undefined), /"name" as text/],
         [through({ name: ["a"] }), /"name" as text/],
-        [through({ name: "a", arguments: "{}" }), /"arguments" as an object/],
+        [through({ name: "a", arguments: "[]" }), /"arguments" as an object/],
         [through({ name: "constructor" }), /no such tool/],
         [through(through({ name: "a" })), /no such tool/],
       ]) {
@@ -101,6 +101,52 @@ for (const sdk of sdks) {
         assert.match(textOf(result), message);
       }
       assert.equal(call.mock.callCount(), 0);
+    });
+
+    test("arguments as JSON text are run, and ones that would be lost get the tool's schema", async (t) => {
+      const call = t.mock.fn((params) => text(JSON.stringify(params.arguments)));
+      const { client } = await start(t, { list: () => ({ tools: [tool("a", ["city"])] }), call });
+      assert.equal(
+        textOf(await client.callTool(through({ name: "a", arguments: '{"city": "Oslo"}' }))),
+        '{"city":"Oslo"}',
+      );
+      for (const wrong of [{ city: "Oslo" }, { arguments: {}, city: "Oslo" }, { arguments: '{"city": ' }]) {
+        assert.match(textOf(await client.callTool(through({ name: "a", ...wrong }))), /as an object.*"city":\{"type"/);
+      }
+      assert.equal(call.mock.callCount(), 1);
+    });
+
+    test("the read-only call tool runs only tools that are marked so", async (t) => {
+      const tools = [tool("read", [], { annotations: { readOnlyHint: true } }), tool("unmarked")];
+      const call = t.mock.fn(() => text("ran"));
+      const { client, calls } = await start(t, { list: () => ({ tools }), call }, { readOnlyCallTool: "peek" });
+      assert.deepEqual(
+        (await client.listTools()).tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
+        Object.entries({ search_tools: true, call_tool: false, peek: true }),
+      );
+      const peek = async (name) => textOf(await client.callTool({ name: "peek", arguments: { name } }));
+      assert.deepEqual([await peek("read"), calls[0].tool], ["ran", "read"]);
+      assert.match(await peek("unmarked"), /not read-only\. Run it with call_tool/);
+      assert.match(await peek("call_tool"), /no such tool/);
+      assert.equal(call.mock.callCount(), 1);
+      await assert.rejects(start(t, { list: paged(tools) }, { readOnlyCallTool: "call_tool" }), /must differ/);
+    });
+
+    test("the model is told what is there, can get the rest of the matches, and hears of servers that are down", async (t) => {
+      const wiki = Array.from("abcdefghi", (letter) => tool(`wiki_${letter}`));
+      const tools = [...wiki, tool("git__log")];
+      const { client } = await start(t, { list: () => ({ tools }) }, { unavailable: () => ["mail"] });
+      assert.match((await client.listTools()).tools[0].description, /10 tools.*\nwiki \(9\).*\ngit \(1\)/);
+      const ask = async (args) => (await client.callTool({ name: "search_tools", arguments: args })).structuredContent;
+      const first = await ask({ query: "wiki" });
+      const second = await ask({ query: "wiki", page: first.nextPage });
+      assert.deepEqual(namesOf([...first.tools, ...second.tools]).sort(), namesOf(wiki));
+      assert.match(first.note, /There are more.*down or starting: mail\./);
+      assert.deepEqual(namesOf((await ask({ query: "*" })).tools), namesOf(tools));
+      assert.deepEqual(
+        [(await ask({ group: "git" })).tools, (await ask({ names: ["log"] })).tools],
+        [[tools[9]], [tools[9]]],
+      );
     });
 
     test("a broken index is an error and a report, not silence", async (t) => {

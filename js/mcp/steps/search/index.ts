@@ -3,19 +3,11 @@
 
 import type { Reporter } from "../../../host/report.js";
 import type { Call, Connection, Hooks, Incoming, Listing, Step, ToolList } from "../../relay/types.js";
-import {
-  type Answer,
-  fieldsOf,
-  INTERNAL_ERROR,
-  isFields,
-  type Request,
-  refusal,
-  textAnswer,
-} from "../../wire/messages.js";
+import { type Answer, INTERNAL_ERROR, type Request, refusal, textAnswer } from "../../wire/messages.js";
 import type { Tool } from "../../wire/tools.js";
 import { answerSearch } from "./answer.js";
 import { readOptions, type SearchOptions } from "./options.js";
-import { callToolOf, isForModel, needsDirectCall, searchToolOf } from "./tools.js";
+import { callToolsOf, isForModel, isReadOnly, needsDirectCall, readCall, searchToolOf } from "./tools.js";
 
 /** A list this short costs little more than a call, so it is read each time, and no change is ever missed. */
 const MAX_TOOLS_ALWAYS_LISTED = 20;
@@ -37,10 +29,11 @@ export class SearchStep implements Step {
 
   /** The direct call that a well-formed request to the call tool stands for. */
   route(request: Request): Request | undefined {
-    if (request.method !== "tools/call" || request.params?.name !== this.#options.callTool) return undefined;
-    const { name, arguments: args } = fieldsOf(request.params.arguments);
-    if (typeof name !== "string" || !(isFields(args) || args === undefined || args === null)) return undefined;
-    return { ...request, params: { ...request.params, name, arguments: args ?? {} } };
+    if (request.method !== "tools/call" || !this.#isCallTool(request.params?.name)) return undefined;
+    const { name, args } = readCall(request.params?.arguments);
+    return name === undefined || !args
+      ? undefined
+      : { ...request, params: { ...request.params, name, arguments: args } };
   }
 
   list(incoming: Incoming, connection: Connection): Promise<Answer> {
@@ -51,19 +44,19 @@ export class SearchStep implements Step {
   }
 
   open(call: Call): Hooks | undefined {
-    const { searchTool, callTool } = this.#options;
     const { received, request, origin, connection } = call;
-    if (received.params?.name === searchTool) {
+    const called = received.params?.name;
+    if (called === this.#options.searchTool) {
       call.list = connection.listOf([searchToolOf(this.#options)]);
       call.reply = () => this.#orInternalError(() => this.#search(call));
     }
-    if (received.params?.name !== callTool) return undefined;
+    if (!this.#isCallTool(called)) return undefined;
 
     if (received === request) {
-      refuse(call, `Give a "name" as text and "arguments" as an object in a call through ${callTool}.`);
+      call.reply = () => this.#orInternalError(() => refuseMalformed(call, called));
     } else if (origin.checksScopes && !this.#wasChecked(received)) {
-      this.#reporter.warnOnce(`${callTool} refuses all calls: scopes are not checked by the McpServer's resolver`);
-      refuse(call, `This server cannot authorize a call through ${callTool}.`);
+      this.#reporter.warnOnce(`${called} refuses all calls: scopes are not checked by the McpServer's resolver`);
+      refuse(call, `This server cannot authorize a call through ${called}.`);
     } else {
       const list = trustedList(call);
       // A tool that a trusted list lacks may be new.
@@ -73,10 +66,14 @@ export class SearchStep implements Step {
     return undefined;
   }
 
+  #isCallTool(name: unknown): name is string {
+    return typeof name === "string" && (name === this.#options.callTool || name === this.#options.readOnlyCallTool);
+  }
+
   #shown(list: ToolList, connection: Connection): Tool[] {
     const { tools } = list;
-    const { searchTool, callTool, pinned } = this.#options;
-    const others = tools.filter(({ name }) => name !== searchTool && name !== callTool);
+    const { searchTool, pinned } = this.#options;
+    const others = tools.filter(({ name }) => name !== searchTool && !this.#isCallTool(name));
     if (others.length < tools.length) {
       this.#reporter.warnOnce("a tool has the name of search.searchTool or search.callTool");
     }
@@ -84,13 +81,12 @@ export class SearchStep implements Step {
     const advertised = [...direct, searchToolOf(this.#options, findableIn(list))].map((tool) =>
       connection.advertise(tool),
     );
-    return [...advertised, callToolOf(this.#options, tools)];
+    return [...advertised, ...callToolsOf(this.#options, tools)];
   }
 
   async #search(call: Call): Promise<Answer> {
     const { connection, request } = call;
-    const trusted = trustedList(call);
-    const { list, error }: Listing = trusted ? { list: trusted } : await connection.listAs(call);
+    const { list, error } = await listFor(call);
     if (error) return { error };
     const settings = { ...this.#options, shown: (tool: Tool) => connection.advertise(tool) };
     const { text, ...rest } = await answerSearch(this.#options.index, findableIn(list), call.args, settings);
@@ -100,11 +96,14 @@ export class SearchStep implements Step {
   /** Refuses what the caller could not list, too: the call tool's annotations speak for the listed tools only. */
   #admit(call: Call, { list, error }: Listing): void {
     const { searchTool, callTool } = this.#options;
+    const called = call.received.params?.name;
     const tool = list.find(call.tool);
     call.list = list;
     if (error) call.reply = () => ({ error });
     else if (!tool || !isForModel(tool)) refuse(call, `There is no such tool. Find one with ${searchTool}.`);
-    else if (needsDirectCall(tool)) refuse(call, `Call this tool directly, not through ${callTool}.`);
+    else if (needsDirectCall(tool)) refuse(call, `Call this tool directly, not through ${called}.`);
+    else if (called !== callTool && !isReadOnly(tool))
+      refuse(call, `This tool is not read-only. Run it with ${callTool}.`);
   }
 
   /** Nothing that goes wrong here may leave a request unanswered. */
@@ -118,6 +117,21 @@ export class SearchStep implements Step {
 
 function refuse(call: Call, reason: string): void {
   call.reply = () => refusal(call.request, reason);
+}
+
+/** A model that sent the arguments wrongly is shown their schema, which a search would have given it too. */
+async function refuseMalformed(call: Call, callTool: string): Promise<Answer> {
+  const rule = `Give a "name" as text and "arguments" as an object in a call through ${callTool}.`;
+  const { name } = readCall(call.received.params?.arguments);
+  const tool = name === undefined ? undefined : (await listFor(call)).list.find(name);
+  if (!tool || !isForModel(tool)) return refusal(call.request, rule);
+  const schema = JSON.stringify(call.connection.advertise(tool).inputSchema);
+  return refusal(call.request, `${rule} The schema of this tool's arguments is ${schema}`);
+}
+
+async function listFor(call: Call): Promise<Listing> {
+  const list = trustedList(call);
+  return list ? { list } : call.connection.listAs(call);
 }
 
 function trustedList(call: Call): ToolList | undefined {

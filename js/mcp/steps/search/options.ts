@@ -1,4 +1,4 @@
-import { checkMethod, checkOptions, mustBe } from "../../../host/options.js";
+import { checkCallbacks, checkMethod, checkOptions, mustBe } from "../../../host/options.js";
 import { isFields } from "../../wire/messages.js";
 
 /** The part of a `ToolIndex`, of tools in any shape, that search uses. */
@@ -14,7 +14,7 @@ export interface SearchOptions {
   index: SearchIndex;
   /** The names of tools that stay in the list. */
   pinned?: readonly string[] | undefined;
-  /** The most tools that one search returns. Default 5. */
+  /** The matches on one page of a search. Default 5. */
   limit?: number | undefined;
   /** With an embedder, a tool whose cosine is lower is no match. */
   minCosine?: number | undefined;
@@ -22,12 +22,22 @@ export interface SearchOptions {
   searchTool?: string | undefined;
   /** The call tool's name. Default `call_tool`. */
   callTool?: string | undefined;
+  /**
+   * Adds a call tool that runs only tools with `readOnlyHint`, so that a host can approve it once.
+   * `true` names it `call_read_only_tool`.
+   */
+  readOnlyCallTool?: boolean | string | undefined;
+  /** Asked before each search for the servers that are down or starting, which the answer then names. */
+  unavailable?: (() => readonly string[] | Promise<readonly string[]>) | undefined;
 }
+
+const NAME_OPTIONS = ["searchTool", "callTool", "readOnlyCallTool"];
 
 export function readOptions(options: SearchOptions) {
   if (!isFields(options)) throw mustBe("search", "an object", options);
-  checkOptions(options, ["index", "pinned", "limit", "minCosine", "searchTool", "callTool"]);
-  const { index, pinned = [], limit = 5, minCosine, searchTool = "search_tools", callTool = "call_tool" } = options;
+  checkOptions(options, ["index", "pinned", "limit", "minCosine", "unavailable", ...NAME_OPTIONS]);
+  const { index, pinned = [], limit = 5, minCosine, unavailable } = options;
+  checkCallbacks({ "search.unavailable": unavailable });
   checkMethod("search.index", index, "rank", "the index that createToolIndex resolves to");
   if (!Array.isArray(pinned) || pinned.some((name) => typeof name !== "string")) {
     throw mustBe("search.pinned", "an array of names", pinned);
@@ -37,9 +47,18 @@ export function readOptions(options: SearchOptions) {
   if (minCosine !== undefined && !(typeof minCosine === "number" && Math.abs(minCosine) <= 1)) {
     throw new RangeError("toolsift: search.minCosine must be a number from -1 to 1");
   }
-  for (const [option, name] of Object.entries({ searchTool, callTool })) {
+  return { index, pinned, limit, minCosine, unavailable, ...readNames(options) };
+}
+
+function readNames({ searchTool = "search_tools", callTool = "call_tool", readOnlyCallTool = false }: SearchOptions) {
+  const readOnlyName = readOnlyCallTool === true ? "call_read_only_tool" : readOnlyCallTool;
+  const names = { searchTool, callTool, ...(readOnlyName !== false && { readOnlyCallTool: readOnlyName }) };
+  const optionsByName = new Map<string, string>();
+  for (const [option, name] of Object.entries(names)) {
     if (typeof name !== "string" || name === "") throw mustBe(`search.${option}`, "a tool name", name);
+    const other = optionsByName.get(name);
+    if (other) throw new TypeError(`toolsift: search.${other} and search.${option} must differ`);
+    optionsByName.set(name, option);
   }
-  if (searchTool === callTool) throw new TypeError("toolsift: search.searchTool and search.callTool must differ");
-  return { index, pinned, limit, minCosine, searchTool, callTool };
+  return names;
 }

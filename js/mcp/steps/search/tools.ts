@@ -1,23 +1,55 @@
 import { defineSearch } from "../../../filter/search/definition.js";
-import { fieldsOf } from "../../wire/messages.js";
+import { parsedIfJson } from "../../../filter/search/request.js";
+import { type Fields, fieldsOf, isFields } from "../../wire/messages.js";
 import type { Tool } from "../../wire/tools.js";
 
 export interface ToolNames {
   searchTool: string;
   callTool: string;
+  readOnlyCallTool?: string | undefined;
 }
 
-export function searchToolOf({ searchTool, callTool }: ToolNames, behind: readonly Tool[] = []): Tool {
+export function searchToolOf(
+  { searchTool, callTool, readOnlyCallTool }: ToolNames,
+  behind: readonly Tool[] = [],
+): Tool {
+  const other = readOnlyCallTool ? `, or with ${readOnlyCallTool} if it has readOnlyHint` : "";
   return {
-    ...defineSearch(searchTool, `It gives each tool's input schema: run one with ${callTool}.`, behind),
+    ...defineSearch(searchTool, `It gives each tool's input schema: run one with ${callTool}${other}.`, behind),
     title: "Search tools",
     annotations: { readOnlyHint: true, openWorldHint: false },
   };
 }
 
-/** A host decides whether to ask its user by this tool's annotations, so they are those of the worst behind it. */
-export function callToolOf({ searchTool, callTool }: ToolNames, behind: readonly Tool[]): Tool {
-  const isReadOnly = behind.every(({ annotations }) => fieldsOf(annotations).readOnlyHint === true);
+/** A host decides whether to ask its user by a call tool's annotations, so they are those of the worst behind it. */
+export function callToolsOf({ searchTool, callTool, readOnlyCallTool }: ToolNames, behind: readonly Tool[]): Tool[] {
+  const runs = `Runs a tool that ${searchTool} has found`;
+  const forAll = callToolOf(
+    { name: callTool, title: "Call a tool", description: `${runs}.` },
+    behind.every(isReadOnly),
+  );
+  if (!readOnlyCallTool) return [forAll];
+  const description = `${runs}, if it has readOnlyHint. For such a tool, prefer this to ${callTool}.`;
+  return [forAll, callToolOf({ name: readOnlyCallTool, title: "Call a read-only tool", description }, true)];
+}
+
+export function isReadOnly({ annotations }: Tool): boolean {
+  return fieldsOf(annotations).readOnlyHint === true;
+}
+
+/** What a call tool was asked to run. `args` is absent if they are malformed. */
+export function readCall(given: unknown): { name: string | undefined; args: Fields | undefined } {
+  const { name, arguments: sent, intent: _intent, ...beside } = fieldsOf(given);
+  const args = sent === "" ? {} : parsedIfJson(sent ?? {});
+  // Arguments that stand beside the name would be lost, and the tool would run without them.
+  const areFlattened = Object.keys(beside).length > 0 && Object.keys(fieldsOf(args)).length === 0;
+  return {
+    name: typeof name === "string" ? name : undefined,
+    args: isFields(args) && !areFlattened ? args : undefined,
+  };
+}
+
+function callToolOf(heading: Tool, readOnlyHint: boolean): Tool {
   const properties = {
     name: { type: "string", description: "The tool's name." },
     arguments: {
@@ -29,11 +61,9 @@ export function callToolOf({ searchTool, callTool }: ToolNames, behind: readonly
     },
   };
   return {
-    name: callTool,
-    title: "Call a tool",
-    description: `Runs a tool that ${searchTool} has found.`,
+    ...heading,
     inputSchema: { type: "object", properties, required: ["name"] },
-    annotations: { readOnlyHint: isReadOnly, destructiveHint: !isReadOnly },
+    annotations: { readOnlyHint, destructiveHint: !readOnlyHint },
   };
 }
 
