@@ -19,11 +19,19 @@ export function onTheWire(value: unknown, key: string | number): unknown {
   return isBoxed ? wire.valueOf() : wire;
 }
 
+/** From this length, the engine's encoder makes up for the cost of calling it. */
+const MIN_NATIVE_LENGTH = 128;
+let encoder: InstanceType<typeof TextEncoder> | undefined;
+
 /**
  * Writes UTF-8, and returns where it ended. Unlike `TextEncoder`, it encodes a lone surrogate as
  * itself, which lets the core tell it from U+FFFD. `bytes` needs room for three bytes a unit.
  */
 export function writeWtf8(text: string, bytes: Uint8Array, start: number): number {
+  if (text.length >= MIN_NATIVE_LENGTH && (text as { isWellFormed?(): boolean }).isWellFormed?.()) {
+    encoder ??= typeof TextEncoder === "function" ? new TextEncoder() : undefined;
+    if (encoder) return start + encoder.encodeInto(text, bytes.subarray(start)).written;
+  }
   let end = start;
   for (let position = 0; position < text.length; position++) {
     const unit = text.charCodeAt(position);
