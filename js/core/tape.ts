@@ -23,6 +23,7 @@ export class Tape {
   #spent = 0;
   #total = 0;
   #isStrict = false;
+  #isSchema = false;
 
   static #idle: Tape | undefined;
 
@@ -57,6 +58,13 @@ export class Tape {
     this.#isStrict = true;
     this.value(value, budget);
     this.#isStrict = false;
+  }
+
+  /** Writes a value that holds schemas. One that contains itself refers to its root there, and is not left unread. */
+  schemas(value: unknown, budget: Budget): void {
+    this.#isSchema = true;
+    this.value(value, budget);
+    this.#isSchema = false;
   }
 
   /** Writes an object with a budget for each property, so that one cannot starve the others. */
@@ -161,7 +169,8 @@ export class Tape {
   /** A container pays for its members when it opens, so what was opened can always be finished. */
   #container(container: object): boolean {
     const ancestors = this.#ancestors;
-    if (ancestors.length >= this.#depth || ancestors.includes(container)) return false;
+    if (ancestors.length >= this.#depth) return false;
+    if (ancestors.includes(container)) return this.#isSchema && this.#container({ $ref: "#" });
     if (ArrayBuffer.isView(container) && container.byteLength > this.#values) return false;
 
     if (Array.isArray(container)) {

@@ -1,4 +1,4 @@
-import { sendEach } from "../core/send.js";
+import { Tape } from "../core/tape.js";
 import type { Recorder } from "../generated/bindings.js";
 import type { PlanEntry } from "../generated/types.js";
 import { Lru } from "../host/lru.js";
@@ -93,5 +93,8 @@ function send<Result>(tools: ToolList<unknown>, read: (bytes: Uint8Array) => Res
     inputSchema,
     outputSchema: asJsonSchema(property(tool, "outputSchema")),
   }));
-  return sendEach(definitions, schemaBudget(), read);
+  return Tape.send((tape) => {
+    tape.array(definitions.length);
+    for (const definition of definitions) tape.schemas(definition, schemaBudget());
+  }, read);
 }

@@ -11,7 +11,7 @@ const RECORDS = fingerprinter.record("find", { query: "a", input: "b", session_i
 const CALL = { "mcp.method.name": "tools/call", "gen_ai.tool.name": "find" };
 
 /** A span that has failed, as the wrapped exporter gets it and as another processor does. */
-function exported(attributes, options) {
+function exported(attributes, options, name = "work") {
   const [inner, other] = [new InMemorySpanExporter(), new InMemorySpanExporter()];
   const exporters = [validatingExporter(inner, fingerprinter, options), other];
   const provider = new NodeTracerProvider({
@@ -19,9 +19,9 @@ function exported(attributes, options) {
   });
   const context = { traceId: "1".repeat(32), spanId: "1".repeat(16), traceFlags: 1 };
   const links = [{ context, attributes: { reason: "retry", "mcp.session.id": "CANARY", "input.value": "raw" } }];
-  const span = provider.getTracer("other").startSpan("work", { attributes, links });
+  const span = provider.getTracer("other").startSpan(name, { attributes, links });
   span.recordException(new Error("CANARY"));
-  span.addEvent("retrying", { attempt: 2, "gen_ai.tool.call.arguments": "CANARY" });
+  span.addEvent("retrying", { attempt: 2, message: "CANARY", "gen_ai.tool.call.arguments": "CANARY" });
   span.setStatus({ code: 2, message: "CANARY" }).end();
   return { span: inner.getFinishedSpans()[0], original: other.getFinishedSpans()[0] };
 }
@@ -45,6 +45,18 @@ const RAW = Object.fromEntries(
     "mcp.response.value",
     "error.message",
     "exception.stacktrace",
+    "gcp.vertex.agent.tool_call_args",
+    "gcp.vertex.agent.tool_response",
+    "gcp.vertex.agent.llm_request",
+    "mlflow.spanInputs",
+    "gen_ai.prompt",
+    "gen_ai.prompt.0.content",
+    "gen_ai.completion",
+    "errorMessage",
+    "error",
+    "logfire.msg",
+    "mcp.request.argument.id",
+    "http.request.header.authorization",
   ].map((name) => [name, "CANARY"]),
 );
 
@@ -58,6 +70,10 @@ test("true records and harmless attributes pass, and the span is otherwise the s
     "http.request.body.size": 9,
     "rpc.response.status_code": "-32602",
     "gen_ai.response.model": "small",
+    "gen_ai.usage.prompt_tokens": 3,
+    "http.request.method": "POST",
+    "messaging.message.id": "7",
+    ...fingerprinter.recordResult("find", "nothing", { principal: "p" }),
   };
   const { span, original } = exported(attributes);
   assert.deepEqual(span.attributes, attributes);
@@ -129,6 +145,34 @@ test("other MCP spans lose their session id, and the rest are untouched", () => 
   assert.equal(span, original);
 });
 
+test("a tool's span is known by its name alone, or by its kind", () => {
+  const raw = { "gen_ai.tool.call.arguments": "CANARY" };
+  for (const name of ["execute_tool search", "execute_tool", "tools/call search"]) {
+    assert.deepEqual(exported(raw, {}, name).span.attributes, {});
+  }
+  for (const kind of [{ "openinference.span.kind": "TOOL" }, { "mlflow.spanType": '"TOOL"' }]) {
+    assert.deepEqual(exported({ ...kind, ...raw }).span.attributes, kind);
+  }
+  assert.deepEqual(exported(RECORDS, {}, "execute_tool find").span.attributes, RECORDS);
+});
+
+test("strict scrubbing keeps only what is known to be safe, and what it is told to", () => {
+  const own = { "toolsift.server": "docs", "toolsift.outcome": "tool_error", "toolsift.loop": "retry_loop" };
+  const safe = { ...CALL, ...RECORDS, ...own, "error.type": "tool_error", tenant: "kept" };
+  const unknown = { note: "CANARY", "toolsift.intent": "CANARY", "toolsift.other": "CANARY" };
+  const options = { scrub: "strict", keep: ["tenant"] };
+  const { span } = exported({ ...safe, ...RAW, ...unknown }, options);
+  assert.deepEqual([span.attributes, span.events, span.links[0].attributes, span.status], [safe, [], {}, { code: 2 }]);
+  const list = { "mcp.method.name": "tools/list" };
+  assert.deepEqual(exported({ ...list, ...unknown }, options).span.attributes, list);
+  assert.deepEqual(exported(unknown, options).span.attributes, unknown);
+});
+
+test("a result's digest is checked like a record", () => {
+  const { attributes } = exported({ ...CALL, ...RECORDS, "toolsift.result_eq": "CANARY" }, { scrub: false }).span;
+  assert.deepEqual(attributes, { ...CALL, ...RECORDS, "toolsift.arg_trace_dropped": 1 });
+});
+
 test("the result, flushing and shutdown are the wrapped exporter's", async (t) => {
   const inner = { export: (_spans, done) => done({ code: 1 }), shutdown: t.mock.fn(), forceFlush: t.mock.fn() };
   const exporter = validatingExporter(inner, fingerprinter);
@@ -142,5 +186,9 @@ test("mistakes throw at set-up", () => {
   assert.throws(() => validatingExporter(fingerprinter, inner), /exporter must be a span exporter/);
   assert.throws(() => validatingExporter(inner), /fingerprinter must be/);
   assert.throws(() => validatingExporter(inner, fingerprinter, { scrubb: true }), /scrubb is not a known option/);
+  assert.throws(
+    () => validatingExporter(inner, fingerprinter, { scrub: "all" }),
+    /scrub must be a boolean or "strict"/,
+  );
   assert.throws(() => validatingExporter(inner, fingerprinter, { keep: "a" }), /keep must be an array/);
 });

@@ -16,11 +16,13 @@ impl<'s> Reader<'s> {
         let mut seen = FxHashSet::default();
         let mut waiting = vec![schema];
         while let Some(schema) = waiting.pop() {
-            if matches!(schema, Value::Opaque) || !seen.insert(ptr::from_ref(schema)) {
+            if !seen.insert(ptr::from_ref(schema)) {
                 continue;
             }
             self.spend(schema.entries().len())?;
-            if marks(schema)?.contains(Hints::SECRET) || self.has_secret_property(schema)? {
+            let is_text = schema.get("type").as_str() == Some("string") && schema.get("enum").is_null();
+            let telling = if is_text { Hints::SECRET | Hints::DESCRIBED_AS_SECRET } else { Hints::SECRET };
+            if self.hints(schema)?.intersects(telling) || self.has_secret_property(schema)? {
                 return Some(true);
             }
             for (keyword, value) in schema.entries() {
@@ -71,24 +73,4 @@ impl<'s> Reader<'s> {
         }
         Some(())
     }
-}
-
-/// What a schema's own keywords say outright. `None` if one was not read.
-pub(super) fn marks(schema: &Value<'_>) -> Option<Hints> {
-    let mut hints = (!matches!(schema, Value::Opaque)).then(Hints::empty)?;
-    for (keyword, value) in schema.entries() {
-        let is_flag = matches!(
-            keyword.as_ref(),
-            "writeOnly" | "secret" | "sensitive" | "x-secret" | "x-sensitive" | "airbyte_secret"
-        );
-        hints |= match (keyword.as_ref(), value, value.as_str()) {
-            ("format" | "writeOnly" | "description", Value::Opaque, _) => return None,
-            ("format", _, Some("password" | "secret")) => Hints::SECRET,
-            ("format", _, Some("uuid")) => Hints::UUID,
-            ("format", _, Some("email" | "idn-email")) => Hints::EMAIL_FORMAT,
-            (_, Value::Bool(true), _) if is_flag => Hints::SECRET,
-            _ => continue,
-        };
-    }
-    Some(hints)
 }

@@ -34,7 +34,8 @@ pub fn lists_own_data(name: &Name, members: &Members) -> bool {
     let names_people = PEOPLE.contains(&last.strip_suffix('s').filter(|_| last != "address").unwrap_or(last))
         || name.has_pair(PEOPLE, "name")
         || name.has_pair(&["first", "last", "full"], "name");
-    members.iter().any(|member| names_people && member.starts_with('"') || is_own_data(member))
+    let is_text = |member: &str| member.starts_with('"') && !matches!(member, "\"true\"" | "\"false\"");
+    members.iter().any(|member| names_people && is_text(member) || is_own_data(member))
 }
 
 /// `member` is canonical JSON.
@@ -57,9 +58,12 @@ fn is_own_data(member: &str) -> bool {
 /// `+1 (555) 010-9999` or `DE89 3704 0044 0532`, but not a date or a range of years.
 fn is_grouped_number(text: &str) -> bool {
     let digits = text.bytes().filter(u8::is_ascii_digit).count();
-    let letters = text.chars().filter(|it| it.is_alphabetic()).count();
+    let letters = text.bytes().filter(u8::is_ascii_uppercase).count();
     let starts_with_year = is_recent_year(text) && text.as_bytes().get(4).is_some_and(|it| !it.is_ascii_digit());
-    digits > MIN_DIGITS && letters <= digits / 2 && !text.contains(['x', 'X', '*', ':', '×']) && !starts_with_year
+    digits > MIN_DIGITS
+        && letters <= digits / 2
+        && !text.contains(|it: char| it.is_lowercase() || "X*:×".contains(it))
+        && !starts_with_year
 }
 
 /// A long number that is neither round nor a date, or letters and digits mixed at random.

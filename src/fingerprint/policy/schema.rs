@@ -4,7 +4,6 @@ use std::{ptr, slice};
 
 use rustc_hash::FxHashMap;
 
-use super::nested::marks;
 use super::shape::{Hints, Members, Shape, Types};
 use crate::fingerprint::secrets::describes_secret;
 use crate::record::{Name, canonical};
@@ -160,13 +159,33 @@ impl<'s> Reader<'s> {
         Some(Shape { members, ..Shape::default() })
     }
 
-    fn hints(&mut self, schema: &Value<'_>) -> Option<Hints> {
+    pub(super) fn hints(&mut self, schema: &Value<'_>) -> Option<Hints> {
         let marks = marks(schema)?;
         let text = schema.get("description").as_str().unwrap_or_default();
         let text = &text[..text.floor_char_boundary(DESCRIPTION_BYTES)];
         self.spend(text.len() / 8)?;
         Some(if text.is_empty() { marks } else { marks | described(text) })
     }
+}
+
+/// What a schema's own keywords say outright. `None` if one was not read.
+fn marks(schema: &Value<'_>) -> Option<Hints> {
+    let mut hints = (!matches!(schema, Value::Opaque)).then(Hints::empty)?;
+    for (keyword, value) in schema.entries() {
+        let is_flag = matches!(
+            keyword.as_ref(),
+            "writeOnly" | "secret" | "sensitive" | "x-secret" | "x-sensitive" | "airbyte_secret"
+        );
+        hints |= match (keyword.as_ref(), value, value.as_str()) {
+            ("format" | "writeOnly" | "description", Value::Opaque, _) => return None,
+            ("format", _, Some("password" | "secret")) => Hints::SECRET,
+            ("format", _, Some("uuid")) => Hints::UUID,
+            ("format", _, Some("email" | "idn-email")) => Hints::EMAIL_FORMAT,
+            (_, Value::Bool(true), _) if is_flag => Hints::SECRET,
+            _ => continue,
+        };
+    }
+    Some(hints)
 }
 
 fn described(text: &str) -> Hints {
@@ -182,7 +201,10 @@ fn described(text: &str) -> Hints {
         (Hints::MENTIONS_SQL, description.mentions_sql()),
         (Hints::MENTIONS_MONEY, description.has(MONEY) || text.contains(['$', '€', '£', '¥'])),
         (Hints::MENTIONS_MONEY, description.has(&["amount", "budget", "balance", "withdrawal", "overdraft"])),
-        (Hints::MENTIONS_RESULTS, description.has(&["number", "many", "result", "return", "returned", "page", "item"])),
+        (
+            Hints::MENTIONS_RESULTS,
+            description.has(&["number", "many", "result", "return", "returned", "page", "item", "record", "row"]),
+        ),
     ];
     found.into_iter().filter(|(_, holds)| *holds).map(|(hint, _)| hint).collect()
 }

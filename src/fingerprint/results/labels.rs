@@ -2,7 +2,6 @@
 
 use super::shapes::{self, has_digit};
 use crate::fingerprint::secrets;
-use crate::record::Name;
 
 const MAX_WORD_BYTES: usize = 24;
 /// From this length, a word of letters and digits is taken for a random one.
@@ -26,10 +25,10 @@ pub enum Label {
 impl Label {
     /// What the last two words of a text say.
     pub fn ending(text: &[u8]) -> Option<Self> {
-        if text.last().is_some_and(|byte| !byte.is_ascii()) {
-            return Self::in_other_script(text);
-        }
         let (rest, word) = split_last_word(text);
+        if rest.last().is_some_and(|byte| !byte.is_ascii()) && secrets::ends_in_other_secret(text) {
+            return Some(Self::Secret);
+        }
         let rest = if let [rest @ .., b'_' | b'-' | b' ' | b'.'] = rest { rest } else { rest };
         let buffers = &mut [[0; MAX_WORD_BYTES]; 2];
         let [first, second] = buffers;
@@ -50,13 +49,6 @@ impl Label {
             _ if secrets::is_plainly_secret(before, word) => Self::Secret,
             _ => return None,
         })
-    }
-
-    fn in_other_script(text: &[u8]) -> Option<Self> {
-        let tail = String::from_utf8_lossy(&text[text.len().saturating_sub(MAX_WORD_BYTES)..]);
-        let is_secret =
-            Name::new(&tail).pairs().next_back().is_some_and(|(it, word)| secrets::is_plainly_secret(it, word));
-        is_secret.then_some(Self::Secret)
     }
 
     /// How many bytes at the start of a text are such a value.

@@ -69,7 +69,10 @@ impl Masked {
                 items.iter().try_for_each(|item| self.value(item, label, echoes))?;
                 self.bytes.push(b']');
             }
-            Value::Object(_) => self.object(value, echoes)?,
+            Value::Object(members) => {
+                self.holds_secret |= label == Some(Label::Secret) && !members.is_empty();
+                self.object(value, echoes)?;
+            }
             _ => match value.as_str() {
                 Some(text) => {
                     self.bytes.push(b'"');

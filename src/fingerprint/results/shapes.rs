@@ -3,34 +3,11 @@
 
 use super::labels::split_last_word;
 
+/// Plain hours are more often data, such as a battery's life, than a clock's reading.
+#[rustfmt::skip]
 const UNITS: &[&str] = &[
-    "ns",
-    "us",
-    "µs",
-    "μs",
-    "ms",
-    "s",
-    "sec",
-    "secs",
-    "second",
-    "seconds",
-    "millisecond",
-    "milliseconds",
-    "min",
-    "mins",
-    "minute",
-    "minutes",
-    "hour",
-    "hours",
-    "秒",
-    "毫秒",
-    "B/s",
-    "kB/s",
-    "KB/s",
-    "MB/s",
-    "KiB/s",
-    "MiB/s",
-    "it/s",
+    "ns", "us", "µs", "μs", "ms", "s", "sec", "secs", "second", "seconds", "millisecond", "milliseconds", "秒", "毫秒",
+    "min", "mins", "minute", "minutes", "hour ago", "hours ago", "B/s", "kB/s", "KB/s", "MB/s", "KiB/s", "MiB/s", "it/s",
 ];
 
 /// The first shape that fits at the start of a word, which `before` precedes.

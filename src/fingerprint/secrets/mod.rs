@@ -9,20 +9,11 @@ mod words;
 
 pub use prose::describes_secret;
 pub use value::{holds_secret, is_labelled_secret};
-use words::{is_among, singular};
+pub use words::ends_in_other_secret;
+use words::{DATA_KEYS, is_among, singular};
 
 use crate::record::Name;
 
-/// Any service's name before `key` makes a secret, and those have no end. These make a key into data.
-const DATA_KEYS: &str = "sort sorting order group grouping partition primary foreign unique composite index hash range \
-    row column field property attribute record item entry entity object file folder path bucket storage blob s cache \
-    redis kv lookup search filter query join merge match dedup dedupe deduplication idempotency routing shard cluster \
-    map dict json yaml data meta metadata tag label name id value parent child source target start end from to next \
-    last first old new by project issue ticket epic story task board space page workspace team repo repository \
-    component resource document doc collection table message event thread topic queue job workflow template \
-    translation locale language i feature flag setting preference option config variable metric dimension category \
-    type status state citation public pub publishable hot shortcut modifier keyboard arrow press music musical song \
-    scale answer input output context memory date time the a";
 /// Before `pass`, these make a ticket or a run through something.
 const OTHER_PASSES: &str = "first second third last single multi two one per must should is did all boarding day \
     season ski bus rail gate guest mountain render compiler high low band by com over under sur tres encom";
@@ -31,7 +22,9 @@ const OTHER_PASSES: &str = "first second third last single multi two one per mus
 pub fn is_secret(name: &Name) -> bool {
     // Italian for "keyword" starts with the word for "password".
     let mentions_one = name.pairs().any(|(before, word)| words::is_secret(before, word)) && !name.has(&["chiave"]);
-    mentions_one || is_secret_itself(name)
+    mentions_one
+        || is_secret_itself(name)
+        || name.has_pair(&["service"], "account") && name.ends_with(&["json", "info"])
 }
 
 /// Whether a name ends in a secret, and so stands for the secret itself: `api_key`, but not `api_key_type`.
@@ -42,7 +35,9 @@ pub fn is_secret_itself(name: &Name) -> bool {
         (_, Some("")) => !is_among(before, OTHER_PASSES),
         (_, Some(start)) => !is_among(start, OTHER_PASSES),
         ("key", _) => !before.is_empty() && !is_among(singular(before), DATA_KEYS) && !is_among(before, DATA_KEYS),
-        ("pat" | "webhook" | "salt" | "pepper" | "keystore" | "passport" | "clave", _) => !name.is(&["palabraclave"]),
+        ("pat" | "webhook" | "salt" | "keystore" | "passport" | "clave" | "csrf" | "hmac" | "nino", _) => {
+            !name.is(&["palabraclave"])
+        }
         ("sk", _) => !before.is_empty(),
         ("code", _) if name.has_pair(&["one"], "time") => true,
         _ => words::is_secret(before, word) || name.has(&["social"]) && word == "security",
@@ -91,7 +86,9 @@ pub fn handles_secrets(tool: &Name) -> bool {
     let is_doubtful = |word: &str| matches!(word, "token" | "pin") && !tool.ends_with(&[word]);
     tool.pairs().any(|(before, word)| is_plainly_secret(before, word) && !is_doubtful(word))
         || tool.has_pair(&["access", "auth", "api", "refresh"], "token")
-        || tool.has(&["login", "signin", "authenticate", "vault", "keychain", "encrypt", "decrypt", "mfa", "fa"])
+        || tool.has(&["login", "signin", "authenticate", "keychain", "encrypt", "decrypt", "mfa"])
+        || tool.has(&["vault"]) && !tool.has(&["obsidian", "note", "file"])
+        || tool.has(&["fa"]) && tool.has(&["verify", "confirm", "enable", "submit", "code", "setup"])
         || tool.has_pair(&["log", "sign"], "in")
         || tool.ends_with(&["env", "printenv"])
         || tool.has_pair(&["env", "environment"], "var")
@@ -100,12 +97,12 @@ pub fn handles_secrets(tool: &Name) -> bool {
 
 /// Whether an argument with a name that says nothing carries its tool's secret, as in `set_secret({ value })`.
 pub fn carries_tools_secret(tool: &Name, argument: &Name) -> bool {
-    const CARRIERS: &str =
-        "value val data content text plaintext string input payload body code number new old current";
+    const CARRIERS: &str = "value val data content text plaintext string input payload body code new old current";
     let last = argument.words().next_back().unwrap_or_default();
     // Beside a secret's value, `key` is its name.
     let is_the_key = last == "key" && tool.has(&["key", "apikey", "encrypt", "decrypt"]);
-    (is_among(singular(last), CARRIERS) || is_the_key) && handles_secrets(tool)
+    let is_the_number = last == "number" && tool.has(&["card", "number"]);
+    (is_among(singular(last), CARRIERS) || is_the_key || is_the_number) && handles_secrets(tool)
 }
 
 /// Whether a tool types into a page or device, where any text may be a password.

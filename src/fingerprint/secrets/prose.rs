@@ -8,17 +8,17 @@ use super::words::is_among;
 use crate::record::Name;
 
 /// The words that end an opening noun phrase.
-const LINKS: &str = "for of to used use that which in on at from with by if when as is are must should will \
+const LINKS: &str = "whether for of to used use that which in on at from with by if when until before after as is are must should will \
                      obtained returned issued provided generated sent received required associated granted needed";
-/// "The key" and "the code" are secrets beside one of these.
+/// "The key" and "the token" are secrets beside one of these.
 const PURPOSES: &str = "encrypt encrypts encrypting encryption decrypt decrypts decrypting decryption sign signing \
                         authenticate authenticates authenticating authentication authenticator authorize \
-                        authorization auth oauth bearer login unlock unlocks mfa otp sms texted";
+                        authorization auth oauth bearer login unlock unlocks";
 const PAGING: &[&str] = &["page", "paging", "pagination", "paginated", "cursor", "continuation"];
 
 /// Reads the start of a description, in which `all` are the words.
 pub fn describes_secret(description: &str, all: &Name) -> bool {
-    let warns = all.has_pair(&["is", "keep", "kept", "it", "this"], "secret") || all.has_pair(&["never"], "logged");
+    let warns = all.has_pair(&["keep", "kept", "it", "this"], "secret") || all.has_pair(&["never"], "logged");
     let mut clauses = description.split(|it| ".,;:()[]\n。，；：（）".contains(it)).map(Name::new);
     let is_aside = |clause: &Name| clause.is(&["", "optional", "required", "deprecated"]);
     warns || clauses.find(|clause| !is_aside(clause)).is_some_and(|clause| opens_with_secret(&clause, all))
@@ -29,14 +29,16 @@ fn opens_with_secret(clause: &Name, all: &Name) -> bool {
     let has_purpose = || all.words().any(|word| is_among(word, PURPOSES));
     let is_secret = |&(before, word): &(&str, &str)| match word {
         "token" => {
-            !all.has(PAGING) && (is_among(before, "access api refresh session bot secret your") || has_purpose())
+            !all.has(PAGING)
+                && (is_among(before, "access api refresh session bot secret your hub lab slack") || has_purpose())
         }
-        "key" | "code" => is_plainly_secret(before, word) || has_purpose(),
+        "key" => is_plainly_secret(before, word) || has_purpose(),
+        "code" => is_plainly_secret(before, word) || all.has(&["authenticator", "mfa", "otp", "sms", "texted"]),
         "sensitive" | "confidential" => before.is_empty(),
         _ => is_plainly_secret(before, word),
     };
     // English puts the noun last. Romance languages put it first, before "de".
-    let noun = phrase.iter().rfind(|(_, word)| !is_among(word, "value string itself"));
+    let noun = phrase.iter().rfind(|pair| is_secret(pair) || !is_among(pair.1, "value string itself"));
     let leads =
         |pair: &[(&str, &str)]| is_among(pair[1].1, "de del du da do della di fur zum des") && is_secret(&pair[0]);
     noun.is_some_and(is_secret) || phrase.windows(2).take(4).any(leads) || phrase.iter().take(2).any(is_foreign_secret)

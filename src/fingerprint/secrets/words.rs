@@ -4,17 +4,16 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-/// These count at the end of a longer word too, as in `accesstoken`.
-const NOUNS: &[&str] =
-    &["password", "passwd", "passphrase", "passcode", "secret", "token", "credential", "authorization", "cookie"];
+/// These count at the end of a longer word too, as in `accesstoken`. German, Dutch and the Nordic languages
+/// always join their words so.
+const NOUNS: &str = "password passwd passphrase passcode secret token credential authorization cookie \
+    passwort passworter kennwort geheimni geheimzahl zugangsdaten kartennummer kontonummer wachtwoord losenord \
+    passord adgangskode salasana";
 /// These count only as whole words: English ones, then "password" and "secret" in other languages.
-static WHOLE_WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    let words = "otp totp pin pincode puk pwd pw pswd auth bearer jwt dsn psk cred mnemonic xprv nsec cvv cvc ssn iban \
-                 cpf aadhaar dni contrasena contrasenia contrasenya senha motdepasse mdp parola parol haslo heslo \
-                 jelszo lozinka sifre sifresi sandi matkhau secreto segredo segreto credenciale credenciai \
-                 credenziali jeton kontonummer adgangskode";
-    words.split(' ').collect()
-});
+const WHOLE_WORDS: &str = "otp totp pin pincode puk pwd pw pswd auth bearer jwt dsn psk cred mnemonic xprv nsec cvv \
+    cvc ssn iban cpf aadhaar dni cardno accountno taxid contrasena contrasenia contrasenya senha motdepasse mdp \
+    parola parol haslo heslo jelszo lozinka sifre sifresi sandi matkhau secreto segredo segreto credenciale \
+    credenciai credenziali jeton";
 /// What may follow a secret's name with no break, as in `passwordhash`.
 const FORMS: &[&str] = &["value", "hash", "text", "json", "pem", "data", "id"];
 const PAGING: &str = "page next continuation sync pagination paging";
@@ -39,30 +38,43 @@ const QUALIFIED: &[(&str, &str)] = &[
     ("number", NUMBERED),
     ("num", NUMBERED),
     ("no", NUMBERED),
+    ("id", "tax taxpayer national"),
     ("card", "credit debit"),
     ("phrase", "pass seed recovery backup wallet"),
     ("word", "pass seed recovery"),
     ("seed", "wallet master totp otp"),
     ("answer", "security"),
+    ("account", "bank"),
+    ("pem", "private priv"),
+    ("assertion", "client saml"),
+    ("material", "key signing"),
+    ("license", "driver drivers driving"),
     ("verifier", "code pkce"),
 ];
 /// Their addresses carry a password, or work as one.
 const CONNECTIONS: &str = "database db connection conn postgres postgresql pg mysql mongo mongodb redis amqp rabbitmq \
                            broker jdbc odbc smtp webhook hook signed presigned sas";
-const NUMBERED: &str = "card cc account acct routing security passport insurance license licence tax";
+const NUMBERED: &str = "card cc pan account acct routing security passport insurance license licence tax";
 
-/// German, Dutch and the Nordic languages join these to other words.
-const GERMANIC: &[&str] = &[
-    "passwort",
-    "kennwort",
-    "geheim",
-    "zugangsdaten",
-    "kartennummer",
-    "wachtwoord",
-    "losenord",
-    "passord",
-    "salasana",
-];
+/// Any service's name before `key` makes a secret, and those have no end. These make a key into data.
+pub const DATA_KEYS: &str = "\
+    a action answer argument arrow article asset attribute batch bibtex blob board branch bucket build business by \
+    cache campaign case category cell channel chart child citation cite city cluster collection color column command \
+    comment company component composite config confluence content context correlation country currency current \
+    customer data date dedup dedupe deduplication dict dimension doc document edge end entity entry epic event \
+    experiment external fact feature field file filter first flag folder foreign form from function graph group \
+    grouping hash hot icon id idempotency image index input internal issue item jira job join json keyboard kv label \
+    language last layout left link list locale lock lookup major map match media memory merge message meta metadata \
+    metric minor model modifier module music musical mutex n name namespace natural new next node note object old \
+    option order org organization output package page param parameter parent partition path period permission plan \
+    policy post preference prefix press previous primary product project prompt property pub public publishable \
+    query question queue range record redis ref reference region relation release repo repository resource right \
+    role root routing row rule run s scale schema search section segment selected sequence series set setting shard \
+    sheet shortcut sku slug sonar song sort sorting source space special sprint start state status step storage \
+    story string style surrogate symbol tab table tag target task team template tenant test text the theme thread \
+    ticker ticket time title to topic transaction translation tree type unique value variable variant version video \
+    view workflow workspace x y yaml zotero";
+
 /// Phrases of two words, in French, Spanish, Portuguese, Italian, German, Vietnamese and Indonesian.
 const PHRASES: &[(&str, &str)] = &[
     ("de", "passe"),
@@ -82,24 +94,52 @@ const OTHER_SCRIPTS: &str = "парол секрет токен κωδικοσ �
     パスワード パスフレーズ 暗証 秘密鍵 シークレット トークン 認証コード カード番号 口座番号 マイナンバー \
     비밀번호 비번 암호 패스워드 비밀키 개인키 토큰 인증번호 카드번호 계좌번호 주민등록번호";
 
+/// The same as they end a label, where there is no time to fold it: so without a letter that may be a capital.
+const OTHER_LABELS: &[&str] =
+    &["ontraseña", "ароль", "密码", "密碼", "密钥", "令牌", "验证码", "パスワード", "トークン", "비밀번호", "مرور"];
+
+/// The lists, ready to look up: every label of every answer is.
+struct Words {
+    nouns: Vec<&'static str>,
+    whole: FxHashSet<&'static str>,
+    /// How each listed word ends, which rules most others out at once.
+    endings: FxHashSet<&'static str>,
+}
+
+static WORDS: LazyLock<Words> = LazyLock::new(|| {
+    let seconds = QUALIFIED.iter().map(|(second, _)| *second).chain(PHRASES.iter().map(|(_, seconds)| *seconds));
+    Words {
+        nouns: NOUNS.split(' ').collect(),
+        whole: WHOLE_WORDS.split(' ').collect(),
+        endings: seconds.chain([NOUNS, WHOLE_WORDS]).flat_map(|list| list.split(' ')).map(ending).collect(),
+    }
+});
+
+fn ending(word: &str) -> &str {
+    &word[word.len().saturating_sub(3)..]
+}
+
 /// Whether `word` names a secret, where `before` is the word before it, or empty.
 pub fn is_secret(before: &str, word: &str) -> bool {
     if !word.is_ascii() {
         return OTHER_SCRIPTS.split(' ').any(|secret| word.contains(secret))
             || before == "api" && is_among(word, "キー 키 ключ");
     }
-    let noun = singular(FORMS.iter().find_map(|form| word.strip_suffix(form)).unwrap_or(word));
-    let ends_with_noun = NOUNS.iter().any(|secret| noun.ends_with(secret));
-    ends_with_noun && !follows(before, noun, PAGING, "token")
-        || WHOLE_WORDS.contains(singular(word))
-        || QUALIFIED.iter().any(|(second, firsts)| follows(before, noun, firsts, second))
-        || follows(before, word, "tax taxpayer national", "id")
-        || is_foreign(before, word)
+    let unformed = FORMS.iter().find_map(|form| word.strip_suffix(form));
+    let mut nouns = [Some(word), unformed].into_iter().flatten().map(singular);
+    nouns.any(|noun| WORDS.endings.contains(ending(noun)) && is_listed(before, noun))
 }
 
-fn is_foreign(before: &str, word: &str) -> bool {
-    word.len() >= 6 && GERMANIC.iter().any(|stem| word.contains(stem))
-        || PHRASES.iter().any(|(first, seconds)| before == *first && is_among(word, seconds))
+fn is_listed(before: &str, noun: &str) -> bool {
+    QUALIFIED.iter().any(|(second, firsts)| follows(before, noun, firsts, second))
+        || WORDS.nouns.iter().any(|it| noun.ends_with(it)) && !follows(before, noun, PAGING, "token")
+        || WORDS.whole.contains(noun)
+        || PHRASES.iter().any(|(first, seconds)| before == *first && is_among(noun, seconds))
+}
+
+/// Whether text ends in a word for a secret that has letters beyond ASCII.
+pub fn ends_in_other_secret(text: &[u8]) -> bool {
+    OTHER_LABELS.iter().any(|label| text.ends_with(label.as_bytes()))
 }
 
 /// Whether `word` is `second` after one of `firsts`, apart or run together.

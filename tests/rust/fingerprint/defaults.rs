@@ -4,9 +4,9 @@ use toolsift::value::Value;
 
 use super::json;
 
-const TEXT: &str = r#"{"type": "string"}"#;
-const INTEGER: &str = r#"{"type": "integer"}"#;
-const TEXTS: &str = r#"{"type": "array", "items": {"type": "string"}}"#;
+pub(super) const TEXT: &str = r#"{"type": "string"}"#;
+pub(super) const INTEGER: &str = r#"{"type": "integer"}"#;
+pub(super) const TEXTS: &str = r#"{"type": "array", "items": {"type": "string"}}"#;
 const CHOICE: &str = r#"{"type": "string", "enum": ["a", "b"]}"#;
 
 fn plan(tools: &[&str]) -> Vec<(String, Mode)> {
@@ -15,13 +15,13 @@ fn plan(tools: &[&str]) -> Vec<(String, Mode)> {
     fingerprinter.catalog.plan().into_iter().map(|entry| (entry.argument.into(), entry.mode)).collect()
 }
 
-fn mode_in(tool: &str, argument: &str, schema: &str, definitions: &str) -> Mode {
+pub(super) fn mode_in(tool: &str, argument: &str, schema: &str, definitions: &str) -> Mode {
     let schema = format!(r#"{{"properties": {{"{argument}": {schema}}}, "$defs": {definitions}}}"#);
     plan(&[&format!(r#"{{"name": "{tool}", "inputSchema": {schema}}}"#)])[0].1
 }
 
 #[track_caller]
-fn expect(mode: Mode, schema: &str, names: &str) {
+pub(super) fn expect(mode: Mode, schema: &str, names: &str) {
     for name in names.split_whitespace() {
         assert_eq!(mode_in("tool", name, schema, "{}"), mode, "{name}: {schema}");
     }

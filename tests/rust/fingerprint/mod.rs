@@ -5,6 +5,8 @@ mod conformance;
 mod defaults;
 mod modes;
 mod properties;
+mod results;
+mod secrets;
 mod validate;
 
 use toolsift::fingerprint::{Caller, Fingerprinter, MasterKey, Settings};
