@@ -8,8 +8,10 @@ use super::words::is_among;
 use crate::record::Name;
 
 /// The words that end an opening noun phrase.
-const LINKS: &str = "whether for of to used use that which in on at from with by if when until before after as is are must should will \
-                     obtained returned issued provided generated sent received required associated granted needed";
+const LINKS: &str = "\
+    whether why what how here for of to used use that which in on at from with by if when until before after as is \
+    are must should will obtained returned issued provided generated sent received required associated granted \
+    needed";
 /// "The key" and "the token" are secrets beside one of these.
 const PURPOSES: &str = "encrypt encrypts encrypting encryption decrypt decrypts decrypting decryption sign signing \
                         authenticate authenticates authenticating authentication authenticator authorize \
@@ -39,8 +41,9 @@ fn opens_with_secret(clause: &Name, all: &Name) -> bool {
     };
     // English puts the noun last. Romance languages put it first, before "de".
     let noun = phrase.iter().rfind(|pair| is_secret(pair) || !is_among(pair.1, "value string itself"));
-    let leads =
-        |pair: &[(&str, &str)]| is_among(pair[1].1, "de del du da do della di fur zum des") && is_secret(&pair[0]);
+    let leads = |pair: &[(&str, &str)]| {
+        is_among(pair[1].1, "de del du pour para da do della di fur zum des") && is_secret(&pair[0])
+    };
     noun.is_some_and(is_secret) || phrase.windows(2).take(4).any(leads) || phrase.iter().take(2).any(is_foreign_secret)
 }
 

@@ -8,12 +8,12 @@ use rustc_hash::FxHashSet;
 /// always join their words so.
 const NOUNS: &str = "password passwd passphrase passcode secret token credential authorization cookie \
     passwort passworter kennwort geheimni geheimzahl zugangsdaten kartennummer kontonummer wachtwoord losenord \
-    passord adgangskode salasana";
+    zugangscode passord adgangskode salasana";
 /// These count only as whole words: English ones, then "password" and "secret" in other languages.
 const WHOLE_WORDS: &str = "otp totp pin pincode puk pwd pw pswd auth bearer jwt dsn psk cred mnemonic xprv nsec cvv \
     cvc ssn iban cpf aadhaar dni cardno accountno taxid contrasena contrasenia contrasenya senha motdepasse mdp \
     parola parol haslo heslo jelszo lozinka sifre sifresi sandi matkhau secreto segredo segreto credenciale \
-    credenciai credenziali jeton";
+    credenciai credenziali jeton aadhar wif rootpw adminpw";
 /// What may follow a secret's name with no break, as in `passwordhash`.
 const FORMS: &[&str] = &["value", "hash", "text", "json", "pem", "data", "id"];
 const PAGING: &str = "page next continuation sync pagination paging";
@@ -28,7 +28,7 @@ const QUALIFIED: &[(&str, &str)] = &[
     ),
     (
         "code",
-        "mfa fa tfa factor otp totp auth authenticator authentication verification verify security recovery backup \
+        "mfa fa tfa factor otp totp auth oauth authenticator authentication verification verify security recovery backup \
          access sms reset activation unlock door gate alarm login pairing onetime pass card",
     ),
     ("url", CONNECTIONS),
@@ -44,6 +44,7 @@ const QUALIFIED: &[(&str, &str)] = &[
     ("word", "pass seed recovery"),
     ("seed", "wallet master totp otp"),
     ("answer", "security"),
+    ("name", "maiden"),
     ("account", "bank"),
     ("pem", "private priv"),
     ("assertion", "client saml"),
@@ -54,26 +55,28 @@ const QUALIFIED: &[(&str, &str)] = &[
 /// Their addresses carry a password, or work as one.
 const CONNECTIONS: &str = "database db connection conn postgres postgresql pg mysql mongo mongodb redis amqp rabbitmq \
                            broker jdbc odbc smtp webhook hook signed presigned sas";
-const NUMBERED: &str = "card cc pan account acct routing security passport insurance license licence tax";
+const NUMBERED: &str = "card cc pan account acct routing security passport insurance license licence tax medicare";
 
 /// Any service's name before `key` makes a secret, and those have no end. These make a key into data.
 pub const DATA_KEYS: &str = "\
-    a action answer argument arrow article asset attribute batch bibtex blob board branch bucket build business by \
-    cache campaign case category cell channel chart child citation cite city cluster collection color column command \
-    comment company component composite config confluence content context correlation country currency current \
-    customer data date dedup dedupe deduplication dict dimension doc document edge end entity entry epic event \
-    experiment external fact feature field file filter first flag folder foreign form from function graph group \
-    grouping hash hot icon id idempotency image index input internal issue item jira job join json keyboard kv label \
-    language last layout left link list locale lock lookup major map match media memory merge message meta metadata \
-    metric minor model modifier module music musical mutex n name namespace natural new next node note object old \
-    option order org organization output package page param parameter parent partition path period permission plan \
-    policy post preference prefix press previous primary product project prompt property pub public publishable \
-    query question queue range record redis ref reference region relation release repo repository resource right \
-    role root routing row rule run s scale schema search section segment selected sequence series set setting shard \
-    sheet shortcut sku slug sonar song sort sorting source space special sprint start state status step storage \
-    story string style surrogate symbol tab table tag target task team template tenant test text the theme thread \
-    ticker ticket time title to topic transaction translation tree type unique value variable variant version video \
-    view workflow workspace x y yaml zotero";
+    a action aggregation answer archive argument arrow article artifact asset attachment attribute axis batch bibtex \
+    blob block board branch bucket build business by cache calendar campaign case category cell channel chart child \
+    chunk citation cite city cluster cohort collection color column command comment company component composite \
+    config confluence contact content context correlation country currency current customer dashboard data dataset \
+    date dedup dedupe deduplication dict dimension directory doc document domain edge employee end endpoint entity \
+    entry epic event experiment external fact feature field file filename filter first flag folder foreign form \
+    fragment from function graph group grouping hash host hot icon id idempotency image index inner input internal \
+    invoice issue item jira job join json keyboard kv label language last layer layout ledger left link list locale \
+    lock lookup major map match media member memory merge message meta metadata method metric minor model modifier \
+    module music musical mutex n name namespace natural nested new next node note object old option order org \
+    organization output owner package page panel param parameter parent partition path payment period permission \
+    person pivot plan policy post preference prefix press previous primary product project prompt property pub \
+    public publishable query question queue range record redis ref reference region relation release repo report \
+    repository resource right role root route routing row rule run s scale schema search section segment selected \
+    sequence series set setting shard sheet shortcut site sku slot slug sonar song sort sorting source space special \
+    sprint start state status step storage story string style sub surrogate symbol tab table tag target task team \
+    template tenant test text the theme thread ticker ticket time title to top topic transaction translation tree \
+    type unique upload value variable variant version video view widget workflow workspace x y yaml zone zotero";
 
 /// Phrases of two words, in French, Spanish, Portuguese, Italian, German, Vietnamese and Indonesian.
 const PHRASES: &[(&str, &str)] = &[
@@ -123,7 +126,8 @@ fn ending(word: &str) -> &str {
 pub fn is_secret(before: &str, word: &str) -> bool {
     if !word.is_ascii() {
         return OTHER_SCRIPTS.split(' ').any(|secret| word.contains(secret))
-            || before == "api" && is_among(word, "キー 키 ключ");
+            || before == "api" && is_among(word, "キー 키 ключ")
+            || before == "ключ" && word == "доступа";
     }
     let unformed = FORMS.iter().find_map(|form| word.strip_suffix(form));
     let mut nouns = [Some(word), unformed].into_iter().flatten().map(singular);

@@ -12,7 +12,7 @@ const CHOICE: &str = r#"{"type": "string", "enum": ["a", "b"]}"#;
 fn plan(tools: &[&str]) -> Vec<(String, Mode)> {
     let mut fingerprinter = Fingerprinter::new(&Settings::default(), &Value::Null).unwrap();
     fingerprinter.catalog.add(&tools.iter().map(|tool| json(tool)).collect::<Vec<Value<'_>>>());
-    fingerprinter.catalog.plan().into_iter().map(|entry| (entry.argument.into(), entry.mode)).collect()
+    fingerprinter.catalog.plan().into_iter().map(|entry| (entry.argument, entry.mode)).collect()
 }
 
 pub(super) fn mode_in(tool: &str, argument: &str, schema: &str, definitions: &str) -> Mode {
