@@ -55,12 +55,12 @@ export function createTraceReader(): TraceReader {
   /** The first half of a surrogate pair, when text was cut after it. */
   let held = "";
 
-  function keep(found: Call[]): void {
-    for (const call of found) calls.push(call);
+  function keep(json: string): void {
+    for (const call of JSON.parse(json) as Call[]) calls.push(call);
   }
 
   function pushBytes(bytes: Uint8Array): void {
-    for (let at = 0; at < bytes.length; at += SLICE) keep(JSON.parse(core.push(bytes.subarray(at, at + SLICE))));
+    for (let at = 0; at < bytes.length; at += SLICE) keep(core.push(bytes.subarray(at, at + SLICE)));
   }
 
   function pushText(text: string): void {
@@ -81,9 +81,8 @@ export function createTraceReader(): TraceReader {
     end() {
       if (traces) return traces;
       pushBytes(encoder.encode(held));
-      const [found, summary]: [Call[], TraceSummary] = JSON.parse(core.end());
-      keep(found);
-      traces = { calls, ...summary };
+      keep(core.end());
+      traces = { calls, ...core.summary() };
       return traces;
     },
   };

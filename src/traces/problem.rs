@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::records::Evidence;
+use super::spans::Evidence;
 use super::summary::{Reason, TraceFormat, TraceSummary};
 use crate::record::attributes::Status;
 

@@ -5,11 +5,11 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::encoding::Decoder;
-use super::records::Evidence;
 use super::repair::repair;
+use super::spans::Evidence;
 use super::split::{Piece, Splitter};
 use super::summary::Reason;
-use super::{TraceCall, TraceFormat, TraceSummary, formats, problem};
+use super::{TraceCall, TraceFormat, TraceSummary, problem, spans};
 use crate::value::Value;
 
 /// Input is read in blocks of this size however it arrives, so where it was cut cannot matter.
@@ -106,8 +106,8 @@ impl Collector {
                 Value::parse(&repaired).map_err(|_| Reason::NotJson)?
             }
         };
-        let Some((format, read)) = formats::detect(&object, in_tempo) else {
-            return if formats::is_part_of_an_export(&object) { Ok(()) } else { Err(Reason::NotSpan) };
+        let Some((format, read)) = spans::detect(&object, in_tempo) else {
+            return if spans::is_part_of_an_export(&object) { Ok(()) } else { Err(Reason::NotSpan) };
         };
         let is_only_format = [TraceFormat::Unknown, format].contains(&self.summary.format);
         self.summary.format = if is_only_format { format } else { TraceFormat::Mixed };

@@ -4,11 +4,11 @@
 //! costs only itself. An object is kept until it closes, unless one of its keys shows it to be an
 //! envelope around spans. Then its contents are split in turn.
 
-use super::formats::Key;
+use super::spans::Key;
 use super::summary::{Place, Reason};
 
 /// A span's JSON may be this long. A longer one is skipped.
-pub const MOST_SPAN_BYTES: u64 = 16 << 20;
+pub const MAX_SPAN_BYTES: u64 = 16 << 20;
 
 /// Enough of the scanned text to hold any [`Key`].
 const LOOK_BACK: u64 = 32;
@@ -83,12 +83,12 @@ impl Splitter {
     /// Scans what was added to `buffer`, and drops what is no longer needed.
     pub fn advance(&mut self, sink: Sink<'_>) {
         self.scan(sink);
-        if self.doubt.is_some_and(|doubt| self.cursor.offset - doubt.offset > MOST_SPAN_BYTES) {
+        if self.doubt.is_some_and(|doubt| self.cursor.offset - doubt.offset > MAX_SPAN_BYTES) {
             self.cut(sink);
             self.scan(sink);
         }
         let end = self.cursor.offset;
-        let candidate = self.candidate.as_ref().map(|open| open.offset).filter(|start| end - start <= MOST_SPAN_BYTES);
+        let candidate = self.candidate.as_ref().map(|open| open.offset).filter(|start| end - start <= MAX_SPAN_BYTES);
         let doubt = self.doubt.map_or(end, |doubt| doubt.offset);
         let keep = candidate.unwrap_or(end).min(doubt).min(end.saturating_sub(LOOK_BACK)).max(self.base);
         self.buffer.drain(..(keep - self.base) as usize);
@@ -240,7 +240,7 @@ impl Splitter {
         self.doubt = None;
         let Some(Candidate { offset, place, .. }) = self.candidate.take() else { return };
         let end = self.cursor.offset + 1;
-        sink(match self.text_between(offset, end).filter(|_| end - offset <= MOST_SPAN_BYTES) {
+        sink(match self.text_between(offset, end).filter(|_| end - offset <= MAX_SPAN_BYTES) {
             Some(text) => Piece::Object { text, place, in_tempo: self.in_tempo },
             None => Piece::Bad(place, Reason::TooLarge),
         });

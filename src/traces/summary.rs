@@ -6,7 +6,7 @@ use tsify::Tsify;
 use super::TraceProblem;
 
 /// How many skipped parts have their place listed. The rest are only counted.
-pub const MOST_PLACES: usize = 100;
+pub const MAX_PLACES: usize = 100;
 
 /// The format of a trace export: `mixed` if it joins several, and `unknown` if it has no spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
@@ -105,7 +105,7 @@ impl Reason {
 impl TraceSkips {
     pub(super) fn add(&mut self, Place { line, column }: Place, reason: Reason) {
         self.count += 1;
-        if self.places.len() < MOST_PLACES {
+        if self.places.len() < MAX_PLACES {
             self.places.push(TraceSkip { line, column, reason: reason.as_str() });
         }
     }

@@ -1,15 +1,19 @@
 //! Bindings for [`crate::traces`].
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::to_json;
+use super::{to_js, to_json};
 use crate::Result;
-use crate::traces::Reader;
+use crate::traces::{Reader, TraceSummary};
 
 /// A [`Reader`].
 #[wasm_bindgen]
 #[derive(Default)]
-pub struct CoreTraceReader(Reader);
+pub struct CoreTraceReader {
+    reader: Reader,
+    summary: TraceSummary,
+}
 
 #[wasm_bindgen]
 impl CoreTraceReader {
@@ -19,13 +23,20 @@ impl CoreTraceReader {
         Self::default()
     }
 
-    /// The calls that are ready.
+    /// The calls that are ready, as JSON.
     pub fn push(&mut self, piece: &[u8]) -> Result<String> {
-        to_json(&self.0.push(piece))
+        to_json(&self.reader.push(piece))
     }
 
-    /// The remaining calls and the `TraceSummary`, as a pair.
-    pub fn end(self) -> Result<String> {
-        to_json(&self.0.end())
+    /// The remaining calls, as JSON.
+    pub fn end(&mut self) -> Result<String> {
+        let (calls, summary) = std::mem::take(&mut self.reader).end();
+        self.summary = summary;
+        to_json(&calls)
+    }
+
+    /// What the input held, once it has ended.
+    pub fn summary(self) -> Result<Ts<TraceSummary>> {
+        to_js(&self.summary)
     }
 }

@@ -1,6 +1,6 @@
 //! Damage costs only the damaged part, and is reported where it is.
 
-use toolsift::traces::{MOST_ATTRIBUTES, MOST_PLACES, MOST_SPAN_BYTES, TraceSummary};
+use toolsift::traces::{MAX_ATTRIBUTES, MAX_PLACES, MAX_SPAN_BYTES, TraceSummary};
 
 use super::{indented, only_call, otlp, otlp_span, read, tools};
 
@@ -77,15 +77,15 @@ fn one_odd_attribute_does_not_cost_the_span() {
 
 #[test]
 fn only_the_first_places_are_listed() {
-    let (_, summary) = read("{\"a\":1}\n".repeat(MOST_PLACES + 5));
-    assert_eq!((summary.skipped.count as usize, summary.skipped.places.len()), (MOST_PLACES + 5, MOST_PLACES));
+    let (_, summary) = read("{\"a\":1}\n".repeat(MAX_PLACES + 5));
+    assert_eq!((summary.skipped.count as usize, summary.skipped.places.len()), (MAX_PLACES + 5, MAX_PLACES));
 }
 
 #[test]
 fn a_span_past_a_limit_is_skipped() {
-    let attributes: Vec<String> = (0..=MOST_ATTRIBUTES).map(|number| format!(r#""{number}":1"#)).collect();
+    let attributes: Vec<String> = (0..=MAX_ATTRIBUTES).map(|number| format!(r#""{number}":1"#)).collect();
     for (attributes, reason) in [
-        (format!(r#""a":"{}""#, "x".repeat(MOST_SPAN_BYTES as usize + 200_000)), "too large for one span"),
+        (format!(r#""a":"{}""#, "x".repeat(MAX_SPAN_BYTES as usize + 200_000)), "too large for one span"),
         (attributes.join(","), "a span with too many attributes"),
         (format!(r#""a":{}{}"#, "[".repeat(100_000), "]".repeat(100_000)), "not valid JSON"),
     ] {

@@ -1,8 +1,8 @@
 //! Datadog's spans: as its search finds them, and as dd-trace sends them.
 
-use crate::traces::call::{self, Found};
+use super::span::{Attributes, Span};
+use super::tool_call::{self, Found};
 use crate::traces::fields::{SPAN_ID, TRACE_ID, after, date_time, decimal_id, flag, nanos};
-use crate::traces::span::{Attributes, Span};
 use crate::value::Value;
 
 /// An item of `data` in an answer of the span search.
@@ -13,7 +13,7 @@ pub fn read_found(item: &Value<'_>) -> Found {
     let failed = span.get("status").as_str() == Some("error")
         || !span.get("error").entries().is_empty()
         || attributes.text("error.message").is_some();
-    call::from_span(Span {
+    tool_call::from_span(Span {
         name: span.get("resource_name"),
         attributes,
         failed,
@@ -30,7 +30,7 @@ pub fn read_sent(span: &Value<'_>) -> Found {
     let mut attributes = Attributes::from_object(span.get("meta"))?;
     attributes.add_object(span.get("metrics"))?;
     let start = nanos(span.get("start"));
-    call::from_span(Span {
+    tool_call::from_span(Span {
         name: span.get("resource"),
         attributes,
         failed: flag(span.get("error")) == Some(true),

@@ -1,9 +1,10 @@
 //! toolsift's own calls, as `onCall` receives them.
 
-use crate::traces::call::{Found, TraceCall};
+use super::records::Records;
+use super::span::Attributes;
+use super::tool_call::Found;
+use crate::traces::TraceCall;
 use crate::traces::fields::{date_time, flag, millis};
-use crate::traces::records::Records;
-use crate::traces::span::Attributes;
 use crate::traces::summary::Reason;
 use crate::value::Value;
 

@@ -1,12 +1,12 @@
 //! The output of the Python SDK's `ConsoleSpanExporter`.
 
-use crate::traces::call::{self, Found};
+use super::span::{Attributes, Span};
+use super::tool_call::{self, Found};
 use crate::traces::fields::{SPAN_ID, TRACE_ID, date_time, id};
-use crate::traces::span::{Attributes, Span};
 use crate::value::Value;
 
 pub fn read(span: &Value<'_>) -> Found {
-    call::from_span(Span {
+    tool_call::from_span(Span {
         name: span.get("name"),
         attributes: Attributes::from_object(span.get("attributes"))?,
         failed: span.get("status").get("status_code").as_str() == Some("ERROR"),

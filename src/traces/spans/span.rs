@@ -2,16 +2,16 @@
 
 use std::borrow::Cow;
 
-use super::fields::Micros;
-use super::summary::Reason;
 use crate::record::is_parsed_record;
+use crate::traces::fields::Micros;
+use crate::traces::summary::Reason;
 use crate::value::Value;
 
 /// A span may have this many attributes. One with more is skipped.
-pub const MOST_ATTRIBUTES: usize = 4096;
+pub const MAX_ATTRIBUTES: usize = 4096;
 
 /// Nested names are joined up to this length. Without a bound, one long name would be copied for each member.
-const MOST_NESTED_NAME_BYTES: usize = 512;
+const MAX_NESTED_NAME_BYTES: usize = 512;
 
 /// A span, in no format's terms. A bad time matters only if the span is a tool call.
 pub struct Span<'a> {
@@ -41,7 +41,7 @@ impl<'a> Attributes<'a> {
     /// Reads a list of `{key, value}`, where `unwrap` takes a value out of the format's wrapping.
     pub fn from_list(list: &'a Value<'a>, unwrap: fn(&'a Value<'a>) -> &'a Value<'a>) -> Result<Self, Reason> {
         let Value::Array(items) = list else { return Self::from_object(list) };
-        let mut attributes = Self(Vec::with_capacity(items.len().min(MOST_ATTRIBUTES)));
+        let mut attributes = Self(Vec::with_capacity(items.len().min(MAX_ATTRIBUTES)));
         for item in items {
             let name = item.get("key").as_str().ok_or(Reason::BadAttributes)?;
             attributes.add(name.into(), unwrap(item.get("value")))?;
@@ -63,13 +63,13 @@ impl<'a> Attributes<'a> {
         if let Value::Object(members) = value
             && !is_parsed_record(&name, value)
         {
-            for (member, value) in members.iter().filter(|(it, _)| name.len() + it.len() < MOST_NESTED_NAME_BYTES) {
+            for (member, value) in members.iter().filter(|(it, _)| name.len() + it.len() < MAX_NESTED_NAME_BYTES) {
                 self.add([&name[..], ".", member].concat().into(), value)?;
             }
             return Ok(());
         }
         self.0.push((name, value));
-        if self.0.len() > MOST_ATTRIBUTES { Err(Reason::TooManyAttributes) } else { Ok(()) }
+        if self.0.len() > MAX_ATTRIBUTES { Err(Reason::TooManyAttributes) } else { Ok(()) }
     }
 
     /// The attribute of that name, or [`Value::Null`].

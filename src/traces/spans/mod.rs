@@ -5,11 +5,16 @@ mod datadog;
 mod jaeger;
 mod otlp;
 mod python;
+mod records;
+mod span;
+mod tool_call;
 mod zipkin;
 
 use super::TraceFormat;
-use super::call::Found;
 use crate::value::Value;
+pub use records::Evidence;
+pub use span::MAX_ATTRIBUTES;
+use tool_call::Found;
 
 /// What a key says about the object that has it.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -1,8 +1,8 @@
 //! OTLP/JSON, also as Tempo and protobuf's own printers write it: base64 ids, enum names, snake case.
 
-use crate::traces::call::{self, Found};
+use super::span::{Attributes, Span};
+use super::tool_call::{self, Found};
 use crate::traces::fields::{SPAN_ID, TRACE_ID, id, integer, nanos};
-use crate::traces::span::{Attributes, Span};
 use crate::value::Value;
 
 const STATUS_CODE_ERROR: u64 = 2;
@@ -10,7 +10,7 @@ const STATUS_CODE_ERROR: u64 = 2;
 pub fn read(span: &Value<'_>) -> Found {
     let field = |camel, snake| Some(span.get(camel)).filter(|it| !it.is_null()).unwrap_or_else(|| span.get(snake));
     let code = span.get("status").get("code");
-    call::from_span(Span {
+    tool_call::from_span(Span {
         name: span.get("name"),
         attributes: Attributes::from_list(span.get("attributes"), any_value)?,
         failed: integer(code) == Some(STATUS_CODE_ERROR)

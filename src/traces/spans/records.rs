@@ -1,34 +1,15 @@
 //! Picks the argument records out of a span's attributes, and spells them as `record()` does.
 
-use serde::Serialize;
-
-use super::fields::integer;
 use super::span::Attributes;
 use crate::record::attributes::{ARGUMENT, DROPPED, OTHER_STATUS, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED};
 use crate::record::{Record, find_prefix};
+use crate::traces::AttributeValue;
+use crate::traces::fields::integer;
 use crate::value::Value;
-
-/// The value of an attribute that `record()` writes.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum AttributeValue {
-    /// A record, a status or a scope.
-    Text(String),
-    /// A number of arguments or attributes.
-    Count(u64),
-}
-
-impl Serialize for AttributeValue {
-    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Text(text) => out.serialize_str(text),
-            Self::Count(count) => out.serialize_u64(*count),
-        }
-    }
-}
 
 /// How much a call's attributes give to compare.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Evidence {
+pub enum Evidence {
     #[default]
     Nothing,
     Unscoped(Option<Status>),
@@ -51,7 +32,7 @@ impl Evidence {
 
 /// The attributes of one call that `record()` would have given.
 #[derive(Default)]
-pub(super) struct Records {
+pub struct Records {
     pub attributes: Vec<(String, AttributeValue)>,
     pub evidence: Evidence,
 }
