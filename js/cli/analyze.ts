@@ -62,7 +62,7 @@ function severityOption(text: string | undefined): Severity | undefined {
 async function readExport(path: string): Promise<TraceFile> {
   const name = nameOf(path);
   const progress = createProgress(name);
-  const { damage, ...traces } = await readTraceFile(openInput(path, progress.read)).finally(progress.clear);
+  const { damage, ...traces } = await readTraceFile(path, openInput(path, progress.read)).finally(progress.clear);
   if (damage && (!damage.isCut || traces.calls.length === 0)) throw new Failure(`${name}: ${damage.message}`);
   const notes = damage ? [`${name}: ${damage.message}; what came before is read`] : [];
   // In an unknown format every part is skipped, and the places would only hide the cause.

@@ -1,4 +1,4 @@
-import { createTraceReader, type Traces } from "toolsift";
+import { createTraceReader, type TraceCall, type Traces } from "toolsift";
 import { GzipFault, type Pieces, unzipped } from "./gzip.js";
 
 /** What is wrong with a file's content, as a clause. */
@@ -11,7 +11,7 @@ export class FileFault extends Error {
   }
 }
 
-/** The calls of a file, and the fault that ended its reading early, if one did. */
+/** The calls of a file, and the first fault in its gzip data, if it has one. */
 export interface FileTraces extends Traces {
   damage?: GzipFault;
 }
@@ -19,18 +19,31 @@ export interface FileTraces extends Traces {
 /** A JSON file is parsed whole, which takes about ten times its size in memory. */
 const MAX_TEXT_MIB = 128;
 
-/** Reads a trace export, gzipped or not. It keeps the calls that came before any damage. */
-export async function readTraceFile(pieces: Pieces): Promise<FileTraces> {
+/**
+ * Reads a trace export or a log, gzipped or not, and keeps the calls that lie around any damage.
+ * `onCalls` is shown the calls so far after each piece, and may throw to stop.
+ */
+export async function readTraceFile(
+  file: string,
+  pieces: Pieces,
+  onCalls?: (calls: readonly TraceCall[]) => void,
+): Promise<FileTraces> {
   const reader = createTraceReader();
+  let damage: GzipFault | undefined;
   try {
-    for await (const piece of unzipped(pieces)) reader.push(piece);
-    return reader.end();
+    for await (const piece of unzipped(pieces)) {
+      reader.push(piece);
+      onCalls?.(reader.calls);
+    }
   } catch (error) {
     if (!(error instanceof GzipFault)) throw error;
-    const { problem, ...traces } = reader.end();
-    // The calls may lie beyond the damage, so the reader's account of why there are none would mislead.
-    return { ...traces, ...(problem && traces.calls.length > 0 && { problem }), damage: error };
+    damage = error;
   }
+  const { problem, ...traces } = reader.end();
+  for (const call of traces.calls) if (call.line !== undefined) call.file = file;
+  // The calls may have been in the damaged part, so the reader's account of why there are none would mislead.
+  const isSound = problem && (!damage || traces.calls.length > 0);
+  return { ...traces, ...(isSound && { problem }), ...(damage && { damage }) };
 }
 
 /** The text of a file in UTF-8 or UTF-16, gzipped or not. */

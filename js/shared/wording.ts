@@ -10,6 +10,13 @@ export const FORMAT_NAMES: Record<TraceFormat, string> = {
   datadog: "Datadog",
   "python-console": "Python console exporter",
   calls: "toolsift JSON",
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  "gemini-cli": "Gemini CLI",
+  messages: "messages",
+  langfuse: "Langfuse",
+  har: "HAR",
+  "raw-calls": "raw calls",
   mixed: "several formats",
   unknown: "no known format",
 };

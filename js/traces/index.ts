@@ -1,2 +1,9 @@
 export type { TraceFormat, TraceProblem, TraceSkip } from "../generated/types.js";
-export { createTraceReader, readTraces, type TraceInput, type TraceReader, type Traces } from "./reader.js";
+export {
+  createTraceReader,
+  readTraces,
+  type TraceCall,
+  type TraceInput,
+  type TraceReader,
+  type Traces,
+} from "./reader.js";

@@ -6,14 +6,26 @@ import { mustBe } from "../host/options.js";
 /** A trace export or a piece of one: text, or bytes in UTF-8, UTF-16 or UTF-32. */
 export type TraceInput = string | ArrayBufferView | ArrayBuffer;
 
+/** A call as it was read. One from a log holds the records of its raw arguments, and knows where they stand. */
+export interface TraceCall extends Call {
+  /** Why it neither failed nor succeeded. */
+  unanswered?: "cancelled" | "unknown" | undefined;
+  /** The line of a log, from 1. */
+  line?: number;
+  /** The log's name, which the command and the viewer add. */
+  file?: string;
+}
+
 /** What a trace export holds. */
 export interface Traces extends TraceSummary {
   /** The tool calls in the order of the export, ready for `analyze`. */
-  calls: Call[];
+  calls: TraceCall[];
 }
 
 /** Reads one export in pieces. */
 export interface TraceReader {
+  /** The calls that are ready so far. */
+  readonly calls: readonly TraceCall[];
   /** Takes the next piece. It may be cut anywhere, even inside a character. */
   push(piece: TraceInput): void;
   /** Gives what `readTraces` would for all the pieces joined. Nothing can be pushed after it. */
@@ -24,8 +36,8 @@ export interface TraceReader {
 const SLICE = 1 << 18;
 
 /**
- * Reads the tool calls in a trace export: OTLP/JSON, Tempo, Jaeger, Zipkin, Datadog, Python's console
- * exporter, or JSON lines of calls. It finds the format, the encoding and the prefix by itself.
+ * Reads the tool calls in a trace export or an agent's log. It finds the format, the encoding and the prefix by
+ * itself. Raw arguments and results are fingerprinted as they are read, so the calls hold records only.
  * Bad content never throws: `skipped` lists what was left out, and `problem` says why there is nothing to compare.
  *
  * @example
@@ -50,13 +62,13 @@ export function readTraces(input: TraceInput): Traces {
 export function createTraceReader(): TraceReader {
   const core = new (ownCore().CoreTraceReader)();
   const encoder = new TextEncoder();
-  const calls: Call[] = [];
+  const calls: TraceCall[] = [];
   let traces: Traces | undefined;
   /** The first half of a surrogate pair, when text was cut after it. */
   let held = "";
 
   function keep(json: string): void {
-    for (const call of JSON.parse(json) as Call[]) calls.push(call);
+    for (const call of JSON.parse(json) as TraceCall[]) calls.push(call);
   }
 
   function pushBytes(bytes: Uint8Array): void {
@@ -73,6 +85,7 @@ export function createTraceReader(): TraceReader {
   }
 
   return {
+    calls,
     push(piece) {
       if (traces) throw new TypeError("toolsift: push was called after end");
       if (typeof piece === "string") pushText(piece);

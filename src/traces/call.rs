@@ -3,9 +3,12 @@
 use serde::{Serialize, Serializer};
 
 /// One tool call, ready for analysis.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TraceCall {
+    /// The server that has the tool.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
     /// The tool's name.
     pub tool: String,
     /// What `record()` gave for the call, and no other attribute.
@@ -13,6 +16,15 @@ pub struct TraceCall {
     pub attributes: Vec<(String, AttributeValue)>,
     /// Whether the call failed.
     pub failed: bool,
+    /// Why it neither failed nor succeeded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unanswered: Option<Unanswered>,
+    /// How many attributes the tracing SDK dropped from its span.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub dropped_attributes: u64,
+    /// How many of its records were cut short.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub truncated_records: u64,
     /// When it started, in milliseconds since 1970.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time: Option<f64>,
@@ -28,6 +40,23 @@ pub struct TraceCall {
     /// The id of that span's parent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent_span_id: Option<String>,
+    /// For a call with raw arguments, the line where they stand, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+}
+
+/// Why a call has no outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unanswered {
+    /// Its user refused or stopped it.
+    Cancelled,
+    /// The input does not hold its answer.
+    Unknown,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 fn as_map<S: Serializer>(attributes: &[(String, AttributeValue)], out: S) -> Result<S::Ok, S::Error> {

@@ -1,5 +1,7 @@
 //! Ids, times and counts, in the ways that exporters spell them.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use time::OffsetDateTime;
@@ -94,4 +96,17 @@ pub fn after(start: Micros, duration: Micros) -> Micros {
 /// Milliseconds. Exporters write zero for a time that was never set.
 pub fn millis(time: Micros) -> Result<Option<f64>, Reason> {
     Ok(time?.filter(|micros| *micros > 0).map(|micros| micros as f64 / 1000.0))
+}
+
+/// Milliseconds, or a `Date` as JSON has it.
+pub fn instant(value: &Value<'_>) -> Result<Option<f64>, Reason> {
+    let number = value.as_f64().or_else(|| Value::parse(value.as_str()?).ok()?.as_f64());
+    if number.is_some() { Ok(number) } else { millis(date_time(value)) }
+}
+
+/// 64 bits on every target, so that it can stand for what was hashed.
+pub fn hash(what: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    what.hash(&mut hasher);
+    hasher.finish()
 }

@@ -1,12 +1,18 @@
-//! Reads tool calls out of trace exports.
+//! Reads tool calls out of trace exports and agents' logs.
 //!
-//! Bytes are decoded to UTF-8 (`encoding`) and split into span-sized objects (`split`), so that no
-//! document is ever held whole. Each object's shape tells its format (`spans`), and a span that
-//! stands for a tool call becomes a [`TraceCall`].
+//! Bytes are decoded to UTF-8 (`encoding`), freed of what a log collector put before each line (`prefixes`),
+//! and split into span-sized objects (`split`), so that no document is ever held whole. Each object's shape
+//! tells its format (`collector`). Those of `spans` hold records already, and those of `logs` hold raw
+//! arguments, which are fingerprinted as they are read. Both give a [`TraceCall`].
 
 mod call;
+mod collector;
 mod encoding;
 mod fields;
+mod joined;
+mod keys;
+mod logs;
+mod prefixes;
 mod problem;
 mod reader;
 mod repair;
@@ -14,7 +20,7 @@ mod spans;
 mod split;
 mod summary;
 
-pub use call::{AttributeValue, TraceCall};
+pub use call::{AttributeValue, TraceCall, Unanswered};
 pub use problem::{TraceProblem, TraceProblemKind};
 pub use reader::{BLOCK_BYTES, Reader, read};
 pub use spans::MAX_ATTRIBUTES;

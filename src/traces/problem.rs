@@ -3,6 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::logs;
 use super::spans::Evidence;
 use super::summary::{Reason, TraceFormat, TraceSummary};
 use crate::record::attributes::Status;
@@ -37,7 +38,8 @@ pub enum TraceProblemKind {
 const EMPTY: &str = "The input holds no spans. Check the time range of the export, and that the exporter \
     was flushed before its process ended.";
 const UNKNOWN: &str = "The input is in no known trace format. Export the spans as OTLP/JSON, as JSON from Tempo, \
-    Jaeger, Zipkin or Datadog, with Python's console exporter, or as JSON lines of toolsift calls.";
+    Jaeger, Zipkin or Datadog, with Python's console exporter, or as JSON lines of toolsift calls. Logs of \
+    Claude Code, Codex and Gemini CLI, lists of messages, Langfuse exports and HAR files are read too.";
 const CUT: &str = "The input ends before its first span does. Save or download it again, whole.";
 const ALL_BAD: &str = "None of the spans could be read. See what was skipped, and export them again.";
 const COMPRESSED: &str = "The input is compressed. Decompress it first.";
@@ -45,7 +47,14 @@ const PROTOBUF: &str = "The input is binary, probably OTLP as protobuf. Export i
     exporter, set `format: json`.";
 const JS_CONSOLE: &str = "The input comes from JavaScript's ConsoleSpanExporter, which does not print JSON. Export \
     OTLP/JSON instead, or write each call from `onCall` as a line of JSON.";
-const HAR: &str = "The input is a HAR file, which holds requests and no spans. Open it with `toolsift view`.";
+const CUT_HAR: &str = "This HAR file is cut short or damaged. Export it again.";
+const NO_REQUESTS: &str = "The HAR file holds no MCP tools/call request. Open the Network panel before the page \
+    calls a tool.";
+const SEARCH: &str = "The input is an answer of Tempo's search, which lists traces without their spans' attributes. \
+    Fetch each trace from /api/traces/<traceID>, and join the answers.";
+const NO_INPUTS: &str = "The tool calls have no inputs, so they cannot be compared. Export them with their input \
+    and output.";
+const QUIET_LOG: &str = "The log holds no tool call.";
 const MARKUP: &str = "The input is HTML or XML, perhaps a sign-in or error page. Download the trace as JSON.";
 const NO_TOOL_CALLS: &str = "No span is a tool call: none is named `tools/call …` or has `gen_ai.tool.name`. Trace \
     the MCP server or client with `instrument` from toolsift/mcp, and export that service's spans.";
@@ -69,7 +78,11 @@ pub(super) fn diagnose(summary: &TraceSummary, start: &[u8], best: Option<Eviden
         Some(Evidence::Unscoped(Some(Status::NoScope))) => (NoHashes, NO_CALLER),
         Some(Evidence::Unscoped(Some(Status::Error))) => (NoHashes, FAILED),
         Some(Evidence::Unscoped(_)) => (NoScopeId, NO_SCOPE_ID),
+        Some(Evidence::Nothing) if logs::is_log(summary.format) => (NoRecords, NO_INPUTS),
         Some(Evidence::Nothing) => (NoRecords, NO_RECORDS),
+        None if summary.format == TraceFormat::Har && skipped_any(summary, Reason::Cut) => (UnknownFormat, CUT_HAR),
+        None if summary.format == TraceFormat::Har => (NoToolCalls, NO_REQUESTS),
+        None if logs::is_log(summary.format) => (NoToolCalls, QUIET_LOG),
         None if summary.spans > 0 => (NoToolCalls, NO_TOOL_CALLS),
         None if summary.skipped.count == 0 => (Empty, EMPTY),
         None => (UnknownFormat, what_it_is(summary, start)),
@@ -77,13 +90,17 @@ pub(super) fn diagnose(summary: &TraceSummary, start: &[u8], best: Option<Eviden
     Some(TraceProblem { kind, message: message.to_owned() })
 }
 
+fn skipped_any(summary: &TraceSummary, reason: Reason) -> bool {
+    summary.skipped.places.iter().any(|skip| skip.reason == reason.as_str())
+}
+
 fn what_it_is(summary: &TraceSummary, start: &[u8]) -> &'static str {
     let has = |part: &[u8]| start.windows(part.len()).any(|window| window == part);
     match start {
+        _ if skipped_any(summary, Reason::SearchHit) => SEARCH,
         // gzip, zip and zstd.
         [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] | [0x28, 0xb5, 0x2f, 0xfd, ..] => COMPRESSED,
         _ if has(b"  traceId: ") => JS_CONSOLE,
-        _ if has(b"\"log\"") && has(b"\"creator\"") => HAR,
         _ if start.trim_ascii_start().starts_with(b"<") => MARKUP,
         // The tag of field 1, alone or after the length that the Collector writes.
         [0x0a, ..] | [0, _, _, _, 0x0a, ..] if has(&[0x12]) => PROTOBUF,

@@ -4,21 +4,37 @@
 //! costs only itself. An object is kept until it closes, unless one of its keys shows it to be an
 //! envelope around spans. Then its contents are split in turn.
 
-use super::spans::Key;
+use super::joined::{first_key, last_object_start};
+use super::keys::Key;
 use super::summary::{Place, Reason};
 
 /// A span's JSON may be this long. A longer one is skipped.
 pub const MAX_SPAN_BYTES: u64 = 16 << 20;
 
 /// Enough of the scanned text to hold any [`Key`].
-const LOOK_BACK: u64 = 32;
+const LOOK_BACK: u64 = 2 * MAX_KEY_BYTES;
+const MAX_KEY_BYTES: u64 = 32;
 
 /// What the splitter finds.
 pub enum Piece<'a> {
-    /// The text of an object that is no envelope, and whether Tempo's envelope is around it.
-    Object { text: &'a [u8], place: Place, in_tempo: bool },
+    /// The text of an object that is no envelope.
+    Object(&'a [u8], Context),
+    /// The list of a HAR file's entries begins.
+    Har,
     /// Something that cannot be an object.
     Bad(Place, Reason),
+    /// One more line of what was last reported as bad.
+    MoreJunk,
+}
+
+/// Where an object stands.
+#[derive(Clone, Copy)]
+pub struct Context {
+    pub place: Place,
+    /// Where the list that it is an item of starts, if it is one.
+    pub list: Option<u64>,
+    /// Whether Tempo's envelope is around it.
+    pub in_tempo: bool,
 }
 
 type Sink<'s> = &'s mut dyn FnMut(Piece<'_>);
@@ -43,15 +59,22 @@ enum Mode {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Frame {
-    List,
+    /// With the offset of its bracket.
+    List(u64),
     Object,
 }
 
 /// An open object that may turn out to be a span.
+#[derive(Default)]
 struct Candidate {
     offset: u64,
     place: Place,
     has_span_key: bool,
+    has_messages: bool,
+    /// Whether the member that is open may wrap an envelope.
+    in_wrapper: bool,
+    /// The bracket of the member that is open, if that is a list.
+    list: Option<Cursor>,
 }
 
 /// Offsets count from the start of the input, of which `buffer` holds the part from `base` on.
@@ -72,7 +95,10 @@ pub struct Splitter {
     candidate: Option<Candidate>,
     document: Place,
     in_tempo: bool,
-    in_junk: bool,
+    /// The last line that was reported as junk, until a document begins.
+    junk_line: Option<u64>,
+    /// The first key of the open document.
+    opening: Vec<u8>,
     /// A line that either goes on with the open document, or starts a new one after a cut.
     doubt: Option<Cursor>,
     /// Text before this is on its second scan, where no doubt is left open: so there is no third.
@@ -83,6 +109,10 @@ impl Splitter {
     /// Scans what was added to `buffer`, and drops what is no longer needed.
     pub fn advance(&mut self, sink: Sink<'_>) {
         self.scan(sink);
+        while self.doubt.is_none() && self.split_oversized(self.cursor.offset) {
+            self.cursor.offset += 1;
+            self.scan(sink);
+        }
         if self.doubt.is_some_and(|doubt| self.cursor.offset - doubt.offset > MAX_SPAN_BYTES) {
             self.cut(sink);
             self.scan(sink);
@@ -126,6 +156,9 @@ impl Splitter {
                     self.cut(sink);
                     continue;
                 }
+                (_, b'a'..=b'z' | b'A'..=b'Z') if self.previous == b'"' && self.back_to_swallowed_bracket(sink) => {
+                    continue;
+                }
                 _ => self.structure(byte, sink),
             }
             self.cursor.offset += 1;
@@ -151,9 +184,15 @@ impl Splitter {
 
     fn end_text(&mut self) {
         self.mode = Mode::Structure;
-        if self.nested == 0 {
-            self.key = self.text_between(self.text_start, self.cursor.offset).map_or(Key::Other, Key::of);
+        if self.nested > 1 {
+            return;
         }
+        let text = self.text_between(self.text_start, self.cursor.offset).unwrap_or_default();
+        let (key, is_short) = (Key::of(text), text.len() as u64 <= MAX_KEY_BYTES);
+        if self.opening.is_empty() && is_short {
+            self.opening = text.to_vec();
+        }
+        self.key = key;
     }
 
     fn structure(&mut self, byte: u8, sink: Sink<'_>) {
@@ -161,12 +200,15 @@ impl Splitter {
             // A byte order mark, which joined files have in the middle too.
             0xef | 0xbb | 0xbf => return self.cursor.line_start += u64::from(!self.cursor.line_has_text),
             0..=b' ' => return,
-            b'{' | b'[' => self.open(byte),
+            b'{' | b'[' => self.open(byte, sink),
             b',' => {}
             _ if self.frames.is_empty() => {
                 self.mode = Mode::Junk;
-                if !std::mem::replace(&mut self.in_junk, true) {
-                    sink(Piece::Bad(self.place(), Reason::NotJson));
+                let place = self.place();
+                match self.junk_line.replace(place.line) {
+                    None => sink(Piece::Bad(place, Reason::NotJson)),
+                    Some(line) if line < place.line => sink(Piece::MoreJunk),
+                    Some(_) => {}
                 }
             }
             b'}' | b']' => self.close(sink),
@@ -186,25 +228,37 @@ impl Splitter {
         }
         if let Some(candidate) = &mut self.candidate {
             candidate.has_span_key |= byte == b':' && self.key == Key::OfSpan;
-        } else if self.frames.last() == Some(&Frame::List) && matches!(self.previous, b'[' | b',') {
-            self.in_junk = true;
+            candidate.has_messages |= byte == b':' && self.key == Key::Messages;
+        } else if matches!(self.frames.last(), Some(Frame::List(_))) && matches!(self.previous, b'[' | b',') {
+            self.junk_line = Some(self.place().line);
             sink(Piece::Bad(self.place(), Reason::NotSpan));
         }
     }
 
     /// Whether a bracket that opens here may hold spans or be one.
     fn leads_to_spans(&self) -> bool {
-        let in_span = self.candidate.as_ref().is_some_and(|candidate| candidate.has_span_key);
-        let after_envelope_key = self.previous == b':' && matches!(self.key, Key::Envelope | Key::TempoEnvelope);
-        self.nested == 0 && (self.frames.last() != Some(&Frame::Object) || after_envelope_key && !in_span)
+        let is_whole = self.candidate.as_ref().is_some_and(|it| it.has_span_key || it.has_messages);
+        let in_wrapper = self.candidate.as_ref().is_some_and(|it| it.in_wrapper);
+        let key = Some(self.key).filter(|_| self.previous == b':' && !is_whole);
+        match (self.nested, key) {
+            (0, _) if self.frames.last() != Some(&Frame::Object) => true,
+            (0, Some(Key::Envelope | Key::OtlpEnvelope | Key::TempoEnvelope)) => true,
+            (1, Some(Key::OtlpEnvelope | Key::HarEnvelope)) => in_wrapper,
+            _ => false,
+        }
     }
 
     /// Whether a bracket that opens here starts a new document, though one is open.
     fn follows_a_cut(&mut self) -> bool {
-        if self.cursor.line_has_text || self.frames.is_empty() || self.place().column > self.document.column {
+        if self.frames.is_empty() {
             return false;
         }
-        if !matches!(self.previous, b'[' | b',' | b':') {
+        let may_be_a_value = matches!(self.previous, b'[' | b',' | b':');
+        if self.cursor.line_has_text || self.place().column > self.document.column {
+            // A document that was joined to a cut one. Between the items of a list, only a comma is missing.
+            return !may_be_a_value && self.frames.last() == Some(&Frame::Object);
+        }
+        if !may_be_a_value {
             return true;
         }
         if self.leads_to_spans() {
@@ -217,19 +271,54 @@ impl Splitter {
         rescanning
     }
 
-    fn open(&mut self, byte: u8) {
+    /// A letter never follows a string. Where `{"` comes before one, a string that was cut has swallowed the
+    /// start of the next document, and scanning goes back to that.
+    fn back_to_swallowed_bracket(&mut self, sink: Sink<'_>) -> bool {
+        let offset = self.cursor.offset;
+        let before = self.text_between(offset.saturating_sub(4).max(self.cursor.line_start), offset);
+        let Some(brackets) = before.and_then(|before| before.strip_suffix(b"{\"")) else { return false };
+        let lists = brackets.iter().rev().take_while(|byte| **byte == b'[').count() as u64;
+        let start = offset - 2 - lists;
+        if self.frames.is_empty() || start < self.text_start {
+            return false;
+        }
+        self.doubt.get_or_insert(Cursor { offset: start, line_start: start, line_has_text: false, ..self.cursor });
+        self.cut(sink);
+        true
+    }
+
+    fn open(&mut self, byte: u8, sink: Sink<'_>) {
         if !self.leads_to_spans() {
+            if let (0, Some(candidate)) = (self.nested, &mut self.candidate) {
+                candidate.in_wrapper = byte == b'{' && self.key == Key::Wrapper;
+                candidate.list = (byte == b'[').then_some(self.cursor);
+            }
             return self.nested += 1;
         }
-        let place = self.place();
+        let (place, offset) = (self.place(), self.cursor.offset);
         match self.frames.last() {
-            None => (self.document, self.in_tempo, self.in_junk) = (place, false, false),
+            None => (self.document, self.in_tempo, self.junk_line, self.opening) = (place, false, None, Vec::new()),
+            Some(Frame::Object) if self.key == Key::HarEnvelope => sink(Piece::Har),
             Some(Frame::Object) => self.in_tempo |= self.key == Key::TempoEnvelope,
-            Some(Frame::List) => {}
+            Some(Frame::List(_)) => {}
         }
-        self.frames.push(if byte == b'{' { Frame::Object } else { Frame::List });
-        self.candidate = (byte == b'{').then_some(Candidate { offset: self.cursor.offset, place, has_span_key: false });
+        if std::mem::take(&mut self.nested) > 0 {
+            self.frames.push(Frame::Object);
+        }
+        self.frames.push(if byte == b'{' { Frame::Object } else { Frame::List(offset) });
+        self.candidate = (byte == b'{').then_some(Candidate { offset, place, ..Candidate::default() });
         self.doubt = None;
+    }
+
+    /// An object that is too large to keep may be a long list under any name. Scanning goes back to that
+    /// list's bracket, and takes it for an envelope.
+    fn split_oversized(&mut self, end: u64) -> bool {
+        let oversized = self.candidate.as_ref().filter(|it| end - it.offset > MAX_SPAN_BYTES && !it.has_span_key);
+        let Some(list) = oversized.and_then(|it| it.list).filter(|list| list.offset >= self.base) else { return false };
+        self.frames.push(Frame::List(list.offset));
+        self.cursor = Cursor { line_has_text: true, ..list };
+        (self.candidate, self.nested, self.mode, self.previous) = (None, 0, Mode::Structure, b'[');
+        true
     }
 
     fn close(&mut self, sink: Sink<'_>) {
@@ -240,19 +329,34 @@ impl Splitter {
         self.doubt = None;
         let Some(Candidate { offset, place, .. }) = self.candidate.take() else { return };
         let end = self.cursor.offset + 1;
+        let list = if let Some(Frame::List(start)) = self.frames.last() { Some(*start) } else { None };
         sink(match self.text_between(offset, end).filter(|_| end - offset <= MAX_SPAN_BYTES) {
-            Some(text) => Piece::Object { text, place, in_tempo: self.in_tempo },
+            Some(text) => Piece::Object(text, Context { place, list, in_tempo: self.in_tempo }),
             None => Piece::Bad(place, Reason::TooLarge),
         });
     }
 
     /// Gives up on the open document, and goes back to where the next may have started.
     fn cut(&mut self, sink: Sink<'_>) {
+        let restart = self.doubt.take().or_else(|| self.swallowed_document());
         sink(Piece::Bad(self.candidate.take().map_or(self.document, |open| open.place), Reason::Cut));
         self.frames.clear();
         (self.nested, self.mode) = (0, Mode::Structure);
-        if let Some(doubt) = self.doubt.take() {
-            (self.rescan_end, self.cursor) = (self.cursor.offset, doubt);
+        if let Some(restart) = restart {
+            (self.rescan_end, self.cursor) = (self.cursor.offset.max(self.rescan_end), restart);
         }
+    }
+
+    /// After a cut where a value was due, the next document passes for that value. It is the object that the
+    /// candidate ends with, and it opens as the cut one did.
+    fn swallowed_document(&self) -> Option<Cursor> {
+        let offset = self.candidate.as_ref().filter(|_| self.cursor.offset >= self.rescan_end)?.offset;
+        let text = self.text_between(offset, self.cursor.offset)?;
+        let (before, document) = text.split_at(last_object_start(text)?);
+        let key = first_key(document)?;
+        (key == self.opening || Key::of(key) == Key::OtlpEnvelope).then_some(())?;
+        let offset = offset + before.len() as u64;
+        let lines_before = self.cursor.lines_before - document.iter().filter(|byte| **byte == b'\n').count() as u64;
+        Some(Cursor { offset, lines_before, line_start: offset, line_has_text: false })
     }
 }

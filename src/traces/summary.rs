@@ -26,6 +26,20 @@ pub enum TraceFormat {
     PythonConsole,
     /// toolsift's own calls.
     Calls,
+    /// A session of Claude Code.
+    ClaudeCode,
+    /// A rollout of Codex.
+    Codex,
+    /// A chat of Gemini CLI.
+    GeminiCli,
+    /// Messages of OpenAI's or Anthropic's API, or of the `ai` package.
+    Messages,
+    /// Langfuse's observations.
+    Langfuse,
+    /// A browser's HTTP archive.
+    Har,
+    /// Lines of calls with their arguments and results.
+    RawCalls,
     /// More than one of these.
     Mixed,
     /// None of these.
@@ -38,7 +52,7 @@ pub enum TraceFormat {
 pub struct TraceSummary {
     /// The format, told from the shape of the spans.
     pub format: TraceFormat,
-    /// How many spans were read, tool calls or not.
+    /// How many spans, or entries of a log, were read, tool calls or not.
     pub spans: u64,
     /// The parts that could not be read.
     pub skipped: TraceSkips,
@@ -50,9 +64,9 @@ pub struct TraceSummary {
 /// The parts of a trace export that could not be read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
 pub struct TraceSkips {
-    /// How many there were. A run of lines that are not JSON counts once.
+    /// How many there were. Each line that is not JSON counts.
     pub count: u64,
-    /// The first hundred.
+    /// The first hundred. A run of lines that are not JSON has one place.
     pub places: Vec<TraceSkip>,
 }
 
@@ -73,7 +87,7 @@ pub(super) struct Place {
     pub column: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Reason {
     Cut,
     NotJson,
@@ -84,6 +98,8 @@ pub(super) enum Reason {
     BadTime,
     BadOutcome,
     NoToolName,
+    BadAddress,
+    SearchHit,
 }
 
 impl Reason {
@@ -98,7 +114,17 @@ impl Reason {
             Reason::BadTime => "a tool call whose time cannot be read",
             Reason::BadOutcome => "a call whose \"failed\" is neither true nor false",
             Reason::NoToolName => "a tool call that names no tool",
+            Reason::BadAddress => "a request whose address cannot be read",
+            Reason::SearchHit => "a search result, which does not hold its trace",
         }
+    }
+}
+
+impl TraceSummary {
+    /// Notes that the input holds something in this format.
+    pub(super) fn saw(&mut self, format: TraceFormat) {
+        let is_only_format = [TraceFormat::Unknown, format].contains(&self.format);
+        self.format = if is_only_format { format } else { TraceFormat::Mixed };
     }
 }
 

@@ -80,6 +80,41 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// A copy that borrows nothing.
+    pub fn to_static(&self) -> Value<'static> {
+        let own = |text: &Cow<'_, str>| Cow::Owned(text.to_string());
+        match self {
+            Value::Null => Value::Null,
+            Value::Bool(flag) => Value::Bool(*flag),
+            Value::Number(number) => Value::Number(*number),
+            Value::BigInt(digits) => Value::BigInt(own(digits)),
+            Value::Text(text) => Value::Text(own(text)),
+            Value::BrokenText(text) => Value::BrokenText(text.clone()),
+            Value::Array(items) => Value::Array(items.iter().map(Value::to_static).collect()),
+            Value::Object(entries) => {
+                Value::Object(entries.iter().map(|(key, it)| (own(key), it.to_static())).collect())
+            }
+            Value::Opaque => Value::Opaque,
+        }
+    }
+
+    /// About how many bytes [`Value::to_static`] takes.
+    pub fn weight(&self) -> usize {
+        let items: usize = self.items().iter().map(Value::weight).sum();
+        let members: usize = self.entries().iter().map(|(key, member)| key.len() + member.weight()).sum();
+        size_of::<Self>() + self.as_str().map_or(0, str::len) + items + members
+    }
+
+    /// The first of these properties that is there, or [`Value::Null`].
+    pub fn first_of(&self, names: &[&str]) -> &Value<'a> {
+        names.iter().map(|name| self.get(name)).find(|value| !value.is_null()).unwrap_or(&Value::Null)
+    }
+
+    /// Whether there is a property of that name that is not null.
+    pub fn has(&self, name: &str) -> bool {
+        !self.get(name).is_null()
+    }
+
     /// Whether this is `null` or absent.
     pub fn is_null(&self) -> bool {
         matches!(self, Value::Null)

@@ -3,7 +3,7 @@
 use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
-use super::{to_js, to_json};
+use super::{to_js, to_json, wipe};
 use crate::Result;
 use crate::traces::{Reader, TraceSummary};
 
@@ -20,17 +20,19 @@ impl CoreTraceReader {
     /// Starts a new input.
     #[wasm_bindgen(constructor)]
     pub fn new() -> Self {
+        // A log holds raw arguments.
+        wipe::freed_memory();
         Self::default()
     }
 
     /// The calls that are ready, as JSON.
     pub fn push(&mut self, piece: &[u8]) -> Result<String> {
-        to_json(&self.reader.push(piece))
+        to_json(&wipe::stack_after(|| self.reader.push(piece)))
     }
 
     /// The remaining calls, as JSON.
     pub fn end(&mut self) -> Result<String> {
-        let (calls, summary) = std::mem::take(&mut self.reader).end();
+        let (calls, summary) = wipe::stack_after(|| std::mem::take(&mut self.reader).end());
         self.summary = summary;
         to_json(&calls)
     }

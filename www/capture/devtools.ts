@@ -7,7 +7,7 @@ export const isPanel = globalThis.chrome?.devtools?.network !== undefined;
 
 /** Reports the inspected page's MCP requests with their replies: those that DevTools has seen, then each new one. */
 export function watchRequests(onEntry: (entry: Entry) => void): void {
-  // Bodies are fetched in turn, so that a tool list is known before the calls that follow it.
+  // Bodies are fetched in turn, so that calls keep their order.
   let turn = Promise.resolve();
   const report = (request: Request): void => {
     if (!mayBeMcp(request)) return;
@@ -29,7 +29,7 @@ function withBody(finished: Request): Promise<Entry> {
   return new Promise((resolve) => {
     finished.getContent((text, encoding) => {
       const content = { mimeType: response.content.mimeType, text: text ?? "", encoding };
-      resolve({ startedDateTime, time, request, response: { status: response.status, content } });
+      resolve({ startedDateTime, time, request, response: { ...response, content } });
     });
   });
 }

@@ -4,7 +4,12 @@ import { words } from "../ui/format.js";
 import { icon } from "../ui/parts.js";
 import type { Outcome } from "../worker/trace.js";
 
-export const OUTCOMES: Record<Outcome, string> = { ok: "succeeded", failed: "failed", unanswered: "no reply seen" };
+export const OUTCOMES: Record<Outcome, string> = {
+  ok: "succeeded",
+  failed: "failed",
+  cancelled: "cancelled",
+  unanswered: "no reply seen",
+};
 
 export function kindName(kind: FindingKind): string {
   return words(kind).replace("Near duplicate", "Near-duplicate");

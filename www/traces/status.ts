@@ -5,7 +5,7 @@ import type { Overview } from "../worker/service.js";
 
 const NAMES_SHOWN = 3;
 
-const SOURCE_NAMES = { ...FORMAT_NAMES, har: "HAR", live: "Live" };
+const SOURCE_NAMES = { ...FORMAT_NAMES, live: "Live" };
 
 /** Where the trace is from, and how much it holds. */
 export function caption({ readings, summary, scopes, kinds }: Overview): Child {

@@ -6,6 +6,7 @@ const ICONS = {
   ok: "M3 8.5l3.2 3.2L13 4.5",
   failed: "M4 4l8 8M12 4l-8 8",
   unanswered: "M3 8h.1M8 8h.1M13 8h.1",
+  cancelled: "M3 8h10",
   info: "M8 1.5a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM8 7.5v4M8 5v.1",
   warning: "M8 1.8L15 14H1zM8 6.5v3M8 11.7v.1",
   critical: "M5.3 1.5h5.4l3.8 3.8v5.4l-3.8 3.8H5.3l-3.8-3.8V5.3zM8 4.8v4M8 11.2v.1",

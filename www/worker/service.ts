@@ -1,8 +1,7 @@
-import type { Analysis, Finding, FindingKind } from "toolsift";
-import { type Capture, createCapture } from "../capture/capture.js";
-import type { Entry } from "../capture/entry.js";
+import { type Analysis, type Finding, type FindingKind, readTraces } from "toolsift";
+import { type Entry, isSetUp } from "../capture/entry.js";
 import { detailOf } from "./detail.js";
-import { type Reading, readSource, type Source } from "./files.js";
+import { problemsOf, type Reading, readSource, type Source } from "./files.js";
 import { type Range, type Series, type SeriesChoice, seriesOf } from "./series.js";
 import { type Filter, timelineOf } from "./timeline.js";
 import { traceOf } from "./trace.js";
@@ -35,7 +34,7 @@ export function createService(onProgress: (progress: Progress) => void) {
   let trace = traceOf([]);
   let timeline = timelineOf(trace, {});
   let series: Series | undefined;
-  let capture: Capture | undefined;
+  let captured: Entry[] = [];
 
   function adopt(readings: Reading[]): Overview {
     trace = traceOf(readings.flatMap(({ calls }) => calls));
@@ -61,10 +60,11 @@ export function createService(onProgress: (progress: Progress) => void) {
 
     /** Adds requests of the inspected page, to those before or in their place. */
     capture(entries: Entry[], afresh: boolean): Overview {
-      capture ??= createCapture();
-      if (afresh) capture.clear();
-      for (const entry of entries) capture.add(entry);
-      return adopt([{ name: "This page", format: "live", calls: capture.calls(), problems: capture.problems() }]);
+      captured = [...(afresh ? captured.filter(isSetUp) : captured), ...entries];
+      // Read anew each time, since a reply or a schema may bear on an earlier call.
+      const traces = readTraces(JSON.stringify({ log: { entries: captured } }));
+      const calls = traces.calls.map(({ line: _, ...call }) => call);
+      return adopt([{ name: "This page", format: "live", calls, problems: problemsOf(traces) }]);
     },
 
     /** Lays out the timeline. `row` is where the given call now is. */

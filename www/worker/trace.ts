@@ -1,8 +1,7 @@
-import { type Analysis, analyze, type Finding, type Step } from "toolsift";
+import { type Analysis, analyze, type Finding, type Step, type TraceCall } from "toolsift";
 import { type ArgumentRecord, readRecord } from "../../js/shared/records.js";
-import type { CapturedCall } from "../capture/capture.js";
 
-export type Outcome = "ok" | "failed" | "unanswered";
+export type Outcome = "ok" | "failed" | "cancelled" | "unanswered";
 
 /** The calls of one scope in time order, or those that have none. */
 export interface Group {
@@ -15,7 +14,7 @@ export interface Group {
 
 /** A call, and all that the analysis says of it. */
 export interface Placed {
-  call: CapturedCall;
+  call: TraceCall;
   /** Its index among the calls, which is how findings and steps name it. */
   index: number;
   group: Group;
@@ -34,7 +33,7 @@ export interface Trace {
   placed: (Placed | undefined)[];
 }
 
-export function traceOf(calls: CapturedCall[]): Trace {
+export function traceOf(calls: TraceCall[]): Trace {
   const analysis = analyze(calls);
   const groups: Group[] = analysis.scopes.map((scope) => ({ ...scope, failures: 0 }));
   if (analysis.summary.notComparable > 0) groups.push({ calls: withoutScope(calls), failures: 0 });
@@ -42,9 +41,9 @@ export function traceOf(calls: CapturedCall[]): Trace {
   const placed = new Array<Placed | undefined>(calls.length).fill(undefined);
   for (const group of groups) {
     for (const [position, index] of group.calls.entries()) {
-      const call = calls[index] as CapturedCall;
+      const call = calls[index] as TraceCall;
       placed[index] = { call, index, group, number: position + 1, step: undefined, findings: [] };
-      if (call.failed) group.failures++;
+      if (call.failed && !call.unanswered) group.failures++;
     }
   }
   for (const step of analysis.steps) (placed[step.call] as Placed).step = step;
@@ -52,7 +51,7 @@ export function traceOf(calls: CapturedCall[]): Trace {
   return { analysis, groups, placed };
 }
 
-function withoutScope(calls: CapturedCall[]): number[] {
+function withoutScope(calls: TraceCall[]): number[] {
   const hasScope = (index: number): boolean =>
     Object.keys(calls[index]?.attributes ?? {}).some((name) => name.endsWith(".arg_scope_id"));
   const timeOf = (index: number): number => calls[index]?.time ?? 0;
@@ -60,7 +59,7 @@ function withoutScope(calls: CapturedCall[]): number[] {
 }
 
 export function outcomeOf({ call }: Placed): Outcome {
-  if (call.unanswered) return "unanswered";
+  if (call.unanswered) return call.unanswered === "cancelled" ? "cancelled" : "unanswered";
   return call.failed ? "failed" : "ok";
 }
 

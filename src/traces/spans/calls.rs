@@ -1,32 +1,45 @@
 //! toolsift's own calls, as `onCall` receives them.
 
-use super::records::Records;
+use super::records::{Evidence, Records};
 use super::span::Attributes;
-use super::tool_call::Found;
-use crate::traces::TraceCall;
-use crate::traces::fields::{date_time, flag, millis};
+use super::tool_call::recorded_call;
+use crate::traces::fields::{flag, instant, integer};
 use crate::traces::summary::Reason;
+use crate::traces::{TraceCall, Unanswered};
 use crate::value::Value;
 
-pub fn read(call: &Value<'_>) -> Found {
-    let records = Records::of(&Attributes::from_object(call.get("attributes"))?);
+/// A line with raw arguments and no attributes is a log's.
+pub fn is_call(object: &Value<'_>) -> bool {
+    let has = |key| object.has(key);
+    has("tool") && (has("attributes") || has("failed") && !has("arguments"))
+}
+
+pub fn read(call: &Value<'_>) -> Result<(TraceCall, Evidence), Reason> {
+    let attributes = Attributes::from_object(call.get("attributes"))?;
+    let records = Records::of(&attributes);
+    let evidence = records.evidence;
+    let recorded = recorded_call(records, &attributes);
     let text = |name| call.get(name).as_str().map(str::to_owned);
+    let count = |name| integer(call.get(name)).unwrap_or(0);
     let failed = call.get("failed");
     let call = TraceCall {
+        server: text("server").filter(|name| !name.is_empty()).or(recorded.server),
         tool: text("tool").ok_or(Reason::NoToolName)?,
-        attributes: records.attributes,
+        attributes: recorded.attributes,
         failed: !failed.is_null() && flag(failed).ok_or(Reason::BadOutcome)?,
-        time: time(call.get("time"))?,
-        end_time: time(call.get("endTime"))?,
+        unanswered: match call.get("unanswered").as_str() {
+            Some("cancelled") => Some(Unanswered::Cancelled),
+            Some(_) => Some(Unanswered::Unknown),
+            None => recorded.unanswered,
+        },
+        dropped_attributes: count("droppedAttributes"),
+        truncated_records: count("truncatedRecords").max(recorded.truncated_records),
+        time: instant(call.get("time"))?,
+        end_time: instant(call.get("endTime"))?,
         trace_id: text("traceId"),
         span_id: text("spanId"),
         parent_span_id: text("parentSpanId"),
+        line: None,
     };
-    Ok(Some((call, records.evidence)))
-}
-
-/// Milliseconds, or a `Date` as JSON has it.
-fn time(value: &Value<'_>) -> Result<Option<f64>, Reason> {
-    let number = value.as_f64().or_else(|| Value::parse(value.as_str()?).ok()?.as_f64());
-    if number.is_some() { Ok(number) } else { millis(date_time(value)) }
+    Ok((call, evidence))
 }

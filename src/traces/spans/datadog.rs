@@ -1,19 +1,19 @@
 //! Datadog's spans: as its search finds them, and as dd-trace sends them.
 
 use super::span::{Attributes, Span};
-use super::tool_call::{self, Found};
 use crate::traces::fields::{SPAN_ID, TRACE_ID, after, date_time, decimal_id, flag, nanos};
+use crate::traces::summary::Reason;
 use crate::value::Value;
 
 /// An item of `data` in an answer of the span search.
-pub fn read_found(item: &Value<'_>) -> Found {
+pub fn read_found<'a>(item: &'a Value<'a>) -> Result<Span<'a>, Reason> {
     let span = item.get("attributes");
     let mut attributes = Attributes::from_object(span.get("custom"))?;
     attributes.add_object(span.get("attributes"))?;
     let failed = span.get("status").as_str() == Some("error")
         || !span.get("error").entries().is_empty()
         || attributes.text("error.message").is_some();
-    tool_call::from_span(Span {
+    Ok(Span {
         name: span.get("resource_name"),
         attributes,
         failed,
@@ -26,11 +26,11 @@ pub fn read_found(item: &Value<'_>) -> Found {
 }
 
 /// A span of the agent's intake, where text is under `meta` and numbers are under `metrics`.
-pub fn read_sent(span: &Value<'_>) -> Found {
+pub fn read_sent<'a>(span: &'a Value<'a>) -> Result<Span<'a>, Reason> {
     let mut attributes = Attributes::from_object(span.get("meta"))?;
     attributes.add_object(span.get("metrics"))?;
     let start = nanos(span.get("start"));
-    tool_call::from_span(Span {
+    Ok(Span {
         name: span.get("resource"),
         attributes,
         failed: flag(span.get("error")) == Some(true),

@@ -1,14 +1,14 @@
 //! The JSON of Jaeger's query API and interface.
 
 use super::span::{Attributes, Span};
-use super::tool_call::{self, Found};
 use crate::traces::fields::{SPAN_ID, TRACE_ID, after, id, micros};
+use crate::traces::summary::Reason;
 use crate::value::Value;
 
-pub fn read(span: &Value<'_>) -> Found {
+pub fn read<'a>(span: &'a Value<'a>) -> Result<Span<'a>, Reason> {
     let start = micros(span.get("startTime"));
     let parent = span.get("references").items().iter().find(|it| it.get("refType").as_str() == Some("CHILD_OF"));
-    tool_call::from_span(Span {
+    Ok(Span {
         name: span.get("operationName"),
         attributes: Attributes::from_list(span.get("tags"), |value| value)?,
         // Jaeger has only the `error` tag.

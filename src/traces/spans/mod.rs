@@ -1,6 +1,6 @@
 //! One reader for each export format, and how to tell them apart.
 
-mod calls;
+pub mod calls;
 mod datadog;
 mod jaeger;
 mod otlp;
@@ -10,46 +10,22 @@ mod span;
 mod tool_call;
 mod zipkin;
 
-use super::TraceFormat;
-use crate::value::Value;
+pub use otlp::any_value;
 pub use records::Evidence;
-pub use span::MAX_ATTRIBUTES;
-use tool_call::Found;
+pub use span::{Attributes, MAX_ATTRIBUTES, STATUS_MESSAGE, Span};
+pub use tool_call::call_in;
 
-/// What a key says about the object that has it.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Key {
-    /// Spans lie somewhere under this key.
-    Envelope,
-    /// The same, in Tempo's answers.
-    TempoEnvelope,
-    /// The object is a span or a call, whatever other keys it has.
-    OfSpan,
-    #[default]
-    Other,
-}
+use super::TraceFormat;
+use super::keys::Key;
+use super::summary::Reason;
+use crate::value::Value;
 
-impl Key {
-    pub fn of(key: &[u8]) -> Self {
-        match key {
-            b"resourceSpans" | b"scopeSpans" | b"instrumentationLibrarySpans" => Self::Envelope,
-            b"resource_spans" | b"scope_spans" | b"instrumentation_library_spans" => Self::Envelope,
-            b"spans" | b"traces" | b"calls" | b"data" | b"result" => Self::Envelope,
-            b"batches" | b"trace" => Self::TempoEnvelope,
-            b"tool" | b"attributes" | b"spanId" | b"spanID" | b"span_id" => Self::OfSpan,
-            _ => Self::Other,
-        }
-    }
-}
-
-type Read = fn(&Value<'_>) -> Found;
+type Read = for<'a> fn(&'a Value<'a>) -> Result<Span<'a>, Reason>;
 
 /// The format of a span, told from its own keys, and the function that reads it.
 pub fn detect(object: &Value<'_>, in_tempo: bool) -> Option<(TraceFormat, Read)> {
-    let has = |key| !object.get(key).is_null();
-    Some(if has("tool") && (has("attributes") || has("failed")) {
-        (TraceFormat::Calls, calls::read)
-    } else if has("startTimeUnixNano") || has("start_time_unix_nano") || has("spanId") && has("name") {
+    let has = |key| object.has(key);
+    Some(if has("startTimeUnixNano") || has("start_time_unix_nano") || has("spanId") && has("name") {
         (if in_tempo { TraceFormat::Tempo } else { TraceFormat::Otlp }, otlp::read)
     } else if has("spanID") && (has("operationName") || has("tags")) {
         (TraceFormat::Jaeger, jaeger::read)
@@ -66,14 +42,19 @@ pub fn detect(object: &Value<'_>, in_tempo: bool) -> Option<(TraceFormat, Read)>
     })
 }
 
+/// Whether this is a hit of Tempo's search, which looks like a span and only sums up a trace.
+pub fn is_search_hit(object: &Value<'_>) -> bool {
+    let has = |key| object.has(key);
+    has("traceID") && ["rootServiceName", "rootTraceName", "spanSet", "spanSets"].into_iter().any(has)
+}
+
 /// Whether an object with no span belongs in an export all the same: an envelope whose list is
 /// null or left out, or the logs and metrics that share a Collector's file.
 pub fn is_part_of_an_export(object: &Value<'_>) -> bool {
     let is_other_signal = |key: &str| matches!(key, "resourceLogs" | "resourceMetrics" | "resource_metrics");
     let is_heading = |key: &str| matches!(key, "resource" | "scope" | "instrumentationLibrary" | "schemaUrl");
+    let is_envelope = |key: &str| matches!(Key::of(key.as_bytes()), Key::Envelope | Key::OtlpEnvelope);
     let members = object.entries();
     members.iter().all(|(key, _)| is_heading(key))
-        || members
-            .iter()
-            .any(|(key, it)| is_other_signal(key) || it.is_null() && Key::of(key.as_bytes()) == Key::Envelope)
+        || members.iter().any(|(key, it)| is_other_signal(key) || it.is_null() && is_envelope(key))
 }

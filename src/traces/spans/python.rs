@@ -1,14 +1,16 @@
 //! The output of the Python SDK's `ConsoleSpanExporter`.
 
-use super::span::{Attributes, Span};
-use super::tool_call::{self, Found};
+use super::span::{Attributes, STATUS_MESSAGE, Span};
 use crate::traces::fields::{SPAN_ID, TRACE_ID, date_time, id};
+use crate::traces::summary::Reason;
 use crate::value::Value;
 
-pub fn read(span: &Value<'_>) -> Found {
-    tool_call::from_span(Span {
+pub fn read<'a>(span: &'a Value<'a>) -> Result<Span<'a>, Reason> {
+    let mut attributes = Attributes::from_object(span.get("attributes"))?;
+    attributes.add_field(STATUS_MESSAGE, span.get("status").get("description"));
+    Ok(Span {
         name: span.get("name"),
-        attributes: Attributes::from_object(span.get("attributes"))?,
+        attributes,
         failed: span.get("status").get("status_code").as_str() == Some("ERROR"),
         start: date_time(span.get("start_time")),
         end: date_time(span.get("end_time")),

@@ -1,7 +1,9 @@
 //! Picks the argument records out of a span's attributes, and spells them as `record()` does.
 
 use super::span::Attributes;
-use crate::record::attributes::{ARGUMENT, DROPPED, OTHER_STATUS, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED};
+use crate::record::attributes::{
+    ARGUMENT, DROPPED, OTHER_STATUS, RESULT_EQ, SCOPE_ID, SCOPE_KIND, STATUS, Status, UNDECLARED, UNDECLARED_EQ,
+};
 use crate::record::{Record, find_prefix};
 use crate::traces::AttributeValue;
 use crate::traces::fields::integer;
@@ -35,12 +37,14 @@ impl Evidence {
 pub struct Records {
     pub attributes: Vec<(String, AttributeValue)>,
     pub evidence: Evidence,
+    /// How many records could not be read, as when a length limit cut them.
+    pub truncated: u64,
 }
 
 impl Records {
     pub fn of(attributes: &Attributes<'_>) -> Self {
         let Some(prefix) = find_prefix(attributes.iter()) else { return Self::default() };
-        let mut records = Self { attributes: Vec::with_capacity(8), evidence: Evidence::Unscoped(None) };
+        let mut records = Self { attributes: Vec::with_capacity(8), evidence: Evidence::Unscoped(None), truncated: 0 };
         // By name, since backends reorder attributes and the result should not show it.
         let suffixes = attributes.iter().zip(0..).filter_map(|((name, _), at)| Some((name.strip_prefix(prefix)?, at)));
         let mut order: Vec<(&str, usize)> = suffixes.collect();
@@ -56,10 +60,14 @@ impl Records {
             _ if value.is_null() => return None,
             // These are written only when there is at least one.
             DROPPED | UNDECLARED => AttributeValue::Count(integer(value).unwrap_or(1)),
-            STATUS | SCOPE_KIND | SCOPE_ID => AttributeValue::Text(value.as_str()?.to_owned()),
+            STATUS | SCOPE_KIND | SCOPE_ID | RESULT_EQ | UNDECLARED_EQ => {
+                AttributeValue::Text(value.as_str()?.to_owned())
+            }
             // A damaged record still shows that the argument was there.
             _ if suffix.starts_with(ARGUMENT) => {
-                AttributeValue::Text(Record::read(value).unwrap_or_default().to_json())
+                let record = Record::read(value);
+                self.truncated += u64::from(record.is_none());
+                AttributeValue::Text(record.unwrap_or_default().to_json())
             }
             _ => return None,
         };

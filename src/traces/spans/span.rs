@@ -13,6 +13,11 @@ pub const MAX_ATTRIBUTES: usize = 4096;
 /// Nested names are joined up to this length. Without a bound, one long name would be copied for each member.
 const MAX_NESTED_NAME_BYTES: usize = 512;
 
+/// Where formats that have no field for it keep OTLP's `droppedAttributesCount`.
+pub const DROPPED_COUNT: &str = "otel.dropped_attributes_count";
+/// Likewise, the message of its status.
+pub const STATUS_MESSAGE: &str = "otel.status_description";
+
 /// A span, in no format's terms. A bad time matters only if the span is a tool call.
 pub struct Span<'a> {
     pub name: &'a Value<'a>,
@@ -55,6 +60,13 @@ impl<'a> Attributes<'a> {
             Value::Null => Ok(()),
             Value::Object(members) => members.iter().try_for_each(|(name, value)| self.add(name[..].into(), value)),
             _ => Err(Reason::BadAttributes),
+        }
+    }
+
+    /// Adds a field of the span under the name that other formats give it as an attribute.
+    pub fn add_field(&mut self, name: &'static str, value: &'a Value<'a>) {
+        if !value.is_null() {
+            self.0.push((name.into(), value));
         }
     }
 

@@ -1,51 +1,70 @@
-//! Decides whether a span stands for a tool call, and reads the call.
+//! Reads the call in a span that stands for one.
 
 use super::records::{Evidence, Records};
-use super::span::{Attributes, Span};
-use crate::traces::TraceCall;
-use crate::traces::fields::{flag, millis};
+use super::span::{Attributes, DROPPED_COUNT, Span};
+use crate::record::attributes::{DEFAULT_PREFIX, SERVER};
+use crate::record::{ToolSpan, find_prefix};
+use crate::traces::fields::{flag, integer, millis};
 use crate::traces::summary::Reason;
+use crate::traces::{TraceCall, Unanswered};
 
-/// Where tracers put a tool's name: OpenTelemetry's conventions first, then older and other ones.
-const TOOL_NAMES: [&str; 4] = ["gen_ai.tool.name", "mcp.tool.name", "ai.toolCall.name", "tool.name"];
+/// Google ADK sums up parallel calls in one more span, under this name.
+const MERGED_CALLS: &str = "(merged";
 
 /// The call in a span, with what its records are good for; `None` for any other span.
-pub type Found = Result<Option<(TraceCall, Evidence)>, Reason>;
-
-pub fn from_span(span: Span<'_>) -> Found {
+pub fn call_in(span: &Span<'_>) -> Result<Option<(TraceCall, Evidence)>, Reason> {
     let attributes = &span.attributes;
     let records = Records::of(attributes);
+    let evidence = records.evidence;
     let name = span.name.as_str().unwrap_or_default();
-    let (verb, target) = name.split_once(' ').unwrap_or((name, ""));
-    let tool = TOOL_NAMES.into_iter().find_map(|name| attributes.text(name));
+    let tool_span = ToolSpan::of(name, &|name| attributes.text(name));
+    let tool = tool_span.and_then(|it| it.tool).unwrap_or(name);
 
-    let is_tool_verb = |verb: &str| matches!(verb, "tools/call" | "execute_tool");
-    let stated_verb = attributes.text("mcp.method.name").or_else(|| attributes.text("gen_ai.operation.name"));
-    let is_call = stated_verb.map_or(is_tool_verb(verb) || tool.is_some(), is_tool_verb);
-    if !is_call && records.evidence == Evidence::Nothing || awaits_input(attributes) {
+    let is_call = tool_span.is_some_and(|it| it.is_call) && !tool.starts_with(MERGED_CALLS);
+    // After `input_required` the client sends the same call again, and only that round counts.
+    if !is_call && evidence == Evidence::Nothing || has_outcome(attributes, "input_required") {
         return Ok(None);
     }
-
-    let tool = tool.unwrap_or(if is_tool_verb(verb) && !target.is_empty() { target } else { name });
     if tool.is_empty() {
         return Err(Reason::NoToolName);
     }
     let call = TraceCall {
         tool: tool.to_owned(),
-        attributes: records.attributes,
         failed: span.failed || marks_failure(attributes),
+        dropped_attributes: integer(attributes.get(DROPPED_COUNT)).unwrap_or(0),
         time: millis(span.start)?,
         end_time: millis(span.end)?,
-        trace_id: span.trace_id,
-        span_id: span.span_id,
-        parent_span_id: span.parent_id,
+        trace_id: span.trace_id.clone(),
+        span_id: span.span_id.clone(),
+        parent_span_id: span.parent_id.clone(),
+        ..recorded_call(records, attributes)
     };
-    Ok(Some((call, records.evidence)))
+    Ok(Some((call, evidence)))
 }
 
-/// After `input_required` the client sends the same call again, and only that round counts.
-fn awaits_input(attributes: &Attributes<'_>) -> bool {
-    attributes.iter().any(|(name, value)| name.ends_with(".outcome") && value.as_str() == Some("input_required"))
+/// What toolsift's own attributes say of a call.
+pub fn recorded_call(records: Records, attributes: &Attributes<'_>) -> TraceCall {
+    TraceCall {
+        server: server(attributes).map(str::to_owned),
+        attributes: records.attributes,
+        unanswered: has_outcome(attributes, "cancelled").then_some(Unanswered::Cancelled),
+        truncated_records: records.truncated,
+        ..TraceCall::default()
+    }
+}
+
+/// A call with no records still has its server, under the prefix of its outcome.
+fn server<'a>(attributes: &Attributes<'a>) -> Option<&'a str> {
+    let of_outcome =
+        || attributes.iter().find_map(|(name, _)| name.strip_suffix("outcome").filter(|it| it.ends_with('.')));
+    match find_prefix(attributes.iter()).or_else(of_outcome) {
+        Some(prefix) => attributes.text(&[prefix, SERVER].concat()),
+        None => attributes.text(&[DEFAULT_PREFIX, ".", SERVER].concat()),
+    }
+}
+
+fn has_outcome(attributes: &Attributes<'_>, outcome: &str) -> bool {
+    attributes.iter().any(|(name, value)| name.ends_with(".outcome") && value.as_str() == Some(outcome))
 }
 
 /// The marks that survive a conversion from one format to another.

@@ -1,15 +1,15 @@
 //! Zipkin v2.
 
 use super::span::{Attributes, Span};
-use super::tool_call::{self, Found};
 use crate::traces::fields::{SPAN_ID, TRACE_ID, after, flag, id, micros};
+use crate::traces::summary::Reason;
 use crate::value::Value;
 
-pub fn read(span: &Value<'_>) -> Found {
+pub fn read<'a>(span: &'a Value<'a>) -> Result<Span<'a>, Reason> {
     let start = micros(span.get("timestamp"));
     // The tag holds the error's message, which may be empty.
     let error = span.get("tags").get("error");
-    tool_call::from_span(Span {
+    Ok(Span {
         name: span.get("name"),
         attributes: Attributes::from_object(span.get("tags"))?,
         failed: !error.is_null() && flag(error) != Some(false),

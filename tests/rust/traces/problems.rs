@@ -28,7 +28,7 @@ fn an_unknown_format_is_named_where_it_can_be() {
     assert_problem(r#"{"tool":"a","attributes":7}"#, UnknownFormat, "what was skipped");
     assert_problem(b"\x1f\x8b\x08\x00", UnknownFormat, "Decompress");
     assert_problem(b"\x0a\x07\x0a\x00\x12\x03abc", UnknownFormat, "format: json");
-    assert_problem(r#"{"log":{"creator":{},"entries":[]}}"#, UnknownFormat, "toolsift view");
+    assert_problem(r#"{"log":{"creator":{},"entries":[]}}"#, NoToolCalls, "no MCP tools/call request");
     assert_problem("\n<!doctype html>", UnknownFormat, "HTML");
     assert_problem("{\n  traceId: 'a1',\n  name: 'tools/call a'\n}", UnknownFormat, "ConsoleSpanExporter");
 }

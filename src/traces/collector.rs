@@ -1,0 +1,125 @@
+//! Hands each object to the reader of its format, and gathers what they find.
+
+use rustc_hash::FxHashSet;
+
+use super::fields::hash;
+use super::logs::Logs;
+use super::repair::repair;
+use super::spans::{self, Evidence, Span};
+use super::split::{Context, Piece};
+use super::summary::Reason;
+use super::{TraceCall, TraceFormat, TraceSummary, problem};
+use crate::value::Value;
+
+#[derive(Default)]
+pub struct Collector {
+    calls: Vec<TraceCall>,
+    summary: TraceSummary,
+    /// The best of any call; none while there is no call.
+    evidence: Option<Evidence>,
+    /// A hash of the text of each call's span that has an id.
+    seen: FxHashSet<u64>,
+    logs: Logs,
+}
+
+impl Collector {
+    pub fn take(&mut self, piece: Piece<'_>) {
+        match piece {
+            Piece::Object(text, context) => {
+                if let Err(reason) = self.parse(text, context) {
+                    self.summary.skipped.add(context.place, reason);
+                }
+                self.gather();
+            }
+            Piece::Har => self.summary.saw(TraceFormat::Har),
+            Piece::Bad(place, reason) => self.summary.skipped.add(place, reason),
+            Piece::MoreJunk => self.summary.skipped.count += 1,
+        }
+    }
+
+    pub fn ready_calls(&mut self) -> Vec<TraceCall> {
+        std::mem::take(&mut self.calls)
+    }
+
+    /// `start` is the first part of the input.
+    pub fn finish(mut self, start: &[u8]) -> (Vec<TraceCall>, TraceSummary) {
+        self.logs.finish();
+        self.gather();
+        self.summary.problem = problem::diagnose(&self.summary, start, self.evidence);
+        (self.calls, self.summary)
+    }
+
+    fn gather(&mut self) {
+        while let Some(call) = self.logs.next_call() {
+            self.note(if call.attributes.is_empty() { Evidence::Nothing } else { Evidence::Scoped });
+            self.calls.push(call);
+        }
+    }
+
+    fn parse(&mut self, bytes: &[u8], context: Context) -> Result<(), Reason> {
+        if let Ok(text) = str::from_utf8(bytes)
+            && let Ok(object) = Value::parse(text)
+        {
+            return self.read(&object, text, context);
+        }
+        let text = repair(bytes);
+        self.read(&Value::parse(&text).map_err(|_| Reason::NotJson)?, &text, context)
+    }
+
+    fn read(&mut self, object: &Value<'_>, text: &str, context: Context) -> Result<(), Reason> {
+        if spans::calls::is_call(object) {
+            self.summary.saw(TraceFormat::Calls);
+            let (call, evidence) = spans::calls::read(object)?;
+            self.keep(call, evidence, text);
+        } else if let Some((format, outcome)) = self.logs.read_entry(object, text, context) {
+            self.summary.saw(format);
+            outcome?;
+        } else if spans::is_search_hit(object) {
+            return Err(Reason::SearchHit);
+        } else if let Some((format, read)) = spans::detect(object, context.in_tempo) {
+            self.summary.saw(format);
+            self.read_span(&read(object)?, text, context)?;
+        } else if let Some(line) = docker_line(object) {
+            return self.parse(line.as_bytes(), context);
+        } else if spans::is_part_of_an_export(object) {
+            return Ok(());
+        } else {
+            self.summary.saw(self.logs.read_other(object, text, context).ok_or(Reason::NotSpan)?);
+        }
+        self.summary.spans += 1;
+        Ok(())
+    }
+
+    fn read_span(&mut self, span: &Span<'_>, text: &str, context: Context) -> Result<(), Reason> {
+        match spans::call_in(span)? {
+            Some((call, evidence)) if evidence != Evidence::Scoped && Logs::has_raw_arguments(span) => {
+                if self.is_new(&call, text) {
+                    self.logs.read_span(span, call, context);
+                }
+            }
+            Some((call, evidence)) => self.keep(call, evidence, text),
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, call: TraceCall, evidence: Evidence, text: &str) {
+        self.note(evidence);
+        if self.is_new(&call, text) {
+            self.calls.push(call);
+        }
+    }
+
+    fn note(&mut self, evidence: Evidence) {
+        self.evidence = Some(self.evidence.unwrap_or_default().or(evidence));
+    }
+
+    fn is_new(&mut self, call: &TraceCall, text: &str) -> bool {
+        call.span_id.is_none() || self.seen.insert(hash(text))
+    }
+}
+
+/// The line that a container printed, if this is Docker's own record of it and it holds an object.
+fn docker_line<'v>(object: &'v Value<'_>) -> Option<&'v str> {
+    object.get("log").as_str().filter(|line| line.starts_with('{') && !object.get("stream").is_null())
+}

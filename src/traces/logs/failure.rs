@@ -1,0 +1,98 @@
+//! Failures that show only in an answer's content. Only its opening and its outermost members are judged,
+//! since a file or a page that was read well may tell of errors too.
+
+use super::arguments::decode;
+use crate::value::Value;
+
+/// A longer text is not parsed to look for an error member.
+const MAX_PARSED_BYTES: usize = 1 << 16;
+/// An exit code stands in the first lines or the last ones.
+const EDGE_LINES: usize = 3;
+
+const EXIT_CODE_MEMBERS: [&str; 5] = ["exit_code", "exitCode", "returncode", "return_code", "exit_status"];
+const EXIT_CODE_LABELS: [&str; 7] = [
+    "exit code",
+    "exit status",
+    "exited with code",
+    "process exited with code",
+    "command exited with code",
+    "command failed with exit code",
+    "command finished with exit code",
+];
+const OPENINGS: [&str; 5] =
+    ["traceback (most recent call last)", "an error occurred", "<tool_use_error>", "mcp error ", "[error]"];
+/// Words that make "Error …" the report of one, where others make it a subject: "Error rate", "Error handling".
+const AFTER_ERROR: [&str; 9] = ["in", "from", "on", "while", "when", "during", "with", "occurred", "code"];
+const SUBJECTS: [&str; 6] = ["handling", "logging", "tracking", "reporting", "monitoring", "checking"];
+
+/// Whether content tells of a failure. An exit code always counts; words do where the log has no flag of its own.
+pub fn shows_in(content: &Value<'_>, trusts_words: bool) -> bool {
+    let in_text = |text: &str| {
+        has_exit_code(text)
+            || trusts_words && opens_with_error(text)
+            || text.len() <= MAX_PARSED_BYTES && decode(text, &|parsed| in_members(parsed, trusts_words)) == Some(true)
+    };
+    in_members(content, trusts_words) || text_of(content).is_some_and(|text| in_text(text.trim()))
+}
+
+/// An answer's text, or that of its first block.
+pub fn text_of<'v>(content: &'v Value<'_>) -> Option<&'v str> {
+    match content {
+        Value::Array(blocks) => text_of(blocks.first()?.get("text")),
+        Value::Object(_) => content.get("text").as_str().or_else(|| text_of(content.get("content"))),
+        _ => content.as_str(),
+    }
+}
+
+fn in_members(object: &Value<'_>, trusts_words: bool) -> bool {
+    let exited_badly =
+        |it: &Value<'_>| EXIT_CODE_MEMBERS.iter().any(|name| it.get(name).as_f64().is_some_and(|code| code != 0.0));
+    let has_error = || match object.get("error") {
+        Value::Text(message) => !message.is_empty(),
+        error => error.is_true() || !error.entries().is_empty(),
+    };
+    let is_false = |name| matches!(object.get(name), Value::Bool(false));
+    let says_so =
+        || has_error() || is_false("success") || is_false("ok") || object.get("status").as_str() == Some("error");
+    object.get("isError").is_true()
+        || object.get("is_error").is_true()
+        || exited_badly(object)
+        || exited_badly(object.get("metadata"))
+        || trusts_words && says_so()
+}
+
+/// The first stated code decides, so that a command may print another's.
+fn has_exit_code(text: &str) -> bool {
+    text.lines().take(EDGE_LINES).chain(text.lines().rev().take(1)).find_map(exit_code).is_some_and(|code| code != 0)
+}
+
+/// The code in a line that states nothing else.
+pub fn exit_code(line: &str) -> Option<i64> {
+    let line = line.trim_matches([' ', '[', ']', '(', ')', '.']);
+    EXIT_CODE_LABELS.iter().find_map(|label| after(line, label))?.trim_start_matches([':', ' ']).parse().ok()
+}
+
+fn after<'t>(text: &'t str, opening: &str) -> Option<&'t str> {
+    text.split_at_checked(opening.len()).filter(|(start, _)| start.eq_ignore_ascii_case(opening)).map(|(_, rest)| rest)
+}
+
+fn opens_with_error(text: &str) -> bool {
+    let text = text.trim_start_matches(['"', '\'']);
+    let (word, rest) = first_word(text);
+    let is_exception = word.ends_with("Error") || word.ends_with("Exception");
+    let is_error = word.eq_ignore_ascii_case("error");
+    let next = rest.strip_prefix(' ').map(|rest| first_word(rest).0);
+    let is_report = |next: &str| {
+        AFTER_ERROR.contains(&next)
+            || next.ends_with("ing") && !SUBJECTS.iter().any(|subject| next.eq_ignore_ascii_case(subject))
+            || next.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    (is_error || is_exception) && (rest.is_empty() || rest.starts_with([':', '(', '!']))
+        || is_error && next.is_some_and(is_report)
+        || OPENINGS.iter().any(|opening| after(text, opening).is_some())
+}
+
+/// A dotted name, such as an exception's, is one word.
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|it: char| !it.is_ascii_alphanumeric() && !"._".contains(it)).unwrap_or(text.len()))
+}

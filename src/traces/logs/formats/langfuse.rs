@@ -1,0 +1,50 @@
+//! Langfuse's observations: a trace's download, an answer of its API, or lines of a batch export.
+
+use super::{Format, Reading, conversation_named_by, identity, text, time_of};
+use crate::traces::fields::hash;
+use crate::traces::logs::event::{Answer, Request};
+use crate::traces::logs::log::Log;
+use crate::traces::{TraceCall, TraceFormat};
+use crate::value::Value;
+
+pub const FORMAT: Format = Format {
+    name: TraceFormat::Langfuse,
+    recognizes: |it| {
+        let is_observation = it.has("type") && it.has("id") && (it.has("startTime") || it.has("start_time"));
+        let is_trace = it.has("projectId") && it.has("bookmarked");
+        is_observation && (it.has("traceId") || it.has("trace_id")) || is_trace
+    },
+    reading: Reading::Entries(read),
+    is_open_ended: false,
+};
+
+fn read(observation: &Value<'_>, log: &mut Log) {
+    let field = |names: [&str; 2]| observation.first_of(&names);
+    let name = text(observation, "name");
+    let name = name.strip_prefix("execute_tool ").unwrap_or(name);
+    let request = Request::named(text(observation, "id"), name, observation.get("input"));
+    let Some(request) = request.filter(|_| text(observation, "type").eq_ignore_ascii_case("tool")) else { return };
+
+    let trace = field(["traceId", "trace_id"]).as_str().unwrap_or_default();
+    log.conversation = conversation_named_by(observation).unwrap_or(hash(trace));
+    let (time, end_time) = (time_of(field(["startTime", "start_time"])), time_of(field(["endTime", "end_time"])));
+    let is_error = text(observation, "level") == "ERROR";
+    let content = observation.first_of(&["output", "statusMessage", "status_message"]);
+    let answer = Answer { time: end_time, ..Answer::new(content, is_error.then_some(true)) };
+    let identity = identity([request.id, trace]);
+    let parent = field(["parentObservationId", "parent_observation_id"]).as_str();
+    let [trace_id, span_id, parent_span_id] = [Some(trace), Some(request.id), parent].map(|id| id.map(str::to_owned));
+
+    if !observation.has("input") {
+        let call =
+            TraceCall { tool: request.tool.to_owned(), failed: is_error, time, end_time, ..TraceCall::default() };
+        return log.outline(identity, TraceCall { trace_id, span_id, parent_span_id, ..call });
+    }
+    let Some(call) = log.request(Request { time, identity, ..request }) else { return };
+    (call.trace_id, call.span_id, call.parent_span_id) = (trace_id, span_id, parent_span_id);
+    if is_error || end_time.is_some() || observation.has("output") {
+        log.answer(request.id, answer);
+    } else {
+        log.give_up();
+    }
+}

@@ -1,0 +1,143 @@
+//! The messages of OpenAI's Chat and Responses APIs, of Anthropic's, and of the `ai` package.
+
+use std::borrow::Cow;
+
+use super::{Format, Reading, text};
+use crate::traces::TraceFormat;
+use crate::traces::fields::flag;
+use crate::traces::logs::event::{Answer, Emit, Event, Request};
+use crate::value::Value;
+
+const EMPTY: &Value<'_> = &Value::Text(Cow::Borrowed(""));
+
+pub const FORMAT: Format = Format {
+    name: TraceFormat::Messages,
+    recognizes: is_message,
+    reading: Reading::Transcript(events),
+    is_open_ended: false,
+};
+
+pub fn is_message(object: &Value<'_>) -> bool {
+    let has_role = matches!(text(object, "role"), "system" | "developer" | "user" | "assistant" | "tool" | "function");
+    let kind = text(object, "type");
+    has_role
+        || kind.ends_with("_call")
+        || kind == "reasoning"
+        || object.has("type") && call_id(object).as_str().is_some()
+}
+
+/// The schema of a tool in a request's list, or null.
+pub fn schema_of<'v>(tools: &'v Value<'v>, name: &str) -> &'v Value<'v> {
+    let mut definitions =
+        tools.items().iter().map(|tool| if tool.has("function") { tool.get("function") } else { tool });
+    let definition = definitions.find(|definition| text(definition, "name") == name);
+    definition.map_or(&Value::Null, |it| it.first_of(&["inputSchema", "input_schema", "parameters"]))
+}
+
+pub fn events(message: &Value<'_>, emit: Emit<'_>) {
+    let content = message.first_of(&["parts", "content"]);
+    match text(message, "role") {
+        // Hosts put the time or the state of things there, anew for each request.
+        "system" | "developer" => {}
+        "" => response_item(message, emit),
+        "tool" | "function" if !content.items().iter().any(|part| part.has("toolCallId")) => {
+            let is_error = flag(message.get("is_error")).or((text(message, "status") == "error").then_some(true));
+            emit(Event::Answer(text(message, "tool_call_id"), Answer::new(content, is_error)));
+        }
+        _ => {
+            said(content, emit);
+            content.items().iter().for_each(|part| content_part(part, emit));
+            let calls = message.get("tool_calls").items().iter().chain([message.get("function_call")]);
+            calls.for_each(|call| chat_call(call, emit));
+        }
+    }
+}
+
+fn said(text: &Value<'_>, emit: Emit<'_>) {
+    if let Some(text) = text.as_str().filter(|text| !text.is_empty()) {
+        emit(Event::Said(text));
+    }
+}
+
+fn requested(request: Option<Request<'_>>, server: Option<&str>, emit: Emit<'_>) {
+    if let Some(request) = request {
+        emit(Event::Request(Request { server: server.or(request.server), ..request }));
+    }
+}
+
+fn chat_call(call: &Value<'_>, emit: Emit<'_>) {
+    let inner = Some(call.first_of(&["function", "custom"])).filter(|inner| inner.has("name")).unwrap_or(call);
+    requested(
+        Request::new(call.get("id"), inner.get("name"), inner.first_of(&["arguments", "input", "args"])),
+        None,
+        emit,
+    );
+}
+
+fn call_id<'v>(item: &'v Value<'v>) -> &'v Value<'v> {
+    item.first_of(&["call_id", "callId"])
+}
+
+/// An item of the Responses API. Its built-in tools go by their item's type, as `shell_call` does.
+fn response_item(item: &Value<'_>, emit: Emit<'_>) {
+    let (kind, id) = (text(item, "type"), call_id(item).as_str());
+    let arguments = item.first_of(&["arguments", "input", "action", "operation"]);
+    if kind == "mcp_call" {
+        requested(Request::new(item.get("id"), item.get("name"), arguments), item.get("server_label").as_str(), emit);
+        if item.has("error") || item.has("output") {
+            let answer = Answer::new(item.first_of(&["error", "output"]), Some(item.has("error")));
+            emit(Event::Answer(text(item, "id"), answer));
+        }
+    } else if let (Some(id), Some(built_in)) = (id, kind.strip_suffix("_call")) {
+        let server = item.get("namespace").as_str().map(|it| it.trim_start_matches("mcp__").trim_end_matches("__"));
+        requested(Request::named(id, item.get("name").as_str().unwrap_or(built_in), arguments), server, emit);
+    } else if let Some(id) = id {
+        let is_error = (text(item, "status") == "failed").then_some(true);
+        emit(Event::Answer(id, Answer::new(item.first_of(&["output", "tools"]), is_error)));
+    }
+}
+
+/// A block of Anthropic's, or a part of the `ai` package's.
+fn content_part(part: &Value<'_>, emit: Emit<'_>) {
+    let (id, arguments) = (part.first_of(&["toolCallId", "id"]), part.first_of(&["input", "args"]));
+    match text(part, "type") {
+        "text" | "input_text" | "output_text" => said(part.get("text"), emit),
+        "tool_use" | "server_tool_use" | "mcp_tool_use" => {
+            requested(Request::new(id, part.get("name"), arguments), part.get("server_name").as_str(), emit);
+        }
+        kind if kind.ends_with("tool_result") => {
+            let content = Some(part.get("content")).filter(|it| !it.is_null()).unwrap_or(EMPTY);
+            let is_error = flag(part.get("is_error")).or(text(content, "type").ends_with("_error").then_some(true));
+            emit(Event::Answer(text(part, "tool_use_id"), Answer::new(content, is_error)));
+        }
+        "tool-call" => requested(Request::new(id, part.get("toolName"), arguments), None, emit),
+        "tool-result" | "tool-error" => emit(Event::Answer(text(part, "toolCallId"), model_answer(part))),
+        "tool-invocation" => interface_part(part.get("toolInvocation"), emit),
+        _ if part.has("toolCallId") && part.has("state") => interface_part(part, emit),
+        _ => {}
+    }
+}
+
+fn model_answer<'v>(part: &'v Value<'v>) -> Answer<'v> {
+    let output = part.first_of(&["output", "result", "error"]);
+    match text(output, "type") {
+        "execution-denied" => Answer::cancelled(),
+        "error-text" | "error-json" => Answer::new(output.get("value"), Some(true)),
+        "text" | "json" | "content" if output.has("value") => Answer::new(output.get("value"), None),
+        _ => Answer::new(output, flag(part.get("isError")).or((text(part, "type") == "tool-error").then_some(true))),
+    }
+}
+
+/// The `ai` package's messages for a user interface keep a call and its answer in one part.
+fn interface_part(part: &Value<'_>, emit: Emit<'_>) {
+    let name = part.get("toolName").as_str().or(text(part, "type").strip_prefix("tool-")).unwrap_or_default();
+    let id = text(part, "toolCallId");
+    requested(Request::named(id, name, part.first_of(&["input", "args", "rawInput"])), None, emit);
+    let answer = match text(part, "state") {
+        "output-available" | "result" => Answer::new(part.first_of(&["output", "result"]), None),
+        "output-error" => Answer::new(part.get("errorText"), Some(true)),
+        "output-denied" => Answer::cancelled(),
+        _ => return,
+    };
+    emit(Event::Answer(id, answer));
+}

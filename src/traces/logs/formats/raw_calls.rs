@@ -1,0 +1,33 @@
+//! Lines that anyone can write: `{ session, tool, arguments, isError, result }`.
+
+use super::{Format, Reading, time_of};
+use crate::traces::TraceFormat;
+use crate::traces::fields::flag;
+use crate::traces::logs::event::{Answer, Emit, Event, Request};
+use crate::value::Value;
+
+const ARGUMENTS: [&str; 4] = ["arguments", "args", "input", "params"];
+
+pub const FORMAT: Format = Format {
+    name: TraceFormat::RawCalls,
+    recognizes: |line| {
+        line.get("tool").as_str().is_some() && ARGUMENTS.iter().chain(&["session", "isError"]).any(|key| line.has(key))
+    },
+    reading: Reading::Transcript(events),
+    is_open_ended: false,
+};
+
+fn events(line: &Value<'_>, emit: Emit<'_>) {
+    let Some(request) = Request::new(&Value::Null, line.get("tool"), line.first_of(&ARGUMENTS)) else { return };
+    let server = line.get("server").as_str().filter(|name| !name.is_empty()).or(request.server);
+    emit(Event::Request(Request { server, time: time_of(line.first_of(&["time", "timestamp"])), ..request }));
+
+    let error = Some(line.get("error")).filter(|error| !error.is_null() && error.as_str() != Some(""));
+    let is_error = flag(line.first_of(&["isError", "is_error", "failed"])).or(error.map(|it| flag(it).unwrap_or(true)));
+    let content = line.first_of(&["result", "output", "error"]);
+    if is_error.is_some() || !content.is_null() {
+        emit(Event::Answer("", Answer { time: time_of(line.get("endTime")), ..Answer::new(content, is_error) }));
+    } else {
+        emit(Event::NoAnswer);
+    }
+}

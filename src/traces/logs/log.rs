@@ -1,0 +1,159 @@
+//! Pairs requests with their answers, and gives out their calls in the order of the requests.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::arguments;
+use super::event::{Answer, Event, Outcome, Request};
+use super::recorder::{Recorder, Subject};
+use crate::traces::fields::hash;
+use crate::traces::{TraceCall, Unanswered};
+
+/// A request waits for its answer through this many later ones,
+const MAX_WAITING: usize = 1024;
+/// or until the arguments of those that wait take this much. Then its outcome is unknown.
+const MAX_WAITING_BYTES: usize = 32 << 20;
+
+#[derive(Default)]
+pub struct Log {
+    /// A hash of what names the conversation that entries now belong to.
+    pub conversation: u64,
+    /// The conversation that this one was forked from, whose entries it may repeat.
+    pub parent: Option<u64>,
+    /// Made for the first request, since most inputs have none.
+    recorder: Option<Recorder>,
+    queue: VecDeque<Queued>,
+    waiting_bytes: usize,
+    identities: FxHashSet<u64>,
+    outlines: Vec<(Option<u64>, TraceCall)>,
+    entry: Entry,
+    /// Counts answers, so that the requests between two are known to have been made together.
+    round: u64,
+}
+
+struct Queued {
+    call: TraceCall,
+    waiting: Option<Waiting>,
+}
+
+struct Waiting {
+    id: u64,
+    round: u64,
+    bytes: usize,
+    subject: Subject,
+}
+
+/// Where the text that is being read lies in memory and in the input.
+#[derive(Default)]
+struct Entry {
+    first_line: u64,
+    addresses: Range<usize>,
+    line_ends: Vec<usize>,
+}
+
+impl Log {
+    /// Says which text the next requests were parsed from.
+    pub fn start_entry(&mut self, text: &str, first_line: u64) {
+        let start = text.as_ptr().addr();
+        (self.entry.first_line, self.entry.addresses) = (first_line, start..start + text.len());
+        self.entry.line_ends.clear();
+        self.entry.line_ends.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| start + at));
+    }
+
+    /// The line of a string of the entry. The parser borrows all but those with escapes, which get the first line.
+    pub fn line_of(&self, part: &str) -> u64 {
+        let address = Some(part.as_ptr().addr()).filter(|address| self.entry.addresses.contains(address));
+        let lines = address.map_or(0, |address| self.entry.line_ends.partition_point(|end| *end < address));
+        self.entry.first_line + lines as u64
+    }
+
+    pub fn take(&mut self, event: Event<'_>) {
+        match event {
+            Event::Said(_) => {}
+            Event::Request(request) => drop(self.request(request)),
+            Event::Answer(id, answer) => self.answer(id, answer),
+            Event::NoAnswer => self.give_up(),
+        }
+    }
+
+    /// Records a request, and lends its call. A copy of an earlier request gives none.
+    pub fn request(&mut self, request: Request<'_>) -> Option<&mut TraceCall> {
+        self.is_new(request.identity).then_some(())?;
+        if self.recorder.is_none() {
+            self.recorder = Recorder::new();
+        }
+        let (line, conversation, recorder) = (self.line_of(request.tool), self.conversation, self.recorder.as_mut()?);
+        let arguments = arguments::by_name(request.arguments, request.remark);
+        let subject = Subject { conversation, source: recorder.source(conversation, &request), arguments };
+        let call = TraceCall {
+            server: request.server.map(str::to_owned),
+            tool: request.tool.to_owned(),
+            attributes: recorder.arguments(&subject, request.tool),
+            unanswered: Some(Unanswered::Unknown),
+            time: request.time,
+            // The analysis counts a span once, however many files hold it.
+            span_id: request.identity.map(|identity| hex::encode(identity.to_be_bytes())),
+            line: Some(line),
+            ..TraceCall::default()
+        };
+        let bytes = subject.arguments.weight();
+        self.waiting_bytes += bytes;
+        let waiting = Waiting { id: hash((conversation, request.id)), round: self.round, bytes, subject };
+        self.queue.push_back(Queued { call, waiting: Some(waiting) });
+        self.queue.back_mut().map(|queued| &mut queued.call)
+    }
+
+    /// Settles the request of that id. If several wait, it is the first of those that were last made together.
+    pub fn answer(&mut self, id: &str, answer: Answer<'_>) {
+        self.round += 1;
+        let id = hash((self.conversation, id));
+        let round_of = |queued: &Queued| queued.waiting.as_ref().filter(|it| it.id == id).map(|it| it.round);
+        let Some(round) = self.queue.iter().rev().find_map(round_of) else { return };
+        let together =
+            self.queue.iter_mut().rev().take_while(|it| it.waiting.as_ref().is_none_or(|it| it.round >= round));
+        let Some(Queued { call, waiting }) = together.filter(|queued| round_of(queued).is_some()).last() else {
+            return;
+        };
+        let (Some(waiting), Some(recorder)) = (waiting.take(), &mut self.recorder) else { return };
+        self.waiting_bytes -= waiting.bytes;
+        call.attributes.extend(recorder.answer(&waiting.subject, &call.tool, &answer));
+        call.failed = answer.outcome == Outcome::Failed;
+        call.unanswered = (answer.outcome == Outcome::Cancelled).then_some(Unanswered::Cancelled);
+        call.end_time = answer.time.or(call.end_time);
+    }
+
+    /// Takes a call whose arguments were left out. It counts, with no records, unless a whole copy comes too.
+    pub fn outline(&mut self, identity: Option<u64>, call: TraceCall) {
+        self.outlines.push((identity, call));
+    }
+
+    /// Says that the last request will get no answer.
+    pub fn give_up(&mut self) {
+        let waiting = self.queue.back_mut().and_then(|queued| queued.waiting.take());
+        self.waiting_bytes -= waiting.map_or(0, |waiting| waiting.bytes);
+    }
+
+    /// Stops waiting for answers.
+    pub fn finish(&mut self) {
+        self.queue.iter_mut().for_each(|queued| queued.waiting = None);
+        for (identity, call) in std::mem::take(&mut self.outlines) {
+            if self.is_new(identity) {
+                self.queue.push_back(Queued { call, waiting: None });
+            }
+        }
+    }
+
+    fn is_new(&mut self, identity: Option<u64>) -> bool {
+        identity.is_none_or(|identity| self.identities.insert(identity))
+    }
+
+    pub fn next_call(&mut self) -> Option<TraceCall> {
+        let is_full = self.queue.len() > MAX_WAITING || self.waiting_bytes > MAX_WAITING_BYTES;
+        (is_full || self.queue.front()?.waiting.is_none()).then_some(())?;
+        let Queued { call, waiting } = self.queue.pop_front()?;
+        self.waiting_bytes -= waiting.map_or(0, |waiting| waiting.bytes);
+        Some(call)
+    }
+}

@@ -1,0 +1,91 @@
+//! Reads logs that hold raw arguments and results, and fingerprints them as it goes.
+//!
+//! A format (`formats`) turns each of its entries into requests and answers (`event`). The `log` pairs them,
+//! and keeps only their records (`recorder`). Where entries do not name their conversation, `transcripts`
+//! tells it from their content.
+
+mod arguments;
+mod event;
+mod failure;
+mod formats;
+mod log;
+mod python;
+mod recorder;
+mod transcripts;
+
+use formats::{FORMATS, Format, Reading, har::Traffic, raw_span};
+use log::Log;
+use transcripts::Transcripts;
+
+use super::spans::Span;
+use super::split::Context;
+use super::summary::Reason;
+use super::{TraceCall, TraceFormat};
+use crate::value::Value;
+
+/// Whether a format is one of these.
+pub fn is_log(format: TraceFormat) -> bool {
+    FORMATS.iter().any(|known| known.name == format)
+}
+
+/// The state of all formats, for one input.
+#[derive(Default)]
+pub struct Logs {
+    log: Log,
+    transcripts: Transcripts,
+    traffic: Traffic,
+    /// The format of the last entry, if it is one that has many more kinds of entry than can be known.
+    open_ended: Option<TraceFormat>,
+}
+
+impl Logs {
+    /// Reads an object, if some format knows it for one of its entries.
+    pub fn read_entry(
+        &mut self,
+        entry: &Value<'_>,
+        text: &str,
+        context: Context,
+    ) -> Option<(TraceFormat, Result<(), Reason>)> {
+        let &Format { name, reading, is_open_ended, .. } = FORMATS.iter().find(|format| (format.recognizes)(entry))?;
+        self.open_ended = is_open_ended.then_some(name);
+        self.log.start_entry(text, context.place.line);
+        match reading {
+            Reading::Entries(read) => read(entry, &mut self.log),
+            Reading::Transcript(events) => self.transcripts.read_loose(entry, text, context, events, &mut self.log),
+            Reading::Traffic => return Some((name, self.traffic.add(entry, &self.log))),
+        }
+        Some((name, Ok(())))
+    }
+
+    /// Reads an object that is neither an entry nor a span. It may still belong to a log, or hold conversations.
+    pub fn read_other(&mut self, object: &Value<'_>, text: &str, context: Context) -> Option<TraceFormat> {
+        self.open_ended.or_else(|| {
+            self.transcripts.flush(&mut self.log);
+            self.log.start_entry(text, context.place.line);
+            self.transcripts.read_lists_in(object, &mut self.log).then_some(TraceFormat::Messages)
+        })
+    }
+
+    /// Whether [`Logs::read_span`] has anything to go on.
+    pub fn has_raw_arguments(span: &Span<'_>) -> bool {
+        raw_span::has_arguments(&span.attributes)
+    }
+
+    /// Gives the call in a span the records of its raw arguments.
+    pub fn read_span(&mut self, span: &Span<'_>, call: TraceCall, context: Context) {
+        self.log.start_entry("", context.place.line);
+        raw_span::read(&span.attributes, &call, &mut self.log);
+    }
+
+    /// Settles what was waiting for more input.
+    pub fn finish(&mut self) {
+        self.transcripts.flush(&mut self.log);
+        std::mem::take(&mut self.traffic).finish(&mut self.log);
+        self.log.finish();
+    }
+
+    /// The next call whose outcome is settled, in the order of the input.
+    pub fn next_call(&mut self) -> Option<TraceCall> {
+        self.log.next_call()
+    }
+}

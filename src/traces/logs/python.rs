@@ -1,0 +1,53 @@
+//! The `repr` of Python's plain data, which Python's tracers write where JSON was meant.
+
+use std::str::Chars;
+
+/// The same value as JSON text, which is valid only if the `repr` held nothing but literals.
+pub fn to_json(repr: &str) -> Option<String> {
+    let mut json = String::with_capacity(repr.len());
+    let mut rest = repr.chars();
+    while let Some(character) = rest.next() {
+        match character {
+            '\'' | '"' => json.push_str(&serde_json::to_string(&string(&mut rest, character)?).ok()?),
+            'T' | 'F' | 'N' => {
+                let words = [("rue", "true"), ("alse", "false"), ("one", "null")];
+                let (after, word) =
+                    words.iter().find_map(|(tail, word)| Some((rest.as_str().strip_prefix(tail)?, word)))?;
+                json.push_str(word);
+                rest = after.chars();
+            }
+            '(' => json.push('['),
+            ')' => {
+                // A tuple of one item ends in a comma.
+                json.truncate(json.trim_end_matches(',').len());
+                json.push(']');
+            }
+            _ => json.push(character),
+        }
+    }
+    Some(json)
+}
+
+/// Reads up to the closing quote.
+fn string(rest: &mut Chars<'_>, quote: char) -> Option<String> {
+    let mut text = String::new();
+    loop {
+        text.push(match rest.next()? {
+            character if character == quote => return Some(text),
+            '\\' => match rest.next()? {
+                'n' => '\n',
+                'r' => '\r',
+                't' => '\t',
+                'x' => code_point(rest, 2)?,
+                'u' => code_point(rest, 4)?,
+                'U' => code_point(rest, 8)?,
+                other => other,
+            },
+            character => character,
+        });
+    }
+}
+
+fn code_point(rest: &mut Chars<'_>, digits: usize) -> Option<char> {
+    char::from_u32((0..digits).try_fold(0_u32, |code, _| Some(code << 4 | rest.next()?.to_digit(16)?))?)
+}

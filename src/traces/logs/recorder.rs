@@ -1,0 +1,96 @@
+//! Fingerprints a log's calls with no key of the user's.
+//!
+//! The master key is a constant, so that one file gives one result. Each conversation's keys are derived from
+//! what names it in the log, and so only someone who knows that can confirm a guess at a value.
+
+use rustc_hash::FxHashMap;
+
+use super::event::{Answer, Outcome, Request};
+use crate::fingerprint::policy::Source;
+use crate::fingerprint::{Attribute, Caller, Fingerprinter, MasterKey, Settings};
+use crate::record::attributes::{DEFAULT_PREFIX, RESULT_EQ};
+use crate::traces::AttributeValue;
+use crate::traces::fields::hash;
+use crate::value::Value;
+
+const KEY: &[u8; 32] = b"toolsift logs: a public constant";
+/// Past this many, the conversations so far are taken to be over.
+const MAX_SOURCES: usize = 1 << 16;
+
+pub struct Recorder {
+    fingerprinter: Fingerprinter,
+    /// How each tool's first call in each conversation was classified. Were a schema to take
+    /// over later, equal arguments would get different records.
+    sources: FxHashMap<u64, Source>,
+}
+
+impl Recorder {
+    pub fn new() -> Option<Self> {
+        let mut fingerprinter =
+            Fingerprinter::new(&Settings { wide: true, ..Settings::default() }, &Value::Null).ok()?;
+        fingerprinter.set_key(Some(&MasterKey::from_bytes(KEY, false).ok()?));
+        Some(Self { fingerprinter, sources: FxHashMap::default() })
+    }
+
+    /// How a request's arguments are classified: by its schema if it came with one, or else by names and values.
+    pub fn source(&mut self, conversation: u64, request: &Request<'_>) -> Source {
+        let key = hash((conversation, request.server, request.tool));
+        if let Some(source) = self.sources.get(&key) {
+            return *source;
+        }
+        let source = if request.schema.get("properties").entries().is_empty() {
+            Source::Own
+        } else {
+            let tool = [("name".into(), request.tool.into()), ("inputSchema".into(), request.schema.clone())];
+            Source::Listed(self.fingerprinter.catalog.add_listed(&[Value::Object(tool.into())]).0)
+        };
+        if self.sources.len() >= MAX_SOURCES {
+            self.sources.clear();
+        }
+        self.sources.insert(key, source);
+        source
+    }
+
+    pub fn arguments(&mut self, subject: &Subject, tool: &str) -> Vec<(String, AttributeValue)> {
+        let recorded = self.fingerprinter.record_by(subject.source, tool, &subject.arguments, &subject.caller());
+        let mut attributes = Vec::with_capacity(8);
+        recorded.each_attribute(&mut |[kind, name], value| {
+            let value = match value {
+                Attribute::Text(text) => AttributeValue::Text(text.to_owned()),
+                Attribute::Count(count) => AttributeValue::Count(count.into()),
+            };
+            attributes.push(([DEFAULT_PREFIX, ".", kind, name].concat(), value));
+        });
+        attributes
+    }
+
+    pub fn answer(&mut self, subject: &Subject, tool: &str, answer: &Answer<'_>) -> Option<(String, AttributeValue)> {
+        let failure;
+        let result = match (answer.content, answer.outcome) {
+            (Value::Null, _) | (_, Outcome::Cancelled) => return None,
+            (content, Outcome::Succeeded) => content,
+            (content, Outcome::Failed) => {
+                failure =
+                    Value::Object(vec![("isError".into(), Value::Bool(true)), ("content".into(), content.clone())]);
+                &failure
+            }
+        };
+        let digest =
+            self.fingerprinter.record_result_by(subject.source, tool, result, &subject.arguments, &subject.caller())?;
+        Some(([DEFAULT_PREFIX, ".", RESULT_EQ].concat(), AttributeValue::Text(hex::encode(digest))))
+    }
+}
+
+/// What both of a call's recordings need. An answer may repeat a secret argument, which is then struck from it.
+pub struct Subject {
+    pub conversation: u64,
+    pub source: Source,
+    pub arguments: Value<'static>,
+}
+
+impl Subject {
+    fn caller(&self) -> Caller<'static> {
+        let conversation_id = Value::Text(hex::encode(self.conversation.to_be_bytes()).into());
+        Caller { principal: "log".into(), conversation_id, ..Caller::default() }
+    }
+}
