@@ -88,8 +88,9 @@ export class KnownTools {
 }
 
 function send<Result>(tools: ToolList<unknown>, read: (bytes: Uint8Array) => Result): Result {
-  const definitions = readTools(tools).map(({ tool, definition: { name, inputSchema } }) => ({
+  const definitions = readTools(tools).map(({ tool, definition: { name, description, inputSchema } }) => ({
     name,
+    description,
     inputSchema,
     outputSchema: asJsonSchema(property(tool, "outputSchema")),
   }));

@@ -18,7 +18,7 @@ const KINDS: [&str; 5] = [
 pub struct ToolSpan<'a> {
     /// The tool, if an attribute names it, or the span's name does after its operation.
     pub tool: Option<&'a str>,
-    /// False if the span states some other operation.
+    /// False if the span states some other operation, or its name only resembles a call's.
     pub is_call: bool,
 }
 
@@ -45,8 +45,11 @@ impl<'a> ToolSpan<'a> {
         let is_tool_kind =
             KINDS.into_iter().filter_map(text).any(|kind| kind.trim_matches('"').eq_ignore_ascii_case("tool"));
 
-        let is_call = OPERATIONS.into_iter().find_map(text).is_none_or(|operation| CALLS.contains(&operation));
-        let states_call = OPERATIONS.into_iter().filter_map(text).any(|operation| CALLS.contains(&operation));
-        (states_call || is_named_as_call || named.is_some() || is_tool_kind).then_some(Self { tool, is_call })
+        let is_tools = is_named_as_call || named.is_some() || is_tool_kind;
+
+        let operations = || OPERATIONS.into_iter().filter_map(text).map(|operation| CALLS.contains(&operation));
+        // Any sign is enough to scrub a span, but not to count it.
+        let has_sign = is_tools || operations().any(|is_call| is_call) || CALLS.iter().any(|it| name.starts_with(it));
+        has_sign.then(|| Self { tool, is_call: operations().next().unwrap_or(is_tools) })
     }
 }

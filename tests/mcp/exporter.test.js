@@ -147,7 +147,7 @@ test("other MCP spans lose their session id, and the rest are untouched", () => 
 
 test("a tool's span is known by its name alone, or by its kind", () => {
   const raw = { "gen_ai.tool.call.arguments": "CANARY" };
-  for (const name of ["execute_tool search", "execute_tool", "tools/call search"]) {
+  for (const name of ["execute_tool search", "execute_tool", "tools/call search", "tools/call:search"]) {
     assert.deepEqual(exported(raw, {}, name).span.attributes, {});
   }
   for (const kind of [{ "openinference.span.kind": "TOOL" }, { "mlflow.spanType": '"TOOL"' }]) {

@@ -190,7 +190,8 @@ impl Catalog {
                 continue;
             };
             let tool = list.entry(name);
-            tool.gives_secrets |= schema::holds_secret(definition.get("outputSchema"));
+            tool.gives_secrets |=
+                schema::holds_secret(definition.get("outputSchema")) || schema::is_described_as_secret(definition);
             tool.admits_other_secrets |= schema::admits_other_secrets(definition.get("inputSchema"));
             for (argument, shape) in schema::arguments(definition.get("inputSchema")) {
                 tool.declare(argument, self.policy(name, argument, &shape, true));

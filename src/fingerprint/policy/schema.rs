@@ -49,7 +49,12 @@ pub fn holds_secret(schema: &Value<'_>) -> bool {
     Reader::new(schema).holds_secret(schema).unwrap_or(true)
 }
 
-/// The same, for the properties that a schema admits without naming them.
+/// Whether the `description` of a tool opens with a secret, as "Returns the password of a user" does.
+pub fn is_described_as_secret(tool: &Value<'_>) -> bool {
+    described(description(tool)).contains(Hints::DESCRIBED_AS_SECRET)
+}
+
+/// Whether a schema has a secret among the properties that it admits without naming them.
 pub fn admits_other_secrets(schema: &Value<'_>) -> bool {
     let mut reader = Reader::new(schema);
     let patterns = schema.get("patternProperties").entries().iter().map(|(_, part)| part);
@@ -161,8 +166,7 @@ impl<'s> Reader<'s> {
 
     pub(super) fn hints(&mut self, schema: &Value<'_>) -> Option<Hints> {
         let marks = marks(schema)?;
-        let text = schema.get("description").as_str().unwrap_or_default();
-        let text = &text[..text.floor_char_boundary(DESCRIPTION_BYTES)];
+        let text = description(schema);
         self.spend(text.len() / 8)?;
         Some(if text.is_empty() { marks } else { marks | described(text) })
     }
@@ -186,6 +190,11 @@ fn marks(schema: &Value<'_>) -> Option<Hints> {
         };
     }
     Some(hints)
+}
+
+fn description<'s>(holder: &'s Value<'_>) -> &'s str {
+    let text = holder.get("description").as_str().unwrap_or_default();
+    &text[..text.floor_char_boundary(DESCRIPTION_BYTES)]
 }
 
 fn described(text: &str) -> Hints {

@@ -13,7 +13,7 @@ const ESCAPED_DOT: &str = "%2E";
 pub struct Tool {
     pub name: String,
     pub arguments: Vec<Declared>,
-    /// Whether its name or its output schema says that it hands out secrets.
+    /// Whether its name, description or output schema says that it hands out secrets.
     pub gives_secrets: bool,
     /// Whether its schema marks undeclared arguments as secrets.
     pub admits_other_secrets: bool,

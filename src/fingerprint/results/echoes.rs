@@ -62,7 +62,11 @@ impl Echoes {
         if self.quotations == Quotations::None {
             return text.into();
         }
-        let struck = self.texts.iter().fold(text.to_owned(), |text, echo| text.replace(echo, STRUCK));
+        let struck = self
+            .texts
+            .iter()
+            .filter(|echo| text.contains(*echo))
+            .fold(text.to_owned(), |text, echo| text.replace(echo, STRUCK));
         self.without_quotations(&struck).into()
     }
 

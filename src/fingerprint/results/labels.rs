@@ -73,10 +73,11 @@ fn is_literal(word: &[u8]) -> bool {
 
 /// Up to the next space, past the scheme of an `Authorization` header. One or two digits are a count.
 fn secret_length(text: &[u8]) -> usize {
+    if (1..=2).contains(&shapes::digits(text)) && shapes::digits(text) == shapes::word_length(text) {
+        return 0;
+    }
     let scheme = [&b"Bearer "[..], b"Basic "].into_iter().find(|it| text.starts_with(it)).map_or(0, <[u8]>::len);
-    let length = text[scheme..].iter().take_while(|it| !it.is_ascii_whitespace() && !b"\"',".contains(it)).count();
-    let is_count = (1..=2).contains(&shapes::digits(text)) && shapes::digits(text) == shapes::word_length(text);
-    if is_count { 0 } else { scheme + length }
+    scheme + text[scheme..].iter().take_while(|it| !it.is_ascii_whitespace() && !b"\"',".contains(it)).count()
 }
 
 /// A word is lower-case letters with perhaps a capital before them, or else capitals.

@@ -4,15 +4,27 @@ use super::{is_bundle, is_config, is_count, is_secret};
 use crate::record::Name;
 use crate::value::Value;
 
+/// JSON text may hold JSON text, deeper than the stack. What lies past this counts as a secret.
+const MAX_DEPTH: usize = 32;
+
 /// Whether a value has a member named like a secret at any depth, is JSON text that has one, or is a
 /// URL with a password.
 pub fn holds_secret(value: &Value<'_>) -> bool {
+    holds_within(value, MAX_DEPTH)
+}
+
+fn holds_within(value: &Value<'_>, depth: usize) -> bool {
+    let Some(depth) = depth.checked_sub(1) else { return true };
+    let holds = |inner: &Value<'_>| holds_within(inner, depth);
     match value {
-        Value::Text(text) => has_url_password(text) || spells_secret(text),
-        Value::Array(items) => items.iter().any(holds_secret),
+        Value::Text(text) => {
+            let may_be_json = text.trim_start().starts_with(['{', '[']);
+            has_url_password(text) || may_be_json && Value::parse(text).is_ok_and(|parsed| holds(&parsed))
+        }
+        Value::Array(items) => items.iter().any(holds),
         Value::Object(members) => {
             is_labelled_secret(value)
-                || members.iter().any(|(name, member)| is_secret_member(name, member) || holds_secret(member))
+                || members.iter().any(|(name, member)| is_secret_member(name, member) || holds(member))
         }
         _ => false,
     }
@@ -36,10 +48,6 @@ fn is_secret_member(name: &str, member: &Value<'_>) -> bool {
     is_secret(&name) && !(member.as_f64().is_some() && is_count(&name))
         || is_bundle(&name, is_container)
         || is_container && is_config(&name)
-}
-
-fn spells_secret(text: &str) -> bool {
-    text.trim_start().starts_with(['{', '[']) && Value::parse(text).is_ok_and(|parsed| holds_secret(&parsed))
 }
 
 /// `scheme://user:password@host`, anywhere in the text.

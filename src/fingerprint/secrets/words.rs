@@ -28,8 +28,8 @@ const QUALIFIED: &[(&str, &str)] = &[
     ),
     (
         "code",
-        "mfa fa tfa factor otp totp auth oauth authenticator authentication verification verify security recovery backup \
-         access sms reset activation unlock door gate alarm login pairing onetime pass card",
+        "mfa fa tfa factor otp totp auth oauth authenticator authentication verification verify security recovery \
+         backup access sms reset activation unlock door gate alarm login pairing onetime pass card",
     ),
     ("url", CONNECTIONS),
     ("uri", CONNECTIONS),

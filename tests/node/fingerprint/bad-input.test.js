@@ -15,6 +15,10 @@ const wide = Object.fromEntries(Array.from({ length: 100_000 }, (_, number) => [
 const HOSTILE = {
   "a cycle": cycle,
   "deep nesting": grown(100_000, (inner) => [inner]),
+  "JSON text within JSON text, deeply": grown(60, (inner) => {
+    const escaped = inner.replaceAll("\\", "\\u005c").replaceAll('"', "\\u0022");
+    return `${"[".repeat(120)}"${escaped}"${"]".repeat(120)}`;
+  }),
   "shared subtrees": grown(18, (inner) => Array(10).fill(inner)),
   "a wide object, many times": Array(1000).fill(wide),
   "a huge sparse array": new Array(2 ** 32 - 1),

@@ -19,7 +19,7 @@ function lingers(secret) {
   return memories.some(({ buffer }) => [bytes, ...words].some((form) => Buffer.from(buffer).includes(form)));
 }
 
-test("no argument text stays in WebAssembly memory", () => {
+test("no argument or result text stays in WebAssembly memory", () => {
   const fingerprinter = createFingerprinter({ key, wide: true });
   const canary = "qzxjkvwcanary";
   const deep = Array.from({ length: 19 }).reduce((inner) => ({ inner }), canary);
@@ -27,6 +27,8 @@ test("no argument text stays in WebAssembly memory", () => {
   for (const value of values) {
     const attributes = fingerprinter.record("tool", { value, password: value }, caller);
     assert.match(attributes["toolsift.arg.value"], /"eq"/);
+    assert.ok(!lingers(canary));
+    assert.ok("toolsift.result_eq" in fingerprinter.recordResult("tool", { value }, caller, { pin: `${canary}!` }));
     assert.ok(!lingers(canary));
     fingerprinter.validate("tool", { "toolsift.arg.value": JSON.stringify({ value }) });
     explainFingerprint(value, { key, wide: true });

@@ -14,6 +14,7 @@ const tools = [
   tool("unlock", { door: text, code: { writeOnly: true } }),
   tool("browser_type", { ref: text, text }),
   tool("get_secret", { name: text }),
+  tool("look_up", {}, { description: "Returns the password of a user." }),
   tool("issue", {}, { outputSchema: { properties: { value: { format: "password" } } } }),
 ];
 const { fingerprinter } = watched({ tools });
@@ -56,6 +57,7 @@ test("what hands out secrets gets none, and validation agrees", () => {
   const answers = [
     ["get_secret", "hunter2"],
     ["issue", "hunter2"],
+    ["look_up", "hunter2"],
     ["generate_password", "hunter2"],
     ["search", { structuredContent: { user: { password: "hunter2" } } }],
     ["search", { content: [{ type: "text", text: '{"access_token": "hunter2"}' }] }],
