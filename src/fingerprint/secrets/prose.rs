@@ -11,7 +11,7 @@ use crate::record::Name;
 const LINKS: &str = "\
     whether why what how here for of to used use that which in on at from with by if when until before after as is \
     are must should will obtained returned issued provided generated sent received required associated granted \
-    needed";
+    needed using via without";
 /// "The key" and "the token" are secrets beside one of these.
 const PURPOSES: &str = "encrypt encrypts encrypting encryption decrypt decrypts decrypting decryption sign signing \
                         authenticate authenticates authenticating authentication authenticator authorize \
