@@ -18,10 +18,16 @@ export interface Call {
   server?: string | undefined;
   /** The tool's name. */
   tool: string;
-  /** The attributes that `record()` gave, under any prefix. Others are ignored. */
+  /** The attributes that `record()` and `recordResult()` gave, under any prefix. Others are ignored. */
   attributes: Readonly<Record<string, unknown>>;
   /** Whether it ended in an error of any kind. */
   failed: boolean;
+  /** Why it has no answer. Such a call neither worked nor failed, whatever `failed` says. */
+  unanswered?: "cancelled" | "unknown" | undefined;
+  /** Its span's `droppedAttributesCount`. A call that lost attributes equals no other. */
+  droppedAttributes?: number | undefined;
+  /** How many of its records were cut short and are not in `attributes` as they were found. */
+  truncatedRecords?: number | undefined;
   /** When it began, in milliseconds. A call with no time keeps its place among the calls given. */
   time?: number | undefined;
   /** When it ended, in milliseconds. This tells calls made in parallel from calls made in answer. */
@@ -34,7 +40,7 @@ export interface Call {
 
 /** What `analyze` found. A number that names a call is its index in the array that was given. */
 export interface Analysis {
-  /** Loops, corrections and repeats: by severity, then scope, then time. */
+  /** Loops, corrections and repeats: by severity, then wasted calls, then scope, then time. */
   findings: Finding[];
   /** Each call against the previous call of its tool: by scope, then time. */
   steps: Step[];
@@ -49,7 +55,7 @@ export interface Analysis {
 const callBatch = fromCore((core) => ({ budget: core.callBudget(), size: core.callsPerBatch() }));
 
 /**
- * Finds retry loops, corrections and new attempts from argument records alone.
+ * Finds loops, corrections and new attempts from the records of arguments and answers alone.
  * A malformed call is counted in `summary`; only a wrong option, or no array, throws.
  *
  * @example

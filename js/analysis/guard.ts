@@ -2,11 +2,14 @@ import { ownCore } from "../core/instance.js";
 import { fromCore, sendOptions } from "../core/send.js";
 import { Tape } from "../core/tape.js";
 import type { AnalyzeOptions, GuardSettings, Verdict } from "../generated/types.js";
+import { type MaskResult, readAnswer } from "../host/answer.js";
 import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
 
 /** The thresholds of `analyze`, and what to do about a loop. */
 export interface LoopGuardOptions extends AnalyzeOptions, GuardSettings {
+  /** Takes out of an answer what else changes by itself, besides timestamps, durations and request ids. */
+  maskResult?: MaskResult | undefined;
   /** Hears of a call that could not be judged, and was allowed. */
   onError?: OnError | undefined;
 }
@@ -21,6 +24,8 @@ export interface GuardedCall {
   arguments?: unknown;
   /** Whose history it belongs to, such as a conversation id. Calls with none share one history. */
   caller?: string | undefined;
+  /** Whether that history may hold several chats, as for a user with no conversation id. Then nothing is blocked. */
+  approximate?: boolean | undefined;
   /** The time in milliseconds. Default: `Date.now()`. */
   now?: number | undefined;
 }
@@ -29,8 +34,10 @@ export interface GuardedCall {
 export interface CallOutcome {
   /** Whether it ended in an error of any kind. */
   failed: boolean;
-  /** What it returned. Without this, every success is taken to have brought something new. */
+  /** Its result or error. Without this, a success is taken to be something new, and a failure the same error. */
   result?: unknown;
+  /** Why it has no answer. Such a call neither worked nor failed, whatever `failed` says. */
+  unanswered?: "cancelled" | "unknown" | undefined;
 }
 
 /** Watches calls as they happen. Neither method throws: a call that cannot be judged is allowed. */
@@ -57,8 +64,8 @@ const liveBudget = fromCore((core) => core.liveBudget());
  */
 export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
   checkOptions(options);
-  const { block, cooldownMs, exempt, maxBytes, onError, ...thresholds } = options;
-  checkCallbacks({ onError });
+  const { block, cooldownMs, exempt, maxBytes, maskResult, onError, ...thresholds } = options;
+  checkCallbacks({ maskResult, onError });
   const report = reporter(onError);
   const { CoreGuard } = ownCore();
   const guard = sendOptions(thresholds, (first) =>
@@ -75,22 +82,33 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
       hasKey = true;
     }
     // A misspelt `arguments` would make all calls equal, and a misspelt `caller` all callers one.
-    checkOptions(call, ["server", "tool", "arguments", "caller", "now"]);
+    checkOptions(call, ["server", "tool", "arguments", "caller", "approximate", "now"]);
     const now = call.now ?? Date.now();
     if (!Number.isFinite(now)) throw mustBe("now", "a finite number", now);
-    const { server, tool, caller } = call;
+    const { tool, server, caller, approximate } = call;
+    const result = outcome?.result === undefined ? undefined : answer(outcome.result, tool);
     const members = {
       server: server ?? "",
       tool,
       caller: caller ?? "",
+      approximate,
       arguments: call.arguments,
-      result: outcome?.result,
+      result,
     };
-    const failed = Boolean(outcome?.failed);
+    const [failed, isUnanswered] = [Boolean(outcome?.failed), Boolean(outcome?.unanswered)];
     return Tape.send(
       (tape) => tape.strictProperties(members, liveBudget()),
-      (bytes) => (outcome ? guard.observe(bytes, now, failed) : guard.check(bytes, now)),
+      (bytes) => (outcome ? guard.observe(bytes, now, failed, isUnanswered) : guard.check(bytes, now)),
     );
+  }
+
+  function answer(result: unknown, tool: string): unknown {
+    try {
+      return readAnswer(result, tool, maskResult);
+    } catch (cause) {
+      report(new Error("toolsift: the loop guard could not read or mask a result, and went without it", { cause }));
+      return undefined;
+    }
   }
 
   function orAllow(verdict: () => Verdict): Verdict {
@@ -107,7 +125,7 @@ export function createLoopGuard(options: LoopGuardOptions = {}): LoopGuard {
     check: (call) => orAllow(() => judge(call)),
     observe: (call, outcome) =>
       orAllow(() => {
-        checkOptions(outcome, ["failed", "result"]);
+        checkOptions(outcome, ["failed", "result", "unanswered"]);
         return judge(call, outcome);
       }),
   };

@@ -4,6 +4,7 @@ export type {
   ArgumentChange,
   Finding,
   FindingKind,
+  FindingPart,
   Scope,
   Severity,
   Step,

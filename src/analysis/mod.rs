@@ -8,8 +8,8 @@ mod guard;
 mod rules;
 
 pub use batch::{
-    AnalysisSummary, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, CorrectedArgument, Finding, NotComparable,
-    Report, Scope, Step, ToolSummary,
+    AnalysisSummary, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, CorrectedArgument, Finding, FindingPart,
+    NotComparable, Report, Scope, Step, ToolSummary,
 };
 pub use guard::{Guard, GuardSettings, LIVE_BUDGET, LiveCall, Verdict};
-pub use rules::{AnalyzeOptions, ArgumentChangeKind, CallChange, FindingKind, Severity};
+pub use rules::{AnalyzeOptions, ArgumentChangeKind, CallChange, FindingKind, Outcome, Severity};

@@ -26,12 +26,16 @@ pub const UNDECLARED_EQ: &str = "arg_undeclared_eq";
 pub const RESULT_EQ: &str = "result_eq";
 /// Holds the name of the server that the call went to. The host writes it, beside the records.
 pub const SERVER: &str = "server";
+/// Holds how the call ended. The host writes it too.
+pub const OUTCOME: &str = "outcome";
 
 /// The kind of scope unless the status is [`Status::Ok`].
 pub const NO_SCOPE_KIND: &str = "none";
 
 /// What a scope was derived from, most exact first.
-pub const SCOPE_KINDS: [&str; 3] = ["conversation", "transport_session", "approximate"];
+pub const SCOPE_KINDS: [&str; 3] = ["conversation", "transport_session", APPROXIMATE];
+/// The kind of scope that may hold several of a user's chats.
+pub const APPROXIMATE: &str = "approximate";
 
 /// Whether a call's records carry hashes, and why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

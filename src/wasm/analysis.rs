@@ -9,7 +9,7 @@ use super::growth::grow_ahead;
 use super::{to_js, to_json, wipe};
 use crate::analysis::{
     AnalysisSummary, AnalyzeOptions, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, Guard, GuardSettings,
-    LIVE_BUDGET, LiveCall, Report, Step, Verdict,
+    LIVE_BUDGET, LiveCall, Outcome, Report, Step, Verdict,
 };
 use crate::value::Value;
 use crate::value::tape::{self, Budget};
@@ -143,7 +143,7 @@ impl CoreGuard {
 
     /// Takes 32 random bytes.
     pub fn start(&mut self, key: &[u8]) {
-        self.guard = key.try_into().ok().map(|key| Guard::new(self.options, self.settings.clone(), key));
+        self.guard = key.try_into().ok().map(|key| Guard::new(self.options.clone(), self.settings.clone(), key));
     }
 
     /// The verdict on a `GuardedCall` before it runs.
@@ -152,8 +152,8 @@ impl CoreGuard {
     }
 
     /// The verdict on a `GuardedCall` that ran, with its `result` beside its other members.
-    pub fn observe(&mut self, call: &[u8], now: f64, failed: bool) -> Result<Ts<Verdict>> {
-        self.judge(call, now, |guard, call, result| guard.observe(call, failed, result))
+    pub fn observe(&mut self, call: &[u8], now: f64, failed: bool, is_unanswered: bool) -> Result<Ts<Verdict>> {
+        self.judge(call, now, |guard, call, result| guard.observe(call, Outcome::of(failed, is_unanswered), result))
     }
 
     fn judge(
@@ -169,6 +169,7 @@ impl CoreGuard {
                 server: Some(text(&members, "server")?).filter(|name| !name.is_empty()),
                 tool: text(&members, "tool")?,
                 caller: text(&members, "caller")?,
+                is_approximate: members.get("approximate").is_true(),
                 arguments: members.get("arguments"),
                 now,
             };

@@ -11,7 +11,7 @@ mod tally;
 use recorded::RecordedCall;
 pub use report::Report;
 pub use results::{
-    AnalysisSummary, ArgumentChange, CorrectedArgument, Finding, NotComparable, Scope, Step, ToolSummary,
+    AnalysisSummary, ArgumentChange, CorrectedArgument, Finding, FindingPart, NotComparable, Scope, Step, ToolSummary,
 };
 use table::Table;
 
@@ -60,7 +60,7 @@ impl Analyzer {
     /// Takes the next call. One that is malformed keeps its index, and is only counted.
     pub fn push(&mut self, call: &Value<'_>) {
         match RecordedCall::read(call) {
-            Some(call) => self.table.push(&call, self.table.rows.len() + self.malformed),
+            Some(call) => self.table.push(&call, self.table.rows.len() + self.malformed, &self.options),
             None => self.malformed += 1,
         }
     }

@@ -1,16 +1,21 @@
 //! Reads one call, as the host gives it.
 
+use crate::analysis::rules::Outcome;
 use crate::record::attributes::{
-    ARGUMENT, DROPPED, OTHER_STATUS, SCOPE_ID, SCOPE_KIND, SERVER, STATUS, Status, UNDECLARED,
+    ARGUMENT, DROPPED, OTHER_STATUS, OUTCOME, RESULT_EQ, SCOPE_ID, SCOPE_KIND, SERVER, STATUS, Status, UNDECLARED,
+    UNDECLARED_EQ,
 };
-use crate::record::{Record, find_prefix};
+use crate::record::{Digest, Record, find_prefix};
 use crate::value::Value;
 
 /// A well-formed call.
 pub struct RecordedCall<'a> {
     pub server: Option<&'a str>,
     pub tool: &'a str,
-    pub failed: bool,
+    pub outcome: Outcome,
+    /// How many attributes its tracer dropped, and how many records a reader found cut short.
+    pub dropped_attributes: u32,
+    pub truncated_records: u32,
     /// Milliseconds, or NaN.
     pub start: f64,
     pub end: f64,
@@ -29,6 +34,10 @@ impl<'a> RecordedCall<'a> {
             Value::Null => Some(f64::NAN),
             time => time.as_f64().map(|time| if time.is_finite() { time } else { f64::NAN }),
         };
+        let count = |name| match call.get(name) {
+            Value::Null => Some(0),
+            count => count.as_f64().map(|count| count as u32),
+        };
         // An id of zeros is OpenTelemetry's word for none.
         let id = |name| call.get(name).as_str().filter(|id| id.bytes().any(|digit| digit != b'0')).unwrap_or("");
         let (start, attributes, failed) = (time("time")?, call.get("attributes"), call.get("failed"));
@@ -39,10 +48,16 @@ impl<'a> RecordedCall<'a> {
             Value::Null => records.and_then(|records| records.text(SERVER)),
             server => Some(server.as_str()?).filter(|name| !name.is_empty()),
         };
+        let is_unanswered = match call.get("unanswered") {
+            Value::Null => records.and_then(|records| records.text(OUTCOME)) == Some("cancelled"),
+            why => ["cancelled", "unknown"].contains(&why.as_str()?).then_some(true)?,
+        };
         Some(Self {
             server,
             tool: call.get("tool").as_str()?,
-            failed: failed.is_true(),
+            outcome: Outcome::of(failed.is_true(), is_unanswered),
+            dropped_attributes: count("droppedAttributes")?,
+            truncated_records: count("truncatedRecords")?,
             start,
             end: time("endTime")?.max(start),
             trace_id: id("traceId"),
@@ -84,15 +99,28 @@ impl<'a> Records<'a> {
         self.text(STATUS).or_else(|| self.text(OTHER_STATUS)).and_then(Status::parse).unwrap_or(Status::Error)
     }
 
-    /// Each argument's name and record. A record that cannot be read still shows its presence.
-    pub fn arguments(self) -> impl Iterator<Item = (&'a str, Record)> {
-        let argument = |(key, value): (&'a str, _)| Some((key.strip_prefix(ARGUMENT)?, Record::read(value)));
-        self.members().filter_map(argument).map(|(name, record)| (name, record.unwrap_or_default()))
+    /// Each argument's name, and its record unless that is damaged.
+    pub fn arguments(self) -> impl Iterator<Item = (&'a str, Option<Record>)> {
+        self.members().filter_map(|(key, value)| Some((key.strip_prefix(ARGUMENT)?, Record::read(value))))
     }
 
-    /// How many arguments have no record because they were undeclared or dropped.
-    pub fn unrecorded(self) -> u32 {
-        self.count(UNDECLARED).saturating_add(self.count(DROPPED))
+    /// How many arguments the schema does not declare, and their digest.
+    pub fn undeclared(self) -> (u32, Option<Digest>) {
+        (self.count(UNDECLARED), self.digest(UNDECLARED_EQ))
+    }
+
+    /// How many attributes validation removed.
+    pub fn removed(self) -> u32 {
+        self.count(DROPPED)
+    }
+
+    /// The digest of the call's result or error.
+    pub fn answer(self) -> Option<Digest> {
+        self.digest(RESULT_EQ)
+    }
+
+    fn digest(self, name: &str) -> Option<Digest> {
+        hex::FromHex::from_hex(self.text(name)?).ok()
     }
 
     /// Some backends turn every attribute into text. A count that cannot be read is not zero.

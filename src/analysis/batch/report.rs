@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use super::table::Table;
 use super::tally::Tally;
-use super::{AnalysisSummary, ArgumentChange, Finding, Scope, Step, ToolSummary, duplicates, sentences};
-use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Timeline, call_change, differences};
+use super::{AnalysisSummary, ArgumentChange, Finding, FindingPart, Scope, Step, ToolSummary, duplicates, sentences};
+use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Outcome, Timeline, call_change, differences};
+use crate::record::attributes::APPROXIMATE;
 
 /// What happened in the calls that an [`Analyzer`](super::Analyzer) took.
 pub struct Report {
@@ -30,19 +31,20 @@ impl Report {
         let scopes = table.by_scope(distinct);
         let (mut steps, mut episodes) = (Vec::new(), Vec::new());
         for scope in &scopes {
-            let timeline = Timeline::new(scope.iter().map(|&position| table.attempt(position)), &options);
+            let is_approximate = table.scope_of(scope[0]).is_some_and(|it| it.kind.as_deref() == Some(APPROXIMATE));
+            let timeline = Timeline::new(scope.iter().map(|&it| table.attempt(it)), &options, is_approximate);
             for call in 0..scope.len() {
-                let Some(previous) = timeline.previous_of_tool(call) else { continue };
-                tally.count_step(&timeline, previous, call);
-                steps.push((scope[previous], scope[call]));
+                tally.count_try(&timeline, call);
+                steps.extend(timeline.previous_of_tool(call).map(|previous| (scope[previous], scope[call])));
             }
             for mut episode in rules::episodes(&timeline) {
                 tally.count_waste(&timeline, &episode);
-                episode.calls.iter_mut().for_each(|call| *call = scope[*call]);
+                let of_parts = episode.parts.iter_mut().flat_map(|part| &mut part.calls);
+                episode.calls.iter_mut().chain(of_parts).for_each(|call| *call = scope[*call]);
                 episodes.push(episode);
             }
         }
-        episodes.sort_by_key(|episode| Reverse(episode.severity));
+        episodes.sort_by_key(|episode| Reverse((episode.severity, episode.wasted().len())));
         Self { table, options, tally, scopes, steps, episodes }
     }
 
@@ -56,24 +58,31 @@ impl Report {
         self.tally.tools(&self.table)
     }
 
-    /// The findings after the first `skip`: by severity, then scope, then time.
+    /// The findings after the first `skip`: by severity, then wasted calls, then scope, then time.
     pub fn findings(&self, skip: usize) -> impl Iterator<Item = Finding<'_>> {
         let table = &self.table;
         self.episodes.iter().skip(skip).map(move |episode| {
-            let (first, last) = (episode.calls[0], episode.calls[episode.calls.len() - 1]);
-            let is_reaction = matches!(episode.kind, FindingKind::Correction | FindingKind::NewAttempt);
+            let (kind, first, last) = (episode.kind(), episode.lead().calls[0], episode.calls[episode.calls.len() - 1]);
+            let outcome = table.attempt(last).outcome;
+            let is_reaction = matches!(kind, FindingKind::Correction | FindingKind::NewAttempt);
             Finding {
-                kind: episode.kind,
+                kind,
                 severity: episode.severity,
                 server: table.tool_of(first).server.as_deref(),
                 tool: &table.tool_of(first).name,
                 scope_id: table.scope_of(first).map_or("", |scope| &scope.id),
                 calls: self.indexes(&episode.calls),
                 message: sentences::describe(episode, table, &self.options),
-                resolved: is_reaction.then_some(!table.attempt(last).failed),
-                period: (episode.kind == FindingKind::Cycle).then_some(episode.period),
+                resolved: (is_reaction && outcome != Outcome::Unanswered).then_some(outcome == Outcome::Success),
+                period: (kind == FindingKind::Cycle).then_some(episode.period),
+                parts: episode.parts.iter().map(|part| self.part(part)).collect(),
             }
         })
+    }
+
+    fn part(&self, part: &Episode) -> FindingPart<'_> {
+        let tool = &self.table.tool_of(part.calls[0]).name;
+        FindingPart { kind: part.kind(), severity: part.severity, tool, calls: self.indexes(&part.calls) }
     }
 
     /// The steps after the first `skip`: by scope, then time.

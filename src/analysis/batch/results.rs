@@ -14,10 +14,10 @@ pub struct Finding<'a> {
     pub kind: FindingKind,
     /// How much it matters.
     pub severity: Severity,
-    /// The server of its first call, if that names one.
+    /// That tool's server, if the call names one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<&'a str>,
-    /// The tool of its first call. Only a cycle has others.
+    /// The tool of its first call, or of its first part's. Other tools may have calls in it.
     pub tool: &'a str,
     /// The scope of its calls.
     pub scope_id: &'a str,
@@ -31,6 +31,22 @@ pub struct Finding<'a> {
     /// For a `cycle`: the calls in one round.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub period: Option<usize>,
+    /// For a stuck stretch of several loops: each of them, the worst first. That one gives it its kind.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<FindingPart<'a>>,
+}
+
+/// One loop of a stuck stretch. Parts may share calls.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct FindingPart<'a> {
+    /// The pattern.
+    pub kind: FindingKind,
+    /// How much it matters.
+    pub severity: Severity,
+    /// The tool of its first call.
+    pub tool: &'a str,
+    /// The indexes of its calls, in time order.
+    pub calls: Vec<usize>,
 }
 
 /// One argument of a step.
@@ -84,6 +100,7 @@ pub struct Scope<'a> {
 
 /// How one tool fared.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct ToolSummary<'a> {
     /// The tool's server, if its calls name one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -96,7 +113,10 @@ pub struct ToolSummary<'a> {
     pub failures: usize,
     /// Those in a warning or a critical finding, after its first call or first round.
     pub wasted: usize,
-    /// The arguments that corrections changed, most often first.
+    /// Of its comparable calls that follow no failure of its own, the share that worked, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_try_rate: Option<f64>,
+    /// The arguments that agents changed after a failure, first those that most often got the call through.
     pub corrected: Vec<CorrectedArgument<'a>>,
 }
 
@@ -105,7 +125,7 @@ pub struct ToolSummary<'a> {
 pub struct CorrectedArgument<'a> {
     /// The argument's name.
     pub argument: &'a str,
-    /// How many similar calls changed, added or removed it after a failure.
+    /// How many calls changed, added or removed it after a failure: by a small edit, or by a new value that worked.
     pub corrections: usize,
     /// How many of those succeeded.
     pub resolved: usize,
@@ -127,6 +147,22 @@ pub struct AnalysisSummary {
     pub duplicates: usize,
     /// Items that are not calls.
     pub malformed: usize,
+    /// Comparable calls whose answer has no digest, if any. Honest polling and testing can then look like a loop.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unknown_answers: usize,
+    /// Calls that were cancelled or have no reply, if any. They neither worked nor failed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub unanswered: usize,
+    /// Calls that lost attributes to their tracer's limit on the count, if any. They equal no other.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub with_dropped_attributes: usize,
+    /// Calls with a record cut short by their tracer's limit on length, if any. They equal no other.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub with_truncated_records: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// How many calls have no scope id, by cause.

@@ -1,44 +1,74 @@
 //! A finding in words.
 
 use super::table::Table;
-use crate::analysis::rules::{AnalyzeOptions, Episode, FindingKind, Severity, differences};
+use crate::analysis::rules::{AnalyzeOptions, Episode, Outcome, Pattern, Severity, differences};
 
 /// A sentence names no more tools or arguments than this.
 const MAX_NAMES: usize = 5;
 
 pub fn describe(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> String {
-    let attempt = |position: usize| table.attempt(position);
-    let tool_of = |&position: &usize| &*table.tool_of(position).name;
-    let (tool, count) = (tool_of(&episode.calls[0]), episode.calls.len());
+    let sentence = sentence(episode.lead(), table, options);
+    if episode.parts.is_empty() {
+        return sentence;
+    }
+    let (count, tools) = (episode.calls.len(), tools(&episode.calls, table));
+    format!("{sentence} In all, the agent was stuck for {count} calls to {tools}.")
+}
+
+fn sentence(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> String {
+    let calls = &episode.calls;
+    let (tool, count) = (&table.tool_of(calls[0]).name, calls.len());
     let changed = || {
-        let pairs = episode.calls.windows(2);
-        let all = pairs.flat_map(|pair| differences(attempt(pair[0]), attempt(pair[1]), options));
+        let all =
+            calls.windows(2).flat_map(|pair| differences(table.attempt(pair[0]), table.attempt(pair[1]), options));
         list(&mut all.filter(|it| it.is_change()).map(|it| &*table.arguments[it.argument.name].text))
     };
-    let outcome = if attempt(episode.calls[count - 1]).failed { "that failed too" } else { "that worked" };
+    let attempts = || calls.iter().map(|&call| table.attempt(call));
+    let with = |words| if attempts().all(|it| it.answer.is_some()) { words } else { "" };
+    let outcome = match table.attempt(calls[count - 1]).outcome {
+        Outcome::Success => "that worked",
+        Outcome::Failure => "that failed too",
+        Outcome::Unanswered => "no answer was seen",
+    };
 
-    match episode.kind {
-        FindingKind::RetryLoop if episode.severity == Severity::Critical => {
-            format!("The same call to {tool} failed {count} times, and was retried with nothing new in between.")
+    match episode.pattern {
+        Pattern::Retry => {
+            let is_stuck = episode.severity == Severity::Critical;
+            let between = if is_stuck { "and was retried with nothing new" } else { "with other work" };
+            format!("The same call to {tool} failed {count} times{}, {between} in between.", with(" with one error"))
         }
-        FindingKind::RetryLoop => format!("The same call to {tool} failed {count} times, with other work in between."),
-        FindingKind::NearDuplicateLoop => {
+        Pattern::SeemingRetry => {
+            format!("{tool} failed {count} times with one error, on calls that are equal as far as their records show.")
+        }
+        Pattern::NearDuplicates => {
             format!("{tool} failed {count} times running on nearly the same call, with changes to {}.", changed())
         }
-        FindingKind::Thrashing => format!("{tool} failed {count} times running, with no success in between."),
-        FindingKind::Cycle => {
+        Pattern::Thrashing => format!("{tool} failed {count} times running, with no success in between."),
+        Pattern::OneError => format!("{count} calls to {} failed with one error.", tools(calls, table)),
+        Pattern::Cycle => {
             let (period, rounds) = (episode.period, count / episode.period);
-            let tools = list(&mut episode.calls.iter().take(period).map(tool_of));
-            format!("The same {period} calls, to {tools}, went round {rounds} times.")
+            let (tools, answers) = (tools(&calls[..period], table), with(" with no new answer"));
+            format!("The same {period} calls, to {tools}, went round {rounds} times{answers}.")
         }
-        FindingKind::Correction => {
-            format!("After {tool} failed, the agent corrected {}, and {outcome}.", changed())
+        Pattern::Repeat if attempts().any(|it| it.outcome == Outcome::Unanswered) => {
+            format!("The same call to {tool} was made {count} times, and not every outcome is known.")
         }
-        FindingKind::NewAttempt => {
+        Pattern::Repeat => {
+            let answer = with(" one answer, and");
+            format!("The same call to {tool} succeeded {count} times with{answer} nothing new in between.")
+        }
+        Pattern::Lookup => format!("The same call to {tool} got one answer {count} times, amid other work."),
+        Pattern::Rewording => format!("{tool} gave one answer {count} times, despite changes to {}.", changed()),
+        Pattern::Resend => format!("The same content was sent to {tool} {count} times, with nothing new in between."),
+        Pattern::Correction => format!("After {tool} failed, the agent corrected {}, and {outcome}.", changed()),
+        Pattern::NewAttempt => {
             format!("After {tool} failed, the agent tried something else for {}, and {outcome}.", changed())
         }
-        FindingKind::Repeat => format!("The same call to {tool} succeeded {count} times with nothing new in between."),
     }
+}
+
+fn tools(calls: &[usize], table: &Table) -> String {
+    list(&mut calls.iter().map(|&call| &*table.tool_of(call).name))
 }
 
 /// "a", "a and b", "a, b and c": each name once.

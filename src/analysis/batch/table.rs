@@ -7,12 +7,17 @@ use rustc_hash::FxHashMap;
 
 use super::duplicates::Span;
 use super::recorded::{RecordedCall, Records};
-use crate::analysis::rules::{Argument, Attempt, Hash64, Role, hash, names_a_target};
+use crate::analysis::rules::{
+    AnalyzeOptions, Argument, Attempt, Hash64, Outcome, Role, ToolId, Unrecorded, hash, is_setting,
+};
+use crate::record::Record;
 use crate::record::attributes::Status;
+use crate::value::Value;
 
 #[derive(Default)]
 pub struct Table {
     pub rows: Vec<Row>,
+    servers: Interner<()>,
     pub tools: Interner<Tool>,
     pub arguments: Interner<ArgumentName>,
     pub scopes: Interner<ScopeName>,
@@ -25,6 +30,9 @@ pub struct Row {
     /// Its scope, or else its status.
     pub scope: Result<u32, Option<Status>>,
     pub span: Span,
+    /// Whether its tracer dropped attributes, and whether it cut records short.
+    pub has_dropped: bool,
+    pub has_truncated: bool,
 }
 
 /// Two servers' tools of one name are two tools.
@@ -35,7 +43,7 @@ pub struct Tool {
 
 pub struct ArgumentName {
     pub text: Box<str>,
-    is_target: bool,
+    role: Role,
 }
 
 pub struct ScopeName {
@@ -45,16 +53,27 @@ pub struct ScopeName {
 }
 
 impl Table {
-    pub fn push(&mut self, call: &RecordedCall<'_>, index: usize) {
-        let new_tool = || Tool { server: call.server.map(Box::from), name: call.tool.into() };
-        let tool = self.tools.number((call.server, call.tool), new_tool);
+    pub fn push(&mut self, call: &RecordedCall<'_>, index: usize, options: &AnalyzeOptions) {
         let scope = call.records.ok_or(None).and_then(|records| self.scope(records));
-        let attempt = match call.records.filter(|_| scope.is_ok()) {
-            Some(records) => Attempt::new(tool, self.arguments(records), records.unrecorded()),
-            None => Attempt::new(tool, Vec::new(), 0),
+        let records = call.records.filter(|_| scope.is_ok());
+        let (mut arguments, mut truncated) = (Vec::new(), call.truncated_records);
+        for (name, record) in records.iter().flat_map(|it| it.arguments()).filter(|(name, _)| !options.ignores(name)) {
+            truncated = truncated.saturating_add(record.is_none().into());
+            arguments.push(self.argument(name, &record.unwrap_or_default()));
+        }
+        let (undeclared, digest) = records.map(Records::undeclared).unwrap_or_default();
+        let lost =
+            truncated.saturating_add(call.dropped_attributes).saturating_add(records.map_or(0, Records::removed));
+        let unrecorded = Unrecorded { undeclared, undeclared_hash: digest.map(hash), lost };
+        let attempt = Attempt {
+            outcome: call.outcome,
+            answer: records.filter(|_| call.outcome != Outcome::Unanswered).and_then(Records::answer).map(hash),
+            start: call.start,
+            end: call.end,
+            ..Attempt::new(self.tool(call), arguments, unrecorded)
         };
-        let attempt = Attempt { failed: call.failed, start: call.start, end: call.end, ..attempt };
-        self.rows.push(Row { attempt, index, scope, span: Span::of(call) });
+        let (has_dropped, has_truncated) = (call.dropped_attributes > 0, truncated > 0);
+        self.rows.push(Row { attempt, index, scope, span: Span::of(call), has_dropped, has_truncated });
     }
 
     /// The given rows of each scope, in time order. A call with no time stays behind the one given before it.
@@ -91,20 +110,28 @@ impl Table {
         Ok(self.scopes.number(id, || ScopeName { id: id.into(), kind: kind(), prefix: records.prefix().into() }))
     }
 
-    fn arguments(&mut self, records: Records<'_>) -> Vec<Argument> {
-        let mut arguments = Vec::new();
-        for (text, record) in records.arguments() {
-            let new_name = || ArgumentName { text: text.into(), is_target: names_a_target(text) };
-            let name = self.arguments.number(text, new_name);
-            arguments.push(Argument {
-                name,
-                role: Role::of(self.arguments[name].is_target, record.value.is_some()),
-                value: record.value.as_deref().map(hash).or(record.eq.map(hash)),
-                fingerprint: record.fp.or(record.fpx).unwrap_or_default(),
-                is_wide: record.fp.is_none(),
-            });
+    fn tool(&mut self, call: &RecordedCall<'_>) -> ToolId {
+        let server = self.servers.number(call.server, || ());
+        let new_tool = || Tool { server: call.server.map(Box::from), name: call.tool.into() };
+        ToolId { server, tool: self.tools.number((server, call.tool), new_tool) }
+    }
+
+    fn argument(&mut self, text: &str, record: &Record) -> Argument {
+        let name = self.arguments.number(text, || ArgumentName { text: text.into(), role: Role::named(text) });
+        let (value, fingerprint) = (record.value.as_deref(), record.fp.or(record.fpx));
+        Argument {
+            name,
+            role: match self.arguments[name].role {
+                // SQL is recorded with no fingerprint.
+                Role::Query if fingerprint.is_none() => Role::Statement,
+                role => role,
+            },
+            is_setting: value.is_some_and(|text| Value::parse(text).is_ok_and(|value| is_setting(&value))),
+            is_choice: value.is_some(),
+            value: value.map(hash).or(record.eq.map(hash)),
+            fingerprint: fingerprint.unwrap_or_default(),
+            is_wide: record.fp.is_none(),
         }
-        arguments
     }
 }
 

@@ -6,15 +6,25 @@ use rustc_hash::FxHashMap;
 
 use super::table::{Row, Table};
 use super::{AnalysisSummary, CorrectedArgument, ToolSummary};
-use crate::analysis::rules::{CallChange, Episode, Severity, Timeline, differences};
+use crate::analysis::rules::{Argument, CallChange, Episode, Outcome, Role, Timeline, differences};
 use crate::record::attributes::Status;
+
+/// A call with new values for more arguments than this is another call, and none of them is to blame.
+const MAX_NEW_VALUES: usize = 2;
 
 /// The counts, with tools and arguments still by number.
 pub struct Tally {
     pub summary: AnalysisSummary,
     tools: Vec<ToolSummary<'static>>,
+    first_tries: Vec<FirstTries>,
     /// By tool and argument.
     corrected: FxHashMap<(u32, u32), CorrectedArgument<'static>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct FirstTries {
+    answered: u32,
+    worked: u32,
 }
 
 impl Tally {
@@ -22,16 +32,22 @@ impl Tally {
         Self {
             summary: AnalysisSummary::default(),
             tools: vec![ToolSummary::default(); tools],
+            first_tries: vec![FirstTries::default(); tools],
             corrected: FxHashMap::default(),
         }
     }
 
-    pub fn count_call(&mut self, Row { attempt: call, scope, .. }: &Row) {
+    pub fn count_call(&mut self, Row { attempt: call, scope, has_dropped, has_truncated, .. }: &Row) {
         let (summary, tool) = (&mut self.summary, &mut self.tools[call.tool as usize]);
+        let is_answered = call.outcome != Outcome::Unanswered;
         summary.calls += 1;
-        summary.failures += usize::from(call.failed);
+        summary.failures += usize::from(call.failed());
+        summary.unanswered += usize::from(!is_answered);
+        summary.unknown_answers += usize::from(is_answered && scope.is_ok() && call.answer.is_none());
+        summary.with_dropped_attributes += usize::from(*has_dropped);
+        summary.with_truncated_records += usize::from(*has_truncated);
         tool.calls += 1;
-        tool.failures += usize::from(call.failed);
+        tool.failures += usize::from(call.failed());
 
         let Err(status) = scope else { return };
         let because = &mut summary.not_comparable_because;
@@ -44,25 +60,26 @@ impl Tally {
         }
     }
 
-    /// Counts every correction, also those inside a loop: they point at the same description.
-    pub fn count_step(&mut self, timeline: &Timeline<'_>, previous: usize, call: usize) {
-        if !timeline.follows_failure(previous, call) || timeline.change(previous, call) != CallChange::Similar {
+    /// Counts a first try, or what the agent changed after a failure. Changes inside a loop count too:
+    /// they point at the same description.
+    pub fn count_try(&mut self, timeline: &Timeline<'_>, call: usize) {
+        let (attempt, worked) = (timeline.calls[call], timeline.calls[call].outcome == Outcome::Success);
+        let Some(failure) = timeline.previous_of_tool(call).filter(|&it| timeline.follows_failure(it, call)) else {
+            let first_tries = &mut self.first_tries[attempt.tool as usize];
+            first_tries.answered += u32::from(attempt.outcome != Outcome::Unanswered);
+            first_tries.worked += u32::from(worked);
             return;
-        }
-        let (earlier, later) = (timeline.calls[previous], timeline.calls[call]);
-        for difference in differences(earlier, later, timeline.options).filter(|it| it.is_change()) {
-            let counts = self.corrected.entry((later.tool, difference.argument.name)).or_default();
+        };
+        for argument in corrected_arguments(timeline, failure, call) {
+            let counts = self.corrected.entry((attempt.tool, argument.name)).or_default();
             counts.corrections += 1;
-            counts.resolved += usize::from(!later.failed);
+            counts.resolved += usize::from(worked);
         }
     }
 
-    /// A `repeat` is not counted: from records alone it cannot be told from polling.
     pub fn count_waste(&mut self, timeline: &Timeline<'_>, episode: &Episode) {
-        if episode.severity > Severity::Info {
-            for &call in episode.calls.iter().skip(episode.period) {
-                self.tools[timeline.calls[call].tool as usize].wasted += 1;
-            }
+        for &call in episode.wasted() {
+            self.tools[timeline.calls[call].tool as usize].wasted += 1;
         }
     }
 
@@ -71,13 +88,25 @@ impl Tally {
         for (&(tool, name), counts) in &self.corrected {
             tools[tool as usize].corrected.push(CorrectedArgument { argument: &table.arguments[name].text, ..*counts });
         }
-        for (summary, tool) in tools.iter_mut().zip(&table.tools.items) {
+        for ((summary, tool), tries) in tools.iter_mut().zip(&table.tools.items).zip(&self.first_tries) {
+            summary.first_try_rate = (tries.answered > 0).then(|| f64::from(tries.worked) / f64::from(tries.answered));
             (summary.server, summary.tool) = (tool.server.as_deref(), &tool.name);
-            summary.corrected.sort_unstable_by_key(|it| (Reverse((it.corrections, it.resolved)), it.argument));
+            summary.corrected.sort_unstable_by_key(|it| (Reverse((it.resolved, it.corrections)), it.argument));
         }
         // A server may be named only by duplicate spans.
         tools.retain(|tool| tool.calls > 0);
         tools.sort_by_key(|tool| Reverse((tool.wasted, tool.failures)));
         tools
     }
+}
+
+/// The arguments that a call changed to mend a failure: by a small edit, or by a new value that worked.
+fn corrected_arguments<'a>(timeline: &Timeline<'a>, failure: usize, call: usize) -> Vec<&'a Argument> {
+    let all = differences(timeline.calls[failure], timeline.calls[call], timeline.options);
+    let mut changed: Vec<_> = all.filter(|it| it.is_change()).map(|it| it.argument).collect();
+    if changed.iter().any(|argument| argument.role != Role::Commentary) {
+        changed.retain(|argument| argument.role != Role::Commentary);
+    }
+    let has_mended = timeline.calls[call].outcome == Outcome::Success && changed.len() <= MAX_NEW_VALUES;
+    if has_mended || timeline.change(failure, call) == CallChange::Similar { changed } else { Vec::new() }
 }

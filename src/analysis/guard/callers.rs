@@ -14,24 +14,19 @@ const BYTES_PER_BLOCK: usize = 16;
 #[derive(Default)]
 pub struct History {
     pub calls: Vec<Attempt>,
-    /// One for each call.
-    pub results: Vec<Option<Hash64>>,
     /// What it was counted as when it was put away.
     bytes: usize,
 }
 
 impl History {
-    pub fn push(&mut self, call: Attempt, result: Option<Hash64>) {
-        // One more, for the call that a check supposes.
-        self.calls.reserve_exact(2);
-        self.results.reserve_exact(1);
+    pub fn push(&mut self, call: Attempt) {
+        self.calls.reserve_exact(1);
         self.calls.push(call);
-        self.results.push(result);
     }
 
     fn measure(&self) -> usize {
         let arguments: usize = self.calls.iter().map(|call| size_of_val(&*call.arguments) + BYTES_PER_BLOCK).sum();
-        BYTES_PER_CALLER + self.calls.capacity() * (size_of::<Attempt>() + size_of::<Hash64>()) + arguments
+        BYTES_PER_CALLER + self.calls.capacity() * size_of::<Attempt>() + arguments
     }
 }
 
@@ -66,8 +61,8 @@ impl Callers {
         }
     }
 
-    pub fn get(&mut self, caller: Hash64) -> Option<&mut History> {
-        self.young.histories.get_mut(&caller).or_else(|| self.old.histories.get_mut(&caller))
+    pub fn get(&self, caller: Hash64) -> Option<&History> {
+        self.young.histories.get(&caller).or_else(|| self.old.histories.get(&caller))
     }
 
     pub fn take(&mut self, caller: Hash64) -> History {
@@ -80,7 +75,6 @@ impl Callers {
             || (history.bytes > self.generation_bytes && history.calls.len() > 1)
         {
             history.calls.remove(0);
-            history.results.remove(0);
             history.bytes = history.measure();
         }
         if self.young.bytes + history.bytes > self.generation_bytes {

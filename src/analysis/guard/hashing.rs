@@ -1,9 +1,10 @@
 //! Reduces raw calls to attempts under a guard's key, so that no text is kept.
 
 use super::LiveCall;
-use crate::analysis::rules::{Argument, Attempt, Hash64, Role, hash, names_a_target};
+use crate::analysis::rules::{AnalyzeOptions, Argument, Attempt, Hash64, Role, ToolId, Unrecorded, hash, is_setting};
 use crate::fingerprint::features::Features;
 use crate::fingerprint::mac::{Batch, MacKey};
+use crate::fingerprint::results;
 use crate::record::Bitset;
 use crate::record::canonical::{self, Limits};
 use crate::value::Value;
@@ -18,53 +19,63 @@ const NO_LIMITS: Limits = Limits { bytes: usize::MAX, depth: LIVE_BUDGET.depth, 
 /// A call with more is hashed as one argument.
 const MAX_ARGUMENTS: usize = 32;
 
-/// Holds the key.
-pub struct Hasher(MacKey);
+/// The first words of a query that changes data.
+const WRITES: [&str; 10] =
+    ["insert", "update", "delete", "merge", "replace", "create", "alter", "drop", "set", "mutation"];
+
+pub struct Hasher {
+    key: MacKey,
+    unknown_answers: u64,
+}
 
 impl Hasher {
     pub fn new(key: &[u8; 32]) -> Self {
-        Self(MacKey::new(key))
+        Self { key: MacKey::new(key), unknown_answers: 0 }
     }
 
     pub fn text(&self, text: &str) -> Hash64 {
-        hash(self.0.sign(text.as_bytes()))
+        hash(self.key.sign(text.as_bytes()))
     }
 
-    pub fn name(&self, name: &str) -> u32 {
-        self.text(name).get() as u32
+    pub fn tool(&self, call: LiveCall<'_>) -> ToolId {
+        let server = call.server.map_or(0, |server| self.name(server));
+        ToolId { server, tool: hash((server, self.text(call.tool))).get() as u32 }
     }
 
-    pub fn tool(&self, call: LiveCall<'_>) -> u32 {
-        hash((call.server.map(|server| self.text(server)), self.text(call.tool))).get() as u32
-    }
-
-    /// `None` if some of the value was not read.
-    pub fn value(&self, value: &Value<'_>) -> Option<Hash64> {
-        canonical::encode_within(value, NO_LIMITS).map(|text| self.text(&text))
+    /// A result that is missing, or was not read whole, equals no other.
+    pub fn answer(&mut self, result: Option<&Value<'_>>) -> Hash64 {
+        result.and_then(|result| results::digest(&self.key, result)).map(hash).unwrap_or_else(|| {
+            self.unknown_answers += 1;
+            hash(self.unknown_answers)
+        })
     }
 
     /// Fingerprints cost far more than hashes, and the guard compares only those of failures.
-    pub fn attempt(&self, call: LiveCall<'_>, with_fingerprints: bool) -> Attempt {
+    pub fn attempt(&self, call: LiveCall<'_>, with_fingerprints: bool, options: &AnalyzeOptions) -> Attempt {
         let argument = |name: &str, value: &Value<'_>| Argument {
             name: self.name(name),
-            role: Role::of(names_a_target(name), matches!(value, Value::Bool(_) | Value::Number(_))),
-            value: self.value(value),
+            role: role(name, value),
+            is_setting: is_setting(value),
+            is_choice: false,
+            value: canonical::encode_within(value, NO_LIMITS).map(|text| self.text(&text)),
             fingerprint: if with_fingerprints { self.fingerprint(value) } else { Bitset::default() },
             is_wide: false,
         };
-        let arguments = match call.arguments {
+        let arguments: Vec<_> = match call.arguments {
             Value::Null => Vec::new(),
             Value::Object(entries) if entries.len() <= MAX_ARGUMENTS => {
-                entries.iter().map(|(name, value)| argument(name, value)).collect()
+                let kept = entries.iter().filter(|(name, _)| !options.ignores(name));
+                kept.map(|(name, value)| argument(name, value)).collect()
             }
             whole => vec![argument("", whole)],
         };
-        Attempt { start: call.now, end: call.now, ..Attempt::new(self.tool(call), arguments, 0) }
+        let lost = arguments.iter().filter(|argument| argument.value.is_none()).count() as u32;
+        let attempt = Attempt::new(self.tool(call), arguments, Unrecorded { lost, ..Unrecorded::default() });
+        Attempt { start: call.now, end: call.now, ..attempt }
     }
 
-    /// An attempt that equals no other.
-    pub fn unread_attempt(&self, call: LiveCall<'_>) -> Attempt {
-        Attempt { start: call.now, end: call.now, ..Attempt::new(self.tool(call), Vec::new(), 1) }
+    fn name(&self, name: &str) -> u32 {
+        self.text(name).get() as u32
     }
 
     /// What `wide` would record, but with text in one form at every length, so that all of it compares.
@@ -74,8 +85,24 @@ impl Hasher {
         };
         let mut batch = Batch::default();
         for feature in features.iter() {
-            batch.push(&self.0, feature.as_bytes());
+            batch.push(&self.key, feature.as_bytes());
         }
         Bitset::from_hashes(batch.finish())
     }
+}
+
+fn role(name: &str, value: &Value<'_>) -> Role {
+    match Role::named(name) {
+        // A guard reports no corrections, so it has no use for the likeness of two paths.
+        Role::Place => Role::Target,
+        Role::Query if value.as_str().is_some_and(changes_data) => Role::Statement,
+        role => role,
+    }
+}
+
+/// "INSERT INTO logs …" does, and "insert a picture" does not.
+fn changes_data(query: &str) -> bool {
+    let verb = query.split(|it: char| !it.is_alphabetic()).find(|word| !word.is_empty()).unwrap_or_default();
+    let is_code = || verb.bytes().all(|letter| letter.is_ascii_uppercase()) || query.contains(['(', '=', '{']);
+    WRITES.iter().any(|write| verb.eq_ignore_ascii_case(write)) && is_code()
 }

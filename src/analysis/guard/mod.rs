@@ -1,6 +1,7 @@
 //! The rules, applied to calls as they happen.
 
 mod advice;
+mod block;
 mod callers;
 mod hashing;
 
@@ -8,11 +9,12 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 pub use advice::Verdict;
+use block::Block;
 use callers::{Callers, History};
 use hashing::Hasher;
 pub use hashing::LIVE_BUDGET;
 
-use super::rules::{self, AnalyzeOptions, Attempt, Episode, FindingKind, Severity, Timeline, require};
+use super::rules::{AnalyzeOptions, Attempt, Outcome, Timeline, loop_at, require};
 use crate::Result;
 use crate::value::Value;
 
@@ -25,9 +27,9 @@ const MAX_BYTES: usize = 1 << 30;
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct GuardSettings {
-    /// Whether to refuse a call that has kept failing with nothing new in between. Default: false.
+    /// Whether to refuse a call that has kept getting one answer with nothing new in between. Default: false.
     pub block: bool,
-    /// How long after its last failure a blocked call may be tried again. Default: 30 seconds.
+    /// How long after it last ran a blocked call may be tried again. Default: 30 seconds.
     pub cooldown_ms: f64,
     /// The names of tools that are always allowed.
     #[tsify(type = "readonly string[]")]
@@ -63,6 +65,8 @@ pub struct LiveCall<'a> {
     pub arguments: &'a Value<'a>,
     /// Whose history it belongs to.
     pub caller: &'a str,
+    /// Whether that history may be several chats', none of which saw the others' answers.
+    pub is_approximate: bool,
     /// Milliseconds.
     pub now: f64,
 }
@@ -70,14 +74,15 @@ pub struct LiveCall<'a> {
 /// Remembers each caller's recent calls, as keyed hashes, and says when one is stuck.
 ///
 /// ```
-/// use toolsift::analysis::{AnalyzeOptions, Guard, GuardSettings, LiveCall, Verdict};
+/// use toolsift::analysis::{AnalyzeOptions, Guard, GuardSettings, LiveCall, Outcome, Verdict};
 /// use toolsift::value::Value;
 ///
 /// let mut guard = Guard::new(AnalyzeOptions::default(), GuardSettings::default(), &[7; 32]);
-/// let call = LiveCall { server: None, tool: "deploy", arguments: &Value::Null, caller: "", now: 0.0 };
+/// let arguments = &Value::Null;
+/// let call = LiveCall { server: None, tool: "deploy", arguments, caller: "", is_approximate: false, now: 0.0 };
 /// for _ in 0..3 {
 ///     assert_eq!(guard.check(call), Verdict::Allow);
-///     guard.observe(call, true, None);
+///     guard.observe(call, Outcome::Failure, Some(&"403 Forbidden".into()));
 /// }
 /// assert!(matches!(guard.check(call), Verdict::Warn { .. }));
 /// ```
@@ -96,46 +101,52 @@ impl Guard {
     }
 
     /// Whether a call that is about to run would prolong a loop. It remembers nothing.
-    pub fn check(&mut self, call: LiveCall<'_>) -> Verdict {
-        if self.is_exempt(call.tool) {
-            return Verdict::Allow;
+    pub fn check(&self, call: LiveCall<'_>) -> Verdict {
+        let history = self.callers.get(self.hasher.text(call.caller)).filter(|_| !self.is_exempt(call.tool));
+        let Some(History { calls, .. }) = history else { return Verdict::Allow };
+        let Some(next) = self.suppose(call, calls) else { return Verdict::Allow };
+        let timeline = Timeline::new(calls.iter().chain([&next]), &self.options, call.is_approximate);
+        // A call that has not run counts only against a loop that stands without it.
+        let previous = loop_at(&timeline, calls.len()).and_then(|episode| episode.calls.into_iter().nth_back(1));
+        let standing = |previous| loop_at(&Timeline::new(calls, &self.options, call.is_approximate), previous);
+        let Some(episode) = previous.and_then(standing) else { return Verdict::Allow };
+        match self.settings.block.then(|| Block::of_last(&timeline, self.settings.cooldown_ms)).flatten() {
+            Some(block) => Verdict::block(&block),
+            None => Verdict::warn(&episode, &timeline),
         }
-        let Some(History { calls, .. }) = self.callers.get(self.hasher.text(call.caller)) else {
-            return Verdict::Allow;
-        };
-        let tool = self.hasher.tool(call);
-        let Some(&Attempt { failed, .. }) = calls.iter().rfind(|it| it.tool == tool) else { return Verdict::Allow };
-
-        // Suppose that it goes as it did last time, or else as its tool's last call did.
-        let attempt = self.hasher.attempt(call, failed);
-        let failed = match last_equal(calls, &attempt) {
-            Some(position) => calls[position].failed,
-            None if failed => true,
-            None => return Verdict::Allow,
-        };
-        calls.push(Attempt { failed, ..attempt });
-        let verdict = judge_next(calls, &self.options, &self.settings);
-        calls.pop();
-        verdict
     }
 
-    /// Remembers a call that ran, and says whether it was part of a loop. A call with no `result`,
-    /// or one too large to hash, is taken to have returned something new.
-    pub fn observe(&mut self, call: LiveCall<'_>, failed: bool, result: Option<&Value<'_>>) -> Verdict {
-        let is_exempt = self.is_exempt(call.tool);
-        let (attempt, result) = if is_exempt {
-            (self.hasher.unread_attempt(call), None)
-        } else {
-            (self.hasher.attempt(call, failed), result.filter(|_| !failed).and_then(|it| self.hasher.value(it)))
+    /// The call, had it gone as it did last time, or else failed as its tool's last call did.
+    fn suppose(&self, call: LiveCall<'_>, history: &[Attempt]) -> Option<Attempt> {
+        let tool = self.hasher.tool(call).tool;
+        let last_of_tool = history.iter().rfind(|it| it.tool == tool)?;
+        let attempt = self.hasher.attempt(call, last_of_tool.failed(), &self.options);
+        let last_equal = history.iter().rfind(|it| it.identity.is_some() && it.identity == attempt.identity);
+        let precedent = last_equal.or(last_of_tool.failed().then_some(last_of_tool))?;
+        Some(Attempt { outcome: precedent.outcome, answer: precedent.answer, ..attempt })
+    }
+
+    /// Remembers a call that ran, and says whether it was part of a loop. With no `result`, a success is
+    /// taken to have brought something new, and a failure to have met the same error as before.
+    pub fn observe(&mut self, call: LiveCall<'_>, outcome: Outcome, result: Option<&Value<'_>>) -> Verdict {
+        let (is_exempt, failed) = (self.is_exempt(call.tool), outcome == Outcome::Failure);
+        let attempt = Attempt { outcome, is_exempt, ..self.hasher.attempt(call, failed, &self.options) };
+        let attempt = match (outcome, result) {
+            (Outcome::Failure, _) if is_exempt => Attempt { identity: None, gist: None, ..attempt },
+            (Outcome::Failure, None) => attempt,
+            (Outcome::Unanswered, _) => Attempt { answer: Some(self.hasher.answer(None)), ..attempt },
+            _ => Attempt { answer: Some(self.hasher.answer(result)), ..attempt },
         };
         let caller = self.hasher.text(call.caller);
         let mut history = self.callers.take(caller);
-        let same_result = last_equal(&history.calls, &attempt).is_some_and(|it| history.results[it] == result);
-        history.push(Attempt { failed, same_result: same_result && result.is_some(), ..attempt }, result);
+        history.push(attempt);
 
-        let episode = if is_exempt { None } else { loop_at(&history.calls, &self.options, history.calls.len() - 1) };
+        let timeline = Timeline::new(&history.calls, &self.options, call.is_approximate);
+        let episode =
+            (!is_exempt && outcome != Outcome::Unanswered).then(|| loop_at(&timeline, history.calls.len() - 1));
+        let verdict = episode.flatten().map_or(Verdict::Allow, |episode| Verdict::warn(&episode, &timeline));
         self.callers.put(caller, history);
-        episode.map_or(Verdict::Allow, |episode| Verdict::warn(&episode))
+        verdict
     }
 
     /// The bytes that the histories take, by the count that `max_bytes` bounds.
@@ -146,38 +157,4 @@ impl Guard {
     fn is_exempt(&self, tool: &str) -> bool {
         self.settings.exempt.iter().any(|name| name == tool)
     }
-}
-
-fn last_equal(calls: &[Attempt], attempt: &Attempt) -> Option<usize> {
-    calls.iter().rposition(|call| call.identity.is_some() && call.identity == attempt.identity)
-}
-
-/// The loop that a call is part of. Unlike an analysis, a guard knows that a `repeat` brought
-/// nothing new, so that is one too.
-fn loop_at(calls: &[Attempt], options: &AnalyzeOptions, call: usize) -> Option<Episode> {
-    let is_loop = |episode: &Episode| episode.severity > Severity::Info || episode.kind == FindingKind::Repeat;
-    let mut episodes = rules::episodes(&Timeline::new(calls, options)).into_iter();
-    episodes.find(|episode| is_loop(episode) && episode.calls.contains(&call))
-}
-
-/// Judges the last of `calls`, which has not run. It counts only against a loop that stands without it.
-fn judge_next(calls: &[Attempt], options: &AnalyzeOptions, settings: &GuardSettings) -> Verdict {
-    let next = calls.len() - 1;
-    let previous = loop_at(calls, options, next).and_then(|episode| episode.calls.iter().copied().nth_back(1));
-    let Some(episode) = previous.and_then(|previous| loop_at(&calls[..next], options, previous)) else {
-        return Verdict::Allow;
-    };
-    if settings.block
-        && let (FindingKind::RetryLoop, Some(previous)) = (episode.kind, previous)
-        && let Some(&first) = episode.calls.iter().nth_back(options.retry_failures - 1)
-        && calls[previous].identity == calls[next].identity
-        && Timeline::new(calls, options).progress(first, next) == 0
-    {
-        // A clock that was set back must not prolong the block.
-        let wait_ms = settings.cooldown_ms - (calls[next].start - calls[previous].end).abs();
-        if wait_ms > 0.0 {
-            return Verdict::block(&episode, wait_ms);
-        }
-    }
-    Verdict::warn(&episode)
 }

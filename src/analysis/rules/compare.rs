@@ -53,7 +53,7 @@ pub fn differences<'a>(
 fn difference<'a>(old: &'a Argument, new: &Argument, options: &AnalyzeOptions) -> Difference<'a> {
     let (a, b) = (old.fingerprint, new.fingerprint);
     let is_measurable = a.count() > 0 && b.count() > 0 && old.is_wide == new.is_wide;
-    let weight = if old.role == Role::Setting || new.role == Role::Setting { SETTING_WEIGHT } else { CONTENT_WEIGHT };
+    let weight = if old.is_minor() || new.is_minor() { SETTING_WEIGHT } else { CONTENT_WEIGHT };
     let (change, comparison, weight) = match old.value.zip(new.value) {
         None => (Change::Unknown, None, 0),
         Some((before, after)) if before == after => (Change::Same, None, weight),

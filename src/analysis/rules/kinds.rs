@@ -7,11 +7,11 @@ use tsify::Tsify;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum FindingKind {
-    /// One call fails again and again.
+    /// One call fails again and again with one error.
     RetryLoop,
-    /// A tool keeps failing on small changes to one call.
+    /// Small changes to one call keep getting one error, or rewordings of a search one answer.
     NearDuplicateLoop,
-    /// A tool keeps failing, whatever it is given.
+    /// A tool keeps failing whatever it is given, or several fail with one error.
     Thrashing,
     /// The same few calls go round.
     Cycle,

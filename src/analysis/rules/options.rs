@@ -9,16 +9,17 @@ use crate::{Error, Result};
 
 const MAX_COUNT: usize = 100;
 const MAX_PERIOD: usize = 16;
+const LONG_RUN: usize = 8;
 
 /// The windows and thresholds of the loop rules.
-#[derive(Clone, Copy, Debug, Deserialize, Tsify)]
+#[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct AnalyzeOptions {
     /// How many failures of one call make a `retry_loop`. Default: 3.
     pub retry_failures: usize,
     /// How many failures, each a small change from the last, make a `near_duplicate_loop`. Default: 3.
     pub near_duplicate_failures: usize,
-    /// How many failures running of one tool make `thrashing`. Default: 5.
+    /// How many failures in a row of one tool make `thrashing`. Default: 5.
     pub thrashing_failures: usize,
     /// How many rounds of the same calls make a `cycle`. Default: 3.
     pub cycle_rounds: usize,
@@ -34,6 +35,9 @@ pub struct AnalyzeOptions {
     pub similarity: f64,
     /// The collision-corrected containment from which two values are similar. Default: 0.75.
     pub containment: f64,
+    /// The names of arguments to pass over in every tool, such as a request id that the model makes up.
+    #[tsify(type = "readonly string[]")]
+    pub ignore_arguments: Vec<String>,
 }
 
 impl Default for AnalyzeOptions {
@@ -49,6 +53,7 @@ impl Default for AnalyzeOptions {
             repeat_window_ms: 120_000.0,
             similarity: SIMILAR,
             containment: CONTAINED,
+            ignore_arguments: Vec::new(),
         }
     }
 }
@@ -73,6 +78,15 @@ impl AnalyzeOptions {
             require(share > 0.0 && share <= 1.0, name, "above 0 and at most 1")?;
         }
         Ok(options)
+    }
+
+    /// How many rounds make a loop of a pattern that honest work also shows.
+    pub(super) fn long_run(&self) -> usize {
+        self.repeat_calls.max(LONG_RUN)
+    }
+
+    pub(in crate::analysis) fn ignores(&self, argument: &str) -> bool {
+        self.ignore_arguments.iter().any(|name| name == argument)
     }
 
     /// The most calls that a rule must see before it finds anything.

@@ -31,16 +31,16 @@ export const times = (count, make) => Array.from({ length: count }, (_, position
 /** "a! b" is a failed call of `a`, then a call of `b` that succeeds. */
 export const script = (letters) => letters.split(" ").map(([name, mark]) => (mark ? fail(name) : ok(name)));
 
-/** Calls for `analyze`. Unless they say otherwise, they come a second apart in one conversation. */
-export function recorded(steps, options = {}) {
+/** Calls for `analyze`, by default with no `answers`. Unless they say otherwise, they come a second apart in one chat. */
+export function recorded(steps, { answers = false, ...options } = {}) {
   const fingerprinter = createFingerprinter({ key, tools, ...options });
-  return steps.map(({ tool, args, failed, result, caller = "one", ...more }, position) => ({
-    tool,
-    attributes: fingerprinter.record(tool, args, { principal: "user", conversationId: caller }),
-    failed,
-    time: START + position * 1000,
-    ...more,
-  }));
+  return steps.map(({ tool, args, failed, result, caller = "one", approximate, ...more }, position) => {
+    const chat = approximate ? { clientName: "host", now: START } : { conversationId: caller };
+    const who = { principal: "user", ...chat };
+    const answer = answers && result !== undefined ? fingerprinter.recordResult(tool, result, who, args) : {};
+    const attributes = { ...fingerprinter.record(tool, args, who), ...answer };
+    return { tool, attributes, failed, time: START + position * 1000, ...more };
+  });
 }
 
 export const analyzed = (steps, options) => analyze(recorded(steps), options);
@@ -51,10 +51,13 @@ export const briefly = ({ findings }) => findings.map(({ kind, severity, calls }
 /** Plays calls to a guard as a host would, and gives its verdicts before and after each. */
 export function guarded(steps, options = { block: true }) {
   const guard = createLoopGuard(options);
-  return steps.map(({ server, tool, args, failed, result, caller, time }, position) => {
-    const call = { server, tool, arguments: args, caller, now: time ?? START + position * 1000 };
+  return steps.map(({ server, tool, args, failed, result, unanswered, caller, approximate, time }, position) => {
+    const call = { server, tool, arguments: args, caller, approximate, now: time ?? START + position * 1000 };
     const before = guard.check(call);
-    return { before, after: before.action === "block" ? undefined : guard.observe(call, { failed, result }) };
+    return {
+      before,
+      after: before.action === "block" ? undefined : guard.observe(call, { failed, result, unanswered }),
+    };
   });
 }
 

@@ -53,12 +53,16 @@ test("a login recorded as presence is never called identical", () => {
   );
 });
 
-test("an undeclared argument is unknown, and so is any argument of an unknown tool", () => {
-  for (const tool of ["a", "unlisted"]) {
-    const { findings, steps } = analyzed(times(3, () => fail(tool, { surprise: "x" })));
+test("undeclared arguments are unknown without their digest, and so is any argument of an unknown tool", () => {
+  const surprises = (tool) => recorded(times(3, () => fail(tool, { surprise: "x" })));
+  const stored = surprises("a");
+  for (const { attributes } of stored) delete attributes["toolsift.arg_undeclared_eq"];
+  for (const calls of [stored, surprises("unlisted")]) {
+    const { findings, steps } = analyze(calls);
     assert.deepEqual(findings, []);
     assert.deepEqual([steps[0].change, steps[0].unrecorded], ["unknown", 1]);
   }
+  assert.equal(analyze(surprises("a")).steps[0].change, "same");
 });
 
 test("a change with no fingerprint is judged by how much of the call stayed", () => {
@@ -126,9 +130,9 @@ test("tools counts calls, failures and waste, and ranks what gets corrected", ()
     { argument: "limit", corrections: 1, resolved: 0 },
   ];
   assert.deepEqual(tools, [
-    { tool: "send", calls: 4, failures: 4, wasted: 3, corrected: [] },
-    { tool: "a", calls: 3, failures: 0, wasted: 2, corrected: [] },
-    { tool: "b", calls: 3, failures: 0, wasted: 2, corrected: [] },
-    { tool: "search", calls: 3, failures: 2, wasted: 0, corrected },
+    { tool: "send", calls: 4, failures: 4, wasted: 3, firstTryRate: 0, corrected: [] },
+    { tool: "a", calls: 3, failures: 0, wasted: 2, firstTryRate: 1, corrected: [] },
+    { tool: "b", calls: 3, failures: 0, wasted: 2, firstTryRate: 1, corrected: [] },
+    { tool: "search", calls: 3, failures: 2, wasted: 0, firstTryRate: 0, corrected },
   ]);
 });

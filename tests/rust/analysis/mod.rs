@@ -9,7 +9,7 @@ mod report;
 mod rules;
 
 use serde_json::{Map, Value as Json, json};
-use toolsift::analysis::{AnalyzeOptions, Analyzer, Guard, GuardSettings, LiveCall, Report, Verdict};
+use toolsift::analysis::{AnalyzeOptions, Analyzer, Guard, GuardSettings, LiveCall, Outcome, Report, Verdict};
 use toolsift::fingerprint::{Attribute, Caller, Fingerprinter, MasterKey, Settings};
 use toolsift::value::Value;
 
@@ -39,7 +39,10 @@ fn recorded(script: &str, session: &str) -> Vec<Json> {
     let caller = Caller { principal: "someone".into(), session_id: session.into(), ..Caller::default() };
     let record = |(call, second): (Call<'_>, u32)| {
         let mut attributes = Map::new();
-        let records = fingerprinter.record(call.tool, &Value::parse(&call.arguments).unwrap(), &caller);
+        let arguments = Value::parse(&call.arguments).unwrap();
+        let records = fingerprinter.record(call.tool, &arguments, &caller);
+        let digest = call.answer.and_then(|it| fingerprinter.record_result(call.tool, &it.into(), &arguments, &caller));
+        attributes.extend(digest.map(|digest| ("toolsift.result_eq".to_owned(), json!(hex::encode(digest)))));
         records.each_attribute(&mut |[kind, name], value| {
             let value = match value {
                 Attribute::Text(text) => json!(text),
@@ -74,12 +77,19 @@ fn blocking_guard() -> Guard {
 fn verdicts(guard: &mut Guard, script: &str, caller: &str) -> String {
     let letter = |(call, second): (Call<'_>, u32)| {
         let arguments = &Value::parse(&call.arguments).unwrap();
-        let live = LiveCall { server: None, tool: call.tool, arguments, caller, now: f64::from(second * 1000) };
+        let live = LiveCall {
+            server: None,
+            tool: call.tool,
+            arguments,
+            caller,
+            is_approximate: false,
+            now: f64::from(second * 1000),
+        };
         let before = guard.check(live);
         if matches!(before, Verdict::Block { .. }) {
             return 'B';
         }
-        match (before, guard.observe(live, call.failed, call.answer.map(Value::from).as_ref())) {
+        match (before, guard.observe(live, Outcome::of(call.failed, false), call.answer.map(Value::from).as_ref())) {
             (Verdict::Allow, Verdict::Allow) => '.',
             (Verdict::Allow, _) => 'w',
             _ => 'W',

@@ -2,11 +2,14 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use toolsift::analysis::Severity;
 
-use super::{analyze, blocking_guard, findings, parse, recorded, verdicts};
+use super::{analyze, blocking_guard, findings, recorded, verdicts};
 
 /// Few kinds of call, so that most scripts hold loops.
 fn scripts() -> impl Strategy<Value = String> {
-    let call = (select(&["a", "a", "b", "c(q=invoice)", "c(q=invoices)"]), select(&["!", "!", ""]));
+    let call = (
+        select(&["a", "a", "b", "c(q=invoice)", "c(q=invoices)"]),
+        select(&["!", "!>x", "!>x", "!>y", "", ">x", ">z", ">z"]),
+    );
     prop::collection::vec(call, 0..24).prop_map(|calls| calls.iter().map(|(it, end)| format!("{it}{end} ")).collect())
 }
 
@@ -35,7 +38,6 @@ proptest! {
     fn the_first_block_follows_what_an_analysis_calls_critical(script in scripts()) {
         if let Some(first) = verdicts(&mut blocking_guard(), &script, "one").find('B') {
             prop_assert!(findings(&analyze(&recorded(&script, "one")[..first])).contains("Critical"));
-            prop_assert!(parse(&script).take(first).filter(|call| call.failed).count() >= 3);
         }
     }
 }

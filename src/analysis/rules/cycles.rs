@@ -1,8 +1,9 @@
-//! Calls that come round again with nothing new: `cycle` and `repeat`.
+//! Calls that come round again with nothing new: `cycle`.
 
 use std::ops::Range;
 
-use super::{Episode, FindingKind, Found, Severity, Timeline};
+use super::repeats::may_be_honest;
+use super::{Episode, Found, Pattern, Severity, Timeline};
 
 /// The same few calls, round after round. The order within a round is free, because calls made in
 /// parallel start in any order.
@@ -22,7 +23,10 @@ pub fn cycles(timeline: &Timeline<'_>, found: &mut Found) {
         let Found { episodes, explained } = found;
         for stretch in calls.split(|&call| explained[call]) {
             if stretch.len() >= period * timeline.options.cycle_rounds {
-                episodes.push(Episode { period, ..Episode::new(FindingKind::Cycle, Severity::Warning, stretch) });
+                let is_excused =
+                    timeline.has_answers(stretch) && may_be_honest(timeline, stretch, stretch.len() / period);
+                let severity = if is_excused { Severity::Info } else { Severity::Warning };
+                episodes.push(Episode { period, ..Episode::new(Pattern::Cycle, severity, stretch) });
             }
         }
         found.explain(&calls);
@@ -38,7 +42,7 @@ fn begins_cycle(timeline: &Timeline<'_>, start: usize, period: usize) -> bool {
         && is_varied(timeline, start..start + period)
         && round(start).is_some()
         && (start + period..end).step_by(period).all(|first| round(first) == round(start))
-        && (start + 1..end).all(|call| comes_promptly(timeline, call - 1, call))
+        && (start + 1..end).all(|call| timeline.comes_promptly(call - 1, call))
 }
 
 fn continues_cycle(timeline: &Timeline<'_>, start: usize, period: usize, call: usize) -> bool {
@@ -47,7 +51,7 @@ fn continues_cycle(timeline: &Timeline<'_>, start: usize, period: usize, call: u
     timeline.previous_equal(call).is_some_and(|equal| equal >= start && call - equal <= reach)
         && timeline.progress(call - 1, call) == 0
         && is_varied(timeline, call + 1 - reach..call + 1)
-        && comes_promptly(timeline, call - 1, call)
+        && timeline.comes_promptly(call - 1, call)
 }
 
 /// Equal for the same calls in any order, unless one of them is unknown.
@@ -57,28 +61,4 @@ fn contents(timeline: &Timeline<'_>, calls: Range<usize>) -> Option<u64> {
 
 fn is_varied(timeline: &Timeline<'_>, calls: Range<usize>) -> bool {
     timeline.calls[calls].windows(2).any(|pair| pair[0].identity != pair[1].identity)
-}
-
-fn comes_promptly(timeline: &Timeline<'_>, earlier: usize, later: usize) -> bool {
-    timeline.calls[later].is_within(timeline.options.repeat_window_ms, timeline.calls[earlier])
-}
-
-/// One call succeeds again and again. Looking again after doing something new is no repeat.
-pub fn repeats(timeline: &Timeline<'_>, found: &mut Found) {
-    let explained = found.explained.clone();
-    let is_open = |call: usize| !timeline.calls[call].failed && !explained[call];
-    let predecessor = |call| {
-        timeline.previous_equal(call).filter(|&earlier| {
-            is_open(earlier)
-                && is_open(call)
-                && timeline.progress(earlier, call) == 0
-                && comes_promptly(timeline, earlier, call)
-        })
-    };
-    timeline.chains(&predecessor, &mut |calls| {
-        if calls.len() >= timeline.options.repeat_calls {
-            // Not marked as explained: the first of them may also be a correction.
-            found.episodes.push(Episode::new(FindingKind::Repeat, Severity::Info, calls));
-        }
-    });
 }

@@ -1,0 +1,63 @@
+//! What an argument is to its call. A record shows little but a name, so the name decides.
+
+use crate::record::Name;
+use crate::value::Value;
+
+/// Whole names that say what a call is aimed at, besides those of identifiers and cursors.
+const OTHER_TARGETS: [&str; 4] = ["number", "sku", "page", "offset"];
+
+/// The last word of a name, or its singular, and the role that it gives.
+const ROLES: &[(Role, &[&str])] = &[
+    (
+        Role::Place,
+        &["path", "file", "filename", "filepath", "dir", "directory", "folder", "url", "uri", "link", "href"],
+    ),
+    (Role::Query, &["query", "q", "search", "keyword", "term", "phrase", "question", "pattern", "regex"]),
+    (Role::Message, &["message", "msg", "body", "text", "content", "comment"]),
+    (Role::Command, &["command", "cmd", "script", "code"]),
+    (Role::Step, &["key", "direction", "delta", "step", "second", "duration", "delay", "time"]),
+    (Role::Quantity, &["timeout", "limit", "count", "size", "depth", "retries", "attempt", "ms", "amount", "quantity"]),
+    (Role::Commentary, &["description", "explanation", "reason", "reasoning", "rationale", "thought", "intent"]),
+];
+
+/// What an argument is to its call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// An identifier or a place in a listing. Changing it makes another call, however much stays.
+    Target,
+    /// A path or an address. Neighbours look alike, and are different things.
+    Place,
+    /// Words to search for.
+    Query,
+    /// Named as a query, but it may be a statement that changes data.
+    Statement,
+    /// Something to deliver.
+    Message,
+    /// Something to run, which may well have one answer whatever it does.
+    Command,
+    /// A move or a wait from wherever things stand, which is meant to be repeated.
+    Step,
+    /// A number, though its record does not show that.
+    Quantity,
+    /// What the model says of its own call. It words this anew each time.
+    Commentary,
+    Other,
+}
+
+impl Role {
+    pub fn named(name: &str) -> Self {
+        let singular = Name::new(name.strip_suffix('s').unwrap_or(name));
+        let is_other_target = OTHER_TARGETS.iter().any(|it| name.eq_ignore_ascii_case(it));
+        if singular.is_identifier() || singular.is_cursor() || is_other_target {
+            return Role::Target;
+        }
+        let whole = Name::new(name);
+        let ends_in = |words| singular.ends_with(words) || whole.ends_with(words);
+        ROLES.iter().find(|(_, words)| ends_in(words)).map_or(Role::Other, |(role, _)| *role)
+    }
+}
+
+/// Whether a value only tunes a call, and says little about what the call is for.
+pub fn is_setting(value: &Value<'_>) -> bool {
+    matches!(value, Value::Bool(_) | Value::Number(_))
+}

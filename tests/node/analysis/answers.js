@@ -1,0 +1,298 @@
+// Sequences with their answers. Each has its loops, as `analyze` finds them from recorded results, and the
+// guard's verdicts (see `verdicts` in calls.js).
+
+import { MINUTE, START, times } from "./calls.js";
+
+const ok = (tool, args, result, more) => ({ tool, args, failed: false, result, ...more });
+const fail = (tool, args, result, more) => ({ tool, args, failed: true, result, ...more });
+const quiet = (name, steps, more) => ({ name, steps, loops: [], guard: /^\.+$/, ...more });
+const schema = (name, properties) => ({ name, inputSchema: { type: "object", properties } });
+const text = { type: "string" };
+
+const think = (n) => ok("think", { thought: `idea ${n}` }, "");
+const edit = (n) => ok("edit", { path: "sum.js", content: `version ${n}` }, "saved");
+const test = (result) => fail("bash", { command: "npm test" }, result);
+const search = (query, result = "[]") => ok("search", { query }, result);
+const missing = (error) => ["a", "b", "c"].map((it) => fail("read", { path: `docs/guide/part-${it}.md` }, error(it)));
+const inParallel = (steps) => steps.map((step, n) => ({ ...step, time: START + n, endTime: START + 500 }));
+const inChats = (steps) => steps.map((step) => ({ ...step, approximate: true }));
+
+const REWORDINGS = [
+  "reset password",
+  "how to reset a password",
+  "forgot my password",
+  "password recovery",
+  "account locked",
+  "cannot sign in",
+  "login help",
+  "change credentials",
+  "what a user should do after losing access to the account",
+  "create new password",
+];
+const URLS = [
+  "https://www.example.com/press/2026/quarterly-report-summary.html",
+  "https://docs.example.org/v3/reference/storage/buckets/lifecycle",
+  "https://blog.example.net/posts/why-we-left-the-cloud?utm_source=feed",
+];
+const DESCRIPTIONS = ["Run the tests", "Run the tests again", "Check that the suite passes", "Verify the fix"];
+
+export const honestWork = [
+  quiet(
+    "editing and testing, with fewer tests failing",
+    times(12, (n) => [edit(n), test(`${12 - n} failed in ${n}.2s`)]),
+  ),
+  quiet(
+    "fewer tests failing, with no call between",
+    times(12, (n) => test(`${12 - n} failed`)),
+  ),
+  quiet(
+    "fewer tests failing, with the description reworded",
+    times(12, (n) => fail("Bash", { command: "npm test", description: `Run ${n}` }, `${12 - n} failed`)),
+  ),
+  quiet(
+    "tests that pass after each edit",
+    times(12, (n) => [edit(n), ok("bash", { command: "npm test" }, "40 passed")]),
+  ),
+  quiet(
+    "applying and reverting, with changing answers",
+    times(8, (n) => [ok(n % 2 ? "revert" : "apply", {}, "ok"), test(`${n} failed`)]),
+  ),
+  quiet(
+    "three missing files in one folder",
+    missing((name) => `ENOENT: part-${name}.md`),
+  ),
+  quiet(
+    "three missing files, with one error",
+    missing(() => "Not found"),
+  ),
+  quiet("three missing files in parallel", inParallel(missing(() => "Not found"))),
+  quiet(
+    "a key pressed three times",
+    times(3, () => ok("press_key", { key: "ArrowDown" }, "ok")),
+  ),
+  quiet(
+    "another job each time",
+    times(50, (n) => ok("next_job", {}, { job: n })),
+  ),
+  quiet(
+    "scrolling that shows new text",
+    times(20, (n) => [ok("scroll", { direction: "down" }, "ok"), ok("snapshot", {}, `paragraph ${n}`)]),
+  ),
+  quiet(
+    "a next button that shows new pages",
+    times(20, (n) => [ok("click", { ref: "e7" }, "clicked"), ok("snapshot", {}, `page ${n}`)]),
+  ),
+  quiet(
+    "polling a job whose share grows",
+    times(50, (n) => ok("status", { job_id: "7" }, `${n}% done`)),
+  ),
+  quiet(
+    "waiting and polling a few times",
+    times(5, () => [ok("wait", { seconds: 5 }, "ok"), ok("status", { job_id: "7" }, "running")]),
+  ),
+  quiet(
+    "many writes with one answer",
+    times(30, (n) => ok("write", { path: `day-${n}.md`, content: `day ${n}` }, "ok")),
+  ),
+  quiet(
+    "many inserts with one answer",
+    times(30, (n) => ok("run", { query: `INSERT INTO visits (day, count) VALUES (${n}, 0)` }, "1 row")),
+  ),
+  quiet(
+    "three failures on unrelated long URLs, beside one constant argument",
+    URLS.map((url) => fail("fetch", { url, format: "markdown" }, "404")),
+  ),
+  quiet(
+    "three failures on unrelated long texts, beside one constant argument",
+    [
+      "Summarise the third quarter for the board, in a page",
+      "Which of our suppliers were late in May and June?",
+      "x".repeat(50),
+    ].map((prompt) => fail("ask", { prompt, model: "small" }, "503")),
+  ),
+  quiet(
+    "three failures with both enums changed",
+    [
+      ["png", "low"],
+      ["jpeg", "medium"],
+      ["webp", "high"],
+    ].map(([format, quality]) => fail("convert", { path: "a.tiff", format, quality }, "unreadable")),
+    {
+      tools: [
+        schema("convert", {
+          path: text,
+          format: { enum: ["png", "jpeg", "webp"] },
+          quality: { enum: ["low", "medium", "high"] },
+        }),
+      ],
+    },
+  ),
+  quiet(
+    "three logins with different passwords",
+    ["hunter2", "correct horse", "tr0ub4dor"].map((password) => fail("login", { user: "ada", password }, "denied")),
+  ),
+  quiet(
+    "a call that its user cancels",
+    times(6, () => fail("export", { year: 2026 }, "aborted", { unanswered: "cancelled" })),
+  ),
+  quiet("one call in each of five chats", inChats(times(5, () => ok("list_projects", {}, ["a", "b"])))),
+  quiet("one search in each of ten chats", inChats(times(10, (n) => [search("rota"), think(n)]))),
+  quiet(
+    "one error on each of six servers",
+    times(6, (n) => fail("read", { path: "a.md" }, "Not found", { server: `server ${n}` })),
+  ),
+  quiet(
+    "one answer every five minutes",
+    times(50, (n) => ok("status", { job_id: "7" }, "running", { time: START + n * 5 * MINUTE })),
+  ),
+];
+
+const query = fail("query", { table: "users" }, "session expired");
+const login = ok("login", { user: "ada" }, "welcome");
+
+export const stuck = [
+  {
+    name: "logging in again lifts a block",
+    steps: [login, query, query, query, login, ok("query", { table: "users" }, "3 rows")],
+    loops: ["retry_loop critical 3"],
+    guard: /^\.\.\.w\.W$/,
+  },
+  {
+    name: "a remedy that has been tried no longer does",
+    steps: [login, ...times(5, () => [query, login])],
+    loops: ["retry_loop critical 5"],
+    guard: /^\.{4}ww\.W\.B\.$/,
+  },
+  {
+    name: "waiting between failures is never blocked",
+    steps: times(8, () => [fail("fetch", { url: "/health" }, "refused"), ok("wait", { seconds: 2 }, "ok")]),
+    loops: ["retry_loop critical 8"],
+    guard: /^[^B]*W[^B]*$/,
+  },
+  {
+    name: "applying and reverting between two errors is never blocked",
+    steps: times(12, (n) => [ok(n % 2 ? "revert" : "apply", {}, "ok"), test(n % 2 ? "3 failed" : "5 failed")]),
+    loops: ["thrashing warning 11"],
+    guard: /^[^B]*W[^B]*$/,
+  },
+  {
+    name: "failures in separate chats are never blocked",
+    steps: inChats(times(6, () => query)),
+    loops: ["retry_loop critical 6"],
+    guard: /^\.\.wWWW$/,
+  },
+  {
+    name: "one refusal, with a new thought between",
+    steps: times(30, (n) => [fail("deploy", { env: "prod" }, "403"), think(n)]),
+    loops: ["retry_loop warning 30"],
+    guard: /^\.{6}w(\.W)+\.$/,
+  },
+  ...[
+    ["a UUID", (n) => `0b9c6f3e-52a1-4c7d-9e21-3f5a7b9c${String(n).padStart(4, "0")}`, /^\.\.wW+$/],
+    ["a serial number", (n) => 1000 + n, /^\.{7}wW+$/],
+  ].map(([kind, id, guard]) => ({
+    name: `one message sent twelve times, the answers differing in ${kind}`,
+    steps: times(12, (n) => ok("send", { to: "ops", text: "Deployed." }, { sent: true, id: id(n) })),
+    loops: ["repeat warning 12"],
+    guard,
+  })),
+  {
+    name: "a dead button, each answer naming a file by its time",
+    steps: times(8, (n) => ok("click", { ref: "e7" }, `Snapshot: page-2026-12-25T10-00-0${n}-123Z.yml`)),
+    loops: ["repeat warning 8"],
+    guard: /^\.\.wW+$/,
+  },
+  {
+    name: "a step that shows no effect, in the end",
+    steps: times(10, () => ok("scroll", { direction: "down" }, "ok")),
+    loops: ["repeat warning 10"],
+    guard: /^\.{7}wWW$/,
+  },
+  {
+    name: "one empty search, with new calls between",
+    steps: times(10, (n) => [search("rota", ""), think(n)]),
+    loops: ["repeat warning 10"],
+    guard: /^\.{14}w\.W\.W\.$/,
+  },
+  {
+    name: "one lookup, with new calls between",
+    steps: times(10, (n) => [ok("find", { name: "rota" }, "none"), ok("read", { path: `${n}.md` }, `text ${n}`)]),
+    loops: ["repeat warning 10"],
+    guard: /^\.{14}w\.W\.W\.$/,
+  },
+  {
+    name: "one empty search, with an exempt tool between",
+    steps: times(10, () => [search("rota"), ok("pause", {}, "ok")]),
+    exempt: ["pause"],
+    loops: ["cycle warning 20"],
+    guard: /^\.{14}w\.W\.W\.$/,
+  },
+  {
+    name: "ten rewordings of a search",
+    steps: REWORDINGS.map((words) => search(words)),
+    loops: ["near_duplicate_loop warning 10"],
+    guard: /^\.{7}www$/,
+  },
+  {
+    name: "twelve failures with one error, over four tools",
+    steps: times(12, (n) => fail(`tool_${n % 4}`, { id: `${n}` }, "rate limit exceeded")),
+    loops: ["thrashing warning 12"],
+    guard: /^\.{4}wW+$/,
+  },
+  {
+    name: "four retry loops in one stretch",
+    steps: times(12, (n) => fail(`tool_${n % 4}`, {}, `error ${n % 4}`)),
+    loops: ["retry_loop critical 12"],
+    guard: /^\.{8}wwww$/,
+  },
+  {
+    name: "guessing, when each error quotes the guess",
+    steps: times(12, (n) => fail("get", { id: `${n}` }, `no order ${n}`)),
+    loops: ["thrashing warning 12"],
+    guard: /^\.{9}wWW$/,
+  },
+  {
+    name: "one success sixty times",
+    steps: times(60, () => ok("status", {}, "idle")),
+    loops: ["repeat warning 60"],
+    guard: /^\.\.wW{37}B{20}$/,
+  },
+  {
+    name: "slow polling is never blocked",
+    steps: times(60, (n) => ok("status", {}, "idle", { time: START + n * 31_000 })),
+    loops: ["repeat warning 60"],
+    guard: /^\.\.wW+$/,
+  },
+  {
+    name: "one command and error, the description reworded",
+    steps: DESCRIPTIONS.map((description) => fail("Bash", { command: "npm test", description }, "exit 1")),
+    loops: ["retry_loop critical 4"],
+    guard: /^\.\.wW$/,
+  },
+  {
+    name: "one command and error, with an argument that is ignored by name",
+    steps: times(4, (n) => fail("run", { command: "npm test", request_id: `${n}` }, "exit 1")),
+    options: { ignoreArguments: ["request_id"] },
+    loops: ["retry_loop critical 4"],
+    guard: /^\.\.wB$/,
+  },
+  {
+    name: "a misspelt argument name",
+    steps: times(4, () => fail("read", { pth: "a.md" }, "path is required")),
+    tools: [schema("read", { path: text })],
+    loops: ["retry_loop critical 4"],
+    guard: /^\.\.wB$/,
+  },
+  {
+    name: "typing that fails with one error",
+    steps: times(4, () => fail("browser_type", { ref: "e7", text: "hunter2" }, "not editable")),
+    loops: ["retry_loop warning 4"],
+    guard: /^\.\.wB$/,
+  },
+  {
+    name: "only the timeout grows",
+    steps: [10, 20, 30].map((timeout) => fail("run", { command: "npm test", timeout }, "timed out")),
+    loops: ["near_duplicate_loop warning 3"],
+    guard: /^\.\.w$/,
+  },
+];
