@@ -13,22 +13,10 @@ WITH
         -- A well-filled fingerprint contains a small one by chance.
         AND pow(greatest(bitCount(a), bitCount(b)) / 128, bitCount(bitAnd(a, b))) <= 0.002 AS are_similar,
 
-    -- Identifiers and places in a listing, by the words of the name. Changing one is a new attempt.
-    name -> trim(lower(replaceRegexpAll(
-        replaceRegexpAll(replaceRegexpAll(name, '([A-Z])([A-Z](?:[a-rt-z]|s[a-z]))', '\\1 \\2'), '([a-z])([A-Z])', '\\1 \\2'),
-        '[^A-Za-z]+', ' '
-    ))) AS words_of,
-    name -> lower(name) IN ('number', 'sku', 'page', 'offset') OR match(
-        words_of(replaceRegexpOne(name, 's$', '')),
-        '(^| )(id|uuid|guid|sha|arn)$| number$|(^| )cursors?( |$)'
-        || '|(^| )(page|next|continuation|sync|pagination|paging) tokens?( |$)'
-        || '|(page|next|continuation|sync|pagination|paging)tokens?( |$)'
-    ) AS is_target,
-
     steps AS (
         SELECT
-            scope_id, server, tool, time, trace_id, span_id, failed, names,
-            arrayZip(marks, is_setting, fingerprints, is_wide) AS arguments,
+            scope_id, server, tool, time, trace_id, span_id, worked, names,
+            arrayZip(marks, is_setting, fingerprints, is_wide, is_target) AS arguments,
             lagInFrame(span_id) OVER of_tool AS failed_span_id,
             lagInFrame(names) OVER of_tool AS old_names,
             lagInFrame(arguments) OVER of_tool AS old_arguments,
@@ -40,7 +28,7 @@ WITH
 
     paired AS (
         SELECT
-            scope_id, server, tool, time, trace_id, span_id, failed_span_id, failed,
+            scope_id, server, tool, time, trace_id, span_id, failed_span_id, worked,
             arrayFilter(name -> NOT has(old_names, name), names) AS added,
             arrayFilter(name -> NOT has(names, name), old_names) AS removed,
             arrayFilter(name -> has(old_names, name), names) AS kept,
@@ -61,8 +49,10 @@ WITH
                 are_similar(old.3, new.3), 'similar',
                 'replaced'
             ), olds, news) AS changes,
-            arrayMap((old, new) -> if(old.2 OR new.2, 1, 2), olds, news) AS weights,
+            arrayMap((old, new) -> if((old.2 OR new.2) AND NOT old.5, 1, 2), olds, news) AS weights,
             arrayFilter((name, change) -> change NOT IN ('same', 'unknown'), kept, changes) AS changed,
+            -- A changed target makes a new attempt, however much stayed.
+            arrayExists((old, change) -> old.5 AND change NOT IN ('same', 'unknown'), olds, changes) AS has_new_target,
             arraySum((weight, change) -> if(change IN ('same', 'similar'), weight, 0), weights, changes) AS stayed,
             arraySum((weight, change) -> multiIf(change = 'unmeasured', weight, change = 'replaced', 6, 0), weights, changes)
                 + 2 * least(length(added), length(removed)) AS went
@@ -75,10 +65,10 @@ SELECT
     tool,
     time,
     arraySort(arrayConcat(changed, added, removed)) AS corrected,
-    toBool(NOT failed) AS resolved,
+    toBool(worked) AS resolved,
     trace_id,
     failed_span_id,
     span_id
 FROM judged
-WHERE notEmpty(corrected) AND stayed >= went AND NOT arrayExists(name -> is_target(name), changed)
+WHERE notEmpty(corrected) AND stayed >= went AND NOT has_new_target
 ORDER BY time

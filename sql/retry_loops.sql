@@ -6,42 +6,66 @@ WITH
 
     compared AS (
         SELECT
-            scope_id, server, tool, time, start_ns, failed, trace_id, span_id, identity,
-            identity != 0 AND row_number() OVER equal_calls > 1 AS has_earlier,
-            lagInFrame(failed) OVER equal_calls AS earlier_failed,
-            start_ns - lagInFrame(end_ns) OVER equal_calls AS pause_ns,
-            NOT failed AND (NOT has_earlier OR earlier_failed) AS is_progress,
-            failed AND has_earlier AND earlier_failed AND pause_ns <= failure_window_ms * 1000000 AS fails_again
+            scope_id, server, tool, time, start_ns, end_ns, failed, trace_id, span_id, identity, answer,
+            if(failed, gist, identity) AS same_call,
+            answer != '' AND same_call != 0 AND row_number() OVER equal_answers = 1 AS is_new_answer,
+            -- Progress is a new answer to an old call, or a success that was none last time.
+            if(
+                failed,
+                is_new_answer AND lagInFrame(answer) OVER alike_calls != '',
+                is_new_answer OR identity = 0 OR row_number() OVER equal_calls = 1 OR lagInFrame(failed) OVER equal_calls
+            ) AS is_progress,
+            -- A shared error stands in for what the arguments leave open.
+            if(max(answer != '') OVER (PARTITION BY scope_id, gist), gist, identity) AS retried
         FROM toolsift_calls(since = {since:DateTime64(9)}, until = {until:DateTime64(9)})
-        WINDOW equal_calls AS (PARTITION BY scope_id, identity ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING)
+        WINDOW
+            equal_calls AS (PARTITION BY scope_id, identity ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING),
+            alike_calls AS (PARTITION BY scope_id, gist ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING),
+            equal_answers AS (PARTITION BY scope_id, same_call, answer ORDER BY start_ns, span_id)
+    ),
+
+    linked AS (
+        SELECT
+            *,
+            countIf(is_progress) OVER (PARTITION BY scope_id ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING)
+                AS progress,
+            lagInFrame(answer) OVER retries AS earlier_answer,
+            if(
+                answer != '' AND earlier_answer != '',
+                answer = earlier_answer,
+                identity != 0 AND identity = lagInFrame(identity) OVER retries
+            ) AND failed AND lagInFrame(failed) OVER retries
+                AND start_ns - lagInFrame(end_ns) OVER retries <= failure_window_ms * 1000000 AS fails_again
+        FROM compared
+        WINDOW retries AS (PARTITION BY scope_id, retried ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING)
     ),
 
     numbered AS (
         SELECT
             *,
-            countIf(is_progress) OVER (PARTITION BY scope_id ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING)
-                AS progress,
             countIf(NOT fails_again)
-                OVER (PARTITION BY scope_id, identity ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING) AS episode
-        FROM compared
+                OVER (PARTITION BY scope_id, retried ORDER BY start_ns, span_id ROWS UNBOUNDED PRECEDING) AS episode
+        FROM linked
     ),
 
     arraySort(groupArray((start_ns, span_id, trace_id))) AS calls,
     -- How many of the failures came at each level of progress: enough at one level had nothing new between them.
-    sumMap([progress], [1]).2 AS streaks
+    sumMap([progress], [1]).2 AS streaks,
+    arrayMax(streaks) >= retry_failures AND min(identity) != 0 AS is_stuck
 
 SELECT
     scope_id,
     server,
     tool,
-    if(arrayMax(streaks) >= retry_failures, 'critical', 'warning') AS severity,
+    if(is_stuck, 'critical', 'warning') AS severity,
     count() AS failures,
     min(time) AS first_time,
     max(time) AS last_time,
     calls.3 AS trace_ids,
     calls.2 AS span_ids
 FROM numbered
-WHERE failed AND identity != 0
-GROUP BY scope_id, server, tool, identity, episode
-HAVING failures >= retry_failures
+WHERE failed AND retried != 0
+GROUP BY scope_id, server, tool, retried, episode
+-- Where errors are known, a loop with progress in it takes one failure more.
+HAVING is_stuck OR failures >= retry_failures + max(answer != '')
 ORDER BY severity, first_time

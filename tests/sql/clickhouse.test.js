@@ -16,11 +16,16 @@ const OPTIONS = { retryFailures: 2, failureWindowMs: 1500, similarity: 0.6, cont
 const CONSTANTS = { retry_failures: 2, failure_window_ms: 1500, least_similarity: 0.6, least_containment: 0.9 };
 const tuned = (sql) => sql.replace(/^ +[\d.]+ AS (\w+),$/gm, (_, name) => `${CONSTANTS[name]} AS ${name},`);
 
-function runQueries() {
+const TABLES = {
+  Map: read("fixtures/otel_traces.sql"),
+  JSON: read("fixtures/otel_traces.sql").replaceAll("Map(LowCardinality(String), String)", "JSON"),
+};
+
+function runQueries(schema) {
   const queries = [read("../../sql/retry_loops.sql"), read("../../sql/corrections.sql")];
   const setup = [
-    read("fixtures/otel_traces.sql"),
-    `INSERT INTO otel_traces FORMAT JSONEachRow ${spans.map((span) => JSON.stringify(asRow(span))).join("\n")}`,
+    TABLES[schema],
+    `INSERT INTO otel_traces FORMAT JSONEachRow ${spans.map((span) => JSON.stringify(asRow(span, schema))).join("\n")}`,
     read("../../sql/calls.sql"),
   ];
   const timestamp = (time) => new Date(time).toISOString().replace("T", " ").replace("Z", "");
@@ -36,23 +41,41 @@ function runQueries() {
 
 const sorted = (rows) => rows.map((row) => row.join(" ")).sort();
 
-describe("ClickHouse agrees with analyze", { skip }, () => {
+for (const schema of Object.keys(TABLES))
+  describe(`on the ${schema} schema, ClickHouse agrees with analyze`, { skip }, () => agreement(schema));
+
+function agreement(schema) {
   const { calls } = readTraces(asOtlp(spans.filter(({ time }) => time >= SINCE && time < UNTIL)));
   const spanId = (index) => calls[index].spanId;
+  const worked = (call) => !call.failed && !call.unanswered;
   let rows;
   before(() => {
-    rows = runQueries();
+    rows = runQueries(schema);
   });
 
   for (const [name, options] of Object.entries({ usual: {}, tuned: OPTIONS })) {
     test(`on retry loops, with the ${name} thresholds`, () => {
-      const loops = analyze(calls, options).findings.filter(({ kind }) => kind === "retry_loop");
+      const parts = analyze(calls, options).findings.flatMap((it) =>
+        (it.parts ?? [it]).map((part) => ({ ...it, ...part })),
+      );
+      const loops = parts.filter(({ kind }) => kind === "retry_loop");
       for (const severity of ["warning", "critical"]) {
         assert.ok(loops.filter((loop) => loop.severity === severity).length > 20, `the spans hold ${severity} loops`);
       }
       assert.deepEqual(
-        sorted(rows[name].loops.map((row) => [row.scope_id, row.tool, row.severity, row.failures, row.span_ids])),
-        sorted(loops.map((it) => [it.scopeId, it.tool, it.severity, it.calls.length, it.calls.map(spanId)])),
+        sorted(
+          rows[name].loops.map((row) => [row.scope_id, row.server, row.tool, row.severity, row.failures, row.span_ids]),
+        ),
+        sorted(
+          loops.map((it) => [
+            it.scopeId,
+            calls[it.calls[0]].server,
+            it.tool,
+            it.severity,
+            it.calls.length,
+            it.calls.map(spanId),
+          ]),
+        ),
       );
     });
 
@@ -63,7 +86,7 @@ describe("ClickHouse agrees with analyze", { skip }, () => {
       assert.ok(steps.length > 100, "the spans hold corrections");
       assert.deepEqual(
         sorted(rows[name].corrections.map((row) => [row.failed_span_id, row.span_id, row.resolved, row.corrected])),
-        sorted(steps.map((it) => [spanId(it.previous), spanId(it.call), !calls[it.call].failed, names(it).sort()])),
+        sorted(steps.map((it) => [spanId(it.previous), spanId(it.call), worked(calls[it.call]), names(it).sort()])),
       );
     });
   }
@@ -77,4 +100,4 @@ describe("ClickHouse agrees with analyze", { skip }, () => {
       [],
     );
   });
-});
+}

@@ -1,6 +1,7 @@
 // The spans that both sides read: the scripted cases, argument names of every style, and seeded random runs.
 
 import fc from "fast-check";
+import { honestWork, stuck } from "../node/analysis/answers.js";
 import { fail, MINUTE, ok, recorded, START } from "../node/analysis/calls.js";
 import { cases } from "../node/analysis/cases.js";
 
@@ -17,6 +18,10 @@ const namedRuns = NAMES.map((name) => ({
   steps: [fail("a", { [name]: "order-1001" }), ok("a", { [name]: "order-1002" })],
   options: { rules, tools: [{ name: "a", inputSchema: schema }] },
 }));
+
+const answeredRuns = [...honestWork, ...stuck]
+  .filter(({ steps }) => !steps.some((step) => step.approximate || step.unanswered))
+  .map(({ steps, tools }) => ({ steps, options: { answers: true, tools } }));
 
 const LONG = "find every unpaid invoice that is older than ninety days";
 const edit = fc.oneof(
@@ -40,28 +45,38 @@ const move = fc.record({
   tool: fc.constantFrom("search", "search", "search", "get", "think"),
   edit,
   failed: fc.constantFrom(true, true, false),
+  result: fc.constantFrom("one", "one", "one", "one", "two", "three", undefined),
+  server: fc.constantFrom(undefined, undefined, undefined, undefined, "docs"),
+  isCancelled: fc.nat(20).map((number) => number === 7),
   pause: fc.constantFrom(5, 99, 100, 1000, 1000, 1000, 1600, 1000, 10 * MINUTE + 100, 11 * MINUTE),
   duration: fc.constantFrom(0, 100, 101),
   copy: fc.constantFrom(undefined, undefined, undefined, "export", "server", "bare client"),
 });
 /** One call keeps failing while other work succeeds, which chance alone seldom gives. */
 const stubbornMove = fc.oneof(
-  move.map((it) => ({ ...it, tool: "search", edit: {}, failed: true })),
-  move.map((it) => ({ ...it, tool: "think", failed: false })),
+  move.map((it) => ({
+    ...it,
+    tool: "search",
+    edit: {},
+    failed: true,
+    server: undefined,
+    pause: Math.min(it.pause, 400),
+  })),
+  move.map((it) => ({ ...it, tool: "think", failed: false, pause: Math.min(it.pause, 400) })),
 );
 const runOf = (moves) => fc.array(moves, { minLength: 4, maxLength: 30, size: "max" });
 const randomRun = fc.record({
   moves: fc.oneof({ weight: 3, arbitrary: runOf(move) }, runOf(stubbornMove)),
-  options: fc.record({ wide: fc.boolean(), prefix: fc.constantFrom("toolsift", "airbyte.mcp") }),
+  options: fc.record({ answers: fc.boolean(), wide: fc.boolean(), prefix: fc.constantFrom("toolsift", "airbyte.mcp") }),
   dialect: fc.boolean(),
 });
-const randomRuns = fc.sample(randomRun, { seed: 5, numRuns: 320 }).map(({ moves, ...run }) => {
+const randomRuns = fc.sample(randomRun, { seed: 5, numRuns: 400 }).map(({ moves, ...run }) => {
   const latest = {};
   let time = START - 2000;
-  const steps = moves.map(({ tool, edit, failed, pause, duration, copy }) => {
+  const steps = moves.map(({ tool, edit, pause, duration, ...more }) => {
     latest[tool] = { ...latest[tool], ...edit };
     time += pause;
-    return { tool, args: latest[tool], failed, time, endTime: time + duration, copy };
+    return { tool, args: latest[tool], time, endTime: time + duration, ...more };
   });
   return { ...run, steps };
 });
@@ -106,24 +121,31 @@ function spansOf({ steps, options, dialect }, run) {
   });
 }
 
-export const spans = [...cases, ...namedRuns, ...randomRuns].flatMap(spansOf);
+export const spans = [...cases, ...answeredRuns, ...namedRuns, ...randomRuns].flatMap(spansOf);
 
 /** One dialect names the tool and marks a failure in attributes; the other in the span's name and status. */
-function spanAttributes({ tool, attributes, failed, dialect }) {
-  return dialect
-    ? { ...attributes, "gen_ai.tool.name": tool, ...(failed && { "error.type": "tool_error" }) }
-    : attributes;
+function spanAttributes({ server, tool, attributes, failed, isCancelled, dialect }) {
+  const prefix = Object.keys(attributes)
+    .find((name) => name.endsWith(".arg_key_scope"))
+    ?.replace("arg_key_scope", "");
+  return {
+    ...attributes,
+    ...(prefix && server && { [`${prefix}server`]: server }),
+    ...(prefix && isCancelled && { [`${prefix}outcome`]: "cancelled" }),
+    ...(dialect && { "gen_ai.tool.name": tool, ...(failed && { "error.type": "tool_error" }) }),
+  };
 }
 
-/** A span as the ClickHouse exporter inserts it. */
-export function asRow(span) {
+/** A span as the ClickHouse exporter inserts it. Only its JSON schema keeps the types of attributes. */
+export function asRow(span, schema) {
+  const asText = Object.entries(spanAttributes(span)).map(([key, value]) => [key, `${value}`]);
   return {
     Timestamp: new Date(span.time).toISOString().replace("T", " ").replace("Z", ""),
     TraceId: span.traceId,
     SpanId: span.spanId,
     ParentSpanId: span.parentSpanId ?? "",
     SpanName: span.dialect ? "call" : `tools/call ${span.tool}`,
-    SpanAttributes: Object.fromEntries(Object.entries(spanAttributes(span)).map(([key, value]) => [key, `${value}`])),
+    SpanAttributes: schema === "JSON" ? spanAttributes(span) : Object.fromEntries(asText),
     Duration: (span.endTime - span.time) * 1e6,
     StatusCode: span.failed && !span.dialect ? "Error" : "Unset",
   };

@@ -8,7 +8,7 @@ const MAX_NAMES: usize = 5;
 
 pub fn describe(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> String {
     let sentence = sentence(episode.lead(), table, options);
-    if episode.parts.is_empty() {
+    if episode.lead().calls.len() == episode.calls.len() {
         return sentence;
     }
     let (count, tools) = (episode.calls.len(), tools(&episode.calls, table));

@@ -97,12 +97,12 @@ fn is_one_stretch(timeline: &Timeline<'_>, earlier: usize, later: usize) -> bool
         && timeline.calls[later].is_within(timeline.options.failure_window_ms, timeline.calls[earlier])
 }
 
-/// One episode, named for the worst of its parts, or that part alone if it has every call.
+/// One episode, named for the worst of its parts.
 fn stretch(mut parts: Vec<Episode>, calls: Vec<usize>) -> Option<Episode> {
-    parts.sort_by_key(|part| Reverse((part.severity, part.calls.len())));
-    let Episode { pattern, severity, period, calls: own, .. } = parts.first()?;
-    if parts.len() == 1 || own.len() == calls.len() {
-        return parts.into_iter().next();
+    if parts.len() < 2 {
+        return parts.pop();
     }
-    Some(Episode { pattern: *pattern, severity: *severity, period: *period, calls, parts })
+    parts.sort_by_key(|part| Reverse((part.severity, part.calls.len())));
+    let Episode { pattern, severity, period, .. } = parts[0];
+    Some(Episode { pattern, severity, period, calls, parts })
 }

@@ -35,7 +35,7 @@ export const script = (letters) => letters.split(" ").map(([name, mark]) => (mar
 export function recorded(steps, { answers = false, ...options } = {}) {
   const fingerprinter = createFingerprinter({ key, tools, ...options });
   return steps.map(({ tool, args, failed, result, caller = "one", approximate, ...more }, position) => {
-    const chat = approximate ? { clientName: "host", now: START } : { conversationId: caller };
+    const chat = approximate ? { client: { name: "host" }, now: START } : { conversationId: caller };
     const who = { principal: "user", ...chat };
     const answer = answers && result !== undefined ? fingerprinter.recordResult(tool, result, who, args) : {};
     const attributes = { ...fingerprinter.record(tool, args, who), ...answer };
