@@ -52,21 +52,15 @@ const move = fc.record({
   duration: fc.constantFrom(0, 100, 101),
   copy: fc.constantFrom(undefined, undefined, undefined, "export", "server", "bare client"),
 });
-/** One call keeps failing while other work succeeds, which chance alone seldom gives. */
-const stubbornMove = fc.oneof(
-  move.map((it) => ({
-    ...it,
-    tool: "search",
-    edit: {},
-    failed: true,
-    server: undefined,
-    pause: Math.min(it.pause, 400),
-  })),
-  move.map((it) => ({ ...it, tool: "think", failed: false, pause: Math.min(it.pause, 400) })),
-);
-const runOf = (moves) => fc.array(moves, { minLength: 4, maxLength: 30, size: "max" });
+/** One call keeps failing while new work succeeds, which chance alone seldom gives. */
+const stubbornRound = fc.tuple(move, move, fc.nat()).map(([retry, work, number]) => [
+  { ...retry, tool: "search", edit: {}, failed: true, server: undefined, pause: 400 },
+  { ...work, tool: "think", edit: { id: `${number}` }, failed: false, pause: 400 },
+]);
+const stubbornMoves = fc.array(stubbornRound, { minLength: 2, maxLength: 6 }).map((rounds) => rounds.flat());
+const anyMoves = fc.array(move, { minLength: 4, maxLength: 30, size: "max" });
 const randomRun = fc.record({
-  moves: fc.oneof({ weight: 3, arbitrary: runOf(move) }, runOf(stubbornMove)),
+  moves: fc.oneof({ weight: 3, arbitrary: anyMoves }, stubbornMoves),
   options: fc.record({ answers: fc.boolean(), wide: fc.boolean(), prefix: fc.constantFrom("toolsift", "airbyte.mcp") }),
   dialect: fc.boolean(),
 });
