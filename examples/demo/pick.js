@@ -1,6 +1,12 @@
 import { createToolIndex } from "toolsift";
 
-const WHY_ALL = { no_query: "There is no task", no_match: "No tool matches", embedder: "The embedder failed" };
+const SHOWN = 6;
+const DOUBTS = {
+  no_query: "There is no task, so the filter fails open",
+  no_match: "No tool matches, so the filter fails open",
+  weak_match: "The matches are weak, so more tools are kept",
+  embedder: "The embedder failed",
+};
 
 /**
  * Picks tools for a task, by keywords alone, and prints the choice.
@@ -9,13 +15,16 @@ const WHY_ALL = { no_query: "There is no task", no_match: "No tool matches", emb
  */
 export async function pickTools(servers, task) {
   const index = await createToolIndex(servers.flatMap(({ tools }) => tools));
-  const { tools, matches, tokens, catalogTokens, degraded } = await index.select(task);
+  const { tools, matches, companions, tokens, catalogTokens, degraded } = await index.select(task);
 
   console.log(`Task: ${JSON.stringify(task)}\n`);
-  for (const { name, score, terms } of matches) {
+  for (const { name, score, terms } of matches.slice(0, SHOWN)) {
     console.log(`  ${"█".repeat(Math.ceil(score * 10)).padEnd(10)}  ${name.padEnd(32)}${terms.join(", ")}`);
   }
-  if (degraded) console.log(`  ${WHY_ALL[degraded]}, so the filter fails open.`);
+  for (const { name, broughtBy, reason } of companions.slice(0, SHOWN)) {
+    console.log(`  ${"+".padEnd(10)}  ${name.padEnd(32)}with ${broughtBy} (${reason})`);
+  }
+  if (degraded) console.log(`  ${DOUBTS[degraded]}.`);
 
   const saved = catalogTokens - tokens;
   const share = Math.round((100 * saved) / catalogTokens);

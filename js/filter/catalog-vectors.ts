@@ -124,8 +124,8 @@ export class CatalogVectors<Tool> {
   async #embed(slots: number[], signal?: AbortSignal): Promise<number> {
     const { core } = this.#catalog;
     const tools = slots.map((slot) => {
-      const json = sendValue(this.#catalog.entry(slot).sent, limits().tool, (bytes) => core.textsToEmbed(slot, bytes));
-      const [whole, name] = JSON.parse(json) as [string, string];
+      const { sent } = this.#catalog.entry(slot);
+      const [whole = "", name = ""] = sendValue(sent, limits().tool, (bytes) => core.textsToEmbed(slot, bytes));
       return { slot, whole, name };
     });
     const vectors = new Map<string, Float64Array | undefined>();

@@ -1,16 +1,18 @@
 import type { Core } from "../core/instance.js";
 import { sendEach, sendOptions } from "../core/send.js";
-import type { SlotMatch, SlotSelection } from "../generated/types.js";
+import type { SlotCompanion, SlotMatch, SlotSelection } from "../generated/types.js";
 import type { Entry } from "./entries.js";
 import { limits } from "./limits.js";
 import { Finder } from "./patterns.js";
 import type { QueryText } from "./query.js";
-import type { SelectOptions, ToolMatch, ToolSelection } from "./types.js";
+import type { Requirements, SelectOptions, ToolCompanion, ToolMatch, ToolSelection } from "./types.js";
 
 /** A query with its vectors, which are empty when tools are ranked by keywords. */
 export interface Question extends QueryText {
   vector: Float64Array;
   contextVector: Float64Array;
+  /** Those of its clauses, end to end. Only `select` needs them. */
+  clauseVectors: Float64Array;
   /** Whether the embedder let it down. */
   isDegraded: boolean;
 }
@@ -52,27 +54,34 @@ export class Catalog<Tool> {
 
   /** Also says for how many pinned tools there was no room. */
   select(question: Question, options: SelectOptions<Tool>): [ToolSelection<Tool>, number] {
-    const { text, context, vector, contextVector } = question;
-    const hidden = hiddenAmong(this.finder, this.entries.length, options);
-    const always = options.always ? Uint32Array.from(this.finder.matching(options.always)) : NO_SLOTS;
-    const previous = options.previous ? Uint32Array.from(this.finder.exactly(options.previous)) : NO_SLOTS;
-    const { slots, matches, fellBack, crowdedOut, tokens, catalogTokens }: SlotSelection = JSON.parse(
-      sendLimits(options, (limits) =>
-        this.core.select(text, context, vector, contextVector, limits, hidden, always, previous),
-      ),
-    );
+    const { slots, matches, companions, doubt, crowdedOut, tokens, catalogTokens } = this.#choose(question, options);
     const entries = slots.map((slot) => this.entry(slot));
     const selection: ToolSelection<Tool> = {
       tools: entries.map((entry) => entry.tool),
       names: entries.map((entry) => entry.name),
       ids: entries.map((entry) => entry.id),
       matches: matches.map((match) => this.#match(match)),
+      companions: companions.map((companion) => this.#companion(companion)),
       tokens,
       catalogTokens,
     };
     if (question.isDegraded) selection.degraded = "embedder";
-    else if (fellBack) selection.degraded = text ? "no_match" : "no_query";
+    else if (doubt) selection.degraded = question.text ? doubt : "no_query";
     return [selection, crowdedOut];
+  }
+
+  /** Returns the required patterns that some tool depends on and no tool matches. */
+  require(requires: Requirements<Tool>): string[] {
+    const unmet = new Set<string>();
+    for (const [pattern, required] of Object.entries(requires)) {
+      const dependents = this.finder.matchingWidely([pattern]);
+      if (dependents.length === 0) continue;
+      this.core.require(Uint32Array.from(dependents), Uint32Array.from(this.finder.matching(required)));
+      for (const one of typeof required === "function" ? [] : required) {
+        if (this.finder.matching([one]).length === 0) unmet.add(String(one));
+      }
+    }
+    return [...unmet];
   }
 
   entry(slot: number): Entry<Tool> {
@@ -84,9 +93,30 @@ export class Catalog<Tool> {
     this.isFreed = true;
   }
 
-  #match({ slot, score, cosine, terms }: SlotMatch): ToolMatch<Tool> {
+  #choose(question: Question, options: SelectOptions<Tool>): SlotSelection {
+    const { text, context, vector, contextVector, clauseVectors, answers } = question;
+    const hidden = hiddenAmong(this.finder, this.entries.length, options);
+    const always = options.always ? Uint32Array.from(this.finder.matching(options.always)) : NO_SLOTS;
+    const [previous, used] = [this.#slotsOf(options.previous), this.#slotsOf(question.used)];
+    const query = [text, context, vector, contextVector, clauseVectors, used, answers] as const;
+    return sendLimits(options, (limits) => this.core.select(...query, limits, hidden, always, previous));
+  }
+
+  #slotsOf(ids: readonly string[] | undefined): Uint32Array {
+    return ids?.length ? Uint32Array.from(this.finder.exactly(ids)) : NO_SLOTS;
+  }
+
+  #match({ slot, score, cosine, terms, weak }: SlotMatch): ToolMatch<Tool> {
     const { id, name, tool } = this.entry(slot);
-    return cosine === undefined ? { id, name, tool, score, terms } : { id, name, tool, score, cosine, terms };
+    const match: ToolMatch<Tool> = { id, name, tool, score, terms };
+    if (cosine !== undefined) match.cosine = cosine;
+    if (weak) match.weak = weak;
+    return match;
+  }
+
+  #companion({ slot, broughtBy, reason }: SlotCompanion): ToolCompanion<Tool> {
+    const { id, name, tool } = this.entry(slot);
+    return { id, name, tool, broughtBy: this.entry(broughtBy).id, reason };
   }
 }
 

@@ -11,6 +11,7 @@ export type {
   Embed,
   RankOptions,
   SelectOptions,
+  ToolCompanion,
   ToolFilter,
   ToolIndex,
   ToolIndexOptions,

@@ -1,7 +1,7 @@
 import { fromCore } from "../core/send.js";
 import type { FilterLimits } from "../generated/types.js";
 
-export const limits: () => FilterLimits = fromCore((core) => JSON.parse(core.filterLimits()));
+export const limits: () => FilterLimits = fromCore((core) => core.filterLimits());
 
 /** The start of a text, within the limit and never ending in half a character. */
 export function clip(text: string, length: number = limits().text): string {

@@ -7,12 +7,12 @@ import type { Embedder } from "./embedder.js";
 import type { Entry } from "./entries.js";
 import { limits } from "./limits.js";
 import type { QueryText } from "./query.js";
-import type { UpdateOptions } from "./types.js";
+import type { Requirements, UpdateOptions } from "./types.js";
 import { createVectorCache, type VectorCache } from "./vector-cache.js";
 import { type Embedded, Views } from "./views.js";
 
-/** An agent asks the same thing at each step, and again to `learn`. */
-const CACHED_QUERIES = 128;
+/** An agent asks the same thing at each step, and again to `learn`. Each clause counts as a query. */
+const CACHED_QUERIES = 256;
 
 interface Version<Tool> extends Embedded<Tool> {
   /** Updates are numbered as they start, and the latest to start wins. */
@@ -40,10 +40,17 @@ export class LivingCatalog<Tool> {
   readonly #queries: VectorCache | undefined;
   readonly #report: OnError;
   readonly #read: (tools: ToolList<Tool>) => Entry<Tool>[];
+  readonly #requires: Requirements<Tool>;
   #current: Version<Tool> | undefined;
   #started = 0;
 
-  constructor(embedder: Embedder | undefined, read: (tools: ToolList<Tool>) => Entry<Tool>[], report: OnError) {
+  constructor(
+    embedder: Embedder | undefined,
+    read: (tools: ToolList<Tool>) => Entry<Tool>[],
+    requires: Requirements<Tool>,
+    report: OnError,
+  ) {
+    this.#requires = requires;
     this.#read = read;
     this.#embedder = embedder;
     this.#queries = embedder && createVectorCache(embedder, "query", CACHED_QUERIES);
@@ -68,6 +75,7 @@ export class LivingCatalog<Tool> {
     const { catalog, vectors } = this.#build(own);
     const isOvertaken = () => number < (this.#current?.number ?? 0);
     try {
+      this.#declare(catalog);
       if (seed) this.#restore(catalog, seed);
       if (vectors && this.#current) {
         vectors.reuse(this.#version().vectors);
@@ -86,6 +94,11 @@ export class LivingCatalog<Tool> {
   /** Embeds a query, and any tools that an outage left without vectors. */
   ask(query: QueryText): Promise<Question> {
     return this.#ask(query, () => this.#merged());
+  }
+
+  /** The same, with a vector for each clause, all in one call to the embedder. */
+  askByClause(query: QueryText): Promise<Question> {
+    return this.#ask(query, () => this.#merged(), this.#queries ? this.#core.clauses(query.text) : []);
   }
 
   /** Lends `use` a catalog of exactly these tools, which has the index's vectors and what it has learned. */
@@ -123,6 +136,7 @@ export class LivingCatalog<Tool> {
     const entries = withGuests(own, views);
     if (entries.length === own.length && version.catalog.entries.length === own.length) return version;
     const { catalog, vectors } = this.#build(entries);
+    catalog.require(this.#requires);
     vectors?.reuse(version.vectors);
     if (vectors) views.lendVectors(vectors);
     return this.#swapIn({ ...version, catalog, vectors });
@@ -154,13 +168,20 @@ export class LivingCatalog<Tool> {
   }
 
   /** `current` is asked after each wait, since an update may have come meanwhile. */
-  async #ask(query: QueryText, current: () => Embedded<Tool>): Promise<Question> {
+  async #ask(query: QueryText, current: () => Embedded<Tool>, clauses: string[] = []): Promise<Question> {
     const { text, context } = query;
-    const question = { ...query, vector: NO_VECTOR, contextVector: NO_VECTOR, isDegraded: false };
+    const question = {
+      ...query,
+      vector: NO_VECTOR,
+      contextVector: NO_VECTOR,
+      clauseVectors: NO_VECTOR,
+      isDegraded: false,
+    };
     const queries = this.#queries;
     if (!queries || !text || current().catalog.entries.length === 0) return question;
 
-    const [vector, contextVector] = await Promise.all([queries.get(text), context ? queries.get(context) : undefined]);
+    const embedding = [text, context, ...clauses].map((part) => (part ? queries.get(part) : undefined));
+    const [vector, contextVector, ...byClause] = await Promise.all(embedding);
     const { vectors } = current();
     if (!vector || !vectors?.accepts(vector)) {
       queries.forget(text);
@@ -170,7 +191,16 @@ export class LivingCatalog<Tool> {
     if (current().vectors?.isDegraded) return { ...question, isDegraded: true };
     if (contextVector?.length === vector.length) question.contextVector = contextVector;
     else queries.forget(context);
+    if (byClause.every((part): part is Float64Array => part?.length === vector.length)) {
+      question.clauseVectors = joined(byClause, vector.length);
+    } else for (const clause of clauses) queries.forget(clause);
     return { ...question, vector };
+  }
+
+  #declare(catalog: Catalog<Tool>): void {
+    const unmet = catalog.require(this.#requires).map((pattern) => JSON.stringify(pattern));
+    if (unmet.length > 0)
+      this.#report(new Error(`toolsift: requires names ${unmet.join(", ")}, which no tool matches`));
   }
 
   #restore(catalog: Catalog<Tool>, { bytes, model }: Seed): void {
@@ -186,6 +216,13 @@ export class LivingCatalog<Tool> {
       this.#report(new Error(`toolsift: the snapshot is stale: it lacks ${tools}, which are embedded now`));
     }
   }
+}
+
+function joined(vectors: Float64Array[], dimensions: number): Float64Array {
+  if (vectors.length === 0) return NO_VECTOR;
+  const all = new Float64Array(vectors.length * dimensions);
+  for (const [position, vector] of vectors.entries()) all.set(vector, position * dimensions);
+  return all;
 }
 
 function withGuests<Tool>(own: Entry<Tool>[], views: Views<Tool>): Entry<Tool>[] {

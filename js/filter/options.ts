@@ -16,6 +16,7 @@ const INDEX_OPTIONS = [
   "snapshot",
   "id",
   "countTokens",
+  "requires",
   "runContextKey",
 ];
 
@@ -24,8 +25,17 @@ export function checkIndexOptions<Tool>(options: ToolIndexOptions<Tool>): void {
   const { model, id, countTokens, runContextKey = "query", signal, onProgress } = options;
   checkCallbacks({ id, countTokens });
   checkRunContextKey(runContextKey);
+  checkRequirements(options.requires);
   checkUpdateOptions({ signal, onProgress });
   if (model !== undefined && typeof model !== "string") throw mustBe("model", "text", model);
+}
+
+function checkRequirements(requires: unknown): void {
+  if (requires === undefined) return;
+  if (Object.prototype.toString.call(requires) !== "[object Object]") throw mustBe("requires", "an object", requires);
+  for (const [pattern, required] of Object.entries(requires as object)) {
+    checkPatterns(`requires[${JSON.stringify(pattern)}]`, required ?? null);
+  }
 }
 
 export function checkUpdateOptions(options: UpdateOptions): void {

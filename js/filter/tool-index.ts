@@ -16,6 +16,7 @@ import {
 } from "./options.js";
 import { checkIds } from "./patterns.js";
 import { checkQuery, readQuery } from "./query.js";
+import { readRuns } from "./runs.js";
 import { AMONG } from "./search/among.js";
 import { createSearchTool } from "./search/search-tool.js";
 import { createToolFilter, type Selector } from "./tool-filter.js";
@@ -52,7 +53,8 @@ export async function createToolIndex<Tool>(
   const report = reporter(options.onError);
   const entriesOf = (list: ToolList<Tool>) => readEntries(list, { id, countTokens }, report);
 
-  const living = new LivingCatalog<Tool>(embed && createEmbedder(embed, settings, report), entriesOf, report);
+  const embedder = embed && createEmbedder(embed, settings, report);
+  const living = new LivingCatalog<Tool>(embedder, entriesOf, { ...options.requires }, report);
   await living.update(tools, { signal, onProgress }, bytes && { bytes, model });
   let cachePoint = cachePointOf(tools);
 
@@ -73,7 +75,7 @@ export async function createToolIndex<Tool>(
     revision: () => living.revision,
     idOf: (tool, name) => idOf(tool, name, { id }),
     read: (query) => readQuery(query, runContextKey),
-    ask: (query) => living.ask(query),
+    ask: (query) => living.askByClause(query),
     select,
     report,
   };
@@ -96,7 +98,8 @@ export async function createToolIndex<Tool>(
 
     async select(query, options = {}) {
       checkSelectOptions(options, SELECT_OPTIONS);
-      return select(await ask(query), options);
+      checkQuery(query);
+      return select(await living.askByClause(readQuery(query, runContextKey)), options);
     },
 
     toolFilter(options = {}) {
@@ -117,6 +120,12 @@ export async function createToolIndex<Tool>(
       const { text, context, vector, contextVector } = await ask(query);
       const { core, finder } = living.catalog;
       if (text) core.learn(text, context, vector, contextVector, Uint32Array.from(finder.exactly(usedIds)));
+      living.revision++;
+    },
+
+    async learnFrom(runs) {
+      const { core, finder } = living.catalog;
+      for (const run of readRuns(runs, finder, report)) core.learnFrom(Uint32Array.from(run));
       living.revision++;
     },
 

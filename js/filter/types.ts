@@ -1,4 +1,5 @@
-import type { SelectLimits, SlotMatch } from "../generated/types.js";
+import type { Call } from "../analysis/index.js";
+import type { CompanionReason, SelectLimits, SlotMatch } from "../generated/types.js";
 import type { OnError } from "../host/report.js";
 import type { ToolList } from "../host/tools.js";
 import type { SearchTool, SearchToolOptions } from "./search/types.js";
@@ -49,6 +50,9 @@ export type ToolQuery = string | AgentContext | readonly (ChatMessage | object |
  */
 export type ToolPatterns<Tool = unknown> = readonly (string | RegExp)[] | ((tool: Tool, id: string) => boolean);
 
+/** For an id, a name or a pattern with `*`: the tools that those are no use without. */
+export type Requirements<Tool = unknown> = Readonly<Record<string, ToolPatterns<Tool>>>;
+
 /** A per-tool predicate, for hosts that ask about one tool at a time. It never rejects. */
 export type ToolFilter = (context: ToolQuery, tool: unknown) => Promise<boolean>;
 
@@ -72,6 +76,8 @@ export interface ToolIndexOptions<Tool = unknown> extends EmbedderOptions, Updat
   id?: (tool: Tool, name: string) => string;
   /** The tokens that a tool's definition takes. Default: an estimate from the length of its JSON. */
   countTokens?: (tool: Tool, name: string) => number;
+  /** Tools that `select` brings along with others, such as `{ "browser_*": ["browser_navigate"] }`. */
+  requires?: Requirements<Tool>;
   /** The property of a run context that holds the task. Default `"query"`. */
   runContextKey?: string;
 }
@@ -88,7 +94,10 @@ export interface RankOptions<Tool = unknown> extends Pick<SelectLimits, "limit" 
 export interface SelectOptions<Tool = unknown> extends RankOptions<Tool>, SelectLimits {
   /** Tools to select whatever the query. */
   always?: ToolPatterns<Tool>;
-  /** The `ids` of the last turn's selection. They stay first and in order, so that a prompt cache survives. */
+  /**
+   * The `ids` of the last turn's selection. They stay first and in order, so that a prompt cache survives.
+   * When new matches need their room, the stalest go.
+   */
   previous?: readonly string[];
 }
 
@@ -100,9 +109,20 @@ export interface ToolMatch<Tool = unknown> extends Omit<SlotMatch, "slot"> {
   tool: Tool;
 }
 
+/** A tool that was selected because another was. */
+export interface ToolCompanion<Tool = unknown> {
+  id: string;
+  name: string;
+  /** The caller's own object. */
+  tool: Tool;
+  /** The id of the selected tool that brought it. */
+  broughtBy: string;
+  reason: CompanionReason;
+}
+
 /** The tools to offer for a query. */
 export interface ToolSelection<Tool = unknown, Name extends string = string> {
-  /** The caller's own objects: those of `previous`, then the pinned, then the matches, best first. */
+  /** The caller's own objects: those of `previous`, then the pinned, then the matches, then the rest. */
   tools: Tool[];
   /** Their names, in the same order. */
   names: Name[];
@@ -110,12 +130,14 @@ export interface ToolSelection<Tool = unknown, Name extends string = string> {
   ids: string[];
   /** The matches among them, best first. */
   matches: ToolMatch<Tool>[];
+  /** Those among them that another tool brought. One may be a match too. */
+  companions: ToolCompanion<Tool>[];
   /** The tokens that their definitions take. */
   tokens: number;
   /** The tokens of the whole catalog, without what `never` and `only` rule out. */
   catalogTokens: number;
   /** Why this is not an ordinary selection. `"embedder"` is given even if nothing matched either. */
-  degraded?: "no_query" | "no_match" | "embedder";
+  degraded?: "no_query" | "no_match" | "weak_match" | "embedder";
 }
 
 /** A catalog of tools that can be searched. */
@@ -124,7 +146,7 @@ export interface ToolIndex<Tool = unknown, Name extends string = string> {
   readonly tools: readonly Tool[];
   /** The tools that match, best first: all of them unless there is a `limit`. */
   rank(query: ToolQuery, options?: RankOptions<Tool>): Promise<ToolMatch<Tool>[]>;
-  /** The tools worth offering. With no query or no match, that is all of them. */
+  /** The tools that the whole task needs. With no query or no match, that is all of them. */
   select(query: ToolQuery, options?: SelectOptions<Tool>): Promise<ToolSelection<Tool, Name>>;
   /** `select` as a per-tool predicate. It keeps a tool that the index lacks, unless `never` or `only` rules it out. */
   toolFilter(options?: SelectOptions<Tool>): ToolFilter;
@@ -134,7 +156,15 @@ export interface ToolIndex<Tool = unknown, Name extends string = string> {
   update(tools: ToolList<Tool>, options?: UpdateOptions): Promise<void>;
   /** Moves tools toward a query that led to their use. Unknown ids are ignored. */
   learn(query: ToolQuery, usedIds: readonly string[]): Promise<void>;
-  /** The tools' vectors as bytes. What `learn` took from queries is left out unless `learned` is true. */
+  /**
+   * Learns which tools go together, and which are used at all, from runs: lists of ids in the order of use, or calls
+   * as `readTraces` gives them. Failed calls, loops and unknown tools teach nothing.
+   *
+   * @example
+   * await index.learnFrom(readTraces(await readFile("trace.json")).calls);
+   */
+  learnFrom(runs: readonly (readonly string[])[] | readonly Call[]): Promise<void>;
+  /** The tools' vectors as bytes. What `learn` and `learnFrom` took in is left out unless `learned` is true. */
   snapshot(options?: { learned?: boolean }): Uint8Array;
   /** Frees the index now. Garbage collection does it otherwise. */
   [Symbol.dispose](): void;

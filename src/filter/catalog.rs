@@ -1,9 +1,12 @@
 use sha2::{Digest, Sha256};
 
+use super::companions::{Links, Profile, Requirements, Usage};
 use super::history::History;
 use super::keywords::{Keywords, KeywordsBuilder};
 use super::limits::MAX_TOOLS;
-use super::query::{Query, Reading, name_hash};
+use super::names::{Names, NamesBuilder};
+use super::options::Rules;
+use super::query::{Query, Reading};
 use super::slots::SlotTable;
 use super::text::hash;
 use super::tokens;
@@ -24,7 +27,8 @@ pub struct CatalogBuilder {
     embeds: bool,
     catalog: Catalog,
     keywords: KeywordsBuilder,
-    names: Vec<u64>,
+    names: NamesBuilder,
+    profiles: Vec<Profile>,
     identities: Vec<u64>,
 }
 
@@ -36,13 +40,15 @@ impl CatalogBuilder {
 
     /// Adds a tool in MCP's shape, which may also carry its `id` and the host's count of its `tokens`.
     pub fn add(&mut self, value: &Value) -> Result<()> {
-        if self.names.len() >= MAX_TOOLS {
+        if self.catalog.size() >= MAX_TOOLS {
             return Err(Error::out_of_range(format!("there may be at most {MAX_TOOLS} tools")));
         }
         let tool = Tool::read(value);
         self.keywords.add(&tool)?;
-        let id = hash(value.get("id").as_str().unwrap_or(tool.name));
-        self.names.push(name_hash(tool.name));
+        let id = value.get("id").as_str().unwrap_or(tool.name);
+        self.profiles.push(Profile::of(&tool, id, &|word| self.keywords.number(word)));
+        self.names.add(tool.name);
+        let id = hash(id);
         self.identities.push(id ^ hash(tool.description).rotate_left(1));
         self.catalog.ids.push(id);
         self.catalog.tokens.push(tokens::count(value));
@@ -57,8 +63,8 @@ impl CatalogBuilder {
         for (place, &slot) in (0..).zip(&by_precedence) {
             precedence[slot as usize] = place;
         }
-        let (keywords, names) = (self.keywords.finish(), SlotTable::new(self.names));
-        Catalog { keywords, names, precedence, by_precedence, ..self.catalog }
+        let (keywords, names, links) = (self.keywords.finish(), self.names.finish(), Links::new(self.profiles));
+        Catalog { keywords, names, links, precedence, by_precedence, ..self.catalog }
     }
 }
 
@@ -73,13 +79,16 @@ pub struct Catalog {
     pub(super) ids: Vec<u64>,
     pub(super) keys: Vec<ContentKey>,
     pub(super) tokens: Vec<u32>,
-    pub(super) names: SlotTable,
+    pub(super) names: Names,
     /// Settles ties in a way that does not depend on the order of the list.
     pub(super) precedence: Vec<u32>,
     pub(super) by_precedence: Vec<u32>,
     pub(super) keywords: Keywords,
     pub(super) vectors: Matrix,
     pub(super) history: History,
+    pub(super) links: Links,
+    pub(super) requirements: Requirements,
+    pub(super) usage: Usage,
 }
 
 impl Catalog {
@@ -139,16 +148,30 @@ impl Catalog {
         for (old, memory) in earlier.history.memories() {
             by_id.find(earlier.ids[old]).for_each(|slot| self.history.set(slot, memory.clone()));
         }
+        self.usage = Usage::restore(&earlier.usage.save(&earlier.ids), &by_id);
     }
 
     /// Moves the tools at these slots toward a query that led to their use.
     pub fn learn(&mut self, query: &Query, slots: &[u32]) {
-        let reading = Reading::of(query, &self.keywords);
-        for slot in slots.iter().map(|&slot| slot as usize) {
-            if slot < self.size() {
-                self.history.learn(slot, &reading);
-            }
+        let reading = Reading::of(query, &[], self, &Rules::default());
+        for slot in self.known(slots) {
+            self.history.learn(slot, &reading);
         }
+    }
+
+    /// Learns which tools go together from one run: the slots of its calls, in order.
+    pub fn learn_from(&mut self, run: &[u32]) {
+        self.usage.learn(&self.known(run));
+    }
+
+    /// Declares that each of `dependents` is no use without all of `required`.
+    pub fn require(&mut self, dependents: &[u32], required: &[u32]) {
+        self.requirements.add(self.known(dependents), self.known(required));
+    }
+
+    /// The slots that exist.
+    pub(super) fn known(&self, slots: &[u32]) -> Vec<usize> {
+        slots.iter().map(|&slot| slot as usize).filter(|&slot| slot < self.size()).collect()
     }
 
     pub(super) fn slots_by_key(&self) -> SlotTable {

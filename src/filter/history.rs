@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::keywords::Posting;
 use super::limits::MAX_LEARNED_TERMS;
-use super::query::Reading;
+use super::query::{Origin, Reading};
 use super::text::Term;
 use super::vectors::{Direction, Matrix};
 
@@ -33,7 +33,8 @@ impl Memory {
             self.terms.retain(|&(_, count)| count > 0);
         }
         self.uses += 1;
-        query.terms.iter().take(MAX_LEARNED_TERMS / 2).for_each(|found| self.count(found.term));
+        let own = query.terms.iter().filter(|found| found.origin != Origin::Synonym);
+        own.take(MAX_LEARNED_TERMS / 2).for_each(|found| self.count(found.term));
         if let Some(new) = &query.direction {
             let weight = 1.0 / f64::from(self.uses - 1).max(1.0);
             let moved = self.direction.as_ref().and_then(|old| old.toward(new, weight));

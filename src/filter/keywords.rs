@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::kin::{Beginning, Kin};
 use super::limits::{MAX_POSTINGS, MAX_WORDS};
+use super::prefixes::{Prefix, PrefixIndex};
 use super::text::{Side, Term, each_word, hash, stem};
 use super::tool::{FIELDS, Tool};
 use crate::{Error, Result};
@@ -25,6 +25,12 @@ pub struct Posting {
     pub weight: f32,
 }
 
+/// How much a term says about a tool, if the tool is among the term's postings.
+pub fn weight_in(postings: &[Posting], slot: usize) -> Option<f32> {
+    let found = postings.binary_search_by_key(&(slot as u32), |posting| posting.slot).ok()?;
+    Some(postings[found].weight)
+}
+
 /// Numbers the terms of a catalog.
 #[derive(Debug, Default)]
 struct Vocabulary {
@@ -32,7 +38,7 @@ struct Vocabulary {
     by_term: FxHashMap<Term, u32>,
     /// Stemming is the slow step, so each word is stemmed once.
     by_word: FxHashMap<u64, u32>,
-    kin: Kin,
+    prefixes: PrefixIndex,
 }
 
 impl Vocabulary {
@@ -45,7 +51,7 @@ impl Vocabulary {
             let term = hash(&stem);
             *self.by_term.entry(term).or_insert_with(|| {
                 self.terms.push(term);
-                self.kin.push(Beginning::of(&stem));
+                self.prefixes.push(Prefix::of(&stem));
                 self.terms.len() as u32 - 1
             })
         });
@@ -78,6 +84,11 @@ impl KeywordsBuilder {
         });
         self.lengths.push(lengths);
         Ok(())
+    }
+
+    /// The number of the term for a word that was added, unless it is a stop word.
+    pub fn number(&self, word: &str) -> Option<u32> {
+        self.vocabulary.by_word.get(&hash(word)).copied().filter(|&number| number != NO_LIST)
     }
 
     /// False for a stop word.
@@ -133,21 +144,31 @@ impl Keywords {
         self.vocabulary.by_word.contains_key(&hash(word))
     }
 
-    /// The term of any word but a stop word, and how its stem begins.
-    pub fn read(&self, word: &str) -> Option<(Term, Beginning)> {
-        let Vocabulary { terms, by_word, kin, .. } = &self.vocabulary;
+    /// The term of any word but a stop word, and its stem's prefix.
+    pub fn read(&self, word: &str) -> Option<(Term, Prefix)> {
+        let Vocabulary { terms, by_word, prefixes, .. } = &self.vocabulary;
         match by_word.get(&hash(word)) {
-            Some(&number) => Some((*terms.get(number as usize)?, kin.beginning(number))),
-            None => stem(word).map(|stem| (hash(&stem), Beginning::of(&stem))),
+            Some(&number) => Some((*terms.get(number as usize)?, prefixes.prefix(number))),
+            None => stem(word).map(|stem| (hash(&stem), Prefix::of(&stem))),
         }
     }
 
-    /// The catalog's terms that begin like a stem, in an order that is not the tools'.
-    pub fn kin_of(&self, stem: Beginning) -> Vec<Term> {
-        let Vocabulary { terms, kin, .. } = &self.vocabulary;
-        let mut found: Vec<Term> = kin.of(stem).into_iter().map(|number| terms[number as usize]).collect();
+    /// The catalog's terms that match a prefix, in an order that is not the tools'.
+    pub fn prefix_matches(&self, prefix: Prefix) -> Vec<Term> {
+        let Vocabulary { terms, prefixes, .. } = &self.vocabulary;
+        let mut found: Vec<Term> = prefixes.matching(prefix).into_iter().map(|number| terms[number as usize]).collect();
         found.sort_unstable();
         found
+    }
+
+    /// The number of a term that some tool holds.
+    pub fn number(&self, term: Term) -> Option<u32> {
+        self.vocabulary.by_term.get(&term).copied()
+    }
+
+    /// The postings of the term with this number.
+    pub fn numbered(&self, number: u32) -> &[Posting] {
+        self.lists.get(number as usize).map_or(&[], Vec::as_slice)
     }
 
     /// In order of slot.

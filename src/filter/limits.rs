@@ -17,6 +17,12 @@ pub const MAX_POSTINGS: usize = 32_000_000;
 pub const MAX_EMBEDDED: usize = 2000;
 /// Terms remembered for one tool. The least used make room.
 pub const MAX_LEARNED_TERMS: usize = 64;
+/// Clauses of one request that are scored apart. More are joined to their neighbours.
+pub const MAX_CLAUSES: usize = 6;
+/// Tools that one tool is remembered to go with. The least frequent make room.
+pub const MAX_PARTNERS: usize = 16;
+/// Distinct tools of one run that teach. Later ones are passed over.
+pub const MAX_RUN: usize = 64;
 
 /// What the host needs to know to stay inside the limits.
 #[derive(Clone, Copy, Debug, Serialize, Tsify)]
@@ -30,6 +36,8 @@ pub struct FilterLimits {
     pub text: usize,
     /// Tools that cross at once, which keeps the memory for crossing small.
     pub chunk: usize,
+    /// A longer pause between two calls starts a new run.
+    pub pause_ms: u32,
     /// How much of one tool is read.
     pub tool: Budget,
 }
@@ -40,5 +48,6 @@ pub const HOST_LIMITS: FilterLimits = FilterLimits {
     dimensions: MAX_DIMENSIONS,
     text: 8192,
     chunk: 64,
+    pause_ms: 600_000,
     tool: Budget { depth: 40, values: 1 << 14, text: 1 << 18, total: 64 << 19 },
 };

@@ -18,17 +18,23 @@
 //! ```
 
 mod catalog;
+mod companions;
 mod content_id;
 mod cosine;
+mod evidence;
 mod history;
 mod keywords;
-mod kin;
 pub mod limits;
+mod names;
+mod needs;
 mod options;
+mod prefixes;
 mod query;
 mod ranking;
+mod room;
 mod scores;
 mod selection;
+mod shortlist;
 mod slots;
 mod snapshot;
 pub mod text;
@@ -37,9 +43,11 @@ mod tool;
 mod vectors;
 
 pub use catalog::{Catalog, CatalogBuilder};
+pub use companions::{CompanionReason, SlotCompanion};
 pub use content_id::content_id;
 pub use cosine::cosine;
 pub use options::{Fallback, Rules, SelectLimits};
 pub use query::Query;
 pub use ranking::SlotMatch;
 pub use selection::SlotSelection;
+pub use shortlist::Doubt;

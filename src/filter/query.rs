@@ -2,17 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
-use super::keywords::Keywords;
-use super::text::{Side, Term, each_word, fold, hash, is_identifier, kind_of_literal};
+use super::keywords::weight_in;
+use super::names::{identifiers, name_hash};
+use super::text::{Side, Term, each_word, halves, hash, kind_of_literal, respell, synonyms, tokens};
 use super::vectors::Direction;
-use crate::unicode::fold_case;
+use super::{Catalog, Rules};
 
 /// A number in a task is nearly always an argument, and says little about the tool.
 const NUMBER_WEIGHT: f32 = 0.25;
 /// For a word that [`kind_of_literal`] supplies.
-const IMPLIED_WEIGHT: f32 = 0.75;
+const LITERAL_WEIGHT: f32 = 0.75;
+/// For a word that [`synonyms`] supplies.
+const SYNONYM_WEIGHT: f32 = 0.6;
+/// For a word that was respelled, or read as two.
+const RESPELLED_WEIGHT: f32 = 0.7;
 /// For earlier messages, so that a change of subject wins over them.
 const CONTEXT_WEIGHT: f32 = 0.35;
+/// A longer request has other words to go by, and its unknown ones are mostly names.
+const MAX_TERMS_TO_RESPELL: usize = 12;
 
 /// A task, with the host's vectors for it if there are any.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +32,12 @@ pub struct Query<'a> {
     pub vector: &'a [f64],
     /// The vector of `context`, or empty.
     pub context_vector: &'a [f64],
+    /// The vectors of the [`clauses`](super::text::clauses) of `text`, end to end, or empty.
+    pub clause_vectors: &'a [f64],
+    /// The slots of the tools that were just called, the latest first.
+    pub used: &'a [u32],
+    /// What those tools answered.
+    pub answers: &'a str,
 }
 
 impl<'a> From<&'a str> for Query<'a> {
@@ -33,95 +46,213 @@ impl<'a> From<&'a str> for Query<'a> {
     }
 }
 
+impl Query<'_> {
+    /// The directions of `count` clauses, or as many `None` if they did not all come with a vector.
+    pub(super) fn clause_directions(&self, count: usize) -> Vec<Option<Direction>> {
+        if self.vector.is_empty() || self.clause_vectors.len() != count * self.vector.len() {
+            return vec![None; count];
+        }
+        self.clause_vectors.chunks(self.vector.len()).map(|vector| Direction::of(vector).ok()).collect()
+    }
+}
+
+/// How a term came into a query, from the most direct way to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Written,
+    /// From the messages around the request.
+    Context,
+    /// The kind of a literal, a compound or a mended spelling.
+    Implied,
+    Synonym,
+    /// A number, which is written but says little.
+    Number,
+}
+
 pub struct QueryTerm {
     pub term: Term,
     /// The first word that gave the term.
     pub word: String,
     pub weight: f32,
+    pub origin: Origin,
+    /// A bit for each clause that has the term.
+    pub clauses: u32,
     /// The catalog's terms that begin like this one, and are not in the query themselves.
-    pub kin: Vec<Term>,
+    pub prefix_matches: Vec<Term>,
 }
 
 /// A query as the catalog compares it.
-#[derive(Default)]
 pub struct Reading {
     /// Each term once, however often the query repeats it.
     pub terms: Vec<QueryTerm>,
     pub direction: Option<Direction>,
     /// The [`name_hash`] of whatever may be a tool's name.
     pub names: Vec<u64>,
-    positions: FxHashMap<Term, u32>,
 }
 
 impl Reading {
-    pub fn of(query: &Query, keywords: &Keywords) -> Self {
-        let mut reading = Self { names: names_in(query.text), ..Self::default() };
-        reading.add_text(query.text, 1.0, keywords);
+    /// `clauses` are those of the query's text, or none to read it as one.
+    pub fn of(query: &Query, clauses: &[&str], catalog: &Catalog, rules: &Rules) -> Self {
+        let mut reader = TermReader { catalog, rules, terms: Vec::new(), positions: FxHashMap::default() };
+        let whole = clauses.is_empty().then_some(query.text);
+        for (place, clause) in clauses.iter().copied().chain(whole).enumerate() {
+            reader.add_text(clause, Source { weight: 1.0, origin: Origin::Written, clauses: 1 << place });
+        }
+        reader.mend_unknown_words();
         // "Yes, go ahead" asks for whatever came before it.
-        let stands_alone = reading.terms.iter().any(|found| !keywords.postings(found.term).is_empty());
+        let stands_alone = reader.terms.iter().any(|found| reader.is_held(found.term));
         let context_weight = if stands_alone { CONTEXT_WEIGHT } else { 1.0 };
-        reading.add_text(query.context, context_weight, keywords);
-        for found in &mut reading.terms {
-            found.kin.retain(|term| !reading.positions.contains_key(term));
+        reader.add_synonyms();
+        reader.add_text(query.context, Source { weight: context_weight, origin: Origin::Context, clauses: 0 });
+
+        let TermReader { mut terms, positions, .. } = reader;
+        terms.iter_mut().for_each(|found| found.prefix_matches.retain(|term| !positions.contains_key(term)));
+        let blend = || Direction::of_blend(query.vector, query.context_vector, context_weight.into()).ok();
+        Self {
+            terms,
+            direction: if query.vector.is_empty() { None } else { blend() },
+            names: identifiers(query.text).chain([query.text.trim()]).map(name_hash).collect(),
         }
-        if !query.vector.is_empty() {
-            reading.direction = Direction::of_blend(query.vector, query.context_vector, context_weight.into()).ok();
-        }
-        reading
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Source {
+    weight: f32,
+    origin: Origin,
+    clauses: u32,
+}
+
+impl Source {
+    fn of(found: &QueryTerm) -> Self {
+        Self { weight: found.weight, origin: found.origin, clauses: found.clauses }
     }
 
-    fn add_text(&mut self, text: &str, weight: f32, keywords: &Keywords) {
-        let mut joined = String::new();
+    fn derive(self, origin: Origin, weight: f32) -> Self {
+        Self { weight: self.weight * weight, origin: origin.max(self.origin), ..self }
+    }
+}
+
+struct TermReader<'a> {
+    catalog: &'a Catalog,
+    rules: &'a Rules<'a>,
+    terms: Vec<QueryTerm>,
+    positions: FxHashMap<Term, u32>,
+}
+
+impl TermReader<'_> {
+    fn add_text(&mut self, text: &str, source: Source) {
+        let (mut joined, mut follows_stop_word) = (String::new(), false);
         each_word(text, Side::Query, &mut |word| {
-            let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
-            let word_weight = if is_number { weight * NUMBER_WEIGHT } else { weight };
-            self.add(word, word_weight, keywords);
-            // "log out" finds `logout`, and "web site" finds "website".
-            if !joined.is_empty() && !is_number {
-                joined.push_str(word);
-                if keywords.has_word(&joined) {
-                    self.add(&joined, weight, keywords);
-                }
+            if word.bytes().all(|byte| byte.is_ascii_digit()) {
+                joined.clear();
+                self.add(word, source.derive(Origin::Number, NUMBER_WEIGHT));
+                return;
             }
-            joined.clear();
-            if self.terms.last().is_some_and(|last| last.word == word) {
+            let is_stop_word = self.add(word, source).is_none();
+            if !joined.is_empty() && !follows_stop_word {
                 joined.push_str(word);
+                self.add_compound(&mut joined, source);
             }
+            word.clone_into(&mut joined);
+            follows_stop_word = is_stop_word;
         });
         for word in tokens(text).filter_map(kind_of_literal).flat_map(|kind| kind.split(' ')) {
-            self.add(word, weight * IMPLIED_WEIGHT, keywords);
+            self.add(word, source.derive(Origin::Implied, LITERAL_WEIGHT));
         }
     }
 
-    fn add(&mut self, word: &str, weight: f32, keywords: &Keywords) {
-        let Some((term, beginning)) = keywords.read(word) else { return };
-        let position = *self.positions.entry(term).or_insert(self.terms.len() as u32);
-        match self.terms.get_mut(position as usize) {
-            Some(found) => found.weight = found.weight.max(weight),
-            None => self.terms.push(QueryTerm { term, word: word.into(), weight, kin: keywords.kin_of(beginning) }),
+    /// "log out" finds `logout`, and "time sheets" finds `timesheet`, as "time sheet" finds `timesheets`.
+    fn add_compound(&mut self, joined: &mut String, source: Source) {
+        let keywords = &self.catalog.keywords;
+        if !keywords.has_word(joined) && !has_synonyms(joined) {
+            if joined.ends_with('s') {
+                joined.truncate(joined.len() - 1)
+            } else {
+                joined.push('s')
+            }
+            if !keywords.has_word(joined) {
+                return;
+            }
         }
+        self.add(joined, source.derive(Origin::Implied, 1.0));
+    }
+
+    /// The term's position, unless the word is a stop word.
+    fn add(&mut self, word: &str, source: Source) -> Option<usize> {
+        let keywords = &self.catalog.keywords;
+        let (term, prefix) = keywords.read(word)?;
+        let Source { weight, origin, clauses } = source;
+        let position = *self.positions.entry(term).or_insert(self.terms.len() as u32) as usize;
+        if let Some(found) = self.terms.get_mut(position) {
+            (found.weight, found.origin) = (found.weight.max(weight), found.origin.min(origin));
+            found.clauses |= clauses;
+        } else {
+            let prefix_matches = if origin == Origin::Synonym { Vec::new() } else { keywords.prefix_matches(prefix) };
+            self.terms.push(QueryTerm { term, word: word.into(), weight, origin, clauses, prefix_matches });
+        }
+        Some(position)
+    }
+
+    /// Adds a word in the place of the one at `position`, under which a match then lists it.
+    fn add_for(&mut self, position: usize, word: &str, origin: Origin, weight: f32) {
+        let count = self.terms.len();
+        if self.add(word, Source::of(&self.terms[position]).derive(origin, weight)) == Some(count) {
+            self.terms[count].word = self.terms[position].word.clone();
+        }
+    }
+
+    fn add_synonyms(&mut self) {
+        for position in 0..self.terms.len() {
+            for word in synonyms(self.terms[position].term).split_terminator(' ') {
+                self.add_for(position, word, Origin::Synonym, SYNONYM_WEIGHT);
+            }
+        }
+    }
+
+    fn mend_unknown_words(&mut self) {
+        if self.terms.len() > MAX_TERMS_TO_RESPELL {
+            return;
+        }
+        for position in 0..self.terms.len() {
+            let QueryTerm { term, word, origin, .. } = &self.terms[position];
+            if *origin == Origin::Written && !self.is_held(*term) && synonyms(*term).is_empty() {
+                for meant in self.as_two_words(word).or_else(|| self.respelled(word)).unwrap_or_default() {
+                    self.add_for(position, &meant, Origin::Implied, RESPELLED_WEIGHT);
+                }
+            }
+        }
+    }
+
+    /// Only if one tool has both, or "carpet" would find cars and pets.
+    fn as_two_words(&self, word: &str) -> Option<Vec<String>> {
+        let keywords = &self.catalog.keywords;
+        let holders = |half: &str| keywords.read(half).map_or(&[][..], |(term, _)| keywords.postings(term));
+        let (first, second) = halves(word).filter(|(first, _)| keywords.has_word(first)).find(|(first, second)| {
+            let others = holders(second);
+            let mut shown = holders(first).iter().filter(|posting| self.rules.shows(posting.slot as usize));
+            shown.any(|posting| weight_in(others, posting.slot as usize).is_some())
+        })?;
+        Some(vec![first.into(), second.into()])
+    }
+
+    /// "invocies" finds "invoice" too, and "refnud" finds "refunds".
+    fn respelled(&self, word: &str) -> Option<Vec<String>> {
+        let keywords = &self.catalog.keywords;
+        let is_word = |word: &str| keywords.has_word(word) && keywords.read(word).is_some_and(|it| self.is_held(it.0));
+        let singular = || respell(word.strip_suffix('s')?, &is_word);
+        let plural = || respell(&format!("{word}s"), &is_word).filter(|_| word.len() > 4);
+        respell(word, &is_word).or_else(singular).or_else(plural).map(|meant| vec![meant])
+    }
+
+    /// Whether a tool that is shown has the term, or was found by it before.
+    fn is_held(&self, term: Term) -> bool {
+        let mut holders = self.catalog.keywords.postings(term).iter().chain(self.catalog.history.postings(term));
+        holders.any(|posting| self.rules.shows(posting.slot as usize))
     }
 }
 
-/// Equal for names that differ only in case, accents or width.
-pub fn name_hash(name: &str) -> u64 {
-    hash(&fold_case(&fold(name)))
-}
-
-/// A name of one word is an ordinary word too, so it counts as a name only when it is the whole query.
-fn names_in(text: &str) -> Vec<u64> {
-    let is_plain = |token: &str| token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    let identifiers = tokens(text).filter(|token| !is_plain(token) && is_identifier(token));
-    identifiers.chain([text.trim()]).map(name_hash).collect()
-}
-
-/// What lies between spaces, quotes and brackets, without the punctuation that ends a clause.
-fn tokens(text: &str) -> impl Iterator<Item = &str> {
-    let is_apart = |character: char| match character {
-        '"' | '\'' | '`' | '(' | ')' | '[' | ']' | '<' | '>' | ',' | ';' | '*' => true,
-        _ if character.is_ascii() => character.is_ascii_whitespace(),
-        // Where spaces are not used, a name sits right against the words around it.
-        _ => !(character.is_lowercase() || character.is_uppercase()),
-    };
-    text.split(is_apart).map(|token| token.trim_end_matches(['.', ':', '?', '!']))
+/// "log in" means "login" even to a catalog that lacks the word.
+fn has_synonyms(joined: &str) -> bool {
+    !synonyms(hash(joined)).is_empty()
 }

@@ -4,10 +4,13 @@ use serde::Serialize;
 use tsify::Tsify;
 use wide::f32x4;
 
-use super::keywords::Posting;
+use super::evidence::{Evidence, Support};
 use super::query::{Query, Reading};
-use super::scores::{Scores, lanes};
+use super::scores::{Scorer, Scores, lanes};
 use super::{Catalog, Rules};
+
+/// More than any height.
+const NAMED_LIFT: f32 = 1.0 + f32::EPSILON;
 
 /// A tool that suits a query.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -20,98 +23,78 @@ pub struct SlotMatch {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub cosine: Option<f32>,
-    /// The words of the query that the tool holds.
+    /// The words of the query by which the tool was found.
     pub terms: Vec<String>,
+    /// Present when little speaks for the tool, whatever its score: a stray word, or a cosine like any other's.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[tsify(optional, type = "true")]
+    pub weak: bool,
 }
 
 impl Catalog {
     /// The tools that match, best first.
     pub fn rank(&self, query: &Query, rules: &Rules) -> Vec<SlotMatch> {
-        let ranking = Ranking::new(self, query, rules, rules.limit().unwrap_or(usize::MAX));
-        ranking.explain(&ranking.best)
+        let scorer = Scorer::new(self, Reading::of(query, &[], self, rules), rules);
+        let ranking = Ranking::new(&scorer);
+        let best = ranking.best(rules.limit().unwrap_or(usize::MAX));
+        let scale = ranking.scores.scale();
+        // A named tool stands on the shoulders of the highest, and so comes first.
+        let height =
+            |slot: usize| scale.height(&ranking.scores, slot) + if ranking.is_named(slot) { NAMED_LIFT } else { 0.0 };
+        let peak = best.first().map_or(0.0, |&first| height(first));
+        let scored: Vec<_> =
+            best.iter().map(|&slot| (slot, if peak > 0.0 { height(slot) / peak } else { 1.0 })).collect();
+        ranking.explain(&scored)
     }
 }
 
+/// The tools' scores for a whole query.
 pub struct Ranking<'a> {
-    catalog: &'a Catalog,
-    reading: Reading,
+    pub scorer: &'a Scorer<'a>,
     pub scores: Scores,
-    /// Slots, best first.
-    pub best: Vec<usize>,
-    /// Whether the query names each tool. Empty if it names none.
-    named: Vec<bool>,
+    /// The slots that the query names, in order of slot.
+    named: Vec<usize>,
 }
 
 impl<'a> Ranking<'a> {
-    pub fn new(catalog: &'a Catalog, query: &Query, rules: &Rules, count: usize) -> Self {
-        let reading = Reading::of(query, &catalog.keywords);
-        let scores = Scores::of(catalog, &reading, rules);
-        let least_cosine = rules.limits.min_cosine.map_or(-1.0, |least| least as f32 - COSINE_ROUNDING);
-        let is_close_enough = |slot: usize| scores.cosine(slot).is_none_or(|cosine| cosine >= least_cosine);
-
-        let mut named = Vec::new();
-        for slot in reading.names.iter().flat_map(|&name| catalog.names.find(name)).filter(|&slot| rules.shows(slot)) {
-            named.resize(catalog.size(), false);
-            named[slot] = true;
-        }
-        let mut best = Vec::new();
-        if !named.is_empty() {
-            best = top(catalog, &scores.fused, count, &|slot| named[slot] && is_close_enough(slot));
-        }
-        let is_match = |slot| named.get(slot) != Some(&true) && scores.is_related(slot) && is_close_enough(slot);
-        best.extend(top(catalog, &scores.fused, count - best.len(), &is_match));
-        Self { catalog, reading, scores, best, named }
+    pub fn new(scorer: &'a Scorer<'a>) -> Self {
+        let Scorer { catalog, rules, reading, .. } = scorer;
+        let find = |&name: &u64| catalog.names.find(name, &|slot| rules.shows(slot));
+        let mut named: Vec<usize> = reading.names.iter().flat_map(find).collect();
+        named.sort_unstable();
+        Self { scorer, scores: scorer.whole(), named }
     }
 
     pub fn is_named(&self, slot: usize) -> bool {
-        self.named.get(slot) == Some(&true)
+        self.named.binary_search(&slot).is_ok()
     }
 
-    /// Describes some of the best slots.
-    pub fn explain(&self, slots: &[usize]) -> Vec<SlotMatch> {
-        let Some(&first) = self.best.first() else { return Vec::new() };
-        let floor = self.scores.floor();
-        let height = |slot: usize| self.scores.fused[slot] - floor;
-        // A named tool stands on the shoulders of the highest, and so comes first.
-        let lift = if self.named.is_empty() { 0.0 } else { self.highest() - floor + f32::EPSILON };
-        let lifted = |slot: usize| height(slot) + if self.is_named(slot) { lift } else { 0.0 };
-
-        let mut matches: Vec<_> = slots
-            .iter()
-            .map(|&slot| SlotMatch {
-                slot,
-                score: if lifted(first) > 0.0 { lifted(slot) / lifted(first) } else { 1.0 },
-                cosine: self.scores.cosine(slot),
-                terms: Vec::new(),
-            })
-            .collect();
-        for found in &self.reading.terms {
-            let own = found.kin.iter().chain([&found.term]).map(|&term| self.catalog.keywords.postings(term));
-            let lists: Vec<_> = own.chain([self.catalog.history.postings(found.term)]).collect();
-            for matched in matches.iter_mut().filter(|matched| lists.iter().any(|list| holds(list, matched.slot))) {
-                matched.terms.push(found.word.clone());
-            }
+    /// Up to `count` slots: those that are named, then the other matches, each best first.
+    pub fn best(&self, count: usize) -> Vec<usize> {
+        let (catalog, scores) = (self.scorer.catalog, &self.scores);
+        let mut best = Vec::new();
+        if !self.named.is_empty() {
+            best = top(catalog, &scores.fused, count, &|slot| self.is_named(slot) && scores.is_close_enough(slot));
         }
-        matches
+        let is_other_match = |slot| !self.is_named(slot) && scores.is_match(slot);
+        best.extend(top(catalog, &scores.fused, count - best.len(), &is_other_match));
+        best
     }
 
-    pub fn highest(&self) -> f32 {
-        self.scores
-            .fused
-            .iter()
-            .fold(f32::NEG_INFINITY, |highest, &score| if score > highest { score } else { highest })
+    /// Describes slots, each with its score.
+    pub fn explain(&self, scored: &[(usize, f32)]) -> Vec<SlotMatch> {
+        let evidence = Evidence::new(self);
+        let explain = |&(slot, score): &(usize, f32)| {
+            let Support { words, is_weak } = evidence.of(slot);
+            let terms = words.into_iter().map(String::from).collect();
+            SlotMatch { slot, score, cosine: self.scores.cosine(slot), terms, weak: is_weak }
+        };
+        scored.iter().map(explain).collect()
     }
-}
-
-/// Lets equal vectors pass a `minCosine` of 1.
-const COSINE_ROUNDING: f32 = 4.0 * f32::EPSILON;
-
-fn holds(postings: &[Posting], slot: usize) -> bool {
-    postings.binary_search_by_key(&(slot as u32), |posting| posting.slot).is_ok()
 }
 
 /// The `count` best slots that are admitted. Scores below the worst so far are skipped four at a time.
-fn top(catalog: &Catalog, scores: &[f32], count: usize, admits: &dyn Fn(usize) -> bool) -> Vec<usize> {
+pub fn top(catalog: &Catalog, scores: &[f32], count: usize, admits: &dyn Fn(usize) -> bool) -> Vec<usize> {
     let slot_of = |key: u64| catalog.by_precedence[key as u32 as usize] as usize;
     let trim = |keys: &mut Vec<u64>| {
         keys.sort_unstable();

@@ -3,15 +3,100 @@
 use wide::{f32x4, f64x4};
 
 use super::keywords::{Posting, rarity};
-use super::query::Reading;
+use super::query::{QueryTerm, Reading};
+use super::vectors::Direction;
 use super::{Catalog, Rules};
 
 /// The share of the cosine in a fused score. Keywords have the rest.
 const COSINE_WEIGHT: f32 = 0.7;
 /// What a term that only begins like one of the query's is worth, beside 1 for the term itself.
-const KIN_WEIGHT: f32 = 0.3;
+const PREFIX_WEIGHT: f32 = 0.3;
+/// Lets equal vectors pass a `minCosine` of 1.
+const COSINE_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
-/// How well each tool suits one query.
+/// The tools in which one of a query's terms was found.
+pub struct Hits<'a> {
+    /// The term's position in the [`Reading`].
+    pub position: usize,
+    /// The number of the term that the tools hold. Nothing if they learned it.
+    pub number: Option<u32>,
+    pub postings: &'a [Posting],
+    /// What a posting's weight is multiplied by.
+    pub worth: f32,
+}
+
+/// Looks a query's terms up once, to score the whole of it and each of its clauses.
+pub struct Scorer<'a> {
+    pub catalog: &'a Catalog,
+    pub rules: &'a Rules<'a>,
+    pub reading: Reading,
+    pub hits: Vec<Hits<'a>>,
+    /// The number of tools that are not hidden.
+    pub visible: usize,
+    hidden: Vec<usize>,
+}
+
+impl<'a> Scorer<'a> {
+    pub fn new(catalog: &'a Catalog, reading: Reading, rules: &'a Rules<'a>) -> Self {
+        let hidden: Vec<_> = (0..rules.hidden.len().min(catalog.size())).filter(|&slot| !rules.shows(slot)).collect();
+        let visible = catalog.size() - hidden.len();
+        let holders = |list: &[Posting]| match rules.hidden {
+            [] => list.len(),
+            _ => list.iter().filter(|posting| rules.shows(posting.slot as usize)).count(),
+        };
+        let mut hits = Vec::new();
+        for (position, found) in reading.terms.iter().enumerate() {
+            let (number, learned) = (catalog.keywords.number(found.term), catalog.history.postings(found.term));
+            let own = number.map_or(&[][..], |number| catalog.keywords.numbered(number));
+            let exact = holders(own) + holders(learned);
+            let worth = found.weight * rarity(exact, visible);
+            hits.push(Hits { position, number, postings: own, worth });
+            hits.push(Hits { position, number: None, postings: learned, worth });
+
+            let numbers = || found.prefix_matches.iter().filter_map(|&term| catalog.keywords.number(term));
+            let alike: usize = numbers().map(|number| holders(catalog.keywords.numbered(number))).sum();
+            let worth = PREFIX_WEIGHT * found.weight * rarity(exact + alike, visible);
+            for number in numbers() {
+                hits.push(Hits { position, number: Some(number), postings: catalog.keywords.numbered(number), worth });
+            }
+        }
+        hits.retain(|hits| !hits.postings.is_empty());
+        Self { catalog, rules, reading, hits, visible, hidden }
+    }
+
+    pub fn whole(&self) -> Scores {
+        self.scores(&|_| true, self.reading.direction.as_ref())
+    }
+
+    pub fn clause(&self, place: usize, direction: Option<&Direction>) -> Scores {
+        self.scores(&|found| found.clauses >> place & 1 == 1, direction)
+    }
+
+    fn scores(&self, counts: &dyn Fn(&QueryTerm) -> bool, direction: Option<&Direction>) -> Scores {
+        let Self { catalog, hidden, .. } = self;
+        let mut keyword = vec![0.0; catalog.size().next_multiple_of(4)];
+        for hits in self.hits.iter().filter(|hits| counts(&self.reading.terms[hits.position])) {
+            hits.postings.iter().for_each(|posting| keyword[posting.slot as usize] += hits.worth * posting.weight);
+        }
+        hidden.iter().for_each(|&slot| keyword[slot] = 0.0);
+
+        let mut cosine = direction.map(|direction| catalog.vectors.cosines(direction)).unwrap_or_default();
+        let (mut fused, pulled) = match direction.filter(|_| !cosine.is_empty()) {
+            Some(direction) => {
+                hidden.iter().for_each(|&slot| cosine[slot] = f32::NAN);
+                let pulled = catalog.history.pull(direction, &cosine);
+                (fuse(pulled.as_ref().unwrap_or(&cosine), &keyword, self.visible), pulled)
+            }
+            None => (keyword.clone(), None),
+        };
+        hidden.iter().for_each(|&slot| fused[slot] = f32::NAN);
+        fused[catalog.size()..].fill(f32::NAN);
+        let min_cosine = self.rules.limits.min_cosine.map_or(-1.0, |least| least as f32 - COSINE_ROUNDING);
+        Scores { keyword, cosine, fused, pulled, min_cosine }
+    }
+}
+
+/// How well each tool suits a query, or one clause of it.
 pub struct Scores {
     /// BM25F. Zero for a hidden tool.
     pub keyword: Vec<f32>,
@@ -21,80 +106,51 @@ pub struct Scores {
     pub fused: Vec<f32>,
     /// `cosine` with history taken into account, if there is any.
     pulled: Option<Vec<f32>>,
-    /// The number of tools that are not hidden.
-    pub visible: usize,
+    min_cosine: f32,
 }
 
 impl Scores {
-    pub fn of(catalog: &Catalog, query: &Reading, rules: &Rules) -> Self {
-        let hidden = || (0..rules.hidden.len().min(catalog.size())).filter(|&slot| !rules.shows(slot));
-        let visible = catalog.size() - hidden().count();
-        let keyword = keyword_scores(catalog, query, rules, visible);
-
-        let direction = query.direction.as_ref();
-        let mut cosine = direction.map(|direction| catalog.vectors.cosines(direction)).unwrap_or_default();
-        let (mut fused, pulled) = match direction.filter(|_| !cosine.is_empty()) {
-            Some(direction) => {
-                hidden().for_each(|slot| cosine[slot] = f32::NAN);
-                let pulled = catalog.history.pull(direction, &cosine);
-                (fuse(pulled.as_ref().unwrap_or(&cosine), &keyword, visible), pulled)
-            }
-            None => (keyword.clone(), None),
-        };
-        hidden().for_each(|slot| fused[slot] = f32::NAN);
-        fused[catalog.size()..].fill(f32::NAN);
-        Self { keyword, cosine, fused, pulled, visible }
-    }
-
     pub fn cosine(&self, slot: usize) -> Option<f32> {
         self.cosine.get(slot).filter(|cosine| !cosine.is_nan()).map(|cosine| cosine.clamp(-1.0, 1.0))
     }
 
-    /// Whether a tool has anything at all in common with the query.
-    pub fn is_related(&self, slot: usize) -> bool {
-        let closeness = self.pulled.as_ref().unwrap_or(&self.cosine).get(slot);
-        self.keyword[slot] > 0.0 || closeness.is_some_and(|&closeness| closeness > 0.0)
+    /// The cosines with history taken into account.
+    pub fn closeness(&self) -> &[f32] {
+        self.pulled.as_ref().unwrap_or(&self.cosine)
     }
 
-    /// The lowest fused score there is, from which a match's score is measured.
-    pub fn floor(&self) -> f32 {
-        if self.cosine.is_empty() {
-            return 0.0;
-        }
-        let mut lowest = f32x4::splat(f32::INFINITY);
+    pub fn is_close_enough(&self, slot: usize) -> bool {
+        self.cosine(slot).is_none_or(|cosine| cosine >= self.min_cosine)
+    }
+
+    /// Whether a tool has anything at all in common with the query, and passes `minCosine`.
+    pub fn is_match(&self, slot: usize) -> bool {
+        let is_related = self.keyword[slot] > 0.0 || self.closeness().get(slot).is_some_and(|&close| close > 0.0);
+        is_related && self.is_close_enough(slot)
+    }
+
+    pub fn scale(&self) -> Scale {
+        let (mut lowest, mut highest) = (f32x4::splat(f32::INFINITY), f32x4::splat(f32::NEG_INFINITY));
         for scores in lanes(&self.fused) {
             lowest = scores.simd_lt(lowest).select(scores, lowest);
+            highest = scores.simd_gt(highest).select(scores, highest);
         }
-        lowest.to_array().into_iter().fold(f32::INFINITY, f32::min)
+        let floor = if self.cosine.is_empty() { 0.0 } else { lowest.to_array().into_iter().fold(f32::MAX, f32::min) };
+        Scale { floor, span: highest.to_array().into_iter().fold(floor, f32::max) - floor }
     }
 }
 
-fn keyword_scores(catalog: &Catalog, query: &Reading, rules: &Rules, visible: usize) -> Vec<f32> {
-    let mut scores = vec![0.0; catalog.size().next_multiple_of(4)];
-    let holders = |list: &[Posting]| match rules.hidden {
-        [] => list.len(),
-        _ => list.iter().filter(|posting| rules.shows(posting.slot as usize)).count(),
-    };
-    let mut add = |list: &[Posting], worth: f32| {
-        for posting in list {
-            scores[posting.slot as usize] += worth * posting.weight;
-        }
-    };
-    for found in &query.terms {
-        let (own, learned) = (catalog.keywords.postings(found.term), catalog.history.postings(found.term));
-        let exact = holders(own) + holders(learned);
-        let worth = found.weight * rarity(exact, visible);
-        add(own, worth);
-        add(learned, worth);
+/// Measures fused scores from 0, for the lowest there can be, to 1 for the highest.
+#[derive(Clone, Copy)]
+pub struct Scale {
+    floor: f32,
+    pub span: f32,
+}
 
-        let kin = || found.kin.iter().map(|&term| catalog.keywords.postings(term));
-        let worth = KIN_WEIGHT * found.weight * rarity(exact + kin().map(holders).sum::<usize>(), visible);
-        kin().for_each(|list| add(list, worth));
+impl Scale {
+    pub fn height(self, scores: &Scores, slot: usize) -> f32 {
+        if self.span > 0.0 { (scores.fused[slot] - self.floor) / self.span } else { 1.0 }
     }
-    for (score, _) in scores.iter_mut().zip(rules.hidden).filter(|(_, hidden)| **hidden != 0) {
-        *score = 0.0;
-    }
-    scores
 }
 
 /// Adds standard scores, which means the same whatever range a model's cosines span.

@@ -1,35 +1,41 @@
-//! Where a ranking is cut, and how pins and budgets shape what is left.
+//! Who has the first claim on the room that the limits leave, and in what order the tools are offered.
 
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::companions::SlotCompanion;
+use super::query::Reading;
 use super::ranking::Ranking;
-use super::scores::Spread;
+use super::room::Room;
+use super::scores::Scorer;
+use super::shortlist::{Doubt, Shortlist};
+use super::slots::first_distinct;
+use super::text::clauses;
 use super::{Catalog, Fallback, Query, Rules, SlotMatch};
 
-/// Matches kept when there is no `limit`.
-const MOST_MATCHES: usize = 20;
-/// Matches kept however far the first stands out: a task often needs a second tool.
-const FEWEST_MATCHES: usize = 3;
-/// With vectors, a tool stays while it has this share of the softmax of the standard scores…
-const LEAST_SHARE: f32 = 0.006;
-/// …plus this part of an even share, without which a small catalog would be kept whole.
-const PART_OF_EVEN_SHARE: f32 = 0.3;
-/// In a huge catalog every share is small, so a tool this near the best stays too.
-const NEAR_BEST: f32 = 0.75;
-/// Without vectors, a tool stays while it has this part of the best score.
-const PART_OF_BEST_KEYWORD: f32 = 0.35;
+/// Weak evidence that leads to fewer tools than this is as good as none, and the fallback applies.
+const MIN_WIDENED: usize = 10;
+/// In a catalog this small, weak evidence is not worth the risk either.
+const SMALL_CATALOG: usize = 50;
+/// The tools last used that stay on offer.
+const MAX_USED: usize = 5;
+/// The tools that answers can add by naming them.
+const MAX_SUGGESTED: usize = 5;
 
 /// The tools to offer for a query.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct SlotSelection {
-    /// Those of earlier turns, then the pinned, then the rest.
+    /// Those of earlier turns, then the pinned, then the matches, then the rest.
     pub slots: Vec<usize>,
     /// The matches among them, best first.
     pub matches: Vec<SlotMatch>,
-    /// Whether nothing matched, so that the fallback applied.
-    pub fell_back: bool,
+    /// Those among them that another tool brought.
+    pub companions: Vec<SlotCompanion>,
+    /// Absent from an ordinary selection.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(optional)]
+    pub doubt: Option<Doubt>,
     /// Pinned tools for which the limits left no room.
     pub crowded_out: usize,
     /// The tokens of the selected tools.
@@ -41,87 +47,85 @@ pub struct SlotSelection {
 impl Catalog {
     /// Chooses the tools to offer. With no match, [`Fallback`] says which.
     pub fn select(&self, query: &Query, rules: &Rules) -> SlotSelection {
-        let ranking = Ranking::new(self, query, rules, rules.limit().unwrap_or(MOST_MATCHES).max(1));
-        let worthwhile = worthwhile(&ranking);
+        let clauses = clauses(query.text);
+        let scorer = Scorer::new(self, Reading::of(query, &clauses, self, rules), rules);
+        let ranking = Ranking::new(&scorer);
+        let mut claims = Claims::new(self, query, rules);
+        let shortlist = Shortlist::new(&ranking, query.text, &query.clause_directions(clauses.len()), &claims.used);
         let visible = || (0..self.size()).filter(|&slot| rules.shows(slot));
-        let known = |slots: &'_ [u32]| -> Vec<usize> {
-            slots.iter().map(|&slot| slot as usize).filter(|&slot| slot < self.size() && rules.shows(slot)).collect()
-        };
-        let (always, previous) = (known(rules.always), known(rules.previous));
-        let falls_open = worthwhile.is_empty() && rules.limits.fallback.unwrap_or_default() == Fallback::All;
-        let rest = if falls_open { visible().collect() } else { worthwhile.clone() };
-
-        // Pins have the first claim on the room, but earlier turns' tools keep the first places.
-        let mut room = Room::new(self, rules);
-        let crowded_out = always.iter().filter(|&&slot| !room.admit(slot)).count();
-        for &slot in previous.iter().chain(&rest) {
-            room.admit(slot);
+        if falls_open(&shortlist, scorer.visible, rules) {
+            claims.fallback = visible().collect();
         }
-        let matched: Vec<usize> = worthwhile.iter().copied().filter(|&slot| room.admitted[slot]).collect();
-        let in_order = [previous, always, rest].concat();
+        let mut room = Room::new(self, rules);
+        let crowded_out = claims.always.iter().filter(|&&slot| !room.admit(slot)).count();
+        claims.settle(&shortlist, &mut room);
+
+        let admitted = shortlist.picks.iter().filter(|pick| room.has(pick.slot));
+        let mut scored: Vec<_> = admitted.filter_map(|pick| Some((pick.slot, pick.score?))).collect();
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let Claims { always, previous, used, suggested, fallback } = claims;
+        let matched = scored.iter().map(|&(slot, _)| slot).collect();
+        let companions = room.companions(&shortlist.picks);
+        let brought = companions.iter().map(|companion| companion.slot).collect();
+        let picked = shortlist.picks.iter().map(|pick| pick.slot).collect();
         SlotSelection {
-            slots: in_order.into_iter().filter(|&slot| std::mem::take(&mut room.admitted[slot])).collect(),
-            matches: ranking.explain(&matched),
-            fell_back: worthwhile.is_empty(),
-            crowded_out,
             tokens: room.tokens,
+            slots: room.arrange(&[previous, always, matched, brought, picked, used, suggested, fallback]),
+            matches: ranking.explain(&scored),
+            companions,
+            doubt: shortlist.doubt,
+            crowded_out,
             catalog_tokens: visible().map(|slot| u64::from(self.tokens[slot])).sum(),
         }
     }
 }
 
-/// The best matches, down to where they stop being worth their tokens.
-fn worthwhile(ranking: &Ranking) -> Vec<usize> {
-    let least = least_score(ranking);
-    let stays = |place: usize, slot: usize| {
-        place < FEWEST_MATCHES || ranking.is_named(slot) || ranking.scores.fused[slot] >= least
+fn falls_open(shortlist: &Shortlist, visible: usize, rules: &Rules) -> bool {
+    let is_lost = match shortlist.doubt {
+        Some(Doubt::NoMatch) => true,
+        Some(Doubt::WeakMatch) => shortlist.picks.len() < MIN_WIDENED || visible <= SMALL_CATALOG,
+        None => false,
     };
-    ranking.best.iter().enumerate().filter(|&(place, &slot)| stays(place, slot)).map(|(_, &slot)| slot).collect()
+    is_lost && rules.limits.fallback.unwrap_or_default() == Fallback::All
 }
 
-fn least_score(ranking: &Ranking) -> f32 {
-    let (scores, highest) = (&ranking.scores, ranking.highest());
-    if scores.cosine.is_empty() {
-        return highest * PART_OF_BEST_KEYWORD;
-    }
-    let Spread { mean, inverse_deviation } = Spread::of(&scores.fused, None);
-    if inverse_deviation == 0.0 {
-        return f32::NEG_INFINITY;
-    }
-    // Measured from the highest score, so that nothing overflows.
-    let weights = scores.fused.iter().filter(|score| !score.is_nan());
-    let total: f64 = weights.map(|score| f64::from(((score - highest) * inverse_deviation).exp())).sum();
-    let least_share = LEAST_SHARE + PART_OF_EVEN_SHARE / scores.visible as f32;
-    let by_share = highest + (least_share * total as f32).ln() / inverse_deviation;
-    by_share.min(mean + (highest - mean) * NEAR_BEST)
+/// The slots that want room besides the shortlist's.
+struct Claims {
+    always: Vec<usize>,
+    previous: Vec<usize>,
+    used: Vec<usize>,
+    /// Named in a tool's answer. That is anybody's text, so these bring no companions and displace no match.
+    suggested: Vec<usize>,
+    fallback: Vec<usize>,
 }
 
-/// What `limit` and `maxTokens` leave.
-struct Room<'a> {
-    costs: &'a [u32],
-    admitted: Vec<bool>,
-    places: usize,
-    tokens: u64,
-    max_tokens: u64,
-}
-
-impl<'a> Room<'a> {
-    fn new(catalog: &'a Catalog, rules: &Rules) -> Self {
+impl Claims {
+    fn new(catalog: &Catalog, query: &Query, rules: &Rules) -> Self {
+        let shown = |slots: &[u32]| catalog.known(slots).into_iter().filter(|&slot| rules.shows(slot));
+        let used = first_distinct(shown(query.used), MAX_USED);
+        let named = catalog.names.spelled_in(query.answers).filter(|slot| rules.shows(*slot) && !used.contains(slot));
         Self {
-            costs: &catalog.tokens,
-            admitted: vec![false; catalog.size()],
-            places: rules.limit().unwrap_or(usize::MAX),
-            tokens: 0,
-            max_tokens: rules.limits.max_tokens.map_or(u64::MAX, |most| most as u64),
+            always: shown(rules.always).collect(),
+            previous: shown(rules.previous).collect(),
+            suggested: first_distinct(named, MAX_SUGGESTED),
+            used,
+            fallback: Vec::new(),
         }
     }
 
-    /// Whether the tool is in. One that is too large leaves its room to smaller ones.
-    fn admit(&mut self, slot: usize) -> bool {
-        let tokens = self.tokens + u64::from(self.costs[slot]);
-        if !self.admitted[slot] && self.places > 0 && tokens <= self.max_tokens {
-            (self.admitted[slot], self.places, self.tokens) = (true, self.places - 1, tokens);
+    /// Gives out the room that the pins left, the strongest claims first.
+    fn settle(&self, Shortlist { picks, leaders, .. }: &Shortlist, room: &mut Room) {
+        let leaders: Vec<usize> = picks[..*leaders].iter().map(|pick| pick.slot).collect();
+        room.admit_each(&leaders);
+        for &slot in self.always.iter().chain(&leaders).chain(&self.used) {
+            room.admit_with_required(slot);
         }
-        self.admitted[slot]
+        picks.iter().filter(|pick| pick.is_pressing).for_each(|pick| room.admit_pick(pick));
+        room.admit_each(&self.suggested);
+        // Of earlier turns' tools, those that are still wanted stay, and then the newest.
+        room.admit_each(picks.iter().map(|pick| &pick.slot).filter(|slot| self.previous.contains(slot)));
+        room.admit_each(self.previous.iter().rev());
+        picks.iter().for_each(|pick| room.admit_pick(pick));
+        room.admit_each(&self.fallback);
     }
 }

@@ -29,6 +29,17 @@ impl SlotTable {
     }
 }
 
+/// Up to `count` slots, each at its first place.
+pub fn first_distinct(slots: impl Iterator<Item = usize>, count: usize) -> Vec<usize> {
+    let mut found = Vec::new();
+    for slot in slots {
+        if found.len() < count && !found.contains(&slot) {
+            found.push(slot);
+        }
+    }
+    found
+}
+
 fn prefix(hash: u64) -> u64 {
     hash << SLOT_MASK.count_ones()
 }

@@ -1,25 +1,34 @@
-//! A catalog's vectors and history as bytes. Numbers are little-endian.
+//! A catalog's vectors, and what it learned, as bytes. Numbers are little-endian.
 //!
 //! ```text
 //! "TSIX", version u32, model (length u32, UTF-8), dimensions u32
 //! count u32, and for each vector:  content key u128, an i8 for each dimension
 //! count u32, and for each history: id hash u64, uses u8, terms u8, has a direction u8,
 //!                                  for each term its hash u64 and count u8, the direction if any
+//! format 2 only:  runs in this epoch u32, the habit of all runs,
+//!                 count u32, and for each used tool: id hash u64, its habit
 //! the first 8 bytes of the SHA-256 of all before them
 //! ```
+//!
+//! A habit is runs f32, partners u8, and for each partner: id hash u64, together f32, next f32.
+//! A snapshot that holds no runs is written in format 1, which earlier releases open too.
 
 use sha2::{Digest, Sha256};
 
 use super::Catalog;
 use super::catalog::ContentKey;
+use super::companions::{Habit, Partner, SavedUsage, Usage};
 use super::history::{HORIZON, Memory};
-use super::limits::{MAX_DIMENSIONS, MAX_LEARNED_TERMS};
+use super::limits::{MAX_DIMENSIONS, MAX_LEARNED_TERMS, MAX_PARTNERS};
 use super::slots::SlotTable;
 use super::vectors::Direction;
 use crate::{Error, Result};
 
 const MAGIC: &[u8; 4] = b"TSIX";
-const VERSION: u32 = 1;
+const WITHOUT_USAGE: u32 = 1;
+const WITH_USAGE: u32 = 2;
+/// No count gets this far before it fades.
+const MAX_COUNT: f32 = 1024.0;
 
 impl Catalog {
     /// The same tools give the same bytes in any order. `model` names what made the vectors.
@@ -33,12 +42,13 @@ impl Catalog {
         let mut slots: Vec<usize> = self.slots_by_key().slots().filter(|&slot| self.vectors.has(slot)).collect();
         slots.dedup_by_key(|slot| self.keys[*slot]);
         let memories: Vec<_> = self.history.memories().take_while(|_| with_history).collect();
+        let usage = with_history.then(|| self.usage.save(&self.ids)).filter(|usage| !usage.habits.is_empty());
 
         let mut bytes = Vec::new();
         let size = 28 + model.len() + slots.len() * (size_of::<ContentKey>() + dimensions);
         bytes.try_reserve_exact(size).map_err(|_| Error::out_of_range("there is no memory for a snapshot"))?;
         bytes.extend(MAGIC);
-        bytes.extend(VERSION.to_le_bytes());
+        bytes.extend(if usage.is_some() { WITH_USAGE } else { WITHOUT_USAGE }.to_le_bytes());
         write_count(&mut bytes, model.len());
         bytes.extend(model.as_bytes());
         write_count(&mut bytes, dimensions);
@@ -49,15 +59,10 @@ impl Catalog {
         }
         write_count(&mut bytes, memories.len());
         for (slot, memory) in memories {
-            let direction = memory.direction.filter(|direction| direction.0.len() == dimensions);
             bytes.extend(self.ids[slot].to_le_bytes());
-            bytes.extend([memory.uses, memory.terms.len() as u8, direction.is_some().into()]);
-            for (term, count) in memory.terms {
-                bytes.extend(term.to_le_bytes());
-                bytes.push(count);
-            }
-            write_direction(&mut bytes, direction);
+            write_memory(&mut bytes, memory, dimensions);
         }
+        usage.iter().for_each(|usage| write_usage(&mut bytes, usage));
         bytes.extend(checksum(&bytes));
         Ok(bytes)
     }
@@ -81,6 +86,7 @@ impl Catalog {
         for (id, memory) in snapshot.memories {
             by_id.find(id).for_each(|slot| self.history.set(slot, memory.clone()));
         }
+        self.usage = Usage::restore(&snapshot.usage, &by_id);
         Ok(())
     }
 }
@@ -98,6 +104,35 @@ fn write_direction(bytes: &mut Vec<u8>, direction: Option<Direction>) {
     bytes.extend(direction.unwrap_or_default().0.iter().map(|&number| number as u8));
 }
 
+fn write_memory(bytes: &mut Vec<u8>, memory: Memory, dimensions: usize) {
+    let direction = memory.direction.filter(|direction| direction.0.len() == dimensions);
+    bytes.extend([memory.uses, memory.terms.len() as u8, direction.is_some().into()]);
+    for (term, count) in memory.terms {
+        bytes.extend(term.to_le_bytes());
+        bytes.push(count);
+    }
+    write_direction(bytes, direction);
+}
+
+fn write_usage(bytes: &mut Vec<u8>, usage: &SavedUsage) {
+    bytes.extend(usage.runs_in_epoch.to_le_bytes());
+    write_habit(bytes, &usage.overall);
+    write_count(bytes, usage.habits.len());
+    for (id, habit) in &usage.habits {
+        bytes.extend(id.to_le_bytes());
+        write_habit(bytes, habit);
+    }
+}
+
+fn write_habit(bytes: &mut Vec<u8>, habit: &Habit<u64>) {
+    bytes.extend(habit.runs.to_le_bytes());
+    bytes.push(habit.partners.len() as u8);
+    for Partner { key, together, next } in &habit.partners {
+        bytes.extend(key.to_le_bytes());
+        bytes.extend([together, next].into_iter().flat_map(|count| count.to_le_bytes()));
+    }
+}
+
 /// -128 is never written, and would overflow the SIMD kernel's factors.
 fn direction_of(bytes: &[u8]) -> Direction {
     Direction(bytes.iter().map(|&byte| (byte as i8).max(-127)).collect())
@@ -112,6 +147,7 @@ struct Snapshot<'a> {
     dimensions: usize,
     rows: &'a [u8],
     memories: Vec<(u64, Memory)>,
+    usage: SavedUsage,
 }
 
 impl<'a> Snapshot<'a> {
@@ -120,14 +156,15 @@ impl<'a> Snapshot<'a> {
         let mut reader =
             Reader(bytes.strip_prefix(MAGIC).ok_or_else(|| Error::invalid("the snapshot is not toolsift's"))?);
         let version = reader.take().map(u32::from_le_bytes).ok_or_else(damaged)?;
-        if version != VERSION {
-            return Err(Error::invalid(format!("the snapshot has format {version}, and this version reads {VERSION}")));
+        if !(WITHOUT_USAGE..=WITH_USAGE).contains(&version) {
+            let problem = format!("the snapshot has format {version}, and this version reads up to {WITH_USAGE}");
+            return Err(Error::invalid(problem));
         }
         let (body, stated) = reader.0.split_last_chunk().ok_or_else(damaged)?;
         if checksum(&bytes[..bytes.len() - stated.len()]) != *stated {
             return Err(damaged());
         }
-        Reader(body).snapshot().ok_or_else(damaged)
+        Reader(body).snapshot(version).ok_or_else(damaged)
     }
 }
 
@@ -146,7 +183,7 @@ impl<'a> Reader<'a> {
         Some(u32::from_le_bytes(self.take()?) as usize)
     }
 
-    fn snapshot(&mut self) -> Option<Snapshot<'a>> {
+    fn snapshot(&mut self, version: u32) -> Option<Snapshot<'a>> {
         let model = self.count().and_then(|length| self.bytes(length))?;
         let dimensions = self.count().filter(|&dimensions| dimensions <= MAX_DIMENSIONS)?;
         let count = self.count().filter(|&count| count == 0 || dimensions > 0)?;
@@ -155,7 +192,31 @@ impl<'a> Reader<'a> {
         for _ in 0..self.count()? {
             memories.push((u64::from_le_bytes(self.take()?), self.memory(dimensions)?));
         }
-        self.0.is_empty().then_some(Snapshot { model, dimensions, rows, memories })
+        let usage = if version == WITH_USAGE { self.usage()? } else { SavedUsage::default() };
+        self.0.is_empty().then_some(Snapshot { model, dimensions, rows, memories, usage })
+    }
+
+    fn usage(&mut self) -> Option<SavedUsage> {
+        let (runs_in_epoch, overall) = (u32::from_le_bytes(self.take()?), self.habit()?);
+        let mut habits = Vec::new();
+        for _ in 0..self.count()? {
+            habits.push((u64::from_le_bytes(self.take()?), self.habit()?));
+        }
+        Some(SavedUsage { runs_in_epoch, overall, habits })
+    }
+
+    fn habit(&mut self) -> Option<Habit<u64>> {
+        let runs = self.faded_count()?;
+        let [count] = self.take().filter(|&[count]| usize::from(count) <= MAX_PARTNERS)?;
+        let mut partner = || {
+            let key = u64::from_le_bytes(self.take()?);
+            Some(Partner { key, together: self.faded_count()?, next: self.faded_count()? })
+        };
+        Some(Habit { runs, partners: (0..count).map(|_| partner()).collect::<Option<_>>()? })
+    }
+
+    fn faded_count(&mut self) -> Option<f32> {
+        self.take().map(f32::from_le_bytes).filter(|count| (0.0..=MAX_COUNT).contains(count))
     }
 
     fn memory(&mut self, dimensions: usize) -> Option<Memory> {

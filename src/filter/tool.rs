@@ -10,6 +10,8 @@ const NESTED: [&str; 6] = ["items", "prefixItems", "additionalProperties", "anyO
 const MAX_NESTING: usize = 16;
 /// References followed in one schema.
 const MAX_REFERENCES: usize = 64;
+/// Parameters that are read for what a tool depends on.
+const MAX_PARAMETERS: usize = 64;
 
 /// The parts of a tool that weigh differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +25,15 @@ pub enum Field {
 }
 
 pub const FIELDS: usize = 4;
+
+/// One of the top-level properties of a tool's input.
+pub struct Parameter<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    pub is_required: bool,
+    /// Whether the schema lists its values.
+    pub is_closed: bool,
+}
 
 /// A tool in MCP's shape. A part of the wrong type reads as empty.
 pub struct Tool<'a> {
@@ -41,6 +52,17 @@ impl<'a> Tool<'a> {
             description: text("description"),
             schema: tool.get("inputSchema"),
         }
+    }
+
+    /// The tool's own parameters.
+    pub fn parameters(&self) -> impl Iterator<Item = Parameter<'a>> {
+        let required = self.schema.get("required").items();
+        self.schema.get("properties").entries().iter().take(MAX_PARAMETERS).map(|(name, schema)| Parameter {
+            name,
+            description: schema.get("description").as_str().unwrap_or_default(),
+            is_required: required.iter().take(MAX_PARAMETERS).any(|listed| listed.as_str() == Some(name)),
+            is_closed: !schema.get("enum").is_null(),
+        })
     }
 
     /// Visits everything that keywords are taken from.
@@ -113,12 +135,12 @@ impl<'a> SchemaWalk<'a, '_> {
 
     /// Follows each reference once, so that recursion and sharing cost nothing.
     fn follow(&mut self, reference: &'a Value<'a>) -> Option<&'a Value<'a>> {
-        let pointer = reference.as_str()?.strip_prefix("#/")?;
+        let pointer = reference.as_str().filter(|&pointer| pointer != "#")?;
         if self.followed.len() >= MAX_REFERENCES || self.followed.contains(&pointer) {
             return None;
         }
         self.followed.push(pointer);
-        Some(pointer.split('/').fold(self.root, |parent, key| parent.get(key)))
+        self.root.resolve(pointer)
     }
 }
 

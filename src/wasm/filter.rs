@@ -3,19 +3,20 @@
 // wasm-bindgen passes typed arrays one by one: they cannot travel in a struct.
 #![allow(clippy::too_many_arguments)]
 
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::growth::grow_ahead;
-use super::to_json;
+use super::{to_js, to_json};
 use crate::Result;
-use crate::filter::limits::HOST_LIMITS;
-use crate::filter::{self, Catalog, CatalogBuilder, Query, Rules, SelectLimits};
+use crate::filter::limits::{FilterLimits, HOST_LIMITS};
+use crate::filter::{self, Catalog, CatalogBuilder, Query, Rules, SelectLimits, SlotSelection};
 use crate::value::tape::decode;
 
-/// The `FilterLimits`.
+/// The limits that the host applies.
 #[wasm_bindgen(js_name = filterLimits)]
-pub fn filter_limits() -> Result<String> {
-    to_json(&HOST_LIMITS)
+pub fn filter_limits() -> Result<Ts<FilterLimits>> {
+    to_js(&HOST_LIMITS)
 }
 
 /// See [`filter::cosine`].
@@ -28,6 +29,12 @@ pub fn cosine(a: &[f64], b: &[f64]) -> Result<f64> {
 #[wasm_bindgen(js_name = contentIds)]
 pub fn content_ids(tools: &[u8]) -> Result<Vec<String>> {
     Ok(decode(tools)?.items().iter().map(filter::content_id).collect())
+}
+
+/// See [`filter::text::clauses`].
+#[wasm_bindgen]
+pub fn clauses(text: &str) -> Vec<String> {
+    filter::text::clauses(text).into_iter().map(String::from).collect()
 }
 
 /// Throws unless the tape holds good `SelectLimits`.
@@ -79,8 +86,8 @@ impl CoreCatalog {
 
     /// See [`Catalog::texts_to_embed`].
     #[wasm_bindgen(js_name = textsToEmbed)]
-    pub fn texts_to_embed(&mut self, slot: usize, tool: &[u8]) -> Result<String> {
-        to_json(&self.0.texts_to_embed(slot, &decode(tool)?).as_slice())
+    pub fn texts_to_embed(&mut self, slot: usize, tool: &[u8]) -> Result<Vec<String>> {
+        Ok(self.0.texts_to_embed(slot, &decode(tool)?).into())
     }
 
     /// See [`Catalog::set_vector`].
@@ -107,7 +114,7 @@ impl CoreCatalog {
         self.0.reuse_history(&earlier.0);
     }
 
-    /// The `SlotMatch` of each tool that matches.
+    /// The `SlotMatch` of each tool that matches, as JSON: there may be as many as there are tools.
     pub fn rank(
         &self,
         text: &str,
@@ -118,28 +125,42 @@ impl CoreCatalog {
         hidden: &[u8],
     ) -> Result<String> {
         let rules = Rules { limits: SelectLimits::read(&decode(limits)?)?, hidden, ..Rules::default() };
-        to_json(&self.0.rank(&Query { text, context, vector, context_vector }, &rules))
+        to_json(&self.0.rank(&Query { text, context, vector, context_vector, ..Query::default() }, &rules))
     }
 
-    /// The `SlotSelection`.
+    /// See [`Catalog::select`].
     pub fn select(
         &self,
         text: &str,
         context: &str,
         vector: &[f64],
         context_vector: &[f64],
+        clause_vectors: &[f64],
+        used: &[u32],
+        answers: &str,
         limits: &[u8],
         hidden: &[u8],
         always: &[u32],
         previous: &[u32],
-    ) -> Result<String> {
+    ) -> Result<Ts<SlotSelection>> {
         let rules = Rules { limits: SelectLimits::read(&decode(limits)?)?, hidden, always, previous };
-        to_json(&self.0.select(&Query { text, context, vector, context_vector }, &rules))
+        to_js(&self.0.select(&Query { text, context, vector, context_vector, clause_vectors, used, answers }, &rules))
     }
 
     /// See [`Catalog::learn`].
     pub fn learn(&mut self, text: &str, context: &str, vector: &[f64], context_vector: &[f64], slots: &[u32]) {
-        self.0.learn(&Query { text, context, vector, context_vector }, slots);
+        self.0.learn(&Query { text, context, vector, context_vector, ..Query::default() }, slots);
+    }
+
+    /// See [`Catalog::learn_from`].
+    #[wasm_bindgen(js_name = learnFrom)]
+    pub fn learn_from(&mut self, run: &[u32]) {
+        self.0.learn_from(run);
+    }
+
+    /// See [`Catalog::require`].
+    pub fn require(&mut self, dependents: &[u32], required: &[u32]) {
+        self.0.require(dependents, required);
     }
 
     /// See [`Catalog::snapshot`].

@@ -1,21 +1,45 @@
+/// Endings of hosts that are not also endings of files or of code, as `.sh`, `.py` and `.id` are.
+const DOMAINS: &str = "com org net edu gov io dev app ai co info biz xyz me tv us uk eu de fr es it nl ch se ca au \
+    jp cn ru br";
+const EXTENSIONS: &str = "txt md rst log json jsonl yaml yml toml ini cfg conf env lock xml csv tsv html css js mjs \
+    jsx ts tsx py rb rs go java kt swift c h cpp cs php sh sql ipynb pdf doc docx xls xlsx ppt pptx png jpg jpeg gif \
+    svg webp mp3 mp4 wav zip gz";
+
 /// What tools call a value like this one. A task quotes a link or a path, while the tool that
 /// takes it says "URL" or "file path", so the two would otherwise share no word.
 ///
 /// ```
 /// use toolsift::filter::text::kind_of_literal;
 ///
-/// assert_eq!(kind_of_literal("https://example.com/a"), Some("url"));
+/// assert_eq!(kind_of_literal("example.com/a"), Some("url"));
+/// assert_eq!(kind_of_literal("config.json"), Some("file path"));
 /// assert_eq!(kind_of_literal("and/or"), None);
 /// ```
 pub fn kind_of_literal(token: &str) -> Option<&'static str> {
     match token.as_bytes() {
-        _ if ["https://", "http://", "www."].iter().any(|start| token.starts_with(start)) => Some("url"),
+        bytes if bytes.iter().all(u8::is_ascii_alphanumeric) => (token == "localhost").then_some("url"),
+        _ if ["https://", "http://", "www.", "localhost:"].iter().any(|start| token.starts_with(start)) => Some("url"),
         [b'~' | b'.', b'/', _, ..] | [b'.', b'.', b'/', _, ..] | [_, b':', b'\\', _, ..] => Some("file path"),
         // One slash and a word is a chat command.
         [b'/', rest @ ..] if rest.contains(&b'/') || rest.contains(&b'.') => Some("file path"),
         bytes if is_iso_date(bytes) => Some("date"),
-        _ => token.split_once('@').filter(|(user, host)| !user.is_empty() && host.contains('.')).map(|_| "email"),
+        _ if token.split_once('@').is_some_and(|(user, host)| !user.is_empty() && host.contains('.')) => Some("email"),
+        _ if token.split(['/', ':']).next().is_some_and(is_host) => Some("url"),
+        _ => (ends_in(token, EXTENSIONS) && !is_library(token)).then_some("file path"),
     }
+}
+
+fn is_host(text: &str) -> bool {
+    !text.starts_with('.') && ends_in(text, DOMAINS)
+}
+
+fn ends_in(text: &str, endings: &str) -> bool {
+    text.rsplit_once('.').is_some_and(|(_, ending)| endings.split(' ').any(|known| known.eq_ignore_ascii_case(ending)))
+}
+
+/// Such as "Node.js".
+fn is_library(token: &str) -> bool {
+    token.ends_with(".js") && token.starts_with(|letter: char| letter.is_ascii_uppercase()) && !token.contains('/')
 }
 
 fn is_iso_date(bytes: &[u8]) -> bool {

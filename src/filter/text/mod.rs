@@ -1,7 +1,11 @@
 //! Turns text into the terms that keyword ranking compares.
 
+mod clauses;
 mod literals;
+mod spelling;
 mod stop_words;
+mod synonyms;
+mod verbs;
 mod words;
 
 use std::borrow::Cow;
@@ -9,14 +13,18 @@ use std::borrow::Cow;
 use rust_stemmers::{Algorithm, Stemmer};
 
 pub use crate::unicode::fold_accents as fold;
+pub use clauses::clauses;
 pub use literals::kind_of_literal;
-pub use words::{Side, each_word, is_identifier, spaced};
+pub use spelling::{halves, respell};
+pub use synonyms::synonyms;
+pub use verbs::{Step, is_verb, step_of};
+pub use words::{Side, each_word, is_identifier, spaced, tokens};
 
 /// The hash of a word's stem. No index holds the words themselves.
 pub type Term = u64;
 
 /// The stemmer takes more than linear time, and no English word is longer.
-const LONGEST_STEMMED: usize = 40;
+const MAX_STEMMED: usize = 40;
 
 /// FNV-1a. Snapshots store these hashes, so the function is fixed.
 pub fn hash(text: &str) -> u64 {
@@ -35,6 +43,6 @@ pub fn stem(word: &str) -> Option<Cow<'_, str>> {
     if stop_words::contains(word) {
         return None;
     }
-    let is_english = word.len() <= LONGEST_STEMMED && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_english = word.len() <= MAX_STEMMED && word.bytes().all(|byte| byte.is_ascii_lowercase());
     Some(if is_english { Stemmer::create(Algorithm::English).stem(word) } else { word.into() })
 }

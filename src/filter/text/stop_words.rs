@@ -17,9 +17,9 @@ const AUXILIARIES: &str = "am is are was were be been being do does did doing ha
 const PREPOSITIONS: &str = "about across after along among around as at before between by during for from in into of \
     on onto over per through to toward towards under until upon via with within without regarding including";
 const CONNECTIVES: &str = "and or but nor if so than then because while although though also too very just only even \
-    really quite here there however additionally etc";
+    really quite here there however additionally finally lastly afterwards specifically etc";
 const ASKING: &str = "please kindly hi hello hey thanks thank yes ok okay want wants wanted need needs needed like \
-    wish help assist tell give let know able possible try trying wondering";
+    wish help assist assistance interested tell give let know able possible try trying wondering";
 
 pub fn contains(word: &str) -> bool {
     static HASHES: LazyLock<FxHashSet<u64>> = LazyLock::new(|| {

@@ -76,6 +76,17 @@ pub fn is_identifier(text: &str) -> bool {
     runs(text).flat_map(parts).nth(1).is_some()
 }
 
+/// What lies between spaces, quotes and brackets, without the punctuation that ends a clause.
+pub fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    let is_apart = |character: char| match character {
+        '"' | '\'' | '`' | '(' | ')' | '[' | ']' | '<' | '>' | ',' | ';' | '*' => true,
+        _ if character.is_ascii() => character.is_ascii_whitespace(),
+        // Where spaces are not used, a name sits right against the words around it.
+        _ => !(character.is_lowercase() || character.is_uppercase()),
+    };
+    text.split(is_apart).map(|token| token.trim_end_matches(['.', ':', '?', '!']))
+}
+
 fn push_lower_case(target: &mut String, word: &str) {
     if word.is_ascii() {
         let start = target.len();

@@ -22,6 +22,7 @@ const TASKS = {
   },
   playwright: {
     "Navigate to https://example.com and take a screenshot": ["browser_navigate", "browser_take_screenshot"],
+    "Go to https://example.com and take a screenshot": ["browser_navigate", "browser_take_screenshot"],
     "Choose Norway in the country dropdown": ["browser_select_option"],
   },
   github: {

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
-use toolsift::filter::{Query, Rules, SelectLimits};
+use toolsift::filter::{Fallback, Query, Rules, SelectLimits};
 
-use super::{catalog, sentence, tools, vector};
+use super::{Tool, catalog, sentence, tools, vector};
 
 fn slots() -> impl Strategy<Value = Vec<u32>> {
     prop::collection::vec(0..45_u32, 0..6)
@@ -34,6 +34,44 @@ proptest! {
             prop_assert!(slot < tools.len() && hidden.get(slot) != Some(&1));
             prop_assert!(!selection.slots[..place].contains(&slot));
         }
+    }
+
+    #[test]
+    fn companions_keep_to_the_rules_and_behind_the_best_match(
+        tools in tools(), clauses in prop::collection::vec(sentence(), 1..9), hidden in prop::collection::vec(0..2_u8, 0..45),
+        runs in prop::collection::vec(slots(), 0..9), dependents in slots(), required in slots(), used in slots(),
+        limit in 1..25_u8,
+    ) {
+        let mut catalog = catalog(&tools);
+        runs.iter().for_each(|run| catalog.learn_from(run));
+        catalog.require(&dependents, &required);
+        let text = clauses.join(". ");
+        let query = Query { used: &used, answers: "Call tool1 or tool2", ..Query::from(&*text) };
+        let unlimited = Rules { hidden: &hidden, ..Rules::default() };
+        let limits = SelectLimits { limit: Some(limit.into()), ..SelectLimits::default() };
+        let selection = catalog.select(&query, &Rules { limits, ..unlimited });
+
+        prop_assert!(selection.slots.len() <= limit.into());
+        prop_assert!(selection.slots.iter().all(|&slot| hidden.get(slot) != Some(&1)));
+        prop_assert!(selection.matches.is_sorted_by(|a, b| a.score >= b.score));
+        prop_assert_eq!(selection.matches.first().map(|best| best.score), catalog.rank(&query, &unlimited).first().map(|_| 1.0));
+        for companion in &selection.companions {
+            prop_assert_ne!(companion.slot, companion.brought_by);
+            prop_assert!(selection.slots.contains(&companion.slot) && selection.slots.contains(&companion.brought_by));
+        }
+    }
+
+    #[test]
+    fn the_order_of_the_tools_leaves_no_trace_in_a_selection(
+        (tools, shuffled) in tools().prop_flat_map(|tools| (Just(tools.clone()), Just(tools).prop_shuffle())),
+        first in sentence(), second in sentence(),
+    ) {
+        let text = format!("{first}, then {second}");
+        let rules = Rules { limits: SelectLimits { fallback: Some(Fallback::Always), ..Default::default() }, ..Default::default() };
+        let names = |tools: &[Tool]| -> Vec<String> {
+            catalog(tools).select(&Query::from(&*text), &rules).slots.iter().map(|&slot| tools[slot].0.clone()).collect()
+        };
+        prop_assert_eq!(names(&tools), names(&shuffled));
     }
 
     #[test]

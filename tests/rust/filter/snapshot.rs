@@ -10,6 +10,7 @@ fn sample() -> (Vec<Tool>, Vec<u8>) {
     let tools: Vec<Tool> = (0..3).map(|n| (format!("tool{n}"), "read".into(), vec![n.into(), 1.0, 2.0])).collect();
     let mut catalog = catalog(&tools);
     catalog.learn(&Query { vector: &[1.0, 1.0, 0.0], ..Query::from("mail the city") }, &[0, 2]);
+    catalog.learn_from(&[2, 0]);
     (without_vectors(&tools), catalog.snapshot(MODEL, true).unwrap())
 }
 
@@ -59,6 +60,7 @@ proptest! {
         let mut original = catalog(&tools);
         for (text, vector, slot) in &lessons {
             original.learn(&Query { vector, ..Query::from(&**text) }, &[*slot, 0]);
+            original.learn_from(&[*slot, 1, slot / 2]);
         }
         let (mut restored, mut updated) = (catalog(&without_vectors(&tools)), catalog(&without_vectors(&tools)));
         restored.restore(&original.snapshot(MODEL, true).unwrap(), MODEL).unwrap();
@@ -68,5 +70,8 @@ proptest! {
         let rank = |catalog: &Catalog| catalog.rank(&Query { vector: &vector, ..Query::from(&*text) }, &Rules::default());
         prop_assert_eq!(rank(&restored), rank(&original));
         prop_assert_eq!(rank(&updated), rank(&original));
+        let select = |catalog: &Catalog| catalog.select(&Query { vector: &vector, ..Query::from(&*text) }, &Rules::default());
+        prop_assert_eq!(select(&restored), select(&original));
+        prop_assert_eq!(select(&updated), select(&original));
     }
 }

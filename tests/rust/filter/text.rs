@@ -1,5 +1,6 @@
 use proptest::prelude::*;
-use toolsift::filter::text::{Side, each_word, is_identifier, kind_of_literal, spaced};
+use toolsift::filter::limits::MAX_CLAUSES;
+use toolsift::filter::text::{Side, clauses, each_word, is_identifier, kind_of_literal, spaced};
 
 fn words(text: &str, side: Side) -> String {
     let mut words = Vec::new();
@@ -49,6 +50,13 @@ fn literals_are_recognized() {
         (r"C:\Users", Some("file path")),
         ("ana@example.com", Some("email")),
         ("2031-05-06T10:00", Some("date")),
+        ("Example.COM/a.pdf", Some("url")),
+        ("localhost:3000", Some("url")),
+        ("src/app.test.ts", Some("file path")),
+        (".env", Some("file path")),
+        ("Node.js", None),
+        ("user.id", None),
+        ("3.14", None),
         ("/help", None),
         ("@ana.b", None),
         ("555-0100", None),
@@ -57,8 +65,30 @@ fn literals_are_recognized() {
     }
 }
 
+#[test]
+fn requests_split_into_clauses() {
+    for expected in [
+        "Open the page and|take a screenshot",
+        "Get the weather and|the exchange rate",
+        "Find it.|After that, mail it to Dr. Who, e.g. by noon. Thank you!",
+        "List the red, green and blue ones|then count them",
+        "- read a.txt|- delete it",
+        "查天气。|订机票",
+    ] {
+        let text = expected.replace("|-", "\n-").replace("。|", "。").replace('|', " ");
+        assert_eq!(clauses(&text).join("|"), expected);
+    }
+    assert_eq!(clauses(&"Do this thing. ".repeat(500)).len(), MAX_CLAUSES);
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn clauses_lose_no_text(text in "(\\PC|[ .。\n]|then |and get ){0,40}") {
+        let (parts, visible) = (clauses(&text), |text: &str| text.split_whitespace().collect::<String>());
+        prop_assert!(parts.is_empty() || visible(&parts.concat()) == visible(&text));
+    }
 
     #[test]
     fn any_text_gives_words_that_are_not_empty(text in "(\\PC|[aA1s_天]){0,40}") {

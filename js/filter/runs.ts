@@ -1,0 +1,77 @@
+// What `learnFrom` is given, as runs: the slots of the tools that one task used, in order.
+
+import { analyze, type Call } from "../analysis/index.js";
+import { mustBe } from "../host/options.js";
+import type { OnError } from "../host/report.js";
+import { limits } from "./limits.js";
+import { checkIds, type Finder } from "./patterns.js";
+
+/** What hosts put between a server's name and a tool's. */
+const SEPARATORS = ["__", "/", ".", ":", "_", "-"];
+
+/** Unknown tools are left out. A mistake throws before anything is learned. */
+export function readRuns<Tool>(given: unknown, finder: Finder<Tool>, report: OnError): number[][] {
+  if (!Array.isArray(given)) throw mustBe("runs", "an array of lists of ids, or of calls", given);
+  if (given.every(Array.isArray)) {
+    for (const run of given) checkIds("a run", run);
+    return given.map((run: string[]) => run.flatMap((id) => onlyOne(finder.lookUp(id))));
+  }
+  for (const call of given) {
+    if (typeof call?.tool !== "string") throw mustBe("each of runs", "a list of ids, or else each a call", call);
+  }
+  return runsOfCalls(given, report).map((run) => run.flatMap((call) => slotOf(call, finder)));
+}
+
+/** Only the calls that worked and were no part of a loop. */
+function runsOfCalls(calls: readonly Call[], report: OnError): Call[][] {
+  const { scopes, findings } = analyze(calls);
+  const looping = new Set(findings.flatMap(({ severity, calls }) => (severity === "info" ? [] : calls)));
+  const scoped = scopes.map((scope) => scope.calls);
+  const teaches = (position: number) => {
+    const { failed, unanswered } = calls[position] as Call & { unanswered?: string };
+    return !failed && !unanswered && !looping.has(position);
+  };
+  const groups = [...scoped, ...byTrace(calls, new Set(scoped.flat()), report)];
+  return groups.flatMap((group) => splitAtPauses(group.filter(teaches).map((position) => calls[position] as Call)));
+}
+
+/** Spans that no fingerprinter saw have no scope, but those of one task often share a trace. */
+function byTrace(calls: readonly Call[], scoped: Set<number>, report: OnError): number[][] {
+  const traces = new Map<string, number[]>();
+  // A span that shows a scoped call a second time is in no scope either.
+  const covered = new Set(Array.from(scoped, (position) => calls[position]?.traceId));
+  let strays = 0;
+  for (const [position, { traceId }] of calls.entries()) {
+    if (scoped.has(position)) continue;
+    if (!traceId) strays++;
+    else if (traces.has(traceId)) traces.get(traceId)?.push(position);
+    else if (!covered.has(traceId)) traces.set(traceId, [position]);
+  }
+  if (strays > 0) report(new Error(`toolsift: ${strays} of the calls have no scope and no trace id, so teach nothing`));
+  const timeOf = (position: number) => calls[position]?.time ?? 0;
+  return Array.from(traces.values(), (trace) => trace.sort((a, b) => timeOf(a) - timeOf(b)));
+}
+
+/** A session may hold a day's tasks. */
+function splitAtPauses(calls: Call[]): Call[][] {
+  const runs: Call[][] = [];
+  let last: Call | undefined;
+  for (const call of calls) {
+    const pause = (call.time ?? Number.NaN) - (last?.endTime ?? last?.time ?? Number.NaN);
+    if (!last || pause > limits().pauseMs) runs.push([]);
+    runs.at(-1)?.push(call);
+    last = call;
+  }
+  return runs;
+}
+
+/** A span has the name that the server knows, and an index over several servers may put theirs before it. */
+function slotOf<Tool>({ tool, server }: Call, finder: Finder<Tool>): number[] {
+  const prefixed = server ? [...SEPARATORS.map((mark) => server + mark + tool), `mcp__${server}__${tool}`] : [];
+  return onlyOne([...prefixed, tool].map((name) => finder.lookUp(name)).find(Boolean));
+}
+
+/** A name that several tools have does not say which was used. */
+function onlyOne(slots: number[] | undefined): number[] {
+  return slots?.length === 1 ? slots : [];
+}

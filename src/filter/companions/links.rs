@@ -1,0 +1,177 @@
+//! What tools' schemas and names imply that they depend on.
+
+use std::cell::OnceCell;
+
+use super::{CompanionReason, Link, Profile};
+use crate::filter::Catalog;
+use crate::filter::keywords::{rarity, weight_in};
+use crate::filter::ranking::top;
+use crate::filter::text::Step;
+
+/// The tools most like a tool, among which its links are sought.
+const MAX_NEIGHBOURS: usize = 48;
+const MAX_LINKS: usize = 16;
+/// The part of two tools' likeness that a shared namespace makes up.
+const NAMESPACE_SHARE: f32 = 0.3;
+/// Tools that are less alike are not linked.
+const MIN_LIKENESS: f32 = 0.1;
+/// Tools that are this alike are surely about the same things.
+const SURE_LIKENESS: f32 = 0.4;
+/// Of several tools for one purpose, how much less each is worth than the one before.
+const RUNNER_UP: f32 = 0.5;
+const SUPPLIER_WEIGHT: f32 = 0.6;
+const MENTION_WEIGHT: f32 = 0.3;
+/// A name that more tools have says nothing about which is meant.
+const MAX_NAMESAKES: usize = 3;
+/// How much a tool loses as a way in for each noun and each required parameter that narrow it.
+const NARROWNESS: f32 = 0.5;
+/// Weaker links are not kept.
+const MIN_WEIGHT: f32 = 0.01;
+
+/// Each tool's links, worked out when it first matches: most tools of a large catalog never do.
+#[derive(Debug, Default)]
+pub struct Links {
+    profiles: Vec<Profile>,
+    inferred: Vec<OnceCell<Box<[Link]>>>,
+}
+
+impl Links {
+    pub fn new(profiles: Vec<Profile>) -> Self {
+        Self { inferred: vec![OnceCell::new(); profiles.len()], profiles }
+    }
+
+    pub fn profile(&self, slot: usize) -> &Profile {
+        &self.profiles[slot]
+    }
+
+    /// Strongest first. `catalog` is the one that holds these links.
+    pub fn of(&self, slot: usize, catalog: &Catalog) -> &[Link] {
+        self.inferred[slot].get_or_init(|| Inference::new(catalog, &self.profiles, slot).links())
+    }
+}
+
+struct Inference<'a> {
+    catalog: &'a Catalog,
+    profiles: &'a [Profile],
+    slot: usize,
+    /// From 0 to 1, for each tool.
+    likeness: Vec<f32>,
+    neighbours: Vec<usize>,
+}
+
+impl<'a> Inference<'a> {
+    fn new(catalog: &'a Catalog, profiles: &'a [Profile], slot: usize) -> Self {
+        let likeness = likeness(catalog, profiles, slot);
+        let neighbours =
+            top(catalog, &likeness, MAX_NEIGHBOURS, &|other| other != slot && likeness[other] >= MIN_LIKENESS);
+        Self { catalog, profiles, slot, likeness, neighbours }
+    }
+
+    fn links(&self) -> Box<[Link]> {
+        let own = &self.profiles[self.slot];
+        let mut links = self.mentioned();
+        for &noun in &own.handles {
+            links.extend(self.best(SUPPLIER_WEIGHT, CompanionReason::Supplies, &|other| self.supplies(other, noun)));
+        }
+        for step in [Step::Open, Step::Find, Step::Create, Step::Read, Step::Change, Step::Interact, Step::Finish] {
+            let reason = if step < own.step { CompanionReason::Precedes } else { CompanionReason::Related };
+            let fit = |other: usize| if self.profiles[other].step == step { self.breadth(other) } else { 0.0 };
+            links.extend(self.best(step_weight(own, step), reason, &fit));
+        }
+        links.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let mut distinct: Vec<Link> = Vec::new();
+        for link in links.into_iter().filter(|link| link.weight >= MIN_WEIGHT) {
+            if distinct.len() < MAX_LINKS && distinct.iter().all(|kept| kept.slot != link.slot) {
+                distinct.push(link);
+            }
+        }
+        distinct.into()
+    }
+
+    fn mentioned(&self) -> Vec<Link> {
+        let own = &self.profiles[self.slot];
+        let named = own.mentions.iter().flat_map(|&name| {
+            let mut slots = self.catalog.names.find(name, &|_| true);
+            if slots.len() > 1 {
+                slots.retain(|&other| self.profiles[other].namespace == own.namespace);
+            }
+            if slots.len() > MAX_NAMESAKES { Vec::new() } else { slots }
+        });
+        let others = named.filter(|&slot| slot != self.slot);
+        others.map(|slot| Link { slot, weight: MENTION_WEIGHT, reason: CompanionReason::Mentioned }).collect()
+    }
+
+    /// Links to the neighbours that fit a purpose, the best with up to `weight`.
+    fn best(&self, weight: f32, reason: CompanionReason, fit: &dyn Fn(usize) -> f32) -> Vec<Link> {
+        let merit = |slot: usize| Link { slot, weight: fit(slot) * self.likeness[slot], reason };
+        let mut links: Vec<Link> =
+            self.neighbours.iter().map(|&slot| merit(slot)).filter(|it| it.weight > 0.0).collect();
+        links.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        let (highest, mut share) = (links.first().map_or(1.0, |best| best.weight), weight);
+        for link in &mut links {
+            link.weight *= share / highest * (self.likeness[link.slot] / SURE_LIKENESS).min(1.0);
+            share *= RUNNER_UP;
+        }
+        links
+    }
+
+    /// How likely a tool is to give the id of a `noun`. One that takes that id itself cannot.
+    fn supplies(&self, slot: usize, noun: u32) -> f32 {
+        let other = &self.profiles[slot];
+        let by_step = match other.step {
+            _ if other.handles.contains(&noun) => 0.0,
+            Step::Find => 1.0,
+            Step::Read | Step::Create | Step::Open => 0.35,
+            Step::Change | Step::Interact | Step::Finish => 0.0,
+        };
+        let by_noun = match other.step {
+            _ if other.nouns().contains(&noun) => 1.0,
+            _ if weight_in(self.catalog.keywords.numbered(noun), slot).is_some() => 0.5,
+            // Many an API has one search for everything.
+            Step::Find => 0.2,
+            _ => 0.0,
+        };
+        by_step * by_noun * self.breadth(slot)
+    }
+
+    /// Higher for `list_issues` than for `list_issue_types`: a noun that the first tool lacks narrows the second.
+    fn breadth(&self, slot: usize) -> f32 {
+        let (own, other) = (&self.profiles[self.slot], &self.profiles[slot]);
+        let further_nouns = other.nouns().iter().filter(|noun| !own.terms().contains(noun)).count();
+        1.0 / (1.0 + NARROWNESS * (further_nouns + other.handles.len()) as f32)
+    }
+}
+
+/// The chance that a task which needs a tool also needs a like tool for `step`.
+fn step_weight(own: &Profile, step: Step) -> f32 {
+    use Step::{Change, Create, Find, Finish, Interact, Open, Read};
+    match (own.step, step) {
+        (Open | Change | Interact, Interact) => 0.4,
+        // What takes no input lists things, and their details come next.
+        (Read, Read) if own.required == 0 => 0.15,
+        (Open, Open) => 0.05,
+        (_, Open) => 0.6,
+        (Read | Change | Interact, Find) if own.required > 0 => 0.4,
+        (Change | Interact, Read) => 0.3,
+        (Open | Find, Read | Change) | (Create, Change) => 0.2,
+        (Change | Finish, Create) | (Create | Change, Finish) => 0.1,
+        _ => 0.05,
+    }
+}
+
+/// Searches the catalog for a tool's own terms, and measures each score against the tool's.
+fn likeness(catalog: &Catalog, profiles: &[Profile], slot: usize) -> Vec<f32> {
+    let own = &profiles[slot];
+    let mut scores = vec![0.0_f32; catalog.size().next_multiple_of(4)];
+    for postings in own.terms().iter().map(|&term| catalog.keywords.numbered(term)) {
+        let worth = rarity(postings.len(), catalog.size());
+        postings.iter().for_each(|posting| scores[posting.slot as usize] += worth * posting.weight);
+    }
+    let own_score = scores[slot].max(f32::MIN_POSITIVE);
+    for (score, other) in scores.iter_mut().zip(profiles) {
+        let shares_namespace = own.namespace != 0 && own.namespace == other.namespace;
+        let by_namespace = if shares_namespace { NAMESPACE_SHARE } else { 0.0 };
+        *score = by_namespace + (1.0 - NAMESPACE_SHARE) * (*score / own_score).min(1.0);
+    }
+    scores
+}

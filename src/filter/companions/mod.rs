@@ -1,0 +1,68 @@
+//! The tools that a match brings along, because a task that needs it needs them too.
+//!
+//! A request names its goal and not the way there: "merge the fix" says nothing of the search that
+//! gives the pull request's number. Three sources say which tools go together. The host declares
+//! [`Requirements`], schemas and names imply [`Links`], and past runs show [`Usage`].
+
+mod links;
+mod profile;
+mod requirements;
+mod usage;
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::Catalog;
+
+pub use links::Links;
+pub use profile::Profile;
+pub use requirements::Requirements;
+pub use usage::{Habit, Partner, SavedUsage, Usage};
+
+/// Why one tool brings another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub enum CompanionReason {
+    /// The host declared it with `requires`.
+    Required,
+    /// It gives an id, or the like, that the other takes.
+    Supplies,
+    /// The other's description names it.
+    Mentioned,
+    /// It is an earlier step with the same things: opening, finding or reading them.
+    Precedes,
+    /// It is a later step with the same things, or another way to take the same step.
+    Related,
+    /// Past runs used the two together.
+    Learned,
+}
+
+/// A way from one tool to another.
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub slot: usize,
+    /// Roughly, the chance that a task which needs the first tool needs this one.
+    pub weight: f32,
+    pub reason: CompanionReason,
+}
+
+impl Catalog {
+    /// What is inferred from a tool and what was learned of it. The more runs used it, the less the guesses count.
+    pub(super) fn links_from(&self, slot: usize, was_used: bool) -> Vec<Link> {
+        let trust = self.usage.trust_in_guesses(slot);
+        let inferred = self.links.of(slot, self).iter().map(|&link| Link { weight: link.weight * trust, ..link });
+        inferred.chain(self.usage.links(slot, was_used)).collect()
+    }
+}
+
+/// A selected tool that another brought along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub struct SlotCompanion {
+    /// The tool's position in the catalog.
+    pub slot: usize,
+    /// The position of the tool that brought it.
+    pub brought_by: usize,
+    /// Why the two go together.
+    pub reason: CompanionReason,
+}

@@ -1,0 +1,73 @@
+//! Tools' names, as a query, a description or a tool's answer writes them.
+
+use super::slots::SlotTable;
+use super::text::{fold, hash, is_identifier, is_verb, tokens};
+use crate::unicode::fold_case;
+
+/// What hosts put between a server's name and a tool's.
+const SEPARATORS: [&str; 4] = ["__", ".", "/", ":"];
+
+/// Equal for names that differ only in case, accents or width.
+pub fn name_hash(name: &str) -> u64 {
+    hash(&fold_case(&fold(name)))
+}
+
+/// A name as its server's namespace and the rest: `mcp__team` and `get_brief`, or `slack` and `post_message`.
+pub fn split_namespace(name: &str) -> (&str, &str) {
+    let marked = SEPARATORS.iter().filter_map(|separator| name.rsplit_once(separator));
+    let before_verb = || {
+        let (first, rest) = name.split_once(['_', '-'])?;
+        (!is_verb(first) && is_verb(rest.split(['_', '-']).next()?)).then_some((first, rest))
+    };
+    marked.min_by_key(|(_, rest)| rest.len()).or_else(before_verb).unwrap_or(("", name))
+}
+
+/// The tokens of a text that can only be names. A name of one word is an ordinary word too.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    let is_plain = |token: &str| token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
+    tokens(text).filter(move |token| !is_plain(token) && is_identifier(token))
+}
+
+/// Collects the hashes for [`Names`].
+#[derive(Debug, Default)]
+pub struct NamesBuilder {
+    exact: Vec<u64>,
+    whole: Vec<u64>,
+    bare: Vec<u64>,
+}
+
+impl NamesBuilder {
+    pub fn add(&mut self, name: &str) {
+        let bare = split_namespace(name).1;
+        self.exact.push(hash(name));
+        self.whole.push(name_hash(name));
+        self.bare.push(name_hash(if is_identifier(bare) { bare } else { name }));
+    }
+
+    pub fn finish(self) -> Names {
+        Names { exact: self.exact, whole: SlotTable::new(self.whole), bare: SlotTable::new(self.bare) }
+    }
+}
+
+/// Finds tools by name.
+#[derive(Debug, Default)]
+pub struct Names {
+    exact: Vec<u64>,
+    whole: SlotTable,
+    /// Without their namespaces.
+    bare: SlotTable,
+}
+
+impl Names {
+    /// The shown tools with this [`name_hash`] or, if there are none, those that have it behind a namespace.
+    pub fn find(&self, name: u64, shows: &dyn Fn(usize) -> bool) -> Vec<usize> {
+        let among = |table: &SlotTable| table.find(name).filter(|&slot| shows(slot)).collect::<Vec<_>>();
+        Some(among(&self.whole)).filter(|slots| !slots.is_empty()).unwrap_or_else(|| among(&self.bare))
+    }
+
+    /// The tools whose whole names a text spells exactly. A name of one word must stand in backticks.
+    pub fn spelled_in<'a>(&'a self, text: &'a str) -> impl Iterator<Item = usize> {
+        let names = identifiers(text).chain(text.split('`').skip(1).step_by(2));
+        names.flat_map(move |name| self.whole.find(name_hash(name)).filter(move |&slot| self.exact[slot] == hash(name)))
+    }
+}

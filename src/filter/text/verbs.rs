@@ -1,0 +1,66 @@
+//! The verbs of APIs and of requests.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::hash;
+
+/// What a tool does, in the order in which a task tends to need it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    /// Starts a session, or goes to the place where the work is.
+    Open,
+    /// Gives things that the caller could not name.
+    Find,
+    /// Makes a new thing.
+    Create,
+    /// Gives a thing that the caller can name.
+    Read,
+    /// Acts on a thing that exists.
+    #[default]
+    Change,
+    /// Gives input to a page or a screen.
+    Interact,
+    /// Makes earlier changes last.
+    Finish,
+}
+
+const STEPS: [(Step, &str); 7] = [
+    (Step::Open, "open navigate goto connect login authenticate authorize init initialize launch"),
+    (Step::Find, "search find list lookup query locate"),
+    (Step::Create, "create new make generate post"),
+    (Step::Read, "get read fetch retrieve show view describe inspect check download snapshot info details status"),
+    (
+        Step::Change,
+        "add append insert update edit patch put modify change set write replace delete remove move send run \
+         execute perform manage use",
+    ),
+    (Step::Interact, "click tap type fill"),
+    (Step::Finish, "save submit commit publish finish"),
+];
+
+/// Verbs that start a request, and that say too much about a tool to be one of the [`STEPS`].
+const IMPERATIVES: &str = "analyse analyze apply approve archive ask assign attach book build buy calculate call \
+    cancel choose clear close collect compare compute confirm convert copy count deploy determine draft draw \
+    email encrypt enter estimate evaluate explain export extract filter fix format forward give go help \
+    identify import install invite let log look mark measure merge notify obtain order organise organize pay pick \
+    plan play plot predict prepare press print provide pull push rank recommend record refund remember remind \
+    rename reply report reserve restart review scan schedule select share sort start stop store suggest summarise \
+    summarize switch take tell test track transfer translate turn upload validate verify visit visualize watch";
+
+static VERBS: LazyLock<FxHashMap<u64, Option<Step>>> = LazyLock::new(|| {
+    let lists = STEPS.iter().map(|&(step, verbs)| (Some(step), verbs)).chain([(None, IMPERATIVES)]);
+    lists.flat_map(|(step, verbs)| verbs.split(' ').map(move |verb| (hash(verb), step))).collect()
+});
+
+/// The step that a word such as "list" or "creates" stands for. Every API has these words.
+pub fn step_of(word: &str) -> Option<Step> {
+    let forms = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
+    forms.into_iter().flatten().find_map(|form| *VERBS.get(&hash(form))?)
+}
+
+/// Whether a word in lower case often starts a request.
+pub fn is_verb(word: &str) -> bool {
+    VERBS.contains_key(&hash(word))
+}
