@@ -1,4 +1,4 @@
-export type { SearchAnswer, SearchTool, SearchToolOptions } from "./search/types.js";
+export type { SearchAnswer, SearchTool } from "./search/types.js";
 export {
   createSemanticToolFilter,
   type SemanticToolFilter,
@@ -10,6 +10,7 @@ export type {
   ChatMessage,
   Embed,
   RankOptions,
+  SearchToolOptions,
   SelectOptions,
   ToolCompanion,
   ToolFilter,

@@ -2,7 +2,7 @@ import type { Call } from "../analysis/index.js";
 import type { CompanionReason, SelectLimits, SlotMatch } from "../generated/types.js";
 import type { OnError } from "../host/report.js";
 import type { ToolList } from "../host/tools.js";
-import type { SearchTool, SearchToolOptions } from "./search/types.js";
+import type { SearchTool } from "./search/types.js";
 
 /**
  * Turns texts into vectors, one for each text and in the same order. `kind` is for models that
@@ -99,6 +99,16 @@ export interface SelectOptions<Tool = unknown> extends RankOptions<Tool>, Select
    * When new matches need their room, the stalest go.
    */
   previous?: readonly string[];
+}
+
+/** The options of `searchTool`. */
+export interface SearchToolOptions<Tool = unknown> extends RankOptions<Tool> {
+  /** Default `search_tools`. */
+  name?: string;
+  /** The matches on one page. Default 5. */
+  limit?: number;
+  /** Asked before each search for the servers that are down or starting, which the answer then names. */
+  unavailable?: () => readonly string[] | Promise<readonly string[]>;
 }
 
 /** A tool that suits a query, and why. */

@@ -2,19 +2,19 @@ import { checkCallbacks, checkOptions, mustBe } from "../../host/options.js";
 import { type Catalog, hiddenAmong } from "../catalog.js";
 import type { Entry } from "../entries.js";
 import { checkSelectOptions, RANK_OPTIONS } from "../options.js";
-import type { RankOptions, ToolMatch } from "../types.js";
+import type { RankOptions, SearchToolOptions, ToolMatch } from "../types.js";
 import { defineSearch } from "./definition.js";
 import { type Finds, find, LISTING_PAGE_SIZE, toAnswer } from "./find.js";
 import { forAnthropic, forOpenAi, type Searcher, summaryOf } from "./providers.js";
 import { readRequest } from "./request.js";
-import type { SearchAnswer, SearchTool, SearchToolOptions } from "./types.js";
+import type { SearchAnswer, SearchTool } from "./types.js";
 
 const MAX_FOUND = 32;
 
 /** What a search tool needs of its index. */
 export interface Searched<Tool> {
   catalog(): Catalog<Tool>;
-  rank(query: string, options: RankOptions<Tool>): Promise<(ToolMatch<Tool> & { weak?: true })[]>;
+  rank(query: string, options: RankOptions<Tool>): Promise<ToolMatch<Tool>[]>;
 }
 
 export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToolOptions<Tool>): SearchTool<Tool> {

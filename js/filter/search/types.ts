@@ -1,15 +1,4 @@
-import type { RankOptions } from "../types.js";
 import type { SearchDefinition } from "./definition.js";
-
-/** The options of `searchTool`. */
-export interface SearchToolOptions<Tool = unknown> extends RankOptions<Tool> {
-  /** Default `search_tools`. */
-  name?: string;
-  /** The matches on one page. Default 5. */
-  limit?: number;
-  /** Asked before each search for the servers that are down or starting, which the answer then names. */
-  unavailable?: () => readonly string[] | Promise<readonly string[]>;
-}
 
 /** A tool with which a model finds the others. Make one for each conversation. */
 export interface SearchTool<Tool = unknown, Name extends string = string> {
