@@ -23,8 +23,7 @@ pub fn cycles(timeline: &Timeline<'_>, found: &mut Found) {
         let Found { episodes, explained } = found;
         for stretch in calls.split(|&call| explained[call]) {
             if stretch.len() >= period * timeline.options.cycle_rounds {
-                let is_excused =
-                    timeline.has_answers(stretch) && may_be_honest(timeline, stretch, stretch.len() / period);
+                let is_excused = timeline.has_answers(stretch) && may_be_honest(timeline, stretch, period);
                 let severity = if is_excused { Severity::Info } else { Severity::Warning };
                 episodes.push(Episode { period, ..Episode::new(Pattern::Cycle, severity, stretch) });
             }

@@ -19,7 +19,7 @@ pub fn repeats(timeline: &Timeline<'_>, found: &mut Found) {
     };
     timeline.chains(&predecessor, &mut |calls| {
         if calls.len() >= timeline.options.repeat_calls {
-            let is_loop = timeline.has_answers(calls) && !may_be_honest(timeline, calls, calls.len());
+            let is_loop = timeline.has_answers(calls) && !may_be_honest(timeline, calls, 1);
             episodes.push(Episode::new(
                 Pattern::Repeat,
                 if is_loop { Severity::Warning } else { Severity::Info },
@@ -29,11 +29,13 @@ pub fn repeats(timeline: &Timeline<'_>, found: &mut Found) {
     });
 }
 
-/// Whether calls with unchanging answers have an excuse for so few rounds: they are moves or waits,
-/// whose answers show nothing of their effect, or each round may be another chat's.
-pub fn may_be_honest(timeline: &Timeline<'_>, calls: &[usize], rounds: usize) -> bool {
-    let has_steps = || calls.iter().any(|&call| timeline.calls[call].has(Role::Step));
-    rounds < timeline.options.long_run() && (timeline.is_approximate || has_steps())
+/// Whether calls with unchanging answers have an excuse for so few rounds: each round may be another chat's,
+/// or their answers show nothing of their effect. A click has none once another call shows that it had no effect.
+pub fn may_be_honest(timeline: &Timeline<'_>, calls: &[usize], period: usize) -> bool {
+    let (options, rounds) = (timeline.options, calls.len() / period);
+    let has = |role| calls.iter().any(|&call| timeline.calls[call].has(role));
+    let is_blind = || has(Role::Step) || period == 1 && has(Role::Control);
+    timeline.is_approximate && rounds < options.long_run() || rounds < 2 * options.repeat_calls && is_blind()
 }
 
 /// The patterns that honest work also shows, for a while.
@@ -68,7 +70,8 @@ fn is_unchanged(timeline: &Timeline<'_>, earlier: usize, later: usize) -> bool {
 fn asked(timeline: &Timeline<'_>, call: usize) -> Option<usize> {
     let attempt = timeline.calls[call];
     // Checking on work, or moving it along, is done again after each new thing and always answered alike.
-    let is_routine = attempt.arguments.is_empty() || attempt.has(Role::Command) || attempt.has(Role::Step);
+    let is_routine = attempt.arguments.is_empty()
+        || [Role::Command, Role::Step, Role::Control].into_iter().any(|role| attempt.has(role));
     // An answer that other tools give too is a bare "ok".
     let is_bare = timeline.previous_of_answer(call).is_some_and(|other| timeline.calls[other].tool != attempt.tool);
     let is_question = attempt.has(Role::Query) || !(is_routine || is_bare);

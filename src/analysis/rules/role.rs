@@ -16,6 +16,7 @@ const ROLES: &[(Role, &[&str])] = &[
     (Role::Message, &["message", "msg", "body", "text", "content", "comment"]),
     (Role::Command, &["command", "cmd", "script", "code"]),
     (Role::Step, &["key", "direction", "delta", "step", "second", "duration", "delay", "time"]),
+    (Role::Control, &["element", "ref", "selector", "button", "coordinate"]),
     (Role::Quantity, &["timeout", "limit", "count", "size", "depth", "retries", "attempt", "ms", "amount", "quantity"]),
     (Role::Commentary, &["description", "explanation", "reason", "reasoning", "rationale", "thought", "intent"]),
 ];
@@ -37,6 +38,8 @@ pub enum Role {
     Command,
     /// A move or a wait from wherever things stand, which is meant to be repeated.
     Step,
+    /// Something on a screen. Clicking "Next" has one answer, whichever page it brings up.
+    Control,
     /// A number, though its record does not show that.
     Quantity,
     /// What the model says of its own call. It words this anew each time.

@@ -83,6 +83,17 @@ export const honestWork = [
     times(20, (n) => [ok("click", { ref: "e7" }, "clicked"), ok("snapshot", {}, `page ${n}`)]),
   ),
   quiet(
+    "a few clicks whose answer does not show their effect",
+    times(5, () => ok("click", { ref: "e7" }, "clicked")),
+  ),
+  quiet(
+    "a next button, with a new picture after each click",
+    times(20, (n) => [
+      ok("click", { ref: "e7" }, "clicked"),
+      ok("screenshot", { filename: `${n}.png` }, `picture ${n}`),
+    ]),
+  ),
+  quiet(
     "polling a job whose share grows",
     times(50, (n) => ok("status", { job_id: "7" }, `${n}% done`)),
   ),
@@ -200,13 +211,19 @@ export const stuck = [
     name: "a dead button, each answer naming a file by its time",
     steps: times(8, (n) => ok("click", { ref: "e7" }, `Snapshot: page-2026-12-25T10-00-0${n}-123Z.yml`)),
     loops: ["repeat warning 8"],
-    guard: /^\.\.wW+$/,
+    guard: /^\.{5}wWW$/,
+  },
+  {
+    name: "a dead button, and a page that shows it",
+    steps: times(3, () => [ok("click", { ref: "e7" }, "clicked"), ok("snapshot", {}, "page 1")]),
+    loops: ["cycle warning 6"],
+    guard: /^\.{5}w$/,
   },
   {
     name: "a step that shows no effect, in the end",
     steps: times(10, () => ok("scroll", { direction: "down" }, "ok")),
     loops: ["repeat warning 10"],
-    guard: /^\.{7}wWW$/,
+    guard: /^\.{5}wW+$/,
   },
   {
     name: "one empty search, with new calls between",
