@@ -24,6 +24,9 @@ pub struct Support<'a> {
     /// The words of the query by which it was found.
     pub words: Vec<&'a str>,
     pub is_weak: bool,
+    /// It was found by one word of several, which its name lacks: "email" in a tool that lists commits by author.
+    /// That is reason enough to keep a tool, and too little to tell a model that it has found one.
+    pub is_incidental: bool,
 }
 
 /// Weighs what speaks for the tools of a ranking.
@@ -54,11 +57,13 @@ impl<'a> Evidence<'a> {
         let Ranking { scorer, scores, .. } = self.ranking;
         let profile = scorer.catalog.links.profile(slot);
         let (mut words, mut strength, mut covered) = (Vec::new(), 0.0, 0.0);
+        let mut is_in_name = false;
         for hits in &scorer.hits {
             let Some(weight_in_tool) = weight_in(hits.postings, slot) else { continue };
             let (found, weight) = (&scorer.reading.terms[hits.position], self.weights[hits.position]);
             let is_aside = weight == 1.0 && hits.number.is_some_and(|number| !profile.is_about(number));
             let weight = if is_aside { ASIDE } else { weight };
+            is_in_name |= hits.number.is_none_or(|number| profile.nouns().contains(&number));
             strength += weight * hits.worth * weight_in_tool;
             if !words.contains(&found.word.as_str()) {
                 words.push(found.word.as_str());
@@ -69,6 +74,8 @@ impl<'a> Evidence<'a> {
             strength / rarity(1, scorer.visible.max(2)) + FULL_COVERAGE * (covered / self.written).min(1.0);
         let least_closeness = self.mean_closeness + MIN_CLOSENESS * (1.0 - self.mean_closeness);
         let is_close = scores.closeness().get(slot).is_some_and(|&closeness| closeness >= least_closeness);
-        Support { words, is_weak: by_keywords < MIN_KEYWORD_EVIDENCE && !is_close && !self.ranking.is_named(slot) }
+        let needs_keywords = !is_close && !self.ranking.is_named(slot);
+        let is_incidental = needs_keywords && words.len() == 1 && !is_in_name && covered < self.written / 2.0;
+        Support { words, is_weak: needs_keywords && by_keywords < MIN_KEYWORD_EVIDENCE, is_incidental }
     }
 }

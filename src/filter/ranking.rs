@@ -85,9 +85,9 @@ impl<'a> Ranking<'a> {
     pub fn explain(&self, scored: &[(usize, f32)]) -> Vec<SlotMatch> {
         let evidence = Evidence::new(self);
         let explain = |&(slot, score): &(usize, f32)| {
-            let Support { words, is_weak } = evidence.of(slot);
+            let Support { words, is_weak, is_incidental } = evidence.of(slot);
             let terms = words.into_iter().map(String::from).collect();
-            SlotMatch { slot, score, cosine: self.scores.cosine(slot), terms, weak: is_weak }
+            SlotMatch { slot, score, cosine: self.scores.cosine(slot), terms, weak: is_weak || is_incidental }
         };
         scored.iter().map(explain).collect()
     }

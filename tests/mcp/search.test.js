@@ -149,6 +149,20 @@ for (const sdk of sdks) {
       );
     });
 
+    test("a search for what no tool does says that its matches are weak", async (t) => {
+      const tools = [
+        tool("interact_with_process", [], { description: "Send input to a running process" }),
+        tool("list_commits", ["author"], { description: "List the commits of a branch, by an author's name or email" }),
+        tool("read_file"),
+        tool("write_file"),
+      ];
+      const { client } = await start(t, { list: () => ({ tools }) });
+      const ask = async (query) =>
+        (await client.callTool({ name: "search_tools", arguments: { query } })).structuredContent;
+      const { weak, note } = await ask("send outlook email");
+      assert.deepEqual([weak, /weak/.test(note), (await ask("list the commits")).weak], [true, true, undefined]);
+    });
+
     test("a broken index is an error and a report, not silence", async (t) => {
       const index = { ...(await createToolIndex([])), rank: () => Promise.reject(new Error("broken")) };
       const { client, errors } = await start(t, { list: () => ({ tools: [] }) }, { index });

@@ -62,3 +62,10 @@ test("OpenAI: a search answers with whole definitions, in their namespaces", asy
     tools: [deferred(asFunction(OFFICE[0])), { ...disk, tools: disk.tools.map(deferred) }],
   });
 });
+
+test("weak matches are named to Anthropic's model and not loaded, and marked for OpenAI's", async () => {
+  const { anthropic, openai } = (await createToolIndex(OFFICE)).searchTool();
+  const input = { query: "compile the quarterly revenue spreadsheet by city" };
+  assert.match((await anthropic.answer({ id: "1", input })).content, /weak.*get_weather/);
+  assert.match((await openai.answer({ call_id: "1", arguments: input })).tools[0].description, /weak match/);
+});
