@@ -7,12 +7,15 @@ import { fileURLToPath } from "node:url";
 import { analyze, createFingerprinter, createLoopGuard, generateKey } from "toolsift";
 
 const SIZES = [100_000, 1_000_000];
-const MOST_MEGABYTES = 1000;
+const MAX_MEGABYTES = 1000;
 
 /** @typedef {{ tool: string, query: string, id: string, failed: boolean, scope: number }} Plan */
 
 /** @param {number} number */
 const scattered = (number) => (Math.imul(number + 1, 0x9e3779b1) >>> 0).toString(36);
+
+/** @param {boolean} failed @param {number} position */
+const answer = (failed, position) => (failed ? "not found" : { rows: position });
 
 /** @type {Record<string, (position: number) => Plan>} */
 const WORKLOADS = {
@@ -51,6 +54,7 @@ function measureAnalyze(plan, size) {
     const { tool, query, id, failed, scope } = plan(position);
     const caller = { principal: "user", conversationId: `${scope}` };
     const attributes = fingerprinter.record(tool, { query, project_id: id, limit: 20 }, caller);
+    Object.assign(attributes, fingerprinter.recordResult(tool, answer(failed, position), caller));
     return { tool, attributes, failed, time: position * 100, spanId: (position + 1).toString(16) };
   });
   const inputMegabytes = peakMegabytes();
@@ -79,7 +83,7 @@ function measureGuard(plan, size) {
     const { tool, query, id, failed, scope } = plan(position);
     const call = { tool, arguments: { query, project_id: id, limit: 20 }, caller: `${scope}`, now: position * 100 };
     guard.check(call);
-    if (guard.observe(call, { failed, result: { rows: position } }).action === "warn") warnings++;
+    if (guard.observe(call, { failed, result: answer(failed, position) }).action === "warn") warnings++;
   }
   return { warnings, "µs a call": Number(((cpuSeconds(start) * 1e6) / size).toFixed(1)), "peak MB": peakMegabytes() };
 }
@@ -105,13 +109,13 @@ if (flag === "--row" && plan) {
   const names = Object.keys(WORKLOADS);
   const analyzed = names.flatMap((name) => rows("analyze", name, SIZES));
   console.log(
-    "analyze: calls of three arguments. Before is the process with the calls in it; added includes the result.",
+    "analyze: calls of three arguments and an answer. Before is the process with the calls in it; added includes the result.",
   );
   console.table(analyzed);
   console.log("createLoopGuard: check and observe for each call");
   console.table(names.flatMap((name, place) => rows("guard", name, place === 0 ? SIZES : SIZES.slice(0, 1))));
-  if (analyzed.some((row) => (row["MB added"] ?? 0) > MOST_MEGABYTES)) {
-    console.error(`analyze took more than ${MOST_MEGABYTES} MB.`);
+  if (analyzed.some((row) => (row["MB added"] ?? 0) > MAX_MEGABYTES)) {
+    console.error(`analyze took more than ${MAX_MEGABYTES} MB.`);
     process.exitCode = 1;
   }
 }

@@ -6,7 +6,7 @@ use crate::value::Value;
 /// Whole names that say what a call is aimed at, besides those of identifiers and cursors.
 const OTHER_TARGETS: [&str; 4] = ["number", "sku", "page", "offset"];
 
-/// The last word of a name, or its singular, and the role that it gives.
+/// The role that the last word of a name gives, in the singular or the plural.
 const ROLES: &[(Role, &[&str])] = &[
     (
         Role::Place,
@@ -49,15 +49,19 @@ pub enum Role {
 
 impl Role {
     pub fn named(name: &str) -> Self {
-        let singular = Name::new(name.strip_suffix('s').unwrap_or(name));
+        let words = Name::new(singular(name));
         let is_other_target = OTHER_TARGETS.iter().any(|it| name.eq_ignore_ascii_case(it));
-        if singular.is_identifier() || singular.is_cursor() || is_other_target {
+        if words.is_identifier() || words.is_cursor() || is_other_target {
             return Role::Target;
         }
-        let whole = Name::new(name);
-        let ends_in = |words| singular.ends_with(words) || whole.ends_with(words);
-        ROLES.iter().find(|(_, words)| ends_in(words)).map_or(Role::Other, |(role, _)| *role)
+        let last = words.words().next_back();
+        let has_last = |names: &[&str]| names.iter().any(|name| last == Some(singular(name)));
+        ROLES.iter().find(|(_, names)| has_last(names)).map_or(Role::Other, |(role, _)| *role)
     }
+}
+
+fn singular(name: &str) -> &str {
+    name.strip_suffix('s').unwrap_or(name)
 }
 
 /// Whether a value only tunes a call, and says little about what the call is for.
