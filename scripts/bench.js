@@ -16,6 +16,7 @@ const BENCHMARKS = new Map([
   ["rank", ["bench/filter/rank.js"]],
   ["select", ["bench/filter/select.js", ...set]],
   ["mcp", ["bench/mcp/overhead.js"]],
+  ["search", ["bench/mcp/search.js"]],
   ["startup", ["bench/package/startup.js"]],
   ["tools", ["bench/filter/scale.js"]],
   ["calls", ["bench/analysis/scale.js"]],

@@ -5,15 +5,6 @@ import { fill, h } from "./ui/dom.js";
 import { words } from "./ui/format.js";
 import { themeButton } from "./ui/theme.js";
 
-/** One of the page's screens. */
-export interface View {
-  element: HTMLElement;
-  /** Called each time it is shown, with what follows `#` in the URL. */
-  open?(parameters: URLSearchParams): void;
-  /** Takes files that were dropped on the page. */
-  drop?(files: File[]): void;
-}
-
 const views = { compare: compareView(), traces: tracesView(), tools: toolsView() };
 const heading = h("h1", { class: "unseen" });
 

@@ -1,28 +1,31 @@
 import type { GuardedCall } from "toolsift";
 import { snapshot } from "../host/snapshot.js";
 import type { CallSettings } from "./settings.js";
-import { type CallEnding, hasFailed } from "./types.js";
+import { type CallEnding, hasFailed, type LoopMark, unansweredOf } from "./types.js";
 
 /** The guard's word on one call. */
 export interface Guarded {
   /** Why the call may not run. */
   block?: string;
-  /** Tells the guard how the call ended, and returns its warning, if it has one. */
-  observe(ending: CallEnding): string | undefined;
+  /** Tells the guard how the call ended. `warning` is for the model, and `loop` for the trace. */
+  observe(ending: CallEnding): { warning?: string; loop?: LoopMark };
 }
 
 /** Asks the guard about a call that is about to run. A guard that fails allows it. */
-export function guardCall({ guard, attempt }: CallSettings, given: GuardedCall): Guarded {
+export function guardCall({ guard, dryRun, attempt }: CallSettings, given: GuardedCall): Guarded {
   const call = { ...given, arguments: snapshot(given.arguments) };
-  const verdict = attempt("the guard", () => guard?.check(call));
-  if (verdict?.action === "block") return { block: verdict.message, observe: () => undefined };
+  const before = attempt("the guard", () => guard?.check(call));
+  if (before?.action === "block" && !dryRun) {
+    return { block: before.message, observe: () => ({ loop: { loop: before.kind } }) };
+  }
   return {
     observe(ending) {
-      if (ending.outcome === "input_required") return undefined;
-      const verdict = attempt("the guard", () =>
-        guard?.observe(call, { failed: hasFailed(ending), result: ending.answer }),
-      );
-      return verdict?.action === "allow" ? undefined : verdict?.message;
+      if (ending.outcome === "input_required") return {};
+      const outcome = { failed: hasFailed(ending), result: ending.answer, unanswered: unansweredOf(ending) };
+      const after = attempt("the guard", () => guard?.observe(call, outcome));
+      if (before?.action === "block") return { loop: { loop: before.kind, wouldBlock: true } };
+      if (!after || after.action === "allow") return {};
+      return { loop: { loop: after.kind }, ...(!dryRun && { warning: after.message }) };
     },
   };
 }

@@ -2,7 +2,16 @@ import { checkCallbacks, checkMethod, mustBe } from "../host/options.js";
 import { createReporter, type OnError, type Reporter, reporter } from "../host/report.js";
 import type { CallOptions } from "./types.js";
 
-export const CALL_OPTIONS = ["fingerprinter", "guard", "server", "tracer", "onCall", "onError"];
+export const CALL_OPTIONS = [
+  "fingerprinter",
+  "guard",
+  "dryRun",
+  "recordResults",
+  "tracer",
+  "meterProvider",
+  "onCall",
+  "onError",
+];
 
 /** The checked options, and the way to report. */
 export interface CallSettings extends CallOptions, Reporter {
@@ -11,13 +20,24 @@ export interface CallSettings extends CallOptions, Reporter {
 
 const warningsByOwner = new WeakMap<object, { warned: Set<string>; toConsole: OnError }>();
 
-export function checkCallOptions({ fingerprinter, guard, server, tracer, onCall, onError }: CallOptions): void {
+/** Throws unless the option is text, a callback that gives it for each call, or absent. */
+export function checkPerCall(name: string, value: unknown): void {
+  if (value === "") throw new TypeError(`toolsift: ${name} must not be empty`);
+  if (!["undefined", "string", "function"].includes(typeof value)) throw mustBe(name, "text or a function", value);
+}
+
+export function checkCallOptions(options: CallOptions): void {
+  const { fingerprinter, guard, dryRun, recordResults, tracer, meterProvider, onCall, onError } = options;
   checkCallbacks({ onCall, onError });
   if (fingerprinter !== undefined) checkMethod("fingerprinter", fingerprinter, "record", "made by createFingerprinter");
   if (guard !== undefined) checkMethod("guard", guard, "observe", "made by createLoopGuard");
   if (tracer !== undefined) checkMethod("tracer", tracer, "startSpan", "an OpenTelemetry tracer");
-  if (server !== undefined && typeof server !== "string") throw mustBe("server", "text", server);
-  if (server === "") throw new TypeError("toolsift: server must not be empty");
+  if (meterProvider !== undefined)
+    checkMethod("meterProvider", meterProvider, "getMeter", "an OpenTelemetry meter provider");
+  if (dryRun !== undefined && typeof dryRun !== "boolean") throw mustBe("dryRun", "a boolean", dryRun);
+  if (!["undefined", "boolean", "function"].includes(typeof recordResults)) {
+    throw mustBe("recordResults", "a boolean or a function", recordResults);
+  }
 }
 
 /**

@@ -8,7 +8,7 @@ import {
   type Tracer,
   withSpan,
 } from "../otel/api.js";
-import type { TracedCall } from "./types.js";
+import { type CallEnding, errorTypeOf, type Round, type TracedCall } from "./types.js";
 
 const SPAN_KIND = { internal: 0, server: 1, client: 2 };
 const STATUS_ERROR = 2;
@@ -62,9 +62,36 @@ export function adoptActiveSpan(): CallSpan | undefined {
   };
 }
 
-export function markFailed(span: Span, errorType: string): void {
-  span.setAttributes({ "error.type": errorType });
-  span.setStatus({ code: STATUS_ERROR });
+/** With `operation`, the span is also named anew: it began before its tool's name was confirmed. */
+export function fillSpan(
+  { span }: CallSpan,
+  prefix: string,
+  round: Round,
+  ending: CallEnding,
+  operation?: string,
+): void {
+  const { tool, outcome, server, definition, intent, loop, wouldBlock } = round;
+  const [errorType, code] = [errorTypeOf(ending), ending.code?.toString()];
+  const attributes: Attributes = { [`${prefix}.outcome`]: outcome };
+  const set = (name: string, value: Attributes[string]): void => {
+    if (value !== undefined) attributes[name] = value;
+  };
+  set("error.type", errorType);
+  set("rpc.status_code", code);
+  set("rpc.response.status_code", code);
+  set(`${prefix}.server`, server);
+  set(`${prefix}.definition`, definition);
+  set(`${prefix}.loop`, loop);
+  set(`${prefix}.would_block`, wouldBlock);
+  set(`${prefix}.intent`, intent);
+  if (operation !== undefined) {
+    set("gen_ai.tool.name", tool);
+    span.updateName(`${operation} ${tool}`);
+  }
+  if (errorType !== undefined) span.setStatus({ code: STATUS_ERROR });
+  span.setAttributes(attributes);
+  // Last, so that a limit on attributes costs arguments and not the outcome.
+  if (outcome !== "input_required") span.setAttributes(round.attributes);
 }
 
 export function idsOf({ span, parentSpanId }: CallSpan): Partial<TracedCall> {

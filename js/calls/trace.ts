@@ -1,10 +1,21 @@
+import { createFingerprinter } from "toolsift";
+import { internalsOf } from "../host/internals.js";
+import { snapshot } from "../host/snapshot.js";
 import type { FingerprinterView } from "../host/view.js";
-import { type Attributes, type Context, globalTracer, type Tracer } from "../otel/api.js";
+import { type Context, globalTracer, type Tracer } from "../otel/api.js";
+import { type Measured, metricsOf } from "./metrics.js";
 import type { CallSettings } from "./settings.js";
-import { adoptActiveSpan, type CallSpan, idsOf, markFailed, type SpanPlan, startSpan } from "./span.js";
-import { type CallEnding, hasFailed, type TimedCaller, type TracedCall } from "./types.js";
-
-const OTHER_TOOL = "_OTHER";
+import { adoptActiveSpan, type CallSpan, fillSpan, idsOf, type SpanPlan, startSpan } from "./span.js";
+import {
+  type CallEnding,
+  errorTypeOf,
+  hasFailed,
+  type LoopMark,
+  OTHER,
+  type Round,
+  type TimedCaller,
+  unansweredOf,
+} from "./types.js";
 
 /** A name that no list confirms is the model's text. One word may be traced; a URL, a path or an address may not. */
 export function isPlainName(tool: string): boolean {
@@ -16,26 +27,39 @@ export interface CallFacts {
   tool: string;
   caller: TimedCaller;
   span: SpanPlan;
+  histogram: Measured["histogram"];
 }
 
 /** What there is to say of a call once its tool's schema is known, or known to be missing. */
 export interface CallDescription {
   view: FingerprinterView | undefined;
   args: unknown;
-  isListed: boolean;
+  /** The tool as its list has it, if one does. It must not change. */
+  definition: object | undefined;
   intent?: string | undefined;
 }
 
-type Records = Pick<TracedCall, "tool" | "attributes" | "intent">;
+type Described = CallDescription & Pick<Round, "attributes">;
 
-/** The span and the `onCall` of one call. They are written when both `describe` and `end` have come, in either order. */
+interface Ended {
+  ending: CallEnding;
+  mark: LoopMark | undefined;
+  endTime: number;
+  /** By `performance.now()`. */
+  endedAt: number;
+}
+
+const definitionHashes = new WeakMap<object, string>();
+
+/** The span, metrics and `onCall` of one call. They are written when `describe` and `end` have come, in either order. */
 export class CallTrace {
   readonly #settings: CallSettings;
   readonly #facts: CallFacts;
+  readonly #startedAt = performance.now();
   #hasChosenSpan = false;
   #span: CallSpan | undefined;
-  #records: Records | undefined;
-  #ended: { ending: CallEnding; endTime: number; spanEnd: number | undefined } | undefined;
+  #described: Described | undefined;
+  #ended: Ended | undefined;
 
   constructor(settings: CallSettings, facts: CallFacts) {
     this.#settings = settings;
@@ -52,7 +76,7 @@ export class CallTrace {
     const { tool, span } = this.#facts;
     this.#chooseSpan(() => {
       const tracer = (this.#settings.tracer as Tracer | undefined) ?? globalTracer();
-      return tracer && startSpan(tracer, isPlainName(tool) ? tool : OTHER_TOOL, span);
+      return tracer && startSpan(tracer, isPlainName(tool) ? tool : OTHER, span);
     });
   }
 
@@ -64,18 +88,18 @@ export class CallTrace {
     }
   }
 
-  describe({ view, args, isListed, intent }: CallDescription): void {
+  describe(description: CallDescription): void {
     const { tool, caller } = this.#facts;
-    const attributes = this.#settings.attempt("the fingerprinter", () => view?.record(tool, args, caller));
-    this.#records = { tool: isListed || isPlainName(tool) ? tool : OTHER_TOOL, attributes: attributes ?? {} };
-    if (intent !== undefined) this.#records.intent = intent;
-    this.#write();
+    const record = () => description.view?.record(tool, description.args, caller);
+    this.#described = { ...description, attributes: this.#settings.attempt("the fingerprinter", record) ?? {} };
+    if (this.#ended) this.#write(this.#described, this.#ended, this.#ended.endedAt);
   }
 
-  end(ending: CallEnding): void {
+  end(ending: CallEnding, mark?: LoopMark): void {
     this.startSpan();
-    this.#ended = { ending, endTime: Date.now(), spanEnd: this.#records ? undefined : performance.now() };
-    this.#write();
+    const ended = { ending, mark, endTime: Date.now(), endedAt: performance.now() };
+    if (this.#described) this.#write(this.#described, ended, undefined);
+    else this.#ended = { ...ended, ending: { ...ending, answer: snapshot(ending.answer) } };
   }
 
   #chooseSpan(choose: () => CallSpan | undefined): void {
@@ -84,39 +108,72 @@ export class CallTrace {
     this.#span = this.#settings.attempt("the tracer", choose);
   }
 
-  #write(): void {
-    if (!this.#records || !this.#ended) return;
-    const { onCall, attempt } = this.#settings;
-    const { server, caller } = this.#facts;
-    const { ending, endTime, spanEnd } = this.#ended;
-    const [span, records] = [this.#span, this.#records];
+  #write(described: Described, ended: Ended, spanEnd: number | undefined): void {
+    const { onCall, attempt, prefix } = this.#settings;
+    const { tool, span: plan } = this.#facts;
+    const round = this.#roundOf(described, ended);
+    const span = this.#span;
     if (span) {
-      attempt("the tracer", () => this.#fillSpan(span, records, ending));
+      const rename = isPlainName(tool) ? undefined : plan.operation;
+      attempt("the tracer", () => fillSpan(span, prefix, round, ended.ending, rename));
       attempt("the tracer", () => span.end(spanEnd));
     }
-    const { outcome } = ending;
+    attempt("the meter", () => metricsOf(this.#settings)?.measureCall(prefix, this.#measured(round, described, ended)));
+    const { outcome } = round;
     if (!onCall || outcome === "input_required") return;
     const ids = span && attempt("the tracer", () => idsOf(span));
-    const call: TracedCall = { ...records, failed: hasFailed(ending), outcome, time: caller.now, endTime, ...ids };
-    if (server !== undefined) call.server = server;
-    attempt("onCall", () => onCall(call));
+    attempt("onCall", () => onCall({ ...round, outcome, ...ids }));
   }
 
-  #fillSpan({ span }: CallSpan, records: Records, ending: CallEnding): void {
-    const { prefix } = this.#settings;
-    const { server, tool, span: plan } = this.#facts;
-    const { outcome, code } = ending;
-    const attributes: Attributes = { [`${prefix}.outcome`]: outcome };
-    if (server !== undefined) attributes[`${prefix}.server`] = server;
-    if (code !== undefined) attributes["rpc.response.status_code"] = String(code);
-    if (records.intent !== undefined) attributes[`${prefix}.intent`] = records.intent;
-    if (!isPlainName(tool)) {
-      attributes["gen_ai.tool.name"] = records.tool;
-      span.updateName(`${plan.operation} ${records.tool}`);
-    }
-    if (hasFailed(ending)) markFailed(span, String(code ?? outcome));
-    span.setAttributes(attributes);
-    // Last, so that a limit on attributes costs arguments and not the outcome.
-    if (outcome !== "input_required") span.setAttributes(records.attributes);
+  #roundOf(described: Described, { ending, mark, endTime }: Ended): Round {
+    const { server, tool, caller } = this.#facts;
+    const { attributes, definition, intent } = described;
+    const round: Round = {
+      tool: definition || isPlainName(tool) ? tool : OTHER,
+      attributes: Object.assign(attributes, this.#answerRecord(described, ending)),
+      failed: hasFailed(ending),
+      outcome: ending.outcome,
+      time: caller.now,
+      endTime,
+      ...mark,
+    };
+    const unanswered = unansweredOf(ending);
+    if (unanswered) round.unanswered = unanswered;
+    if (server !== undefined) round.server = server;
+    if (intent !== undefined) round.intent = intent;
+    const hash = definition && this.#settings.attempt("hashing a definition", () => hashOf(definition));
+    if (hash) round.definition = hash;
+    return round;
   }
+
+  #answerRecord({ view, args }: Described, { outcome, answer }: CallEnding): Round["attributes"] | undefined {
+    const { recordResults = true, attempt } = this.#settings;
+    const { tool, caller } = this.#facts;
+    if (!view || answer === undefined || outcome === "task") return undefined;
+    const isWanted =
+      typeof recordResults === "function" ? attempt("recordResults", () => recordResults(tool)) : recordResults;
+    return isWanted === true
+      ? attempt("the fingerprinter", () => view.recordResult(tool, answer, caller, args))
+      : undefined;
+  }
+
+  #measured({ server, tool, failed, loop }: Round, { definition }: Described, { ending, endedAt }: Ended): Measured {
+    const { histogram } = this.#facts;
+    const isReal = definition !== undefined || !failed;
+    return {
+      server,
+      tool,
+      isReal,
+      loop,
+      histogram,
+      errorType: errorTypeOf(ending),
+      seconds: (endedAt - this.#startedAt) / 1000,
+    };
+  }
+}
+
+function hashOf(definition: object): string {
+  const hash = definitionHashes.get(definition) ?? internalsOf(createFingerprinter).definitionHash(definition);
+  definitionHashes.set(definition, hash);
+  return hash;
 }

@@ -1,4 +1,12 @@
-import type { Caller, Fingerprinter, LoopGuard, OnError } from "toolsift";
+import type { Caller, FindingKind, Fingerprinter, LoopGuard, OnError } from "toolsift";
+
+/** What the conventions write for a value that is not to be trusted, or is one too many. */
+export const OTHER = "_OTHER";
+
+/** The part of an OpenTelemetry `MeterProvider` that toolsift uses. */
+export interface MeterProviderLike {
+  getMeter(name: string): unknown;
+}
 
 /** The part of an OpenTelemetry `Tracer` that toolsift uses. */
 export interface TracerLike {
@@ -21,14 +29,22 @@ export interface TracedCall {
   /** The server that has the tool. */
   server?: string;
   tool: string;
-  /** The argument records, as `fingerprinter.record` gave them. */
+  /** The records of its arguments and its answer, as the fingerprinter gave them. */
   attributes: Record<string, string | number>;
   /** Whether the outcome is other than `success` and `task`. */
   failed: boolean;
   outcome: TracedOutcome;
+  /** Why no answer came. Such a call is no failure of the tool. */
+  unanswered?: "cancelled" | "unknown";
   /** Milliseconds since 1970. */
   time: number;
   endTime: number;
+  /** A short hash of the tool's title, description and schema, if those are known. */
+  definition?: string;
+  /** The kind of loop that the guard warned of, or blocked. */
+  loop?: FindingKind;
+  /** With `dryRun`: the guard would have blocked this call. */
+  wouldBlock?: true;
   /** Only with `captureIntent`. */
   intent?: string;
   /** The ids are there when the call has a span. */
@@ -43,10 +59,14 @@ export interface CallOptions {
   fingerprinter?: Fingerprinter | undefined;
   /** Its warnings are appended to the result, and a block answers in the tool's place. */
   guard?: LoopGuard | undefined;
-  /** What the calls' server is called. By default, an MCP server's own name. */
-  server?: string | undefined;
+  /** The guard only marks calls on spans, in metrics and in `onCall`, and the model sees nothing. Default false. */
+  dryRun?: boolean | undefined;
+  /** Whether answers get a digest, for all tools or by a tool's name. Default true. */
+  recordResults?: boolean | ((tool: string) => boolean) | undefined;
   /** By default, a tracer of the global OpenTelemetry provider, if there is one. */
   tracer?: TracerLike | undefined;
+  /** By default, the global OpenTelemetry meter provider, if there is one. */
+  meterProvider?: MeterProviderLike | undefined;
   /** Receives each finished call. It needs no OpenTelemetry. */
   onCall?: ((call: TracedCall) => void) | undefined;
   /** Hears of failures that toolsift worked around. By default each kind is one console warning. */
@@ -64,6 +84,21 @@ export interface CallEnding {
   code?: number;
   /** The result or error, as the tool gave it. */
   answer?: unknown;
+}
+
+/** A call, or one round of it. */
+export type Round = Omit<TracedCall, "outcome"> & Pick<CallEnding, "outcome">;
+
+/** What the guard found of a call. */
+export type LoopMark = Pick<TracedCall, "loop" | "wouldBlock">;
+
+export function unansweredOf({ outcome }: CallEnding): TracedCall["unanswered"] {
+  if (outcome === "connection_closed") return "unknown";
+  return outcome === "cancelled" ? outcome : undefined;
+}
+
+export function errorTypeOf(ending: CallEnding): string | undefined {
+  return hasFailed(ending) ? String(ending.code ?? ending.outcome) : undefined;
 }
 
 export function hasFailed({ outcome }: CallEnding): boolean {

@@ -1,14 +1,13 @@
 import { property } from "../host/tools.js";
-import type { Kind } from "./embedder.js";
 
 const MAX_MESSAGE_LENGTH = 200;
 /** So many characters in a row make a quotation. A batch of tools has nearly every shorter run by chance. */
-const QUOTE_LENGTH: Record<Kind, number> = { query: 4, tool: 12 };
+const QUOTE_LENGTH = { query: 4, tool: 12 };
 /** A quotation could hide in anything else: an escape, an encoding, a list of tokens. */
 const PLAIN_WORD = /^\(?([A-Z]?[a-z]*|[A-Z]*|\d{1,3})[.,:;)]*$/;
 
 /** Our message ends up in logs, so it repeats the embedder's only if that cannot be quoting the texts. */
-export function embedderError(cause: unknown, texts: string[], kind: Kind): Error {
+export function embedderError(cause: unknown, texts: string[], kind: keyof typeof QUOTE_LENGTH): Error {
   const message = typeof cause === "string" ? cause : property(cause, "message");
   const isSafe = typeof message === "string" && isPlain(message) && !quotes(message, texts, QUOTE_LENGTH[kind]);
   return new Error(`toolsift: the embedder failed${isSafe ? `: ${message}` : codeOf(cause)}`, { cause });

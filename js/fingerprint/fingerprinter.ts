@@ -4,16 +4,16 @@ import { Tape } from "../core/tape.js";
 import type { Recorder } from "../generated/bindings.js";
 import { readAnswer } from "../host/answer.js";
 import { dispose } from "../host/dispose.js";
+import { INTERNALS } from "../host/internals.js";
 import { checkCallbacks, checkOptions } from "../host/options.js";
 import { type OnError, reporter } from "../host/report.js";
-import { TOOL_OF_SPAN } from "../host/tool-span.js";
 import { property } from "../host/tools.js";
 import { type FingerprinterView, type MakeView, VIEW } from "../host/view.js";
 import { argumentBudget, resultBudget } from "./budgets.js";
 import { type Caller, callerFields, writeCaller } from "./caller.js";
+import { internals } from "./internals.js";
 import { writeKey } from "./keys.js";
 import { KnownTools, type Source } from "./known-tools.js";
-import { toolOfSpan } from "./tool-span.js";
 import type { Fingerprinter, FingerprinterOptions, RecordAttributes } from "./types.js";
 
 /**
@@ -92,7 +92,7 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
   return Object.defineProperty(fingerprinter, VIEW, { value: view });
 }
 
-Object.defineProperty(createFingerprinter, TOOL_OF_SPAN, { value: toolOfSpan });
+Object.defineProperty(createFingerprinter, INTERNALS, { value: internals });
 
 function setKey(recorder: Recorder, key: unknown, report: OnError): string | undefined {
   try {

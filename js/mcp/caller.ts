@@ -34,6 +34,28 @@ function sessionOf({ sessionId, isStateless }: Origin, connection: Connection, m
   return boundedText(meta[META.connectionId]) ?? connection.id();
 }
 
+/** An option's text for this request. A callback is asked about calls only. */
+export function resolve(
+  settings: InstrumentOptions & Reporter,
+  name: "server" | "principal" | "conversationId",
+  request: Request,
+  { authInfo, sessionId, header }: Origin,
+): string | undefined {
+  const option = settings[name];
+  if (typeof option !== "function") return option;
+  if (request.method !== "tools/call") return undefined;
+  const context = {
+    tool: String(request.params?.name),
+    authInfo,
+    sessionId,
+    meta: fieldsOf(request.params?._meta),
+    header,
+  };
+  const value: unknown = settings.attempt(`the ${name} callback`, () => option(context));
+  if (value && typeof value !== "string") settings.warnOnce(`the ${name} callback must return text, synchronously`);
+  return textOf(value);
+}
+
 /** Who sends a request, and in which conversation. Nothing that the client sends can name the principal. */
 export function callerOf(
   settings: InstrumentOptions & Reporter,
@@ -41,25 +63,13 @@ export function callerOf(
   origin: Origin,
   connection: Connection,
 ): TimedCaller {
-  const { authInfo, sessionId, header } = origin;
   const meta = fieldsOf(request.params?._meta);
-
-  function resolve(name: "principal" | "conversationId"): string | undefined {
-    const option = settings[name];
-    if (typeof option !== "function") return option;
-    if (request.method !== "tools/call") return undefined;
-    const context = { tool: String(request.params?.name), authInfo, sessionId, meta, header };
-    const value: unknown = settings.attempt(`the ${name} callback`, () => option(context));
-    if (value && typeof value !== "string") settings.warnOnce(`the ${name} callback must return text, synchronously`);
-    return textOf(value);
-  }
-
   // Fixed text must not merge users whom their tokens tell apart.
-  const verified = typeof settings.principal === "function" ? undefined : subjectOf(authInfo);
+  const verified = typeof settings.principal === "function" ? undefined : subjectOf(origin.authInfo);
   const { name, version } = fieldsOf(meta[META.clientInfo] ?? connection.endpoint.clientInfo());
   return {
-    principal: verified ?? resolve("principal"),
-    conversationId: resolve("conversationId") ?? boundedText(meta[META.conversationId]),
+    principal: verified ?? resolve(settings, "principal", request, origin),
+    conversationId: resolve(settings, "conversationId", request, origin) ?? boundedText(meta[META.conversationId]),
     sessionId: sessionOf(origin, connection, meta),
     client: { name: boundedText(name) ?? "", version: boundedText(version) ?? "" },
     now: Date.now(),

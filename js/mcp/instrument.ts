@@ -1,6 +1,13 @@
-import { CALL_OPTIONS, type CallSettings, checkCallOptions, ownerOf, settingsOf } from "../calls/settings.js";
+import {
+  CALL_OPTIONS,
+  type CallSettings,
+  checkCallOptions,
+  checkPerCall,
+  ownerOf,
+  settingsOf,
+} from "../calls/settings.js";
 import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
-import { callerOf } from "./caller.js";
+import { callerOf, resolve } from "./caller.js";
 import { type Relay, RelayedConnection } from "./relay/connection.js";
 import { ListCache } from "./relay/list-cache.js";
 import type { Side, Step } from "./relay/types.js";
@@ -12,11 +19,12 @@ import { guardStep } from "./steps/guard.js";
 import { intentStep } from "./steps/intent.js";
 import { scopeStep } from "./steps/scope.js";
 import { SearchStep } from "./steps/search/index.js";
+import { sessionMetricsStep } from "./steps/session-metrics.js";
 import { textFailureStep } from "./steps/text-failure.js";
 import { traceStep } from "./steps/trace.js";
 import type { InstrumentOptions, McpPeer } from "./types.js";
 
-const OPTIONS = [...CALL_OPTIONS, "search", "principal", "conversationId", "isFailure", "captureIntent"];
+const OPTIONS = [...CALL_OPTIONS, "server", "search", "principal", "conversationId", "isFailure", "captureIntent"];
 
 const sharedByOwner = new WeakMap<object, { cache: ListCache; names: ServerNames }>();
 
@@ -43,7 +51,8 @@ export function instrument<Peer extends McpPeer>(serverOrClient: Peer, options: 
     cache: shared.cache,
     reporter: settings,
     callerOf: (request, origin, connection) => callerOf(settings, request, origin, connection),
-    serverOf: (incoming, connection) => settings.server ?? shared.names.of(incoming, connection),
+    serverOf: (incoming, connection) =>
+      resolve(settings, "server", incoming.request, incoming.origin) ?? shared.names.of(incoming, connection),
   };
   attach(protocol, side, (endpoint) => new RelayedConnection(relay, endpoint));
   return serverOrClient;
@@ -58,6 +67,7 @@ function stepsOf(peer: McpPeer, side: Side, settings: InstrumentOptions & CallSe
     isFailure && textFailureStep(isFailure, settings),
     guard && guardStep(settings),
     side === "client" && scopeStep(fingerprinter !== undefined),
+    sessionMetricsStep(settings),
     traceStep(settings),
   ].filter((step) => typeof step === "object");
 }
@@ -72,9 +82,5 @@ function check(options: InstrumentOptions, side: Side): void {
   if (captureIntent !== undefined && typeof captureIntent !== "boolean") {
     throw mustBe("captureIntent", "a boolean", captureIntent);
   }
-  for (const name of ["principal", "conversationId"] as const) {
-    const value = options[name];
-    if (value === "") throw new TypeError(`toolsift: ${name} must not be empty`);
-    if (!["undefined", "string", "function"].includes(typeof value)) throw mustBe(name, "text or a function", value);
-  }
+  for (const name of ["server", "principal", "conversationId"] as const) checkPerCall(name, options[name]);
 }

@@ -1,3 +1,4 @@
+import { OTHER } from "../calls/types.js";
 import { Lru } from "../host/lru.js";
 import type { Connection, Incoming } from "./relay/types.js";
 
@@ -5,7 +6,6 @@ const MAX_NAME_CHARACTERS = 128;
 /** Pairs of a principal and a name. */
 const MAX_GROUPS = 4096;
 const MAX_NAMESAKES = 256;
-const UNNAMED = "_OTHER";
 
 /** A server's address or, where it has none, its connection for as long as that is open. */
 type Identity = string | Connection["state"];
@@ -33,7 +33,7 @@ export class ServerNames {
 /** On a client, the name is a stranger's text. Bridges put a URL there. */
 function safeName(name: unknown): string {
   const isSafe = typeof name === "string" && name !== "" && !name.includes("://");
-  return isSafe ? name.slice(0, MAX_NAME_CHARACTERS) : UNNAMED;
+  return isSafe ? name.slice(0, MAX_NAME_CHARACTERS) : OTHER;
 }
 
 function placeAmong(namesakes: Identity[], identity: Identity): number {

@@ -8,7 +8,7 @@ export interface McpPeer {
   connect(transport: never, options?: never): Promise<void>;
 }
 
-/** What a `principal` or `conversationId` callback knows of a call. Only `authInfo` is verified. */
+/** What a `server`, `principal` or `conversationId` callback knows of a call. Only `authInfo` is verified. */
 export interface CallContext {
   tool: string;
   authInfo: VerifiedAuth | undefined;
@@ -24,6 +24,8 @@ export type PerCall = string | ((context: CallContext) => string | undefined);
 
 /** Make `fingerprinter`, `guard` and `search.index` once, and share them between servers. */
 export interface InstrumentOptions extends CallOptions {
+  /** What calls name as their server. By default, the server's own name. A gateway can name one for each tool. */
+  server?: PerCall | undefined;
   /** Servers only. */
   search?: SearchOptions | undefined;
   /** Who is calling. By default, and in preference to fixed text, the subject of the verified token. */

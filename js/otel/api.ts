@@ -9,7 +9,7 @@ const SPAN = Symbol.for("OpenTelemetry Context Key SPAN");
 /** The keys of `_meta` that MCP reserves for trace context. */
 const CARRIED = ["traceparent", "tracestate", "baggage"];
 
-export type Attributes = Record<string, string | number | undefined>;
+export type Attributes = Record<string, string | number | boolean | undefined>;
 
 export interface SpanContext {
   traceId: string;
@@ -38,7 +38,25 @@ export interface Tracer {
   startSpan(name: string, options: Fields, context: Context): Span;
 }
 
+export interface Histogram {
+  record(value: number, attributes: Attributes): void;
+}
+
+export interface Counter {
+  add(value: number, attributes: Attributes): void;
+}
+
+export interface Meter {
+  createHistogram(name: string, options: Fields): Histogram;
+  createCounter(name: string, options: Fields): Counter;
+}
+
+export interface MeterProvider {
+  getMeter(name: string): Meter;
+}
+
 interface Registry {
+  metrics?: MeterProvider;
   trace?: { getTracer(name: string): Tracer };
   context?: { active(): Context; with(context: Context, work: () => void): void };
   propagation?: {
@@ -75,6 +93,10 @@ export function hasProvider(): boolean {
 
 export function globalTracer(): Tracer | undefined {
   return registry()?.trace?.getTracer("toolsift");
+}
+
+export function globalMeterProvider(): MeterProvider | undefined {
+  return registry()?.metrics;
 }
 
 export function activeContext(): Context {

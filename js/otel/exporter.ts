@@ -1,6 +1,6 @@
 import { createFingerprinter, type Fingerprinter } from "toolsift";
+import { internalsOf } from "../host/internals.js";
 import { checkOptions, mustBe } from "../host/options.js";
-import { TOOL_OF_SPAN, type ToolOfSpan } from "../host/tool-span.js";
 import { type Attributes, isKnownSafe, isRaw, isSessionId, without } from "./scrub.js";
 
 /** The part of OpenTelemetry's `ReadableSpan` that toolsift reads. */
@@ -71,11 +71,11 @@ function partsWithout(span: ExportedSpan, events: ExportedSpan["events"], isDrop
 }
 
 /** toolsift's own attributes beside the records, after the prefix. None holds what a caller or a tool said. */
-const OWN_FACTS = ["server", "outcome", "loop", "definition"];
+const OWN_FACTS = ["server", "outcome", "loop", "would_block", "definition"];
 
 /** Makes the function that gives a span as it may leave the process. */
 function cleaner(fingerprinter: Fingerprinter, scrub: boolean | "strict", keep: readonly string[]) {
-  const toolOf = (createFingerprinter as unknown as { [TOOL_OF_SPAN]: ToolOfSpan })[TOOL_OF_SPAN];
+  const toolOf = internalsOf(createFingerprinter).toolOfSpan;
   const own = `${fingerprinter.prefix}.`;
   const kept = new Set([...keep, ...OWN_FACTS.map((name) => own + name)]);
   const isStrict = scrub === "strict";

@@ -22,7 +22,14 @@ const KNOWN_SAFE = new Set([
   ...["mcp.method.name", "mcp.protocol.version", "mcp.tool.name", "jsonrpc.request.id", "jsonrpc.protocol.version"],
   ...["gen_ai.operation.name", "gen_ai.tool.name", "gen_ai.tool.type", "gen_ai.tool.call.id", "gen_ai.provider.name"],
   ...["tool.name", "ai.toolCall.name", "ai.toolCall.id", "openinference.span.kind", "traceloop.span.kind"],
-  ...["error.type", "rpc.response.status_code", "rpc.system", "http.request.method", "http.response.status_code"],
+  ...[
+    "error.type",
+    "rpc.status_code",
+    "rpc.response.status_code",
+    "rpc.system",
+    "http.request.method",
+    "http.response.status_code",
+  ],
   ...["network.transport", "network.protocol.name", "network.protocol.version"],
 ]);
 

@@ -8,6 +8,11 @@ export function findChromium() {
   return process.env.CHROMIUM || output("which", ["chromium"]) || output("which", ["chromium-browser"]);
 }
 
+/** @returns {string | undefined} */
+export function findPromtool() {
+  return process.env.PROMTOOL || output("which", ["promtool"]);
+}
+
 /**
  * A Python that has this module.
  * @param {string} module
@@ -20,4 +25,5 @@ export function findPython(module) {
 }
 
 export const CHROMIUM_CURE = "Install it (apt install chromium), or set CHROMIUM to its path.";
+export const PROMTOOL_CURE = "Install Prometheus (apt install prometheus), or set PROMTOOL to its path.";
 export const PYTHON_CURE = "Run: python3 -m venv .venv && .venv/bin/pip install -r tests/requirements.txt";

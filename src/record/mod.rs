@@ -4,12 +4,14 @@ mod argument;
 pub mod attributes;
 mod bitset;
 pub mod canonical;
+mod definition;
 mod name;
 mod prefix;
 mod tool_span;
 
 pub use argument::{Digest, Record};
 pub use bitset::{Bitset, CONTAINED, Comparison, SIMILAR, Similarity};
+pub use definition::definition_hash;
 pub use name::Name;
 pub use prefix::{find_prefix, is_parsed_record};
 pub use tool_span::ToolSpan;

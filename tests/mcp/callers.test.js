@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, test } from "node:test";
 import { instrument } from "toolsift/mcp";
-import { observer, recordOf, scopeOf } from "./support/observe.js";
-import { toolServer } from "./support/servers.js";
+import { attributesOf, observer, recordOf, scopeOf } from "./support/observe.js";
+import { text, toolServer } from "./support/servers.js";
 import { ALICE, httpSetups } from "./support/setups.js";
 
 const FIND = { name: "find_contacts", arguments: { query: "Contacts" } };
@@ -27,7 +27,7 @@ for (const { name, sdk, serve, isStateless, isModern } of httpSetups) {
       assert.equal(attributes["toolsift.arg_key_scope"], isStateless ? "approximate" : "transport_session");
       assert.deepEqual(
         attributes,
-        fingerprinter.record(FIND.name, FIND.arguments, { principal: ALICE, sessionId, client, now: time }),
+        attributesOf(fingerprinter, FIND, text("found Contacts"), { principal: ALICE, sessionId, client, now: time }),
       );
     });
 
@@ -55,7 +55,7 @@ for (const { name, sdk, serve, isStateless, isModern } of httpSetups) {
       const { callAs, fingerprinter } = await start(t, { principal, conversationId });
       const { attributes } = await callAs("alice", { _meta: { thread: 7 } });
       const caller = { principal: "shared-app", conversationId: "find_contacts Bearer alice 7" };
-      assert.deepEqual(attributes, fingerprinter.record(FIND.name, FIND.arguments, caller));
+      assert.deepEqual(attributes, attributesOf(fingerprinter, FIND, text("found Contacts"), caller));
     });
 
     test("a client's conversation id scopes the server's records, across connections", async (t) => {

@@ -19,7 +19,7 @@ for (const { name, sdk, serve } of setups) {
   for (const side of ["server", "client"]) {
     test(`${name}, on the ${side}: a warning reaches the model, then a block answers in the tool's place`, async (t) => {
       const onRun = t.mock.fn();
-      const { options, calls, errors } = observer({ guard: createLoopGuard({ block: true }) });
+      const { options, calls, errors } = observer({ guard: createLoopGuard({ block: true }), conversationId: "chat" });
       const on = (wanted) => (peer) => (side === wanted ? instrument(peer, options) : peer);
       const { connect } = await serve(t, () => on("server")(toolServer(sdk, { onRun })));
       const client = await connect({ prepare: on("client") });

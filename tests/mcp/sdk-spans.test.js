@@ -60,7 +60,7 @@ for (const { name, serve, isStateless } of setups.filter(({ sdk }) => sdk === v2
 
     test("calls that toolsift answers or unwraps have one span each", async (t) => {
       const search = { index: await createToolIndex([]) };
-      const { client } = await start(t, { search, guard: createLoopGuard({ block: true }) });
+      const { client } = await start(t, { search, conversationId: "chat", guard: createLoopGuard({ block: true }) });
       await client.callTool({ name: "search_tools", arguments: { query: "bill" } });
       const send = { name: "call_tool", arguments: { name: "send_invoice", arguments: { to: "x" } } };
       for (const _ of [1, 2, 3, 4]) await client.callTool(send);

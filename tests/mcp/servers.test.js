@@ -77,15 +77,15 @@ for (const sdk of sdks) {
   describe(sdk.name, () => {
     test("the option names the server, and a server that calls itself by its URL is not believed", async (t) => {
       const { options, calls } = observer();
-      for (const server of ["docs", undefined]) {
+      for (const server of ["docs", ({ tool }) => `has ${tool}`, undefined]) {
         const client = instrument(newClient(sdk), { ...options, server });
         await join(t, sdk, fileServer(sdk, "https://example.com/mcp?key=CANARY"), client);
         await client.callTool(READ);
       }
-      await until(() => calls.length === 2);
+      await until(() => calls.length === 3);
       assert.deepEqual(
         calls.map(({ server }) => server),
-        ["docs", "_OTHER"],
+        ["docs", "has read_file", "_OTHER"],
       );
     });
 

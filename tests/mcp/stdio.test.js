@@ -34,6 +34,15 @@ for (const [name, clientSdk, serverSdk, clientOptions] of [
     const [onClient, onServer] = [await until(() => calls[0]), JSON.parse(await logged)];
     assert.ok(recordOf(onServer, "query").fp);
     assert.deepEqual(onClient.attributes, onServer.attributes);
-    assert.deepEqual(Object.keys(onServer), ["tool", "attributes", "failed", "outcome", "time", "endTime", "server"]);
+    assert.deepEqual(Object.keys(onServer), [
+      "tool",
+      "attributes",
+      "failed",
+      "outcome",
+      "time",
+      "endTime",
+      "server",
+      "definition",
+    ]);
   });
 }

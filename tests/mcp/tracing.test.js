@@ -50,6 +50,7 @@ for (const { name, sdk, serve, isHttp, isStateless, isModern } of setups) {
           "jsonrpc.request.id": clientSpan.attributes["jsonrpc.request.id"].match(/^\d+$/)[0],
           "toolsift.outcome": "success",
           "toolsift.server": "test-server",
+          "toolsift.definition": call.definition.match(/^[0-9a-f]{8}$/)[0],
           ...call.attributes,
         });
         assert.deepEqual(Object.keys(recordOf(call, "query")), ["eq", "fp"]);
@@ -106,6 +107,7 @@ for (const { name, sdk, serve, isHttp, isStateless, isModern } of setups) {
       await assert.rejects(client.callTool({ name: "run" }), { code: -32050, message: /CANARY/ });
       for (const span of Object.values(await callSpans()).flat()) {
         assert.equal(span.attributes["rpc.response.status_code"], "-32050");
+        assert.equal(span.attributes["rpc.status_code"], "-32050");
         assert.equal(span.attributes["toolsift.outcome"], "protocol_error");
         assert.doesNotMatch(contentOf(span), /CANARY/);
       }

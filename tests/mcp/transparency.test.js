@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { requireScopes } from "@modelcontextprotocol/server";
 import { instrument } from "toolsift/mcp";
-import { observer, recordOf, textOf, until } from "./support/observe.js";
+import { attributesOf, observer, recordOf, textOf, until } from "./support/observe.js";
 import { join, newClient, sdks, v2 } from "./support/sdks.js";
 import { handlerServer, text, tool, toolServer } from "./support/servers.js";
 import { httpSetups } from "./support/setups.js";
@@ -75,7 +75,10 @@ for (const sdk of sdks) {
 
       listing.resolve({ tools: [tool("run", ["query", "options"])] });
       await until(() => calls.length === 3);
-      const expected = fingerprinter.record("run", argsOf("a"), { principal: "local-user", conversationId: "c" });
+      const expected = attributesOf(fingerprinter, { name: "run", arguments: argsOf("a") }, text("ok"), {
+        principal: "local-user",
+        conversationId: "c",
+      });
       assert.deepEqual(calls[0].attributes, expected);
     });
 

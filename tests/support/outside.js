@@ -1,6 +1,13 @@
 // Without an outside program, its tests are skipped loudly, or fail in CI.
 
-import { CHROMIUM_CURE, findChromium, findPython, PYTHON_CURE } from "../../scripts/setup/outside.js";
+import {
+  CHROMIUM_CURE,
+  findChromium,
+  findPromtool,
+  findPython,
+  PROMTOOL_CURE,
+  PYTHON_CURE,
+} from "../../scripts/setup/outside.js";
 
 function need(program, what, cure) {
   if (program) return { program, skip: false };
@@ -12,6 +19,9 @@ function need(program, what, cure) {
 
 /** `{ program, skip }`: Chromium's path, or the reason to give node:test's `skip` option. */
 export const chromium = () => need(findChromium(), "Chromium", CHROMIUM_CURE);
+
+/** The same for Prometheus's checker of rules. */
+export const promtool = () => need(findPromtool(), "promtool", PROMTOOL_CURE);
 
 /** The same for a Python that has this module. */
 export const python = (module) => need(findPython(module), `Python's ${module}`, PYTHON_CURE);

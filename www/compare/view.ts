@@ -1,7 +1,7 @@
 import { parsePasted } from "../../js/shared/pasted/parse.js";
-import type { View } from "../main.js";
 import { h } from "../ui/dom.js";
 import { choice } from "../ui/parts.js";
+import type { View } from "../ui/view.js";
 import { pastedPanel } from "./pasted.js";
 import { typedPanel } from "./typed.js";
 

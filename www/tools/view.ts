@@ -1,11 +1,11 @@
 import { readTextFile } from "../../js/shared/files.js";
 import { counted, sentence } from "../../js/shared/wording.js";
-import type { View } from "../main.js";
 import { fill, h } from "../ui/dom.js";
 import { fetchOwn } from "../ui/fetch.js";
 import { reasonOf } from "../ui/format.js";
 import { button, card, empty, field, filePicker, notice, PRIVATE_INPUT } from "../ui/parts.js";
 import { piecesOf } from "../ui/pieces.js";
+import type { View } from "../ui/view.js";
 import { type Catalog, readCatalog } from "./catalog.js";
 import { modeLegend, ranking } from "./ranking.js";
 

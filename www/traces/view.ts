@@ -1,9 +1,9 @@
 import { isPanel } from "../capture/devtools.js";
-import type { View } from "../main.js";
 import { fill, h } from "../ui/dom.js";
 import { fetchOwn } from "../ui/fetch.js";
 import { reasonOf } from "../ui/format.js";
 import { button, field, filePicker, notice, PRIVATE_INPUT } from "../ui/parts.js";
+import type { View } from "../ui/view.js";
 import type { Source } from "../worker/files.js";
 import type { Overview, Progress } from "../worker/service.js";
 import { explorer } from "./explorer.js";

@@ -42,7 +42,9 @@ export class RelayedConnection implements Connection, Listener {
   readonly #calls: Calls;
   /** The caller's own lists that are under way, each with what learns it. */
   readonly #awaited = new Map<unknown, (page: Fields) => void>();
+  readonly #openedAt = performance.now();
   #id: string | undefined;
+  #isSession = false;
 
   constructor(relay: Relay, endpoint: Endpoint) {
     const { steps, cache, reporter } = relay;
@@ -116,10 +118,14 @@ export class RelayedConnection implements Connection, Listener {
     this.#queue.cancelAll();
     this.#calls.closeAll();
     this.#requests.close();
+    if (!this.#isSession) return;
+    this.#isSession = false;
+    for (const step of this.#relay.steps) step.sessionEnded?.(this, (performance.now() - this.#openedAt) / 1000);
   }
 
   #incomingOf(request: Request, extra: Extra | undefined): Incoming {
     const origin = this.endpoint.originOf(extra);
+    this.#isSession = !origin.isStateless;
     return { request, extra, origin, caller: this.#relay.callerOf(request, origin, this) };
   }
 

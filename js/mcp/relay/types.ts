@@ -1,6 +1,6 @@
 // What the relay asks of an SDK, and what it offers a step. docs/architecture.md follows a call through both.
 
-import type { Caller } from "toolsift";
+import type { Caller, FindingKind } from "toolsift";
 import type { Answer, Message, Request } from "../wire/messages.js";
 import type { Ending } from "../wire/outcome.js";
 import type { Tool } from "../wire/tools.js";
@@ -54,7 +54,7 @@ export interface Endpoint {
   isOverHttp: boolean;
   /** False where a request of toolsift's own could send the user to authorize. */
   mayAsk: boolean;
-  /** Whether the SDK itself makes a span for each call. */
+  /** Whether the SDK itself makes a span for each call, and measures it. */
   makesSpans(): boolean;
   /** Runs a server's dispatch of one request, and calls back inside the span that the SDK starts for it. */
   watchSpan<Result>(inSpan: () => void, dispatch: () => Result): Result;
@@ -121,6 +121,8 @@ export interface Call extends Incoming {
   /** Answers in the server's place. It must not throw or reject. */
   reply?: (() => Answer | Promise<Answer>) | undefined;
   intent?: string | undefined;
+  /** What the guard found. */
+  loop?: { loop?: FindingKind; wouldBlock?: true } | undefined;
   /** For the model to read after the result. */
   readonly notes: string[];
 }
@@ -151,4 +153,6 @@ export interface Step {
   /** Hears of each list that the server gives. */
   listed?(list: ToolList): void;
   advertise?(tool: Tool): Tool;
+  /** Hears of the end of a connection that outlasted its requests, and was used for tools. */
+  sessionEnded?(connection: Connection, seconds: number): void;
 }

@@ -1,7 +1,11 @@
 import { type Guarded, guardCall } from "../../calls/guard.js";
 import type { CallSettings } from "../../calls/settings.js";
 import type { Call, Hooks, Step } from "../relay/types.js";
-import { refusal } from "../wire/messages.js";
+import { fieldsOf, refusal } from "../wire/messages.js";
+
+const UNSEEN_WARNING =
+  "the guard warned of a result that has structuredContent, and many hosts show the model only that. " +
+  "Make the guard with `block: true`: a block is an error result, which every host shows";
 
 /** Asks the loop guard about each call. A block answers in the tool's place, and a warning follows the result. */
 export function guardStep(settings: CallSettings): Step {
@@ -14,16 +18,22 @@ export function guardStep(settings: CallSettings): Step {
     let guarded: Guarded | undefined;
     return {
       before() {
-        const { server, tool, args } = call;
-        guarded = guardCall(settings, { server, tool, arguments: args, caller: history });
+        const { server, tool, args, origin, caller } = call;
+        // With nothing to tell them apart, one user's chats share a history.
+        const approximate = origin.isStateless && caller.conversationId === undefined;
+        guarded = guardCall(settings, { server, tool, arguments: args, caller: history, approximate });
         const { block } = guarded;
         if (block !== undefined) call.reply = () => refusal(call.request, block);
       },
       after(ending) {
         if (guarded?.block !== undefined)
           Object.assign(ending, { outcome: "blocked", code: undefined, answer: undefined });
-        const warning = guarded?.observe(ending);
-        if (warning !== undefined && ending.outcome !== "task") call.notes.push(warning);
+        const { warning, loop } = guarded?.observe(ending) ?? {};
+        call.loop = loop;
+        if (warning === undefined || ending.outcome === "task") return;
+        call.notes.push(warning);
+        if (ending.outcome === "success" && fieldsOf(ending.answer).structuredContent)
+          settings.warnOnce(UNSEEN_WARNING);
       },
     };
   }

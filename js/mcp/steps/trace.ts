@@ -13,10 +13,16 @@ const NO_PRINCIPAL =
   "calls have no principal, so their arguments get no hashes. " +
   "Put the user in the verified token's authInfo.extra.sub, or give instrument a `principal`";
 
+const MEASURED = { "mcp.method.name": "tools/call", "gen_ai.operation.name": "execute_tool" };
+const HISTOGRAMS = {
+  client: { name: "mcp.client.operation.duration", attributes: MEASURED },
+  server: { name: "mcp.server.operation.duration", attributes: MEASURED },
+};
+
 /** A list is cached with one fingerprinter, so it has one view. */
 const views = new WeakMap<ToolList, FingerprinterView>();
 
-/** Gives each call a span, records and an `onCall`. */
+/** Gives each call a span, records, metrics and an `onCall`. */
 export function traceStep(settings: CallSettings): Step {
   const { fingerprinter, attempt } = settings;
 
@@ -28,7 +34,8 @@ export function traceStep(settings: CallSettings): Step {
     const { server, tool, caller } = call;
     const { side, makesSpans, watchSpan } = call.connection.endpoint;
     if (fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
-    const trace = new CallTrace(settings, { server, tool, caller, span: spanPlanOf(call) });
+    const histogram = makesSpans() && !call.reply ? undefined : HISTOGRAMS[side];
+    const trace = new CallTrace(settings, { server, tool, caller, span: spanPlanOf(call), histogram });
     const isSdkTraced = !call.reply && makesSpans() && hasProvider();
     if (!isSdkTraced) trace.startSpan();
     else if (side === "client") trace.adoptSpan();
@@ -38,7 +45,7 @@ export function traceStep(settings: CallSettings): Step {
       described() {
         const { list, args, intent } = call;
         if (list && !views.has(list)) listed(list);
-        trace.describe({ view: list && views.get(list), args, isListed: list?.find(tool) !== undefined, intent });
+        trace.describe({ view: list && views.get(list), args, definition: list?.find(tool), intent });
       },
       before() {
         const { context } = trace;
@@ -47,7 +54,7 @@ export function traceStep(settings: CallSettings): Step {
       },
       around: (send) =>
         isSdkTraced && side === "server" ? watchSpan(() => trace.adoptSpan(), send) : within(trace.context, send),
-      after: (ending) => trace.end(ending),
+      after: (ending) => trace.end(ending, call.loop),
     };
   }
 

@@ -21,8 +21,8 @@ export interface Ending {
 export function endingOf({ result = {}, error }: Answer): Ending {
   if (error) return { outcome: "protocol_error", code: error.code, answer: error };
   if (result.resultType === "input_required") return { outcome: "input_required" };
-  // `_meta` is left out: a time or a trace id there would make every result look new.
-  const answer = result._meta === undefined ? result : { ...result, _meta: undefined };
+  // These tell of the message and its revision, and nothing of what the tool found.
+  const { _meta, resultType: _resultType, ...answer } = result;
   if (result.isError === true) return { outcome: "tool_error", answer };
   return { outcome: result.resultType === "task" || result.task !== undefined ? "task" : "success", answer };
 }

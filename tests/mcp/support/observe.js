@@ -28,6 +28,11 @@ export function recordOf({ attributes }, argument) {
   return record && JSON.parse(record);
 }
 
+/** The attributes of a call that gave this result. */
+export function attributesOf(fingerprinter, { name, arguments: args }, result, caller) {
+  return { ...fingerprinter.record(name, args, caller), ...fingerprinter.recordResult(name, result, caller) };
+}
+
 export const scopeOf = ({ attributes }) => attributes["toolsift.arg_scope_id"];
 
 export const textOf = ({ content }) => content.map(({ text }) => text).join("\n");
