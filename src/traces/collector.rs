@@ -92,13 +92,11 @@ impl Collector {
 
     fn read_span(&mut self, span: &Span<'_>, text: &str, context: Context) -> Result<(), Reason> {
         match spans::call_in(span)? {
-            Some((call, evidence)) if evidence != Evidence::Scoped && Logs::has_raw_arguments(span) => {
-                if self.is_new(&call, text) {
-                    self.logs.read_span(span, call, context);
-                }
+            Some((call, evidence)) if evidence == Evidence::Scoped || !Logs::has_raw_arguments(span) => {
+                self.keep(call, evidence, text);
             }
-            Some((call, evidence)) => self.keep(call, evidence, text),
-            None => {}
+            Some((call, _)) if self.is_new(&call, text) => self.logs.read_span(span, &call, context),
+            _ => {}
         }
         Ok(())
     }

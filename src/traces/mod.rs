@@ -9,8 +9,6 @@ mod call;
 mod collector;
 mod encoding;
 mod fields;
-mod joined;
-mod keys;
 mod logs;
 mod prefixes;
 mod problem;

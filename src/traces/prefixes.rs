@@ -45,7 +45,8 @@ fn after_all(text: &[u8], belongs: impl Fn(u8) -> bool) -> &[u8] {
 }
 
 fn after_space(text: &[u8]) -> Option<&[u8]> {
-    if matches!(text, [] | [b'\r' | b'\n' | 0x1b, ..]) { Some(text) } else { text.strip_prefix(b" ") }
+    let text = after_colour(text).unwrap_or(text);
+    if matches!(text, [] | [b'\r' | b'\n', ..]) { Some(text) } else { text.strip_prefix(b" ") }
 }
 
 fn is_in_name(byte: u8) -> bool {

@@ -72,9 +72,9 @@ impl Logs {
     }
 
     /// Gives the call in a span the records of its raw arguments.
-    pub fn read_span(&mut self, span: &Span<'_>, call: TraceCall, context: Context) {
+    pub fn read_span(&mut self, span: &Span<'_>, call: &TraceCall, context: Context) {
         self.log.start_entry("", context.place.line);
-        raw_span::read(&span.attributes, &call, &mut self.log);
+        raw_span::read(&span.attributes, call, &mut self.log);
     }
 
     /// Settles what was waiting for more input.

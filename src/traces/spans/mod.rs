@@ -16,7 +16,7 @@ pub use span::{Attributes, MAX_ATTRIBUTES, STATUS_MESSAGE, Span};
 pub use tool_call::call_in;
 
 use super::TraceFormat;
-use super::keys::Key;
+use super::split::Key;
 use super::summary::Reason;
 use crate::value::Value;
 

@@ -93,3 +93,47 @@ fn a_span_past_a_limit_is_skipped() {
         assert_eq!((tools(&calls), places(&summary)), (vec!["a"], vec![(1, reason)]));
     }
 }
+
+#[test]
+fn a_document_joined_to_one_that_was_cut_anywhere_is_read() {
+    let call = |tool: &str| format!(r#"{{"tool":"{tool}","attributes":{{"a":[1,"x\"y"]}},"failed":true}}"#);
+    let shapes: [&dyn Fn(&str) -> String; 3] =
+        [&|it| otlp(&otlp_span(it)), &|it| indented(&otlp(&otlp_span(it))), &call];
+    for shape in shapes {
+        let cut = shape("cut");
+        for length in 1..cut.len() {
+            let input = format!("{}{}\n{}", &cut[..length], shape("b"), shape("c"));
+            let (calls, summary) = read(&input);
+            assert!(tools(&calls).ends_with(&["b", "c"]) && summary.skipped.count > 0, "{input}");
+        }
+    }
+}
+
+#[test]
+fn what_a_log_collector_puts_before_each_line_is_dropped() {
+    let text = format!("{}\n{}\n", otlp_span("a"), indented(&otlp_span("b")));
+    for prefix in [
+        "web-1  | ",
+        "2026-03-14T09:30:03.123456789Z ",
+        "\u{1b}[36mweb_1  |\u{1b}[0m 2026-03-14T09:30:03+01:00 ",
+        "[pod/web-7d4b/app] ",
+        "2026-03-14T09:30:03.1Z stdout F ",
+    ] {
+        let prefixed: String = text.lines().flat_map(|line| [prefix, line, "\n"]).collect();
+        assert_eq!(read(prefixed), read(&text), "{prefix}");
+    }
+    let span = otlp_span("a");
+    for line in [
+        format!("INFO:agent:{span}"),
+        format!("[2026-03-14 09:30:03] app[17]: {span}"),
+        serde_json::json!({"log": span.clone() + "\n", "stream": "stdout"}).to_string(),
+    ] {
+        assert_eq!(only_call(line).tool, "a");
+    }
+}
+
+#[test]
+fn every_line_that_is_not_json_is_counted() {
+    let (_, summary) = read(format!("one\ntwo\n\nthree\n{}\n[WARN] four", otlp_span("a")));
+    assert_eq!((summary.skipped.count, summary.skipped.places.len()), (4, 2));
+}

@@ -1,5 +1,6 @@
 mod damage;
 mod formats;
+mod logs;
 mod pieces;
 mod problems;
 mod records;

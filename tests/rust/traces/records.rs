@@ -1,5 +1,5 @@
 use serde_json::{Value, json};
-use toolsift::traces::AttributeValue;
+use toolsift::traces::{AttributeValue, Unanswered};
 
 use super::{EQ, FP, SCOPE, only_call, text};
 
@@ -66,4 +66,43 @@ fn an_argument_named_like_a_status_does_not_move_the_prefix() {
 fn a_record_that_a_backend_shortened_counts_as_presence() {
     let found = attributes(json!({"p.arg.q": r#"{"eq":"01a27f"#, "p.arg_scope_id": SCOPE}));
     assert_eq!(found, [text("p.arg.q", r#"{"present":true}"#), text("p.arg_scope_id", SCOPE)]);
+}
+
+#[test]
+fn every_format_carries_the_server_the_digests_and_what_was_lost() {
+    let tags = json!({
+        "p.arg_scope_id": SCOPE, "p.arg.q": r#"{"eq":"01a"#, "p.arg_undeclared_eq": FP, "p.result_eq": EQ,
+        "p.server": "docs", "p.outcome": "cancelled", "otel.dropped_attributes_count": "3",
+    });
+    let name = "tools/call a";
+    let members = tags.as_object().unwrap().iter();
+    let listed: Vec<_> = members.map(|(key, value)| json!({"key": key, "value": value})).collect();
+    let typed: Vec<_> =
+        listed[1..].iter().map(|it| json!({"key": it["key"], "value": {"stringValue": it["value"]}})).collect();
+    for span in [
+        json!({"spanId": "1", "name": name, "attributes": typed, "droppedAttributesCount": 3}),
+        json!({"spanID": "1", "operationName": name, "tags": listed}),
+        json!({"traceId": "1", "id": "1", "name": name, "tags": tags}),
+        json!({"context": {}, "start_time": "2026-01-01T00:00:00Z", "name": name, "attributes": tags}),
+        json!({"span_id": 1, "start": 1, "resource": name, "meta": tags}),
+        json!({"attributes": {"span_id": "1", "resource_name": name, "custom": tags}}),
+        json!({"tool": "a", "attributes": tags, "droppedAttributes": 3}),
+    ] {
+        let call = only_call(span.to_string());
+        assert_eq!((call.server.as_deref(), call.unanswered), (Some("docs"), Some(Unanswered::Cancelled)), "{span}");
+        assert_eq!((call.dropped_attributes, call.truncated_records), (3, 1), "{span}");
+        assert_eq!(call.attributes[2..], [text("p.arg_undeclared_eq", FP), text("p.result_eq", EQ)], "{span}");
+    }
+}
+
+#[test]
+fn a_call_with_no_records_still_has_its_server() {
+    for (tags, server) in [
+        (json!({"toolsift.server": "docs"}), Some("docs")),
+        (json!({"p.server": "docs", "p.outcome": "ok"}), Some("docs")),
+        (json!({"db.server": "10.0.0.1"}), None),
+    ] {
+        let call = only_call(json!({"traceId": "1", "id": "1", "name": "tools/call a", "tags": tags}).to_string());
+        assert_eq!(call.server.as_deref(), server);
+    }
 }

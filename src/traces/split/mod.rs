@@ -4,8 +4,11 @@
 //! costs only itself. An object is kept until it closes, unless one of its keys shows it to be an
 //! envelope around spans. Then its contents are split in turn.
 
-use super::joined::{first_key, last_object_start};
-use super::keys::Key;
+mod cuts;
+mod keys;
+
+pub use keys::Key;
+
 use super::summary::{Place, Reason};
 
 /// A span's JSON may be this long. A longer one is skipped.
@@ -45,6 +48,13 @@ struct Cursor {
     lines_before: u64,
     line_start: u64,
     line_has_text: bool,
+}
+
+impl Cursor {
+    /// An earlier place in the same line, taken for the start of one.
+    fn restarted_at(self, offset: u64) -> Self {
+        Self { offset, line_start: offset, line_has_text: false, ..self }
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -101,6 +111,8 @@ pub struct Splitter {
     opening: Vec<u8>,
     /// A line that either goes on with the open document, or starts a new one after a cut.
     doubt: Option<Cursor>,
+    /// A `{` that ended the last line inside a string. If a key comes next, it began an indented document.
+    swallowed: Option<Cursor>,
     /// Text before this is on its second scan, where no doubt is left open: so there is no third.
     rescan_end: u64,
 }
@@ -159,6 +171,7 @@ impl Splitter {
                 (_, b'a'..=b'z' | b'A'..=b'Z') if self.previous == b'"' && self.back_to_swallowed_bracket(sink) => {
                     continue;
                 }
+                (_, b'"') if self.back_to_swallowed_line(sink) => continue,
                 _ => self.structure(byte, sink),
             }
             self.cursor.offset += 1;
@@ -177,6 +190,9 @@ impl Splitter {
     fn end_line(&mut self, byte: u8) {
         let offset = self.cursor.offset;
         let ends_crlf = byte == b'\n' && self.text_between(offset.saturating_sub(1), offset) == Some(b"\r");
+        if self.mode == Mode::Text && self.text_between(offset.saturating_sub(1), offset) == Some(b"{") {
+            self.swallowed = Some(self.cursor.restarted_at(offset - 1));
+        }
         let lines_before = self.cursor.lines_before + u64::from(!ends_crlf);
         self.cursor = Cursor { offset, lines_before, line_start: offset + 1, line_has_text: false };
         self.mode = Mode::Structure;
@@ -214,7 +230,7 @@ impl Splitter {
             b'}' | b']' => self.close(sink),
             _ => self.member(byte, sink),
         }
-        self.previous = byte;
+        (self.previous, self.swallowed) = (byte, None);
         self.cursor.line_has_text = true;
     }
 
@@ -238,7 +254,7 @@ impl Splitter {
     /// Whether a bracket that opens here may hold spans or be one.
     fn leads_to_spans(&self) -> bool {
         let is_whole = self.candidate.as_ref().is_some_and(|it| it.has_span_key || it.has_messages);
-        let in_wrapper = self.candidate.as_ref().is_some_and(|it| it.in_wrapper);
+        let in_wrapper = self.candidate.as_ref().is_none_or(|it| it.in_wrapper);
         let key = Some(self.key).filter(|_| self.previous == b':' && !is_whole);
         match (self.nested, key) {
             (0, _) if self.frames.last() != Some(&Frame::Object) => true,
@@ -246,45 +262,6 @@ impl Splitter {
             (1, Some(Key::OtlpEnvelope | Key::HarEnvelope)) => in_wrapper,
             _ => false,
         }
-    }
-
-    /// Whether a bracket that opens here starts a new document, though one is open.
-    fn follows_a_cut(&mut self) -> bool {
-        if self.frames.is_empty() {
-            return false;
-        }
-        let may_be_a_value = matches!(self.previous, b'[' | b',' | b':');
-        if self.cursor.line_has_text || self.place().column > self.document.column {
-            // A document that was joined to a cut one. Between the items of a list, only a comma is missing.
-            return !may_be_a_value && self.frames.last() == Some(&Frame::Object);
-        }
-        if !may_be_a_value {
-            return true;
-        }
-        if self.leads_to_spans() {
-            return false;
-        }
-        let rescanning = self.cursor.offset < self.rescan_end;
-        if !rescanning {
-            self.doubt.get_or_insert(self.cursor);
-        }
-        rescanning
-    }
-
-    /// A letter never follows a string. Where `{"` comes before one, a string that was cut has swallowed the
-    /// start of the next document, and scanning goes back to that.
-    fn back_to_swallowed_bracket(&mut self, sink: Sink<'_>) -> bool {
-        let offset = self.cursor.offset;
-        let before = self.text_between(offset.saturating_sub(4).max(self.cursor.line_start), offset);
-        let Some(brackets) = before.and_then(|before| before.strip_suffix(b"{\"")) else { return false };
-        let lists = brackets.iter().rev().take_while(|byte| **byte == b'[').count() as u64;
-        let start = offset - 2 - lists;
-        if self.frames.is_empty() || start < self.text_start {
-            return false;
-        }
-        self.doubt.get_or_insert(Cursor { offset: start, line_start: start, line_has_text: false, ..self.cursor });
-        self.cut(sink);
-        true
     }
 
     fn open(&mut self, byte: u8, sink: Sink<'_>) {
@@ -334,29 +311,5 @@ impl Splitter {
             Some(text) => Piece::Object(text, Context { place, list, in_tempo: self.in_tempo }),
             None => Piece::Bad(place, Reason::TooLarge),
         });
-    }
-
-    /// Gives up on the open document, and goes back to where the next may have started.
-    fn cut(&mut self, sink: Sink<'_>) {
-        let restart = self.doubt.take().or_else(|| self.swallowed_document());
-        sink(Piece::Bad(self.candidate.take().map_or(self.document, |open| open.place), Reason::Cut));
-        self.frames.clear();
-        (self.nested, self.mode) = (0, Mode::Structure);
-        if let Some(restart) = restart {
-            (self.rescan_end, self.cursor) = (self.cursor.offset.max(self.rescan_end), restart);
-        }
-    }
-
-    /// After a cut where a value was due, the next document passes for that value. It is the object that the
-    /// candidate ends with, and it opens as the cut one did.
-    fn swallowed_document(&self) -> Option<Cursor> {
-        let offset = self.candidate.as_ref().filter(|_| self.cursor.offset >= self.rescan_end)?.offset;
-        let text = self.text_between(offset, self.cursor.offset)?;
-        let (before, document) = text.split_at(last_object_start(text)?);
-        let key = first_key(document)?;
-        (key == self.opening || Key::of(key) == Key::OtlpEnvelope).then_some(())?;
-        let offset = offset + before.len() as u64;
-        let lines_before = self.cursor.lines_before - document.iter().filter(|byte| **byte == b'\n').count() as u64;
-        Some(Cursor { offset, lines_before, line_start: offset, line_has_text: false })
     }
 }

@@ -1,0 +1,90 @@
+//! What is judged from text alone. Each format's entries are read in tests/node/traces.
+
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::{only_call, read};
+
+fn fails(result: &Value, is_error: Option<bool>) -> bool {
+    only_call(json!({"tool": "a", "arguments": {}, "result": result, "isError": is_error}).to_string()).failed
+}
+
+#[test]
+fn an_exit_code_is_a_failure_whatever_the_flag_says() {
+    for result in [
+        json!("Exit code: 1\nWall time: 2 seconds"),
+        json!("3 tests\nran\nslowly\nand\n[Command finished with exit code 127]"),
+        json!([{"type": "text", "text": "Process exited with code -9"}]),
+        json!({"stdout": "", "exitCode": 2}),
+        json!(r#"{"output": "", "metadata": {"exit_code": 1}}"#),
+        json!({"content": [], "isError": true}),
+    ] {
+        assert!(fails(&result, None) && fails(&result, Some(false)), "{result}");
+    }
+}
+
+#[test]
+fn words_are_a_failure_where_there_is_no_flag() {
+    for result in [
+        json!("Error: user not found"),
+        json!("error"),
+        json!("Error executing tool search: timed out"),
+        json!("Error 404"),
+        json!("RuntimeError('Unexpected error, try again')"),
+        json!("java.io.IOException: closed"),
+        json!("Traceback (most recent call last):\n  File"),
+        json!("An error occurred while running the tool."),
+        json!("{'error': 'no such order', 'retry': False}"),
+        json!(r#"{"success": false}"#),
+        json!({"error": {"code": 7}}),
+    ] {
+        assert!(fails(&result, None) && !fails(&result, Some(false)), "{result}");
+    }
+}
+
+#[test]
+fn an_answer_may_tell_of_errors() {
+    for result in [
+        json!("Errors: 0"),
+        json!("Error rate: 0.2%"),
+        json!("Error handling in Rust"),
+        json!("error.log\naccess.log"),
+        json!("Found 2 lines:\nError: disk full"),
+        json!("Exit code: 0\nOutput:\nExit code: 1"),
+        json!("The exit code 1 means a general error."),
+        json!({"error": null, "exit_code": 0}),
+        json!({"issues": [{"error": "crash"}]}),
+        json!("{'error': None}"),
+    ] {
+        assert!(!fails(&result, None), "{result}");
+    }
+}
+
+#[test]
+fn arguments_are_the_same_however_they_are_spelt() {
+    let records = |arguments: &Value| {
+        only_call(json!({"session": 1, "tool": "a", "arguments": arguments}).to_string()).attributes
+    };
+    let object = json!({"q": "it's \"é\"\n", "all": true, "ids": [1], "near": {"x": null}});
+    for spelling in [
+        json!(object.to_string()),
+        json!(json!(object.to_string()).to_string()),
+        json!(r#"{'q': 'it\'s "\xe9"\n', 'all': True, 'ids': (1,), 'near': {'x': None}}"#),
+    ] {
+        let (mut found, mut expected) = (records(&spelling), records(&object));
+        [&mut found, &mut expected].into_iter().for_each(|it| it.sort_by(|a, b| a.0.cmp(&b.0)));
+        assert_eq!(found, expected, "{spelling}");
+    }
+    assert_eq!(records(&json!("*** Begin Patch")), records(&json!({"input": "*** Begin Patch"})));
+    assert_eq!(records(&json!("")), records(&json!({})));
+}
+
+proptest! {
+    #![proptest_config(crate::seeded())]
+
+    #[test]
+    fn any_text_is_an_argument_and_an_answer(text in r#"(\{|\}|'|"|\\|x|u|True|\(|\)|,|:| |\n|é|Error|Exit code|1){0,20}"#) {
+        let (calls, _) = read(json!({"tool": "a", "arguments": text, "result": text}).to_string());
+        prop_assert_eq!(calls.len(), 1);
+    }
+}
