@@ -14,7 +14,7 @@ const CAUSES: Record<string, string> = {
   ENOENT: "no such file",
   ENOTDIR: "no such file",
   EACCES: "permission denied",
-  EISDIR: "this is a directory; name the files in it",
+  EISDIR: "this is a directory; name a file in it",
 };
 
 /** What to call an input in a message. */

@@ -1,17 +1,12 @@
-import type { Analysis, AnalysisSummary, Call, Finding, Severity, ToolSummary, Traces } from "toolsift";
-import { counted, duration, FORMAT_NAMES, figure } from "../shared/wording.js";
+import type { Analysis, Finding, Severity, ToolSummary, TraceCall } from "toolsift";
+import { notesOn } from "../shared/summary.js";
+import { counted, duration, FORMAT_NAMES, figure, percent, placeOf } from "../shared/wording.js";
 import { nameOf } from "./input.js";
 import { paragraph, table } from "./layout.js";
+import type { Input, Source, TraceFile } from "./sources.js";
 import { bold, cyan, dim, green, red, type Style, safe, yellow } from "./terminal.js";
 
-/** An export, with the path that it came from. */
-export interface TraceFile extends Traces {
-  file: string;
-}
-
-interface Subject {
-  files: TraceFile[];
-  calls: Call[];
+interface Subject extends Pick<Input, "sources" | "calls"> {
   analysis: Analysis;
   /** The most rows in any one list. */
   limit: number;
@@ -22,13 +17,17 @@ export const SEVERITIES: readonly Severity[] = ["critical", "warning", "info"];
 
 const SEVERITY_STYLES: Record<Severity, Style> = { critical: red, warning: yellow, info: cyan };
 
-const CAUSES: Record<keyof AnalysisSummary["notComparableBecause"], string> = {
-  noKey: "recorded without a key",
-  noScope: "without a verified caller",
-  error: "whose recording failed or lost its scope id",
-  noRecords: "without argument records",
-};
-
+const SPAN_FORMATS = new Set([
+  "otlp",
+  "tempo",
+  "jaeger",
+  "zipkin",
+  "datadog",
+  "python-console",
+  "calls",
+  "mixed",
+  "unknown",
+]);
 const ARGUMENTS_SHOWN = 3;
 const UNDER_SEVERITY = " ".repeat(12);
 
@@ -37,30 +36,32 @@ export function report(subject: Subject): string[] {
   return [...overview(subject), "", ...findingsSection(subject), "", ...toolsSection(subject)];
 }
 
-function overview({ files, analysis: { summary, scopes, tools }, limit }: Subject): string[] {
-  const sources = files.slice(0, limit).map(({ file, format, spans, skipped }) => {
-    const skips = skipped.count > 0 ? `, ${figure(skipped.count)} skipped` : "";
-    return `${safe(nameOf(file))} ${dim(`(${FORMAT_NAMES[format]}, ${counted(spans, "span")}${skips})`)}`;
-  });
+function overview({ sources, analysis: { summary, scopes, tools }, limit }: Subject): string[] {
+  const named = sources.filter(({ files }) => files.length > 0);
   const wasted = tools.reduce((sum, tool) => sum + tool.wasted, 0);
   const totals = `${counted(summary.calls, "tool call")} in ${counted(scopes.length, "scope")}`;
   return [
-    ...sources,
-    ...rest(files.length - limit, "file", ""),
+    ...named.slice(0, limit).map((source) => `${safe(nameOf(source.path))} ${dim(`(${contentsOf(source)})`)}`),
+    ...rest(named.length - limit, "file", ""),
     `${bold(totals)}: ${figure(summary.failures)} failed, ${figure(wasted)} wasted in loops`,
-    ...leftOut(summary).flatMap((note) => paragraph(note)),
+    ...notesOn(summary).flatMap((note) => paragraph(note)),
   ];
 }
 
-function leftOut({ notComparable, notComparableBecause, duplicates, malformed }: AnalysisSummary): string[] {
-  const causes = (Object.keys(CAUSES) as (keyof typeof CAUSES)[])
-    .filter((cause) => notComparableBecause[cause] > 0)
-    .map((cause) => `${figure(notComparableBecause[cause])} ${CAUSES[cause]}`);
+/** "OTLP, 7 spans" for a file; "Claude Code, Codex, 31 files, 2 others passed over" for a folder. */
+function contentsOf({ files, passedOver }: Source): string {
+  const total = (of: (file: TraceFile) => number) => files.reduce((sum, file) => sum + of(file), 0);
+  const [spans, skipped] = [total((file) => file.spans), total((file) => file.skipped.count)];
+  const hasSpans = files.every(({ format }) => SPAN_FORMATS.has(format));
+  const size = hasSpans ? counted(spans, "span") : counted(spans, "entry", "entries");
   return [
-    notComparable > 0 && `${counted(notComparable, "call")} cannot be compared: ${causes.join(", ")}.`,
-    duplicates > 0 && `${counted(duplicates, "span")} showed a call that was already counted.`,
-    malformed > 0 && `${counted(malformed, "malformed call")} could not be analyzed.`,
-  ].filter((note) => note !== false);
+    ...new Set(files.map(({ format }) => FORMAT_NAMES[format])),
+    passedOver === undefined ? size : counted(files.length, "file"),
+    passedOver && `${counted(passedOver, "other")} passed over`,
+    skipped && `${passedOver === undefined ? figure(skipped) : counted(skipped, "part")} skipped`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function findingsSection({ calls, analysis: { findings, scopes }, limit }: Subject): string[] {
@@ -71,28 +72,27 @@ function findingsSection({ calls, analysis: { findings, scopes }, limit }: Subje
     const text = severity === "warning" ? counted(length, severity) : `${figure(length)} ${severity}`;
     return length > 0 ? [SEVERITY_STYLES[severity](text)] : [];
   });
-  // In a large trace, the longest loops are the ones to see.
-  const rank = ({ severity }: Finding) => SEVERITIES.indexOf(severity);
-  const shown = findings.toSorted((a, b) => rank(a) - rank(b) || b.calls.length - a.calls.length).slice(0, limit);
   return [
     `${bold("Findings")}: ${tally.join(", ")}`,
-    ...shown.flatMap((finding) => ["", ...findingLines(finding, calls)]),
+    ...findings.slice(0, limit).flatMap((finding) => ["", ...findingLines(finding, calls)]),
     ...(findings.length > limit ? ["", ...rest(findings.length - limit, "finding")] : []),
   ];
 }
 
-function findingLines({ severity, kind, tool, message, scopeId, calls: indexes }: Finding, calls: Call[]): string[] {
-  const [first, last] = [indexes[0], indexes.at(-1)].map((index) => calls[index ?? -1]);
-  const where = [period(first, last), first?.traceId ? `trace ${first.traceId}` : `scope ${scopeId}`];
+function findingLines(finding: Finding, calls: TraceCall[]): string[] {
+  const { severity, kind, server, tool, message, scopeId } = finding;
+  const [first, last] = [finding.calls[0], finding.calls.at(-1)].map((index) => calls[index ?? -1]);
+  const place = first && placeOf(first);
+  const where = [period(first, last), first?.traceId ? `trace ${first.traceId}` : !place && `scope ${scopeId}`, place];
   return [
-    `  ${SEVERITY_STYLES[severity](severity.padEnd(8))}  ${bold(kind)}  ${safe(tool)}`,
+    `  ${SEVERITY_STYLES[severity](severity.padEnd(8))}  ${bold(kind)}  ${safe(tool)}${server ? dim(` on ${safe(server)}`) : ""}`,
     ...paragraph(message, UNDER_SEVERITY),
     UNDER_SEVERITY + dim(safe(where.filter(Boolean).join(", "))),
   ];
 }
 
 /** "2026-03-14 09:30:03 UTC for 2.3 s", as far as the calls have times. */
-function period(first: Call | undefined, last: Call | undefined): string {
+function period(first: TraceCall | undefined, last: TraceCall | undefined): string {
   const start = new Date(first?.time ?? Number.NaN);
   if (Number.isNaN(start.getTime())) return "";
   const when = start.toISOString().replace(/T(.{8}).*/, " $1 UTC");
@@ -114,9 +114,13 @@ function toolsSection({ analysis: { tools }, limit }: Subject): string[] {
     "",
     ...table(shown, [
       { title: "tool", text: ({ tool }) => tool },
+      ...(shown.some(({ server }) => server)
+        ? [{ title: "server", text: ({ server = "" }: ToolSummary) => server }]
+        : []),
       count("calls", ({ calls }) => calls),
       count("failed", ({ failures }) => failures),
       count("wasted", ({ wasted }) => wasted, red),
+      { title: "first try", right: true, text: ({ firstTryRate }) => percent(firstTryRate) },
       { title: hasCorrections ? "most corrected arguments" : "", text: mostCorrected },
     ]),
     ...rest(tools.length - limit, "tool"),

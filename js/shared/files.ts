@@ -1,5 +1,5 @@
 import { createTraceReader, type TraceCall, type Traces } from "toolsift";
-import { GzipFault, type Pieces, unzipped } from "./gzip.js";
+import { GzipFault, joined, type Pieces, unzipped } from "./gzip.js";
 
 /** What is wrong with a file's content, as a clause. */
 export class FileFault extends Error {
@@ -55,7 +55,7 @@ export async function readTextFile(pieces: Pieces): Promise<string> {
     if (size > MAX_TEXT_MIB << 20) throw new FileFault(`it holds more than ${MAX_TEXT_MIB} MiB, which is the limit`);
     parts.push(piece);
   }
-  const bytes = new Uint8Array(await new Blob(parts as BlobPart[]).arrayBuffer());
+  const bytes = joined(parts);
   try {
     return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
   } catch {

@@ -1,5 +1,5 @@
 import type { ToolList } from "toolsift";
-import { readTool } from "../host/tools.js";
+import { readTool, readTools } from "../host/tools.js";
 import { FileFault, isObject, parseJson } from "./files.js";
 
 export interface ParsedTools {
@@ -40,9 +40,9 @@ export function parseToolList(text: string): ParsedTools {
 
 /** The library would take any array or record of objects for tools, even a client's settings or a trace. */
 function holdsTools(list: unknown): boolean {
-  if (Array.isArray(list)) return list.filter(isObject).some(looksLikeTool);
-  const entries = isObject(list) ? Object.values(list) : [];
-  return entries.every(isObject) && entries.some(looksLikeTool);
+  if (typeof list !== "object" || list === null) return false;
+  const listed = readTools(list as ToolList<unknown>).map(({ tool }) => tool);
+  return (Array.isArray(list) || listed.every(isObject)) && listed.filter(isObject).some(looksLikeTool);
 }
 
 function looksLikeTool(entry: object): boolean {

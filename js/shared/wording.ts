@@ -1,4 +1,4 @@
-import type { TraceFormat } from "toolsift";
+import type { TraceCall, TraceFormat } from "toolsift";
 
 const numbers = new Intl.NumberFormat("en");
 
@@ -36,6 +36,18 @@ export function duration(milliseconds: number): string {
   if (milliseconds < 100_000) return `${(milliseconds / 1000).toFixed(1)} s`;
   if (milliseconds < 6_000_000) return `${Math.round(milliseconds / 60_000)} min`;
   return `${figure(Math.round(milliseconds / 3_600_000))} h`;
+}
+
+/** A share from 0 to 1, or nothing if it is unknown. Only none and all round to 0% and 100%. */
+export function percent(share: number | undefined): string {
+  if (share === undefined) return "";
+  return `${Number.isInteger(share) ? 100 * share : Math.min(99, Math.max(1, Math.round(100 * share)))}%`;
+}
+
+/** Where a log has a call's text, as editors and terminals take it: "session.jsonl:42". */
+export function placeOf({ file, line }: Pick<TraceCall, "file" | "line">): string | undefined {
+  if (line === undefined) return undefined;
+  return file === undefined || file === "-" ? `line ${line}` : `${file}:${line}`;
 }
 
 /** An error's message, without the library's prefix. */

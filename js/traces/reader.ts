@@ -8,8 +8,6 @@ export type TraceInput = string | ArrayBufferView | ArrayBuffer;
 
 /** A call as it was read. One from a log holds the records of its raw arguments, and knows where they stand. */
 export interface TraceCall extends Call {
-  /** Why it neither failed nor succeeded. */
-  unanswered?: "cancelled" | "unknown" | undefined;
   /** The line of a log, from 1. */
   line?: number;
   /** The log's name, which the command and the viewer add. */

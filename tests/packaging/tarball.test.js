@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "vite";
+import { claudeCode } from "../node/traces/logs.js";
 import { chromium } from "../support/outside.js";
 import { newProject, root, run, runtimes } from "./install.js";
 
@@ -69,6 +70,17 @@ test("objects keep working past Chromium's cap on memories", { skip: browser.ski
 
 test("the command is installed", () => {
   assert.match(run(project, join(project, "node_modules", ".bin", "toolsift"), "keygen"), /^[\w-]{43}\n$/);
+});
+
+test("the README's quickest way to a finding works as written", () => {
+  const [command] = readFileSync(join(root, "README.md"), "utf8").match(/^npx toolsift analyze .*/m);
+  const [home, sessions] = [join(project, "home"), join(project, "home", ".claude", "projects", "app")];
+  mkdirSync(sessions, { recursive: true });
+  writeFileSync(join(sessions, "session.jsonl"), claudeCode());
+  const options = { cwd: project, env: { ...process.env, HOME: home }, encoding: "utf8" };
+  const { status, stdout } = spawnSync("sh", ["-c", command], options);
+  assert.equal(status, 0);
+  assert.match(stdout, /critical {2}retry_loop {2}Bash.*app\/session\.jsonl:2\n/s);
 });
 
 test("what the command and the viewer bundle comes with its licence, and the library bundles nothing", () => {

@@ -16,6 +16,7 @@ const trace = file("trace.json", fixture("otlp.json"));
 test("the report", () => {
   const stdout = `trace.json (OTLP, 7 spans)
 6 tool calls in 1 scope: 4 failed, 2 wasted in loops
+Answers are unknown for 6 calls, where progress can look like a loop.
 
 Findings: 1 critical, 1 info
 
@@ -29,10 +30,10 @@ Findings: 1 critical, 1 info
 
 Tools
 
-  tool            calls  failed  wasted  most corrected arguments
-  get_invoice         3       3       2
-  searchInvoices      2       1       0  query (1)
-  отправить           1       0       0
+  tool            calls  failed  wasted  first try  most corrected arguments
+  get_invoice         3       3       2         0%
+  searchInvoices      2       1       0         0%  query (1)
+  отправить           1       0       0       100%
 
 An argument that agents often correct may need a clearer description.
 `;
@@ -104,7 +105,7 @@ test("bad input exits with 2 and one line that names the cause", () => {
   const damaged = gzipSync(lines(calls)).fill(0xff, 10, 30);
   for (const [args, cause] of [
     [["missing.json"], /missing.json: no such file/],
-    [["."], /this is a directory/],
+    [[trace, "--options", "."], /this is a directory/],
     [[file("empty.json", "")], /empty.json: The input holds no spans/],
     [[file("web.json", [{ traceId: "a", id: "b", name: "GET /" }])], /No span is a tool call/],
     [[file("table.csv", "a,b\n1,2")], /table.csv: The input is in no known trace format/],

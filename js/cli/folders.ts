@@ -1,0 +1,33 @@
+import { open, readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { unreadable } from "./input.js";
+
+/** Folders that are large and never hold an agent's logs. */
+const UNVISITED = new Set(["node_modules", ".git"]);
+/** Also rotated and compressed: `app.log.2.gz`. */
+const LOG_NAME = /\.(?:jsonl?|ndjson|har|log|gz)(?:[.-][^/\\]*)?$/i;
+/** A bracket, after a byte order mark or the zeros of a wide encoding. */
+const JSON_START = /^[\s\0\xbb\xbf\xef\xfe\xff]*[[{]/;
+
+/** A path that cannot be looked at is no folder: reading it will say why. */
+export async function isFolder(path: string): Promise<boolean> {
+  return path !== "-" && (await stat(path).catch(() => undefined))?.isDirectory() === true;
+}
+
+/** The regular files under a folder, in the order of their names. A link to a folder is not followed. */
+export async function* filesUnder(folder: string, onFailure: (failure: Error) => void): AsyncGenerator<string> {
+  const entries = await readdir(folder, { withFileTypes: true }).catch((error) => onFailure(unreadable(folder, error)));
+  for (const entry of entries?.sort((a, b) => (a.name < b.name ? -1 : 1)) ?? []) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && !UNVISITED.has(entry.name)) yield* filesUnder(path, onFailure);
+    else if ((await stat(path).catch(() => undefined))?.isFile()) yield path;
+  }
+}
+
+/** Spares reading films and source code, in which an example could also pass for a call. */
+export async function mayBeLog(path: string): Promise<boolean> {
+  if (LOG_NAME.test(path)) return true;
+  const file = await open(path).catch(() => undefined);
+  const start = await file?.read(Buffer.alloc(256)).finally(() => file.close());
+  return start !== undefined && JSON_START.test(start.buffer.toString("latin1"));
+}

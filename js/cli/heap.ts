@@ -1,0 +1,38 @@
+import { getHeapStatistics } from "node:v8";
+import type { TraceCall } from "toolsift";
+import { figure } from "../shared/wording.js";
+import { Failure } from "./command.js";
+
+/** For the young generation and the program itself. */
+const RESERVED_BYTES = 64 << 20;
+const CALL_BYTES = 700;
+const ATTRIBUTE_BYTES = 150;
+
+export class HeapFull extends Failure {}
+
+/** V8 aborts when its heap is full, so calls are weighed as they come: each with its share of the analysis. */
+export class HeapBudget {
+  readonly #limit = getHeapStatistics().heap_size_limit;
+  #used = RESERVED_BYTES;
+  #calls = 0;
+
+  /** Weighs the calls of one file, which only grow. */
+  meter(): (calls: readonly TraceCall[]) => void {
+    let weighed = 0;
+    return (calls) => {
+      for (const { attributes } of calls.slice(weighed)) this.#add(Object.keys(attributes).length);
+      weighed = calls.length;
+    };
+  }
+
+  #add(attributes: number): void {
+    this.#used += CALL_BYTES + attributes * ATTRIBUTE_BYTES;
+    if (this.#used > this.#limit) {
+      throw new HeapFull(
+        `there are more calls than Node's heap of ${figure(Math.round(this.#limit / 2 ** 20))} MiB holds, which is ` +
+          `about ${figure(this.#calls)}. Analyze fewer at a time, or raise it: NODE_OPTIONS=--max-old-space-size=<MiB>`,
+      );
+    }
+    this.#calls++;
+  }
+}

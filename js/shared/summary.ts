@@ -1,0 +1,41 @@
+import type { AnalysisSummary } from "toolsift";
+import { counted, figure } from "./wording.js";
+
+type Cause = keyof AnalysisSummary["notComparableBecause"];
+
+const CAUSES: Record<Cause, string> = {
+  noKey: "recorded without a key",
+  noScope: "without a verified caller",
+  error: "whose recording failed or lost its scope id",
+  noRecords: "without argument records",
+};
+
+/** What an analysis left out or could not know, in sentences. */
+export function notesOn(summary: AnalysisSummary): string[] {
+  const { notComparable, notComparableBecause, duplicates, malformed } = summary;
+  const causes = (Object.keys(CAUSES) as Cause[])
+    .filter((cause) => notComparableBecause[cause] > 0)
+    .map((cause) => `${figure(notComparableBecause[cause])} ${CAUSES[cause]}`);
+  return [
+    notComparable > 0 && `${counted(notComparable, "call")} cannot be compared: ${causes.join(", ")}.`,
+    duplicates > 0 && `${counted(duplicates, "span")} showed a call that was already counted.`,
+    malformed > 0 && `${counted(malformed, "malformed call")} could not be analyzed.`,
+    ...doubtsOf(summary),
+  ].filter((note) => note !== false);
+}
+
+/** Why the findings on calls that could be compared may still be too many or too few. */
+export function doubtsOf(summary: AnalysisSummary): string[] {
+  const { unknownAnswers = 0, unanswered = 0, withDroppedAttributes = 0, withTruncatedRecords = 0 } = summary;
+  const calls = (count: number) => counted(count, "call");
+  return [
+    unknownAnswers > 0 && `Answers are unknown for ${calls(unknownAnswers)}, where progress can look like a loop.`,
+    unanswered > 0 && `${calls(unanswered)} neither worked nor failed: cancelled, or with no answer in the input.`,
+    withDroppedAttributes > 0 &&
+      `The tracer dropped attributes of ${calls(withDroppedAttributes)}, which can hide a loop: ` +
+        "raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
+    withTruncatedRecords > 0 &&
+      `The tracer cut attributes of ${calls(withTruncatedRecords)} short, which can hide a loop: ` +
+        "raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT.",
+  ].filter((note) => note !== false);
+}

@@ -1,0 +1,153 @@
+import assert from "node:assert/strict";
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { readTraces } from "toolsift";
+import { calls, fixture } from "../traces/fixtures.js";
+import { claudeCode, LOGS, lines } from "../traces/logs.js";
+import { file, folder, toolsift } from "./run.js";
+
+const json = (...args) => JSON.parse(toolsift(["analyze", "--json", ...args]).stdout);
+const gate = (...args) => toolsift(["analyze", "--fail-on", "warning", ...args]);
+
+function inFolder(name, files) {
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(join(folder, name, path, ".."), { recursive: true });
+    file(join(name, path), content);
+  }
+  return name;
+}
+
+/** Calls with nothing to find in them. */
+const quiet = lines(
+  Array.from({ length: 3000 }, (_, n) => ({ session: `s${n}`, tool: "a", arguments: { n }, result: n })),
+);
+
+test("a folder's logs are read at any depth, and what is no log is passed over with a count", () => {
+  const logs = inFolder("logs", {
+    "project/claude.jsonl": LOGS["claude.jsonl"][1],
+    "project/deep/rollout.jsonl.gz": gzipSync(LOGS["rollout.jsonl"][1]),
+    "project/quiet.jsonl": claudeCode([]),
+    "no-extension": LOGS["plain.jsonl"][1],
+    "settings.json": { theme: "dark" },
+    "empty.log": "",
+    "notes.md": `An example:\n${LOGS["plain.jsonl"][1]}`,
+    "shot.png": Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0]),
+    "node_modules/fixture.jsonl": LOGS["plain.jsonl"][1],
+  });
+  symlinkSync(join(folder, logs), join(folder, logs, "circle"));
+  symlinkSync(join(folder, logs, "no-extension"), join(folder, logs, "same.jsonl"));
+
+  const { status, stdout, stderr } = toolsift(["analyze", logs]);
+  assert.deepEqual([status, stderr], [0, ""]);
+  assert.match(
+    stdout,
+    /^logs \(raw calls, Claude Code, Codex, 4 files, 4 others passed over\)\n12 tool calls in 3 scopes/,
+  );
+  assert.match(stdout, /retry_loop {2}Bash\n.*logs\/project\/claude\.jsonl:2\n/s);
+  assert.doesNotMatch(stdout, /canary/);
+
+  const report = json(logs);
+  assert.deepEqual([report.passedOver, report.calls[0].file, report.calls[0].line], [4, "logs/no-extension", 1]);
+  assert.deepEqual(json(logs, "logs/project").calls, report.calls);
+});
+
+test("a folder with no log, or no call, is trouble", () => {
+  for (const [files, cause] of [
+    [{ "a.txt": "hello" }, /no trace export or log is among the 1 file here/],
+    [{ "a.jsonl": claudeCode([]) }, /a.jsonl: The log holds no tool call/],
+  ]) {
+    const { status, stdout, stderr } = toolsift(["analyze", inFolder(Object.keys(files)[0], files)]);
+    assert.deepEqual([status, stdout], [2, ""]);
+    assert.match(stderr, cause);
+  }
+});
+
+test("a gate does not pass on input that it could not read, unless told to", () => {
+  const gzip = gzipSync(quiet);
+  const cut = gzip.subarray(0, Math.floor(gzip.length * 0.6));
+  assert.equal(gate(file("whole.gz", gzip)).status, 0);
+  for (const path of [file("cut.gz", cut), file("cut.jsonl", quiet.slice(0, -9)), inFolder("cut", { "a.gz": cut })]) {
+    const { status, stderr } = gate(path);
+    assert.equal(status, 2, path);
+    assert.match(stderr, /read in part, without --allow-partial/);
+    assert.equal(gate(path, "--allow-partial").status, 0, path);
+  }
+  assert.equal(gate(inFolder("early", { "a.jsonl": quiet, "b.json": LOGS["gemini.json"][1].slice(0, 900) })).status, 2);
+  assert.equal(gate("cut.gz", file("loop.jsonl", lines(calls))).status, 1);
+});
+
+test("lines behind a prefix are read, and those that are skipped are counted", () => {
+  const text = `${"starting\n".repeat(5000)}${lines(calls)}`.replace(/^(?=.)/gm, "web-1  | 2026-03-14T09:30:03.1Z ");
+  const report = json(file("docker.log", text));
+  assert.deepEqual([report.calls, report.files[0].skipped.count], [calls, 5000]);
+});
+
+test("intact calls are read beside a cut export, zero padding, or a line that looks like a HAR", () => {
+  const intact = lines(calls);
+  const gzip = gzipSync(quiet);
+  for (const content of [
+    fixture("otlp.json").slice(0, 200) + intact,
+    Buffer.concat([gzip.subarray(0, 300), gzipSync(intact)]),
+    Buffer.concat([Buffer.from(gzip).fill(0xff, 200, 300), gzipSync(intact)]),
+    Buffer.concat([
+      gzipSync(lines(calls.slice(0, 2))),
+      Buffer.alloc(700),
+      gzipSync(lines(calls.slice(2))),
+      Buffer.alloc(512),
+    ]),
+    `{"log":{"level":"info"}}\n${intact}`,
+  ]) {
+    assert.deepEqual(json(file("joined", content)).calls.slice(-calls.length), calls);
+  }
+  assert.equal(
+    toolsift(["analyze", file("padded.gz", Buffer.concat([gzipSync(intact), Buffer.alloc(512)]))]).stderr,
+    "",
+  );
+});
+
+test("more calls than the heap holds are refused, and fewer are not", () => {
+  const env = { NODE_OPTIONS: "--max-old-space-size=64" };
+  const many = (count) =>
+    file(
+      "many.gz",
+      Buffer.concat(Array(count / 1000).fill(gzipSync(lines(Array(1000).fill({ ...calls[0], spanId: undefined }))))),
+    );
+  const { status, stderr } = toolsift(["analyze", many(2_000_000)], { env });
+  assert.equal(status, 2);
+  const [, room] = stderr.match(
+    /more calls than Node's heap of \d+ MiB holds, which is about ([\d,]+)\. .*max-old-space-size/,
+  );
+  const fitting = Math.floor(Number(room.replaceAll(",", "")) / 1000) * 1000;
+  assert.equal(toolsift(["analyze", many(fitting), "--json"], { env }).status, 0);
+});
+
+test("the true cause is named for Tempo's search answer, and a schema as text is read", () => {
+  const hit = {
+    traceID: "a1",
+    rootServiceName: "crm",
+    startTimeUnixNano: "1",
+    spanSets: [{ spans: [{ spanID: "b" }] }],
+  };
+  assert.match(toolsift(["analyze", file("search.json", { traces: [hit] })]).stderr, /Tempo's search.*\/api\/traces/);
+  const tools = file("text.json", [{ name: "find", inputSchema: '{"properties":{"query":{"type":"string"}}}' }]);
+  assert.match(toolsift(["plan", tools]).stdout, /find +query +fingerprint/);
+});
+
+test("the report names servers, and what the tracer lost", () => {
+  const onServers = ["docs", "code"].flatMap((server) => calls.map(({ spanId, ...call }) => ({ server, ...call })));
+  const lossy = { ...calls[0], droppedAttributes: 2, truncatedRecords: 1 };
+  const input = lines([...onServers, lossy, { ...calls[1], unanswered: "cancelled" }]);
+  const { stdout } = toolsift(["analyze", "-"], { input });
+  assert.match(stdout, /retry_loop {2}get_invoice on code\n.*tool +server +calls.*get_invoice +docs +3/s);
+  assert.match(stdout, /1 call neither worked nor failed.*ATTRIBUTE_COUNT_LIMIT.*VALUE_LENGTH_LIMIT/s);
+  assert.deepEqual(readTraces(input).calls.at(-2), lossy);
+});
+
+test("--ignore-argument compares calls without it", () => {
+  const notes = ["first attempt", "let me see", "once more, quickly"];
+  const log = file("notes.jsonl", lines(notes.map((why) => ({ tool: "a", arguments: { id: 1, why }, isError: true }))));
+  const hasLoop = (...args) => json(log, ...args).findings.some(({ kind }) => kind === "retry_loop");
+  assert.deepEqual([hasLoop(), hasLoop("--ignore-argument", "why")], [false, true]);
+});
