@@ -1,5 +1,5 @@
 import { type ArgumentRecord, relate } from "../../js/shared/records.js";
-import { counted, duration, figure } from "../../js/shared/wording.js";
+import { counted, duration, figure, placeOf } from "../../js/shared/wording.js";
 import { overlay } from "../bits/overlay.js";
 import { type Child, h } from "../ui/dom.js";
 import { button, icon, notice } from "../ui/parts.js";
@@ -18,6 +18,14 @@ const SCOPE_KINDS = new Map([
   ["transport_session", "These calls came from one caller in one session."],
   ["approximate", "These calls came from one caller and client within half an hour, perhaps in several conversations."],
 ]);
+
+const ANSWERS = {
+  same: "The answer is the same, apart from times and ids.",
+  changed: "The answer changed.",
+  unknown: "It is not known whether the answer changed.",
+};
+
+const UNDECLARED = { same: "and did not change", changed: "and changed", unknown: "and may have changed" };
 
 const CHANGE_TONES: Record<string, string> = { similar: "similar", different: "info", added: "info", removed: "info" };
 
@@ -50,7 +58,8 @@ export function callDetail(call: CallDetail, actions: CallActions): Child {
           {},
           "Against ",
           button(`call ${figure(previous.number)}`, () => actions.showCall(previous.index), "link"),
-          ` (${OUTCOMES[previous.outcome]}), the previous call of this tool.`,
+          ` (${OUTCOMES[previous.outcome]}), the previous call of this tool. `,
+          ANSWERS[call.answer],
         )
       : h(
           "p",
@@ -59,21 +68,25 @@ export function callDetail(call: CallDetail, actions: CallActions): Child {
         ),
     ordered.map((argument) => argumentDetail(argument, call, actions)),
     ordered.length === 0 && h("p", { class: "hint" }, "No argument was recorded."),
-    unrecorded > 0 && notice("info", `${counted(unrecorded, "more argument")} had no record, and may have changed.`),
+    unrecorded > 0 &&
+      notice("info", `${counted(unrecorded, "more argument")} had no record, ${UNDECLARED[call.undeclared]}.`),
   ];
 }
 
-function circumstances({ time, endTime, traceId }: CallDetail): string[] {
+function circumstances(call: CallDetail): string[] {
+  const { server, time, endTime, traceId } = call;
   const format = { dateStyle: "medium", timeStyle: "medium" } as const;
   return [
+    server !== undefined && `server ${server}`,
     time !== undefined && endTime !== undefined && endTime >= time && duration(endTime - time),
     time !== undefined && new Date(time).toLocaleString(undefined, format),
     traceId !== undefined && `trace ${traceId}`,
-  ].filter((part) => part !== false);
+    placeOf(call),
+  ].filter((part) => typeof part === "string");
 }
 
 function argumentDetail({ name, change, before, now }: ArgumentDetail, call: CallDetail, actions: CallActions): Child {
-  const { tool, scopeId, previous, number } = call;
+  const { label: tool, scopeId, previous, number } = call;
   const overlap = before && now && relate(before, now).overlap;
   const heatMap = button("Heat map", () => actions.showHeatMap({ tool, argument: name, scopeId }), "small");
   heatMap.ariaLabel = `Heat map of ${name}`;

@@ -4,6 +4,8 @@ import { score } from "../ui/format.js";
 import type { CallRow, LanePiece, ScopeRow } from "../worker/timeline.js";
 import { findingTag, kindName, outcomeMark } from "./labels.js";
 
+const ANSWERS = { same: " same answer", changed: " new answer", unknown: "" };
+
 /** One row of the timeline. */
 export function drawRow(row: ScopeRow | CallRow): Child {
   return row.type === "scope" ? scopeRow(row) : callRow(row);
@@ -30,6 +32,7 @@ function callRow({ number, of, outcome, tool, change, findings, lanes, offset }:
     findings.map((finding) =>
       finding.labelled ? findingTag(finding) : h("span", { class: "unseen" }, `in ${kindName(finding.kind)} `),
     ),
+    h("span", { class: "answer hint" }, change && ANSWERS[change.answer]),
     h("span", { class: "offset hint" }, offset !== undefined && ` +${duration(offset)}`),
   );
 }

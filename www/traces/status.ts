@@ -1,3 +1,4 @@
+import { doubtsOf } from "../../js/shared/summary.js";
 import { counted, FORMAT_NAMES, figure } from "../../js/shared/wording.js";
 import { type Child, h } from "../ui/dom.js";
 import { notice } from "../ui/parts.js";
@@ -40,7 +41,7 @@ export function problemNotices({ readings, summary }: Overview): HTMLElement[] {
     const text = `With no scope id, ${counted(summary.notComparable, "call")} cannot be compared. The timeline ends with such calls.`;
     notices.push(notice("info", text));
   }
-  return notices;
+  return [...notices, ...doubtsOf(summary).map((doubt) => h("p", { class: "hint" }, doubt))];
 }
 
 /** The library's messages put names in backticks. */

@@ -131,7 +131,7 @@ function welcomeCard(buttons: HTMLElement): HTMLElement {
   const [headline, text] = isPanel
     ? [
         "Waiting for a tool call",
-        "MCP calls from this page appear here as they finish. Their arguments are fingerprinted under a key that ends with this panel.",
+        "MCP calls from this page appear here as they finish. Their arguments and answers are shown only as fingerprints.",
       ]
     : [
         "Drop a trace here",
@@ -147,7 +147,7 @@ function welcomeCard(buttons: HTMLElement): HTMLElement {
     h(
       "p",
       { class: "hint" },
-      "OTLP, Tempo, Jaeger, Zipkin, Datadog, Python’s console exporter, JSON lines of calls, or HAR; gzipped or not.",
+      "Logs of Claude Code, Codex and Gemini CLI, messages, Langfuse, HAR, OTLP, Tempo, Jaeger, Zipkin, Datadog, Python’s console exporter or JSON lines of calls; gzipped or not.",
     ),
   );
 }

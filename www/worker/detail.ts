@@ -1,6 +1,15 @@
 import type { ArgumentChange, Finding, Step } from "toolsift";
 import type { ArgumentRecord } from "../../js/shared/records.js";
-import { attributesOf, type Outcome, outcomeOf, type Placed, recordOf, type Trace } from "./trace.js";
+import {
+  attributesOf,
+  type DigestChange,
+  digestChange,
+  type Outcome,
+  outcomeOf,
+  type Placed,
+  recordOf,
+  type Trace,
+} from "./trace.js";
 
 export interface CallBrief {
   index: number;
@@ -15,7 +24,12 @@ export interface ArgumentDetail extends Partial<ArgumentChange> {
 }
 
 /** One call against the previous call of its tool. */
-export interface CallDetail extends CallBrief, Pick<Placed["call"], "tool" | "time" | "endTime" | "traceId"> {
+export interface CallDetail
+  extends CallBrief,
+    Pick<Placed["call"], "server" | "tool" | "time" | "endTime" | "traceId" | "file" | "line"> {
+  label: string;
+  answer: DigestChange;
+  undeclared: DigestChange;
   scopeId?: string;
   previous?: CallBrief;
   unrecorded: Step["unrecorded"];
@@ -27,7 +41,8 @@ export function briefOf(item: Placed): CallBrief {
   return { index: item.index, number: item.number, outcome: outcomeOf(item) };
 }
 
-export function detailOf({ placed }: Trace, index: number): CallDetail | undefined {
+export function detailOf(trace: Trace, index: number): CallDetail | undefined {
+  const { placed } = trace;
   const item = placed[index];
   if (!item) return undefined;
   const { call, step } = item;
@@ -35,7 +50,13 @@ export function detailOf({ placed }: Trace, index: number): CallDetail | undefin
   const changes = step?.arguments ?? [...attributesOf(item).keys()].map((name) => ({ name }));
   return {
     ...briefOf(item),
+    server: call.server,
     tool: call.tool,
+    label: item.label,
+    file: call.file,
+    line: call.line,
+    answer: digestChange(trace, item, "result_eq"),
+    undeclared: digestChange(trace, item, "arg_undeclared_eq"),
     time: call.time,
     endTime: call.endTime,
     traceId: call.traceId,

@@ -35,13 +35,13 @@ export interface Series {
   at(position: number): (CallBrief & { record: ArgumentRecord }) | undefined;
 }
 
-export function seriesOf({ analysis, placed, groups }: Trace, choice: SeriesChoice): Series {
+export function seriesOf({ analysis, placed, groups, labelOf }: Trace, choice: SeriesChoice): Series {
   const byArgument = new Map<string, Map<string, Placed[]>>();
   for (const { id, calls } of groups) {
     if (id === undefined) continue;
     for (const index of calls) {
       const item = placed[index];
-      if (item?.call.tool !== choice.tool) continue;
+      if (item?.label !== choice.tool) continue;
       for (const name of attributesOf(item).keys()) {
         const byScope = byArgument.get(name) ?? new Map<string, Placed[]>();
         byArgument.set(name, byScope);
@@ -52,7 +52,7 @@ export function seriesOf({ analysis, placed, groups }: Trace, choice: SeriesChoi
 
   const names = [...byArgument.keys()].sort();
   const firstRecordOf = (name: string) => recordOf(byArgument.get(name)?.values().next().value?.[0], name);
-  const mostCorrected = analysis.tools.find(({ tool }) => tool === choice.tool)?.corrected[0]?.argument;
+  const mostCorrected = analysis.tools.find((tool) => labelOf(tool) === choice.tool)?.corrected[0]?.argument;
   const withFingerprint = names.find((name) => firstRecordOf(name)?.fp ?? firstRecordOf(name)?.fpx);
   const preferred = [choice.argument, mostCorrected, withFingerprint, names[0]];
   const argument = preferred.find((name) => name !== undefined && byArgument.has(name)) ?? "";

@@ -12,7 +12,7 @@ export interface Progress {
   share?: number;
 }
 
-/** What a trace holds, without its calls. */
+/** What a trace holds, without its calls. Its tools go by their labels. */
 export interface Overview extends Pick<Analysis, "summary" | "tools"> {
   readings: Omit<Reading, "calls">[];
   scopes: number;
@@ -42,7 +42,8 @@ export function createService(onProgress: (progress: Progress) => void) {
     const kinds = new Map<FindingKind, number>();
     for (const { kind } of findings) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
     const withoutCalls = readings.map(({ calls: _, ...reading }) => reading);
-    return { readings: withoutCalls, summary, tools, scopes: scopes.length, kinds: [...kinds] };
+    const labelled = tools.map((tool) => ({ ...tool, tool: trace.labelOf(tool) }));
+    return { readings: withoutCalls, summary, tools: labelled, scopes: scopes.length, kinds: [...kinds] };
   }
 
   return {

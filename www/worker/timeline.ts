@@ -1,5 +1,13 @@
 import type { ArgumentChange, Finding, FindingKind, Severity, Step } from "toolsift";
-import { type Group, type Outcome, outcomeOf, type Placed, type Trace } from "./trace.js";
+import {
+  type DigestChange,
+  digestChange,
+  type Group,
+  type Outcome,
+  outcomeOf,
+  type Placed,
+  type Trace,
+} from "./trace.js";
 
 /** Loops that overlap are drawn side by side, up to this many. A further one keeps its label. */
 const LANES = 3;
@@ -26,7 +34,7 @@ export interface CallRow {
   /** Milliseconds since the scope's first call. */
   offset?: number;
   /** How it differs from the previous call of its tool, and in which arguments. */
-  change?: { whole: Step["change"]; arguments: ArgumentChange[] };
+  change?: { whole: Step["change"]; arguments: ArgumentChange[]; answer: DigestChange };
   /** `labelled` on the one row of a finding that shows its name. */
   findings: { kind: FindingKind; severity: Severity; labelled: boolean }[];
   lanes: (LanePiece | undefined)[];
@@ -59,10 +67,11 @@ interface Extent {
   last: number;
 }
 
-export function timelineOf({ analysis, groups, placed }: Trace, { tool, kind }: Filter): Timeline {
+export function timelineOf(trace: Trace, { tool, kind }: Filter): Timeline {
+  const { analysis, groups, placed } = trace;
   const isWanted = (finding: Finding): boolean => kind === undefined || kind === "any" || finding.kind === kind;
   const passes = (item: Placed): boolean =>
-    (tool === undefined || item.call.tool === tool) && (kind === undefined || item.findings.some(isWanted));
+    (tool === undefined || item.label === tool) && (kind === undefined || item.findings.some(isWanted));
 
   const items: (Group | Placed)[] = [];
   const rowOf = new Int32Array(placed.length).fill(-1);
@@ -94,10 +103,14 @@ export function timelineOf({ analysis, groups, placed }: Trace, { tool, kind }: 
       index,
       number,
       of: group.calls.length,
-      tool: call.tool,
+      tool: item.label,
       outcome: outcomeOf(item),
       offset: offset >= 0 ? offset : undefined,
-      change: step && { whole: step.change, arguments: step.arguments.filter(({ change }) => change !== "same") },
+      change: step && {
+        whole: step.change,
+        arguments: step.arguments.filter(({ change }) => change !== "same"),
+        answer: digestChange(trace, item, "result_eq"),
+      },
       findings: item.findings.filter(isWanted).map((finding) => ({
         kind: finding.kind,
         severity: finding.severity,

@@ -3,6 +3,8 @@ import { type ArgumentRecord, readRecord } from "../../js/shared/records.js";
 
 export type Outcome = "ok" | "failed" | "cancelled" | "unanswered";
 
+export type DigestChange = "same" | "changed" | "unknown";
+
 /** The calls of one scope in time order, or those that have none. */
 export interface Group {
   id?: string;
@@ -15,6 +17,8 @@ export interface Group {
 /** A call, and all that the analysis says of it. */
 export interface Placed {
   call: TraceCall;
+  /** Its tool, with the server where the trace has several. */
+  label: string;
   /** Its index among the calls, which is how findings and steps name it. */
   index: number;
   group: Group;
@@ -29,6 +33,7 @@ export interface Placed {
 export interface Trace {
   analysis: Analysis;
   groups: Group[];
+  labelOf(named: { server?: string | undefined; tool: string }): string;
   /** By index. A duplicate of another span has no place. */
   placed: (Placed | undefined)[];
 }
@@ -38,17 +43,20 @@ export function traceOf(calls: TraceCall[]): Trace {
   const groups: Group[] = analysis.scopes.map((scope) => ({ ...scope, failures: 0 }));
   if (analysis.summary.notComparable > 0) groups.push({ calls: withoutScope(calls), failures: 0 });
 
+  const hasServers = new Set(analysis.tools.map(({ server }) => server)).size > 1;
+  const labelOf: Trace["labelOf"] = ({ server, tool }) => (hasServers && server ? `${tool} (${server})` : tool);
+
   const placed = new Array<Placed | undefined>(calls.length).fill(undefined);
   for (const group of groups) {
     for (const [position, index] of group.calls.entries()) {
       const call = calls[index] as TraceCall;
-      placed[index] = { call, index, group, number: position + 1, step: undefined, findings: [] };
+      placed[index] = { call, label: labelOf(call), index, group, number: position + 1, step: undefined, findings: [] };
       if (call.failed && !call.unanswered) group.failures++;
     }
   }
   for (const step of analysis.steps) (placed[step.call] as Placed).step = step;
   for (const finding of analysis.findings) for (const index of finding.calls) placed[index]?.findings.push(finding);
-  return { analysis, groups, placed };
+  return { analysis, groups, labelOf, placed };
 }
 
 function withoutScope(calls: TraceCall[]): number[] {
@@ -61,6 +69,14 @@ function withoutScope(calls: TraceCall[]): number[] {
 export function outcomeOf({ call }: Placed): Outcome {
   if (call.unanswered) return call.unanswered === "cancelled" ? "cancelled" : "unanswered";
   return call.failed ? "failed" : "ok";
+}
+
+/** Whether a digest, of the answer or of the undeclared arguments, is that of the previous call of the tool. */
+export function digestChange({ placed }: Trace, item: Placed, name: "result_eq" | "arg_undeclared_eq"): DigestChange {
+  const previous = item.step && placed[item.step.previous];
+  const [before, now] = [previous, item].map((it) => it?.call.attributes[`${it.group.prefix}.${name}`]);
+  if (before === undefined || now === undefined) return "unknown";
+  return before === now ? "same" : "changed";
 }
 
 /** The names of a call's argument attributes, by argument. */

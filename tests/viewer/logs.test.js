@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
+import { claudeCode, LOGS, lines, SESSION } from "../node/traces/logs.js";
+import { card, checkAccess, pick, shows, timelineRows, viewerTests } from "./support/browser.js";
+import { asLines, RETRIES } from "./support/calls.js";
+import { saved } from "./support/command.js";
+
+const test = viewerTests();
+
+test("a log's call shows whether its answer changed, and where its text is", "#traces", async (page) => {
+  await pick(page, saved("claude.jsonl", LOGS["claude.jsonl"][1]));
+  await shows(page.getByRole("status"), /Claude Code4 calls · 3 failed/);
+  await shows(card(page, "Call"), /claude\.jsonl:5.*The answer is the same/);
+  const rows = await timelineRows(page);
+  assert.deepEqual(
+    rows.slice(1).map((row) => row.match(/\w+ answer/)?.[0]),
+    [undefined, "same answer", "same answer", "new answer"],
+  );
+  assert.doesNotMatch(await page.content(), /canary/);
+  await checkAccess(page);
+});
+
+test("tools of one name on two servers stay apart, and a refusal is no failure", "#traces", async (page) => {
+  const calls = SESSION.map((call) => ({ ...call, tool: call.step % 2 ? "mcp__docs__run" : "mcp__code__run" }));
+  calls[0].output = "The user doesn't want to proceed.";
+  await pick(page, saved("servers.jsonl", claudeCode(calls)));
+  await shows(page.getByRole("status"), "4 calls · 2 failed");
+  await card(page, "Summary by tool").getByRole("button", { name: "run (code)" }).click();
+  await shows(page.getByRole("listbox"), /1 cancelled, run \(code\)(?!.*docs).*3 failed, run \(code\)/);
+  await shows(card(page, "Call"), "server code");
+});
+
+test("intact calls are read beside a cut export, zero padding, or a line like a HAR's", "#traces", async (page) => {
+  const intact = asLines(RETRIES);
+  for (const [name, content] of Object.entries({
+    "cut.json": intact.slice(0, 50) + intact,
+    "cut.gz": Buffer.concat([gzipSync(intact).subarray(0, 60), gzipSync(intact)]),
+    "padded.gz": Buffer.concat([gzipSync(intact), Buffer.alloc(512)]),
+    "logged.jsonl": lines([{ log: { level: "info" } }]) + intact,
+  })) {
+    await pick(page, saved(name, content));
+    await shows(page.getByRole("status"), `${name}toolsift JSON3 calls`);
+  }
+});
