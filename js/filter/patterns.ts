@@ -1,4 +1,5 @@
 import { mustBe } from "../host/options.js";
+import { fits } from "../host/patterns.js";
 import type { Entry } from "./entries.js";
 import type { ToolPatterns } from "./types.js";
 
@@ -87,17 +88,4 @@ export class Finder<Tool> {
     });
     return slots;
   }
-}
-
-/** Whether text fits a pattern that was split at its stars. It never backtracks. */
-function fits(text: string, [first = "", ...rest]: string[]): boolean {
-  const last = rest.pop() ?? "";
-  if (!text.startsWith(first)) return false;
-  let position = first.length;
-  for (const piece of rest) {
-    const found = text.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return text.length - position >= last.length && text.endsWith(last);
 }

@@ -1,6 +1,7 @@
 // Every answer starts from a `tools/list` made as the caller, so that the server's own rules decide what is shown and
 // what may run. The index only puts those tools in order.
 
+import { fitsPattern } from "../../../host/patterns.js";
 import type { Reporter } from "../../../host/report.js";
 import type { Call, Connection, Hooks, Incoming, Listing, Step, ToolList } from "../../relay/types.js";
 import { type Answer, INTERNAL_ERROR, type Request, refusal, textAnswer } from "../../wire/messages.js";
@@ -77,7 +78,8 @@ export class SearchStep implements Step {
     if (others.length < tools.length) {
       this.#reporter.warnOnce("a tool has the name of search.searchTool or search.callTool");
     }
-    const direct = others.filter((tool) => pinned.includes(tool.name) || needsDirectCall(tool));
+    const isPinned = ({ name }: Tool) => pinned.some((pattern) => fitsPattern(name, pattern));
+    const direct = others.filter((tool) => isPinned(tool) || needsDirectCall(tool));
     const advertised = [...direct, searchToolOf(this.#options, findableIn(list))].map((tool) =>
       connection.advertise(tool),
     );

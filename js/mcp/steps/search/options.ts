@@ -12,7 +12,7 @@ export interface SearchIndex {
 export interface SearchOptions {
   /** Ranks the tools. Definitions that the server lists and the index lacks are added to it. */
   index: SearchIndex;
-  /** The names of tools that stay in the list. */
+  /** The tools that stay in the list: names, or patterns with `*`. */
   pinned?: readonly string[] | undefined;
   /** The matches on one page of a search. Default 5. */
   limit?: number | undefined;
