@@ -6,8 +6,10 @@ import { type Command, EXIT, Failure, UsageError } from "./command.js";
 import { compare } from "./compare.js";
 import { keygen } from "./keygen.js";
 import { plan } from "./plan.js";
+import { proxy } from "./proxy.js";
 import { rank } from "./rank.js";
 import { print, safe, warn } from "./terminal.js";
+import { tools } from "./tools.js";
 import { view } from "./view.js";
 
 const COMMANDS = new Map<string, Command>([
@@ -17,6 +19,8 @@ const COMMANDS = new Map<string, Command>([
   ["compare", compare],
   ["keygen", keygen],
   ["view", view],
+  ["proxy", proxy],
+  ["tools", tools],
 ]);
 
 const HELP = `Pick the MCP tools that suit a task, and see agents loop without logging their arguments.

@@ -40,6 +40,36 @@ const COMMON_JS = {
   ],
 };
 
+/**
+ * The proxy with all its libraries. HTTP and OTLP get files of their own, which load when they are needed.
+ * @type {import("esbuild").BuildOptions}
+ */
+const PROXY = {
+  absWorkingDir: root,
+  entryPoints: ["js/proxy/index.ts"],
+  outdir: "dist/proxy",
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: ["toolsift"],
+  tsconfigRaw: {},
+  // Some of the libraries are CommonJS, and require Node's own modules.
+  banner: {
+    js: 'import { createRequire as requireFor } from "node:module"; const require = requireFor(import.meta.url);',
+  },
+};
+
+/** @type {import("esbuild").Plugin} */
+const LATE_PROXY = {
+  name: "late-proxy",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /\/proxy\/index\.js$/ }, () => ({ path: "./proxy/index.js", external: true })),
+};
+
 /** Writes the package's modules and types to dist. */
 export async function bundle() {
   rmSync(dist, { recursive: true, force: true });
@@ -51,9 +81,11 @@ export async function bundle() {
     format: "esm",
     outfile: "dist/cli.js",
     entryPoints: ["js/cli/main.ts"],
+    plugins: [LATE_PROXY],
     metafile: true,
   });
   writeLicenses(command.metafile, root, dist);
+  writeLicenses((await build({ ...PROXY, metafile: true })).metafile, root, join(dist, "proxy"));
   await build({ ...SHARED, ...COMMON_JS, outdir: "dist/cjs", entryPoints: inBothFormats });
   writeFileSync(join(dist, "cjs", "package.json"), '{ "type": "commonjs" }\n');
   copyFileSync(wasm, join(dist, "toolsift.wasm"));
@@ -62,6 +94,6 @@ export async function bundle() {
   const types = join(dist, "types");
   run("tsc", ["-p", "js", "--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--outDir", types]);
   copyFileSync(join(root, "js", "generated", "bindings.d.ts"), join(types, "generated", "bindings.d.ts"));
-  for (const internal of ["cli", "entries", "shared"]) rmSync(join(types, internal), { recursive: true });
+  for (const internal of ["cli", "entries", "proxy", "shared"]) rmSync(join(types, internal), { recursive: true });
   cpSync(types, join(dist, "cjs", "types"), { recursive: true });
 }

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 /**
@@ -12,7 +12,9 @@ export function writeLicenses({ inputs }, workingDir, outdir) {
   const notices = [...new Set(folders)].map((folder) => {
     const read = (/** @type {string} */ name) => readFileSync(join(workingDir, folder, name), "utf8");
     const { name, version, license } = JSON.parse(read("package.json"));
-    return `${name} ${version}, ${license}\n\n${read("LICENSE")}`;
+    const files = readdirSync(join(workingDir, folder)).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+    if (files.length === 0) throw new Error(`${name} is bundled, and has no licence file`);
+    return [`${name} ${version}, ${license}`, ...files.map(read)].join("\n\n");
   });
   writeFileSync(join(outdir, "third-party-licenses.txt"), notices.join("\n\n"));
 }

@@ -1,0 +1,66 @@
+// What `proxy` and `tools` share.
+
+import { readFileSync } from "node:fs";
+import type { ProxyOptions, Source } from "../proxy/index.js";
+import { UsageError } from "./command.js";
+import { safe, warn } from "./terminal.js";
+
+const MAX_WARNINGS = 100;
+const list = { type: "string", multiple: true } as const;
+
+export const SHARED_OPTIONS = {
+  config: { type: "string", multiple: true },
+  only: list,
+  exclude: list,
+  pin: list,
+  wait: { type: "string" },
+  cache: { type: "string" },
+} as const;
+
+export const SHARED_HELP = `  --only <pattern>     Leave out every other tool. * stands for any text; give it again for more
+  --exclude <pattern>  Leave out these tools, which then cannot be called
+  --pin <pattern>      Keep these tools listed beside search
+  --cache <folder>     Keep instructions and vectors here (default: the user's cache folder)`;
+
+interface SharedValues {
+  only?: string[];
+  exclude?: string[];
+  pin?: string[];
+  wait?: string;
+  cache?: string;
+}
+
+/** The options, and the command line that follows `--`. */
+export function splitAtCommand(args: string[]): [options: string[], command: string[]] {
+  const end = args.indexOf("--");
+  return end < 0 ? [args, []] : [args.slice(0, end), args.slice(end + 1)];
+}
+
+export function sourceOf(files: readonly string[], [command, ...args]: readonly string[]): Source {
+  const [config] = files;
+  if (files.length > 1) throw new UsageError("name one settings file, and put a server's command after --");
+  if (config && command === undefined) return { config };
+  if (command && config === undefined) return { command, args };
+  throw new UsageError("name either a settings file, or a server's command after --");
+}
+
+export function sharedOptionsOf({ only, exclude, pin, wait, cache }: SharedValues): ProxyOptions {
+  if (wait !== undefined && !/^\d+(\.\d+)?$/.test(wait)) throw new UsageError("--wait must be a number of seconds");
+  const patterns = (given?: string[]) => given?.flatMap((text) => text.split(",")).map((pattern) => pattern.trim());
+  const say = (message: string): void => warn(`toolsift: ${safe(message)}`);
+  const warned = new Set<string>();
+  return {
+    version: JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version,
+    only: patterns(only),
+    exclude: patterns(exclude),
+    pin: patterns(pin),
+    waitMs: wait === undefined ? undefined : Number(wait) * 1000,
+    cache,
+    say,
+    warn(message) {
+      if (warned.has(message) || warned.size >= MAX_WARNINGS) return;
+      warned.add(message);
+      say(message);
+    },
+  };
+}

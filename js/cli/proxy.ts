@@ -1,0 +1,56 @@
+import type { Embedding } from "../proxy/index.js";
+import { type Command, EXIT, parse, UsageError } from "./command.js";
+import { SHARED_HELP, SHARED_OPTIONS, sharedOptionsOf, sourceOf, splitAtCommand } from "./proxy-options.js";
+import { warn } from "./terminal.js";
+
+const OPTIONS = {
+  ...SHARED_OPTIONS,
+  search: { type: "boolean" },
+  block: { type: "boolean" },
+  log: { type: "string" },
+  "embed-url": { type: "string" },
+  "embed-model": { type: "string" },
+} as const;
+
+export const proxy: Command = {
+  summary: "Serve other MCP servers as one, with search, a loop guard and a log",
+  usage: "proxy [options] (--config <mcp.json> | -- <command> [args])",
+  help: `A host starts this as a stdio server. <mcp.json> is a settings file of Claude Desktop, Claude Code,
+Cursor, VS Code or Codex, and its tools are named server__tool. One command's tools keep their names.
+
+Options:
+  --search             List a search tool and call tools in place of every tool
+  --block              Refuse a call that keeps failing, and not only warn of it
+  --log <calls.jsonl>  Append each call, without its arguments, for analyze, view and diff
+${SHARED_HELP}
+  --wait <seconds>     Wait this long for the servers before answering the host
+  --embed-url <url>    Search by meaning too, with an OpenAI-compatible endpoint
+  --embed-model <name> Its model
+
+Variables: TOOLSIFT_KEY (default: a random key), TOOLSIFT_EMBED_KEY, OTEL_EXPORTER_OTLP_*.`,
+
+  async run(args) {
+    const [own, command] = splitAtCommand(args);
+    const { values, positionals } = parse(own, OPTIONS);
+    if (positionals.length > 0) throw new UsageError("put a settings file after --config, or a command after --");
+    const source = sourceOf(values.config ?? [], command);
+    const { search, block, log } = values;
+    const embedding = embeddingOf(values["embed-url"], values["embed-model"]);
+    if (!search && (values.pin || embedding)) throw new UsageError("--pin and --embed-url need --search");
+    const options = { ...sharedOptionsOf(values), search, block, log, embedding };
+    const { serve } = await import("../proxy/index.js");
+    if (process.stdin.isTTY) warn('toolsift: waiting for an MCP host. To try your servers, run "toolsift tools".');
+    await serve(source, options);
+    // A request or a timer of some library may still be open, and the host is waiting for the exit.
+    return process.exit(EXIT.ok);
+  },
+};
+
+function embeddingOf(address: string | undefined, model: string | undefined): Embedding | undefined {
+  if (address === undefined && model === undefined) return undefined;
+  if (!address || !model) throw new UsageError("--embed-url and --embed-model go together");
+  if (!/^https?:\/\//.test(address) || !URL.canParse(address)) {
+    throw new UsageError("--embed-url must be an http or https address, such as http://localhost:11434/v1");
+  }
+  return { url: new URL(address), model, key: process.env.TOOLSIFT_EMBED_KEY };
+}

@@ -1,0 +1,124 @@
+import { createToolIndex } from "toolsift";
+import type { Survey, SurveyedServer } from "../proxy/index.js";
+import { counted, figure, sentence } from "../shared/wording.js";
+import { type Command, EXIT, Failure, parse } from "./command.js";
+import { paragraph, table } from "./layout.js";
+import { SHARED_HELP, SHARED_OPTIONS, sharedOptionsOf, sourceOf, splitAtCommand } from "./proxy-options.js";
+import { bold, dim, green, print, printJson, red, safe } from "./terminal.js";
+
+/** The matches on a page of search. */
+const FOUND_TOOLS = 5;
+
+interface Costed extends SurveyedServer {
+  tokens: number;
+  costs: { name: string; tokens: number }[];
+}
+
+export const tools: Command = {
+  summary: "Start the servers of a settings file, and show their tools and what they cost",
+  usage: "tools [options] (<mcp.json> | -- <command> [args])",
+  help: `Shows what "toolsift proxy" would serve. Tokens are estimated from the length of each definition.
+The exit code is 2 if no server starts.
+
+Options:
+  --json               Print JSON, which rank, plan and the viewer read
+${SHARED_HELP}
+  --wait <seconds>     Give up on a server after this long (default: 60)`,
+
+  async run(args) {
+    const [own, command] = splitAtCommand(args);
+    const { values, positionals } = parse(own, { ...SHARED_OPTIONS, json: { type: "boolean" } });
+    const source = sourceOf([...(values.config ?? []), ...positionals], command);
+    const options = sharedOptionsOf(values);
+    const { survey } = await import("../proxy/index.js");
+    // The table has each server's state. JSON mostly goes to a file, so there it is said too.
+    const found = await survey(source, values.json ? options : { ...options, say() {} });
+    if (!found) throw new Failure("interrupted");
+    const summary = await summarize(found);
+    if (values.json) await printJson(asJson(summary));
+    else print(asLines(summary).join("\n"));
+    return found.servers.some(({ state }) => state === "ready") ? EXIT.ok : EXIT.trouble;
+  },
+};
+
+type Summary = Awaited<ReturnType<typeof summarize>>;
+
+async function summarize({ servers: surveyed, searchTools }: Survey) {
+  const all = surveyed.flatMap((server) => server.tools.map(({ tool }) => tool));
+  const tokensOf = await counterOf(all);
+  const servers: Costed[] = [];
+  for (const server of surveyed) {
+    const costs = await Promise.all(
+      server.tools.map(async ({ tool: { name } }) => ({ name, tokens: await tokensOf([name]) })),
+    );
+    servers.push({ ...server, costs, tokens: costs.reduce((sum, { tokens }) => sum + tokens, 0) });
+  }
+  const tokens = servers.reduce((sum, server) => sum + server.tokens, 0);
+  const tokensWithSearch = await (await counterOf(searchTools))(["*"]);
+  return { servers, all, clashes: clashesIn(surveyed), tokens, tokensWithSearch };
+}
+
+/** The library's estimate, for some of these tools. */
+async function counterOf(tools: readonly object[]): Promise<(only: string[]) => Promise<number>> {
+  const index = await createToolIndex(tools, { onError() {} });
+  return async (only) => (await index.select("", { only })).catalogTokens;
+}
+
+/** The names that several servers have. */
+function clashesIn(servers: readonly SurveyedServer[]): { name: string; servers: string[] }[] {
+  const owners = new Map<string, string[]>();
+  for (const server of servers) {
+    for (const { ownName } of server.tools) owners.set(ownName, [...(owners.get(ownName) ?? []), server.name]);
+  }
+  return Array.from(owners, ([name, servers]) => ({ name, servers })).filter(({ servers }) => servers.length > 1);
+}
+
+function asJson({ servers, all, clashes, tokens, tokensWithSearch }: Summary): object {
+  const rows = servers.map(({ name, state, reason, tokens, costs }) => ({ name, state, reason, tokens, tools: costs }));
+  return { servers: rows, clashes, tokens, tokensWithSearch, tools: all };
+}
+
+function asLines(summary: Summary): string[] {
+  const { servers, clashes } = summary;
+  const overview = table(servers, [
+    { title: "server", text: ({ name }) => name },
+    {
+      title: "state",
+      text: ({ state }) => state,
+      style: ({ state }) => ({ ready: green, skipped: dim })[state as "ready"] ?? red,
+    },
+    { title: "tools", text: ({ costs }) => figure(costs.length), right: true },
+    { title: "tokens", text: ({ tokens }) => figure(tokens), right: true },
+  ]);
+  const clashing = table(clashes, [
+    { title: "clashing name", text: ({ name }) => name },
+    { title: "in", text: ({ servers }) => servers.join(", ") },
+  ]);
+  const sections = [
+    ...servers.filter(({ costs }) => costs.length > 0).map(toolLines),
+    clashes.length > 0 ? [...clashing, dim("  The server's name in front tells these apart.")] : [],
+    overview,
+    servers.flatMap(({ name, reason }) => (reason ? paragraph(`${name}: ${sentence(reason)}`, "  ") : [])),
+    savingLines(summary),
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).slice(1);
+}
+
+function toolLines({ name, costs }: Costed): string[] {
+  const rows = table(costs, [
+    { title: "tokens", text: ({ tokens }) => figure(tokens), right: true },
+    { title: "tool", text: ({ name }) => name },
+  ]);
+  return [bold(safe(name)), ...rows];
+}
+
+function savingLines({ all, tokens, tokensWithSearch }: Summary): string[] {
+  if (all.length === 0) return [];
+  const perSearch = Math.round((tokens / all.length) * Math.min(FOUND_TOOLS, all.length));
+  const saving = Math.round(100 * (1 - tokensWithSearch / tokens));
+  const verdict =
+    tokensWithSearch + perSearch < tokens
+      ? `--search would list ${figure(tokensWithSearch)}, which saves ${saving}%, and each search adds about ${figure(perSearch)}.`
+      : `--search would save nothing: it lists ${figure(tokensWithSearch)}, and each search adds about ${figure(perSearch)}.`;
+  return paragraph(`${counted(all.length, "tool")}: about ${figure(tokens)} tokens in every request. ${verdict}`);
+}

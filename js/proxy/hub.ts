@@ -1,0 +1,136 @@
+import type { Notification } from "@modelcontextprotocol/server";
+import { type Fields, LIST_CHANGED } from "../mcp/wire/messages.js";
+import { Cache } from "./cache.js";
+import { Opening } from "./opening.js";
+import { Host } from "./routing/host.js";
+import { Names } from "./routing/names.js";
+import { Resources } from "./routing/resources.js";
+import { Router } from "./routing/router.js";
+import { Standing } from "./routing/standing.js";
+import { statusTools } from "./routing/status.js";
+import { Tools } from "./routing/tools.js";
+import type { Settings } from "./settings/types.js";
+import type { ProxyOptions } from "./types.js";
+import type { HostIdentity, Link } from "./upstreams/link.js";
+import { Upstream } from "./upstreams/upstream.js";
+
+/** All the servers as one: it starts and stops them, and tells the host what becomes of them. */
+export class Hub {
+  readonly upstreams: readonly Upstream[];
+  readonly host = new Host();
+  readonly cache: Cache;
+  readonly names: Names;
+  readonly tools: Tools;
+  readonly router: Router;
+  readonly standing: Standing;
+  /** Hears when the first list is ready, and of each change after that. */
+  onTools = (): void => {};
+  readonly #options: ProxyOptions;
+  readonly #opening: Opening;
+  /** The connection or the fault of each server that was last announced. */
+  readonly #announced = new Map<Upstream, Link | string | undefined>();
+  #opened: Promise<void> | undefined;
+  /** As JSON, from the end of the opening on. */
+  #listed: string | undefined;
+
+  constructor(settings: Settings, options: ProxyOptions) {
+    const { host } = this;
+    const upstreams = settings.servers.map(
+      (server) =>
+        new Upstream(server, {
+          ask: (upstream, request, signal) => host.ask(upstream, request, signal),
+          hear: (upstream, notification) => this.#hear(upstream, notification),
+          changed: (upstream) => this.#changed(upstream),
+        }),
+    );
+    const names = new Names(upstreams, settings.file !== undefined);
+    const resources = new Resources(upstreams, names);
+    this.upstreams = upstreams;
+    this.names = names;
+    this.cache = new Cache(options.cache, options.warn);
+    this.tools = new Tools(upstreams, names, options, options.warn);
+    this.standing = new Standing(upstreams, resources);
+    this.#options = options;
+    this.#opening = new Opening(upstreams, settings, this.cache, options.waitMs);
+    const { tools, standing } = this;
+    const [opened, listTools] = [async () => this.#opened, () => this.#listTools()];
+    this.router = new Router({ upstreams, host, names, tools, resources, standing, opened, listTools });
+  }
+
+  /** Starts the servers, unless that has been done. It ends when the first lists can be given. */
+  start(identity: HostIdentity): Promise<void> {
+    if (this.#opened) return this.#opened;
+    for (const upstream of this.upstreams) upstream.start(identity);
+    this.#opened = this.#opening.waitForTools().then(() => {
+      this.#listed = JSON.stringify(this.#shown());
+      for (const upstream of this.upstreams) if (upstream.state === "starting") this.#tell(upstream, "notice");
+      this.onTools();
+    });
+    return this.#opened;
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.upstreams.map((upstream) => upstream.stop()));
+  }
+
+  /** Starts the servers only if it has to: a client may run a second proxy just to ask this, and kill it. */
+  async instructions(identity: HostIdentity): Promise<string> {
+    if (this.#opening.unknown.length > 0) this.start(identity);
+    await this.#opening.waitForInstructions();
+    const parts = this.upstreams.flatMap((upstream) => {
+      const [text, prefix] = [this.#opening.instructionsOf(upstream), this.names.prefixOf(upstream)];
+      if (!text) return [];
+      return prefix ? `# ${upstream.name} (its tools' names begin with ${prefix}__)\n\n${text}` : text;
+    });
+    return parts.join("\n\n");
+  }
+
+  broadcast(notification: Notification): void {
+    for (const { link } of this.upstreams) link?.client.notification(notification).catch(() => {});
+  }
+
+  async #listTools(): Promise<Fields[]> {
+    await this.#opened;
+    await this.tools.catchUp();
+    return this.#shown();
+  }
+
+  /** Search names the missing servers in its answers. */
+  #shown(): Fields[] {
+    return [...this.tools.all, ...(this.#options.search ? [] : statusTools(this.upstreams))];
+  }
+
+  #hear(upstream: Upstream, { method, params }: Notification): void {
+    if (method === "notifications/message") this.host.log(upstream, params);
+    else if (method !== "notifications/resources/updated") this.host.notify({ method, params });
+    else this.host.notify({ method, params: { uri: this.standing.hostUriOf(upstream, params?.uri) } });
+  }
+
+  #changed(upstream: Upstream): void {
+    const { state, link, fault } = upstream;
+    const [last, news] = [this.#announced.get(upstream), state === "ready" ? link : fault];
+    if (state !== "starting" && news !== last) {
+      this.#announced.set(upstream, news);
+      if (state === "down" || typeof last === "string") this.#tell(upstream, state === "down" ? "error" : "notice");
+      if (state === "ready") this.#started(upstream);
+    }
+    const listed = this.#listed && JSON.stringify(this.#shown());
+    if (listed === this.#listed) return;
+    this.#listed = listed;
+    this.onTools();
+    this.host.notify({ method: LIST_CHANGED });
+  }
+
+  #started(upstream: Upstream): void {
+    this.#opening.started(upstream);
+    this.standing.restore(upstream);
+    for (const kind of this.#listed ? ["prompts", "resources"] : []) {
+      if (upstream.declares(kind)) this.host.notify({ method: `notifications/${kind}/list_changed` });
+    }
+  }
+
+  #tell(upstream: Upstream, level: string): void {
+    this.#options.say(upstream.status);
+    this.host.log(upstream, { level, logger: "toolsift", data: upstream.status });
+  }
+}

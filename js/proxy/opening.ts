@@ -1,0 +1,84 @@
+// What the host's first requests wait for. Instructions can be given only in the answer to `initialize`, and some hosts
+// never list tools twice, so both should wait for the servers. But one that hangs must not hold up the rest.
+// So each wait is short, and how a server started last time says whether to wait for it at all.
+
+import { fieldsOf } from "../mcp/wire/messages.js";
+import type { Cache } from "./cache.js";
+import type { Settings } from "./settings/types.js";
+import { FOREVER_MS, waitAtMost } from "./time.js";
+import type { Upstream } from "./upstreams/upstream.js";
+
+const INSTRUCTIONS_WAIT_MS = 1500;
+/** For a server that is new, and one that started last time. Search gives a list ten seconds. */
+const TOOLS_WAIT_MS = { new: 5000, known: 8000 };
+
+interface LastStart {
+  hasStarted?: boolean;
+  instructions?: string | undefined;
+}
+
+export class Opening {
+  readonly #upstreams: readonly Upstream[];
+  readonly #cache: Cache;
+  readonly #file: string | undefined;
+  readonly #waitMs: number | undefined;
+  readonly #last = new Map<Upstream, LastStart>();
+
+  /** `waitMs` replaces every wait. A lone command holds up nobody else, and is always waited for. */
+  constructor(upstreams: readonly Upstream[], { file }: Settings, cache: Cache, waitMs: number | undefined) {
+    this.#upstreams = upstreams;
+    this.#cache = cache;
+    this.#file = file;
+    this.#waitMs = waitMs ?? (file === undefined ? FOREVER_MS : undefined);
+    for (const upstream of upstreams) this.#last.set(upstream, this.#recall(upstream));
+  }
+
+  /** The servers whose instructions must come from themselves. */
+  get unknown(): Upstream[] {
+    const isUnknown = (upstream: Upstream) => this.#last.get(upstream)?.hasStarted === undefined;
+    return this.#upstreams.filter((upstream) => this.#waitMs !== undefined || isUnknown(upstream));
+  }
+
+  async waitForInstructions(): Promise<void> {
+    await waitAtMost(this.#waitMs ?? INSTRUCTIONS_WAIT_MS, Promise.all(this.unknown.map(({ settled }) => settled)));
+  }
+
+  /** To be called as the servers start. */
+  async waitForTools(): Promise<void> {
+    const waits = this.#upstreams.map(async (upstream) => {
+      const { hasStarted } = this.#last.get(upstream) ?? {};
+      const usual = hasStarted === false ? 0 : TOOLS_WAIT_MS[hasStarted ? "known" : "new"];
+      const isInTime = await waitAtMost(this.#waitMs ?? usual, upstream.settled);
+      if (!isInTime) this.#remember(upstream, { ...this.#last.get(upstream), hasStarted: false });
+    });
+    await Promise.all(waits);
+  }
+
+  instructionsOf(upstream: Upstream): string | undefined {
+    return this.#last.get(upstream)?.instructions;
+  }
+
+  started(upstream: Upstream): void {
+    this.#remember(upstream, { hasStarted: true, instructions: upstream.link?.client.getInstructions() });
+  }
+
+  #remember(upstream: Upstream, start: LastStart): void {
+    const text = JSON.stringify(start);
+    if (text === JSON.stringify(this.#last.get(upstream))) return;
+    this.#last.set(upstream, start);
+    if (this.#file !== undefined) this.#cache.write(this.#keyOf(upstream), text);
+  }
+
+  #recall(upstream: Upstream): LastStart {
+    try {
+      return fieldsOf(JSON.parse(String(this.#cache.read(this.#keyOf(upstream)))));
+    } catch {
+      return {};
+    }
+  }
+
+  #keyOf({ name, settings: { target } }: Upstream): unknown[] {
+    const address = target.transport === "stdio" ? [target.command, target.args] : "url" in target && target.url;
+    return ["start", this.#file, name, address];
+  }
+}

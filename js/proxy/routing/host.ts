@@ -1,0 +1,82 @@
+import type { LoggingLevel, Notification, Request, Server, ServerContext } from "@modelcontextprotocol/server";
+import { type Fields, fieldsOf, type Params } from "../../mcp/wire/messages.js";
+import type { Tool } from "../../mcp/wire/tools.js";
+import { FOREVER_MS } from "../time.js";
+import { UNTOUCHED } from "../upstreams/link.js";
+import type { Upstream } from "../upstreams/upstream.js";
+import { Rounds, type Send } from "./rounds.js";
+
+/** The requests that may be answered with `input_required`. */
+const HAS_ROUNDS = ["tools/call", "prompts/get", "resources/read"];
+
+/** The proxy's one client. It hides which era of the protocol that speaks. */
+export class Host {
+  #server: Server | undefined;
+  #isModern = false;
+  #isListening = false;
+  #listen = (): void => {};
+  readonly #listening = new Promise<void>((resolve) => (this.#listen = resolve));
+  readonly #rounds = new Map<Upstream, Rounds>();
+  readonly #latestRequests = new Map<Upstream, ServerContext>();
+
+  /** A client that has probed for the modern era may yet fall back, and then gets a second server. */
+  attach(server: Server, isModern: boolean): void {
+    this.#server = server;
+    this.#isModern = isModern;
+  }
+
+  /** The handshake is over, so the host may be sent requests and notifications. */
+  open(): void {
+    this.#isListening = true;
+    this.#listen();
+  }
+
+  /** Passes a host's request on to a server, with its progress and its cancellation. */
+  async relay(upstream: Upstream, { method, params }: Request, context: ServerContext, tool?: Tool): Promise<Fields> {
+    const send: Send = (signal, leg) => {
+      const onprogress = (progress: object): void => {
+        const { notify, _meta: { progressToken } = {} } = leg().mcpReq;
+        notify({ method: "notifications/progress", params: { ...progress, progressToken } }).catch(() => {});
+      };
+      const wantsProgress = params?._meta?.progressToken !== undefined;
+      return upstream.request(method, params as Params, { signal, tool, ...(wantsProgress && { onprogress }) });
+    };
+    if (this.#isModern && HAS_ROUNDS.includes(method)) {
+      this.#latestRequests.set(upstream, context);
+      return this.#roundsOf(upstream)
+        .run(context, send)
+        .finally(() => this.#latestRequests.get(upstream) === context && this.#latestRequests.delete(upstream));
+    }
+    const result = await send(context.mcpReq.signal, () => context);
+    if (!tool || !upstream.link?.isModern) return result;
+    // Structured content that is no object has to be wrapped for an older host.
+    return this.#server?.projectCallToolResult(result as never, tool.outputSchema as Fields) ?? result;
+  }
+
+  /** Passes a server's request on to the host. */
+  async ask(upstream: Upstream, request: Request, signal: AbortSignal): Promise<Fields> {
+    await this.#listening;
+    if (this.#isModern || !this.#server) return this.#roundsOf(upstream).ask(request, signal);
+    return this.#server.request(request, UNTOUCHED, { signal, timeout: FOREVER_MS });
+  }
+
+  notify(notification: Notification): void {
+    // The SDK refuses what this host's era or capabilities have no place for.
+    if (this.#isListening) this.#server?.notification(notification).catch(() => {});
+  }
+
+  /** A modern host takes a log message only as part of a request that asked for them. */
+  async log(upstream: Upstream, params: unknown): Promise<void> {
+    await this.#listening;
+    const message: Fields = { logger: upstream.name, ...fieldsOf(params) };
+    if (!this.#isModern) return this.notify({ method: "notifications/message", params: message });
+    const { mcpReq } = this.#latestRequests.get(upstream) ?? {};
+    await mcpReq?.log(message.level as LoggingLevel, message.data, String(message.logger)).catch(() => {});
+  }
+
+  #roundsOf(upstream: Upstream): Rounds {
+    const rounds = this.#rounds.get(upstream) ?? new Rounds();
+    this.#rounds.set(upstream, rounds);
+    return rounds;
+  }
+}

@@ -1,0 +1,37 @@
+import { prefixesOf, withPrefix } from "../../mcp/clients/names.js";
+import type { Fields } from "../../mcp/wire/messages.js";
+import { isTool, type Tool } from "../../mcp/wire/tools.js";
+import type { Upstream } from "../upstreams/upstream.js";
+
+/** Providers take 64 characters, and a host puts its own prefix in front. */
+const MAX_NAME_LENGTH = 64 - "mcp__toolsift__".length;
+
+/** What the host calls the servers' tools and prompts. */
+export class Names {
+  readonly #upstreams: readonly Upstream[];
+  readonly #prefixes: Map<string, string> | undefined;
+
+  constructor(upstreams: readonly Upstream[], hasPrefixes: boolean) {
+    this.#upstreams = upstreams;
+    this.#prefixes = hasPrefixes ? prefixesOf(upstreams.map(({ name }) => name)) : undefined;
+  }
+
+  get hasPrefixes(): boolean {
+    return this.#prefixes !== undefined;
+  }
+
+  prefixOf({ name }: Upstream): string | undefined {
+    return this.#prefixes?.get(name);
+  }
+
+  /** One server's items by the host's names for them. */
+  of(upstream: Upstream, items: readonly Fields[]): Map<string, Tool> {
+    const [prefix, named] = [this.prefixOf(upstream), items.filter(isTool)];
+    return prefix ? withPrefix(prefix, named, MAX_NAME_LENGTH) : new Map(named.map((item) => [item.name, item]));
+  }
+
+  /** The server that a name belongs to, whether or not that has such an item. */
+  ownerOf(name: string): Upstream | undefined {
+    return this.#upstreams.find((upstream) => !this.#prefixes || name.startsWith(`${this.prefixOf(upstream)}__`));
+  }
+}

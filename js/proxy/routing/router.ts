@@ -1,0 +1,138 @@
+import { ProtocolError, ProtocolErrorCode, type Request, type ServerContext } from "@modelcontextprotocol/server";
+import { Lru } from "../../host/lru.js";
+import { type Fields, fieldsOf, isFields } from "../../mcp/wire/messages.js";
+import { Unanswered, type Upstream } from "../upstreams/upstream.js";
+import type { Host } from "./host.js";
+import type { Names } from "./names.js";
+import type { Resources } from "./resources.js";
+import type { Standing } from "./standing.js";
+import { STATUS_TOOL, statusOf } from "./status.js";
+import type { Tools } from "./tools.js";
+
+const MAX_TASKS = 4096;
+
+export interface RouterParts {
+  upstreams: readonly Upstream[];
+  host: Host;
+  names: Names;
+  tools: Tools;
+  resources: Resources;
+  standing: Standing;
+  /** Ends when the first lists need wait for no more servers. */
+  opened(): Promise<void>;
+  listTools(): Promise<Fields[]>;
+}
+
+/** Answers each request of the host, from the one server that it concerns or from all. */
+export class Router {
+  readonly #parts: RouterParts;
+  readonly #tasks = new Lru<unknown, Upstream>(MAX_TASKS);
+
+  constructor(parts: RouterParts) {
+    this.#parts = parts;
+  }
+
+  async answer({ method, params = {} }: Request, context: ServerContext): Promise<Fields> {
+    const { upstreams, host, names, resources, standing, opened, listTools } = this.#parts;
+    const request = { method, params };
+    if (method === "tools/call") return this.#callTool(request, context);
+    if (method === "tools/list") return { tools: await listTools() };
+    if (method === "logging/setLevel") return standing.setLevel(params.level);
+    await opened();
+    switch (method) {
+      case "prompts/list":
+        return { prompts: await this.#listPrompts() };
+      case "prompts/get": {
+        const { upstream, name } = await this.#findPrompt(params.name);
+        return host.relay(upstream, { method, params: { ...params, name } }, context);
+      }
+      case "resources/list":
+        return { resources: await resources.list(method) };
+      case "resources/templates/list":
+        return { resourceTemplates: await resources.list(method) };
+      case "resources/read":
+        return this.#readResource(request, context);
+      case "resources/subscribe":
+        return standing.subscribe(String(params.uri));
+      case "resources/unsubscribe":
+        return standing.unsubscribe(String(params.uri));
+      case "completion/complete":
+        return this.#complete(request, context);
+    }
+    const owner = names.hasPrefixes ? this.#tasks.get(params.taskId) : upstreams[0];
+    if (owner) return host.relay(owner, request, context);
+    if (method.startsWith("tasks/") && params.taskId !== undefined) throw notFound("task");
+    throw new ProtocolError(ProtocolErrorCode.MethodNotFound, "Method not found");
+  }
+
+  async #callTool({ method, params }: Required<Request>, context: ServerContext): Promise<Fields> {
+    const { upstreams, host, names, tools, resources } = this.#parts;
+    const name = String(params.name);
+    if (name === STATUS_TOOL) return { content: [{ type: "text", text: statusOf(upstreams) }] };
+    const upstream = names.ownerOf(name);
+    try {
+      const tool = upstream && (await tools.find(upstream, name));
+      if (!upstream || !tool) throw notFound("tool");
+      const result = await host.relay(upstream, { method, params: { ...params, name: tool.name } }, context, tool);
+      resources.noteLinks(upstream, result);
+      if (isFields(result.task)) this.#tasks.set(result.task.taskId, upstream);
+      return result;
+    } catch (error) {
+      // Some hosts keep a protocol error from the model. A caller that asked for a task can parse nothing else.
+      if (!(error instanceof Unanswered) || params.task !== undefined) throw error;
+      return { content: [{ type: "text", text: error.message }], isError: true };
+    }
+  }
+
+  async #listPrompts(): Promise<Fields[]> {
+    const lists = this.#parts.upstreams.map(async (upstream) => {
+      const listing = upstream.lists["prompts/list"];
+      const prompts = upstream.state === "ready" ? await listing.current(0) : listing.items;
+      return Array.from(this.#parts.names.of(upstream, prompts), ([name, prompt]) => ({ ...prompt, name }));
+    });
+    return (await Promise.all(lists)).flat();
+  }
+
+  async #findPrompt(given: unknown): Promise<{ upstream: Upstream; name: unknown }> {
+    const { names } = this.#parts;
+    const upstream = names.ownerOf(String(given));
+    if (!upstream) throw notFound("prompt");
+    if (!names.hasPrefixes) return { upstream, name: given };
+    await upstream.whenReady();
+    const listing = upstream.lists["prompts/list"];
+    const find = (prompts: readonly Fields[]) => names.of(upstream, prompts).get(String(given));
+    const prompt = find(listing.items) ?? find(await listing.current(0));
+    if (!prompt) throw notFound("prompt");
+    return { upstream, name: prompt.name };
+  }
+
+  async #readResource({ method, params }: Required<Request>, context: ServerContext): Promise<Fields> {
+    let failure: unknown = notFound("resource");
+    for (const { upstream, uri } of await this.#parts.resources.routesOf(String(params.uri))) {
+      try {
+        const result = await this.#parts.host.relay(upstream, { method, params: { ...params, uri } }, context);
+        if (uri === params.uri || !Array.isArray(result.contents)) return result;
+        const asAsked = (part: Fields) => (part.uri === uri ? { ...part, uri: params.uri } : part);
+        return { ...result, contents: result.contents.map(asAsked) };
+      } catch (error) {
+        failure = error;
+      }
+    }
+    throw failure;
+  }
+
+  async #complete({ method, params }: Required<Request>, context: ServerContext): Promise<Fields> {
+    const ref = fieldsOf(params.ref);
+    const [route] =
+      ref.type === "ref/prompt"
+        ? [await this.#findPrompt(ref.name)]
+        : await this.#parts.resources.routesOf(String(ref.uri));
+    if (!route?.upstream.declares("completions")) return { completion: { values: [] } };
+    const { upstream, ...own } = route;
+    return this.#parts.host.relay(upstream, { method, params: { ...params, ref: { ...ref, ...own } } }, context);
+  }
+}
+
+function notFound(what: string): ProtocolError {
+  return new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no such ${what}`);
+}

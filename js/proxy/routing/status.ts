@@ -1,0 +1,19 @@
+// A server that never started has no tools through which the model could learn of it, and many hosts show the model no
+// instructions. So one tool stands in for such servers, for as long as there are any.
+
+import type { Tool } from "../../mcp/wire/tools.js";
+import type { Upstream } from "../upstreams/upstream.js";
+
+export const STATUS_TOOL = "toolsift_status";
+
+export function statusTools(upstreams: readonly Upstream[]): Tool[] {
+  const missing = upstreams.filter(({ link }) => !link).map(({ name }) => JSON.stringify(name));
+  if (missing.length === 0) return [];
+  const description = `These servers are down or starting, so their tools are missing: ${missing.join(", ")}. This tells why.`;
+  const annotations = { readOnlyHint: true, openWorldHint: false };
+  return [{ name: STATUS_TOOL, description, inputSchema: { type: "object", properties: {} }, annotations }];
+}
+
+export function statusOf(upstreams: readonly Upstream[]): string {
+  return upstreams.map(({ status }) => status).join("\n");
+}

@@ -1,0 +1,70 @@
+import { createToolIndex, type Embed } from "toolsift";
+import { AMONG } from "../filter/search/among.js";
+import { fitsPattern } from "../host/patterns.js";
+import type { SearchIndex, SearchOptions } from "../mcp/index.js";
+import { messageOf } from "../shared/wording.js";
+import type { Hub } from "./hub.js";
+import type { Embedding, ProxyOptions } from "./types.js";
+
+/** The library's search mode, over whatever tools the servers have now. */
+export function searchOptionsOf(hub: Hub, options: ProxyOptions): SearchOptions {
+  const { pin = [], warn } = options;
+  let latest: Promise<SearchIndex> | undefined;
+  const build = () => buildIndex(hub, options);
+  hub.onTools = () => {
+    latest = latest ? latest.then(build, build) : build();
+    latest.catch((error) => warn(messageOf(error)));
+    if (hub.upstreams.some(({ state }) => state !== "ready")) return;
+    for (const pattern of pin) {
+      if (!hub.tools.all.some(({ name }) => fitsPattern(name, pattern))) warn(`--pin ${pattern} matches no tool`);
+    }
+  };
+  const index = {
+    [AMONG]: true,
+    tools: [],
+    rank: async (query: string, limits: object) => (await (latest ?? build())).rank(query, limits),
+    update: async () => {},
+  };
+  const unavailable = () => hub.upstreams.filter(({ state }) => state !== "ready").map(({ name }) => name);
+  return { index, pinned: pin, readOnlyCallTool: true, unavailable };
+}
+
+/** A new index, where `update` would do: only that reads a snapshot, in which a late server's vectors are too. */
+async function buildIndex({ tools, cache, upstreams }: Hub, { embedding, warn }: ProxyOptions): Promise<SearchIndex> {
+  const onError = (error: Error) => warn(messageOf(error));
+  if (!embedding || tools.all.length === 0) return createToolIndex(tools.all, { onError });
+  const { url, model } = embedding;
+  const key = ["vectors", url, model, upstreams.map(({ name }) => name)];
+  let hasNews = false;
+  const index = await createToolIndex(tools.all, {
+    embed: embedderOf(embedding, warn),
+    model,
+    snapshot: cache.read(key),
+    onProgress: () => (hasNews = true),
+    onError,
+  });
+  if (hasNews) cache.write(key, index.snapshot());
+  return index;
+}
+
+function embedderOf({ url, model, key }: Embedding, warn: (message: string) => void): Embed {
+  const endpoint = new URL(url);
+  endpoint.pathname = endpoint.pathname.replace(/(\/embeddings)?\/*$/, "/embeddings");
+  return async (input, { signal }) => {
+    const response = await fetch(endpoint, {
+      method: "POST",
+      headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
+      body: JSON.stringify({ model, input, encoding_format: "float" }),
+      signal,
+    });
+    const { ok, status } = response;
+    if (!ok) {
+      // The body may quote the key or the query.
+      await response.body?.cancel();
+      warn(`the embedding endpoint answered with HTTP ${status}`);
+      throw Object.assign(new Error(`HTTP ${status}`), { status });
+    }
+    const { data }: { data: { index: number; embedding: number[] }[] } = await response.json();
+    return data.sort((a, b) => a.index - b.index).map(({ embedding }) => embedding);
+  };
+}

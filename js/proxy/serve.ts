@@ -1,0 +1,99 @@
+import { isSpecType, type JSONRPCMessage } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { createFingerprinter, createLoopGuard, generateKey } from "toolsift";
+import type { InstrumentOptions } from "../mcp/index.js";
+import { fieldsOf, META, type Message } from "../mcp/wire/messages.js";
+import { messageOf } from "../shared/wording.js";
+import { Hub } from "./hub.js";
+import { logTo } from "./log.js";
+import { searchOptionsOf } from "./search.js";
+import { createServer } from "./server.js";
+import { readSettings, type Source, withHome } from "./settings/index.js";
+import { whenSignalled } from "./signals.js";
+import type { Spans } from "./spans.js";
+import { waitAtMost } from "./time.js";
+import type { ProxyOptions } from "./types.js";
+import { MAX_MESSAGE_BYTES } from "./upstreams/channel.js";
+import type { HostIdentity } from "./upstreams/link.js";
+
+const FLUSH_MS = 1500;
+
+/** Serves MCP on standard input and output until the input ends or a signal comes. Then no server is left. */
+export async function serve(source: Source, options: ProxyOptions): Promise<void> {
+  const settings = await readSettings(source);
+  for (const { name, reason } of settings.skipped) options.say(`${JSON.stringify(name)} is skipped: ${reason}.`);
+  const hub = new Hub(settings, options);
+  const spans = wantsSpans() ? (await import("./spans.js")).exportSpans(options.warn) : undefined;
+  const wire = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
+  process.stdout.setMaxListeners(0);
+
+  let identity: HostIdentity | undefined;
+  const instrumentation = instrumentationOf(hub, spans, options);
+  const { close } = serveStdio(
+    async ({ era }) => {
+      const instructions = identity ? await hub.instructions(identity) : "";
+      return createServer(hub, { version: options.version, instructions, isModern: era === "modern" }, instrumentation);
+    },
+    { transport: wire },
+  );
+  overhear(wire, (message) => {
+    identity ??= identityOf(message, options.version);
+    const { method, params } = message;
+    if (method === "server/discover") return;
+    const opened = hub.start(identity);
+    if (method !== "initialize") hub.host.open();
+    if (method === "subscriptions/listen") opened.then(() => hub.standing.listen(params?.notifications));
+  });
+
+  await Promise.race([whenClosed(wire), whenSignalled()]);
+  // Calls that are under way end here, and so are logged.
+  await waitAtMost(100, close());
+  await Promise.all([hub.stop(), spans && waitAtMost(FLUSH_MS, spans.flush())]);
+}
+
+function wantsSpans(): boolean {
+  const { OTEL_EXPORTER_OTLP_ENDPOINT, OTEL_EXPORTER_OTLP_TRACES_ENDPOINT, OTEL_SDK_DISABLED } = process.env;
+  const isOff = OTEL_SDK_DISABLED?.toLowerCase() === "true" || process.env.OTEL_TRACES_EXPORTER === "none";
+  return !isOff && Boolean(OTEL_EXPORTER_OTLP_TRACES_ENDPOINT || OTEL_EXPORTER_OTLP_ENDPOINT);
+}
+
+function instrumentationOf(hub: Hub, spans: Spans | undefined, options: ProxyOptions): InstrumentOptions {
+  const { log, block = false, warn } = options;
+  const onError = (error: Error) => warn(messageOf(error));
+  const key = process.env.TOOLSIFT_KEY || generateKey();
+  return {
+    // Over stdio, the caller is whoever started the process.
+    principal: "local-user",
+    fingerprinter: log !== undefined || spans ? createFingerprinter({ key, onError }) : undefined,
+    guard: createLoopGuard({ block, onError }),
+    search: options.search ? searchOptionsOf(hub, options) : undefined,
+    tracer: spans?.tracer,
+    onCall: log === undefined ? undefined : logTo(withHome(log), warn),
+    onError,
+  };
+}
+
+/** From `initialize`, or from any request of a modern host. */
+function identityOf({ params }: Message, version: string): HostIdentity {
+  const info = params?.clientInfo ?? params?._meta?.[META.clientInfo];
+  return {
+    info: isSpecType.Implementation(info) ? info : { name: "toolsift", version },
+    capabilities: fieldsOf(params?.capabilities ?? params?._meta?.[META.clientCapabilities]),
+  };
+}
+
+/** `serveStdio` keeps the opening message and `subscriptions/listen` from the server that it makes. */
+function overhear(wire: StdioServerTransport, listener: (message: Message) => void): void {
+  const { onmessage } = wire;
+  wire.onmessage = (message: JSONRPCMessage) => {
+    listener(message as Message);
+    onmessage?.(message);
+  };
+}
+
+function whenClosed(wire: StdioServerTransport): Promise<void> {
+  const { onclose } = wire;
+  return new Promise((resolve) => {
+    wire.onclose = () => resolve(onclose?.());
+  });
+}

@@ -1,0 +1,127 @@
+// Reads one server's entry, in the spelling of any host.
+
+import { resolve } from "node:path";
+import { parse as parseEnvFile } from "dotenv";
+import { type Fields, isFields } from "../../mcp/wire/messages.js";
+import { messageOf } from "../../shared/wording.js";
+import { readText } from "./file.js";
+import { secretsOf } from "./secrets.js";
+import { EntryFault, type LocalTarget, type RemoteTarget, type ServerSettings } from "./types.js";
+import type { Variables } from "./variables.js";
+
+export interface EntryContext {
+  variables: Variables;
+  /** What relative paths start from. */
+  workspace: string;
+  /** Where a server runs if its entry does not say. */
+  cwd: string | undefined;
+}
+
+/** A local server's `env` holds only the entry's own variables so far. */
+export async function readEntry(name: string, entry: unknown, context: EntryContext): Promise<ServerSettings> {
+  try {
+    if (!isFields(entry)) throw new EntryFault("its entry must be an object");
+    const target = await targetOf(entry, context);
+    const seconds = entry.startup_timeout_sec;
+    return {
+      name,
+      target,
+      secrets: secretsOf(target, context.variables.used),
+      enabledTools: listAt(entry, "enabled_tools") ?? listAt(entry, "includeTools"),
+      disabledTools: ["disabled_tools", "disabledTools", "excludeTools"].flatMap((key) => listAt(entry, key) ?? []),
+      startTimeoutMs: typeof seconds === "number" && seconds > 0 ? seconds * 1000 : undefined,
+    };
+  } catch (error) {
+    if (!(error instanceof EntryFault)) throw error;
+    return { name, target: { fault: error.message }, secrets: [] };
+  }
+}
+
+async function targetOf(entry: Fields, context: EntryContext): Promise<LocalTarget | RemoteTarget> {
+  if (entry.sandboxEnabled) {
+    throw new EntryFault("it must run in its host's sandbox: leave this server in the host's file");
+  }
+  const command = textAt(entry, "command");
+  const url = textAt(entry, "url") ?? textAt(entry, "httpUrl") ?? textAt(entry, "serverUrl");
+  const type = textAt(entry, "type")?.toLowerCase() ?? (command === undefined ? "http" : "stdio");
+  if (!/^(stdio|sse|(streamable[-_]?)?http)$/.test(type)) throw new EntryFault('"type" must be stdio, http or sse');
+  if (type === "stdio" && command) return localTarget(command, entry, context);
+  if (type !== "stdio" && url) return remoteTarget(type === "sse" ? "sse" : "http", url, entry, context.variables);
+  throw new EntryFault('it needs a "command" for stdio, or a "url" for http and sse');
+}
+
+async function localTarget(command: string, entry: Fields, context: EntryContext): Promise<LocalTarget> {
+  const { variables, workspace } = context;
+  const pathAt = (key: string): string | undefined => {
+    const path = textAt(entry, key);
+    return path ? resolve(workspace, variables.expand(path)) : undefined;
+  };
+  const envFile = pathAt("envFile");
+  const env: NodeJS.ProcessEnv = envFile ? await readEnvFile(envFile) : {};
+  for (const name of listAt(entry, "env_vars") ?? []) env[name] = variables.optional(name);
+  for (const [name, value] of pairsAt(entry, "env")) env[name] = value && variables.expand(value);
+  return {
+    transport: "stdio",
+    command: variables.expand(command),
+    args: (listAt(entry, "args") ?? []).map((arg) => variables.expand(arg, Object.keys(env))),
+    env,
+    cwd: pathAt("cwd") ?? context.cwd,
+  };
+}
+
+async function readEnvFile(path: string): Promise<Record<string, string>> {
+  try {
+    return parseEnvFile(await readText(path));
+  } catch (error) {
+    throw new EntryFault(`its envFile cannot be read: ${messageOf(error)}`);
+  }
+}
+
+function remoteTarget(transport: "http" | "sse", given: string, entry: Fields, variables: Variables): RemoteTarget {
+  const address = variables.expand(given);
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) throw new EntryFault('"url" must be an http or https address');
+  if (url.username || url.password) throw new EntryFault('"url" may hold no user or password: use "headers"');
+  const headers = new Headers();
+  const set = (name: string, value: string | undefined): void => {
+    try {
+      if (value) headers.set(name, value);
+    } catch {
+      throw new EntryFault("one of its headers has a character that HTTP does not allow");
+    }
+  };
+  for (const [name, value] of [...pairsAt(entry, "headers"), ...pairsAt(entry, "http_headers")]) {
+    set(name, value && variables.expand(value));
+  }
+  for (const [name, variable] of pairsAt(entry, "env_http_headers"))
+    set(name, variable && variables.required(variable));
+  const token = textAt(entry, "bearer_token_env_var");
+  if (token) set("authorization", `Bearer ${variables.required(token)}`);
+  return { transport, url, headers: Object.fromEntries(headers) };
+}
+
+/** People write a port or a switch without quotes. */
+function isScalar(value: unknown): boolean {
+  return ["string", "number", "bigint", "boolean"].includes(typeof value);
+}
+
+function textAt(entry: Fields, key: string): string | undefined {
+  const value = entry[key] ?? undefined;
+  if (value === undefined || typeof value === "string") return value;
+  throw new EntryFault(`"${key}" must be text`);
+}
+
+function listAt(entry: Fields, key: string): string[] | undefined {
+  const value = entry[key] ?? undefined;
+  if (value === undefined || (Array.isArray(value) && value.every(isScalar))) return value?.map(String);
+  throw new EntryFault(`"${key}" must be a list of texts`);
+}
+
+/** In VS Code, null unsets a variable. */
+function pairsAt(entry: Fields, key: string): [string, string | undefined][] {
+  const pairs = entry[key] ?? {};
+  if (!isFields(pairs) || !Object.values(pairs).every((value) => value === null || isScalar(value))) {
+    throw new EntryFault(`"${key}" must be an object of texts`);
+  }
+  return Object.entries(pairs).map(([name, value]) => [name, value === null ? undefined : String(value)]);
+}

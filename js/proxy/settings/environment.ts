@@ -1,0 +1,24 @@
+import { delimiter, dirname } from "node:path";
+import { DEFAULT_INHERITED_ENV_VARS } from "@modelcontextprotocol/client/stdio";
+
+/** The files that the proxies above this process serve, one a line. */
+export const SERVED_FILES = "TOOLSIFT_SERVED_FILES";
+
+/** The proxy's keys, and what would make a server's `npx` run toolsift again. */
+const PROXY_ONLY = /^(TOOLSIFT_(EMBED_)?KEY|npm_config_(package|call))$/i;
+/** What any program needs, whichever entry may name it too. */
+const COMMON = /^(TMPDIR|PWD|LANG|XDG_\w+|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|CLAUDE_PROJECT_DIR)$/i;
+
+/** A server's environment: its own variables over the proxy's, without those that are `withheld` for others. */
+export function environmentOf(own: NodeJS.ProcessEnv, withheld: readonly string[]): NodeJS.ProcessEnv {
+  const isCommon = (name: string) => COMMON.test(name) || DEFAULT_INHERITED_ENV_VARS.includes(name.toUpperCase());
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !PROXY_ONLY.test(name) && (isCommon(name) || !withheld.includes(name)),
+  );
+  // Windows takes `Path` and `PATH` for one variable.
+  const pairs = [...inherited, ...Object.entries(own)];
+  const env = Object.fromEntries(pairs.map(([name, value]) => [/^path$/i.test(name) ? "PATH" : name, value]));
+  // A desktop host's PATH often lacks the folder of node and npx.
+  env.PATH = [env.PATH, dirname(process.execPath)].filter(Boolean).join(delimiter);
+  return env;
+}

@@ -1,0 +1,81 @@
+import { existsSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, resolve } from "node:path";
+import { fieldsOf } from "../../mcp/wire/messages.js";
+import { FileFault } from "../../shared/files.js";
+import { readEntry } from "./entry.js";
+import { environmentOf, SERVED_FILES } from "./environment.js";
+import { isToml, readEntries } from "./file.js";
+import { secretsOf } from "./secrets.js";
+import type { LocalTarget, ServerSettings, Settings } from "./types.js";
+import { Variables } from "./variables.js";
+
+/** A settings file, or one server's command line. */
+export type Source = { config: string } | { command: string; args: string[] };
+
+/** A host starts the proxy with no shell, which would have done this. */
+export function withHome(path: string): string {
+  return path.replace(/^~(?=$|[\\/])/, homedir);
+}
+
+export async function readSettings(source: Source): Promise<Settings> {
+  if (!("config" in source)) return settingsOfCommand(source.command, source.args);
+  try {
+    return await settingsOfFile(resolve(withHome(source.config)));
+  } catch (error) {
+    if (!(error instanceof FileFault)) throw error;
+    throw new Error(`toolsift: ${source.config}${error.line ? `:${error.line}` : ""}: ${error.message}`);
+  }
+}
+
+function settingsOfCommand(command: string, args: string[]): Settings {
+  const target: LocalTarget = { transport: "stdio", command, args, env: {}, cwd: undefined };
+  const secrets = secretsOf(target, new Map());
+  target.env = environmentOf({}, []);
+  return { file: undefined, servers: [{ name: basename(command), target, secrets }], skipped: [] };
+}
+
+async function settingsOfFile(path: string): Promise<Settings> {
+  const folder = dirname(path);
+  const cwd =
+    /^\.(vscode|cursor)$/.test(basename(folder)) && dirname(folder) !== homedir() ? dirname(folder) : undefined;
+  const workspace = cwd ?? process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
+  const isLiteral = isToml(path) || basename(path).startsWith("claude_desktop_config");
+  const entries = await readEntries(path, workspace);
+  const file = realPathOf(path);
+  const servedAbove = process.env[SERVED_FILES]?.split("\n") ?? [];
+
+  const settings: Settings = { file, servers: [], skipped: [] };
+  const usedBy = new Map<ServerSettings, string[]>();
+  for (const [name, entry] of Object.entries(entries)) {
+    const variables = new Variables(workspace, isLiteral);
+    const server = await readEntry(name, entry, { variables, workspace, cwd });
+    const { disabled, enabled } = fieldsOf(entry);
+    usedBy.set(server, [...variables.used.keys()]);
+    if (disabled === true || enabled === false) settings.skipped.push({ name, reason: "it is disabled" });
+    // An entry may start the proxy through a script, which only the second proxy can tell.
+    else if (servedAbove.includes(file)) settings.skipped.push({ name, reason: "another proxy serves it" });
+    else if (isProxyOf(file, server)) settings.skipped.push({ name, reason: "it is this proxy's own entry" });
+    else settings.servers.push(server);
+  }
+
+  const collector = Object.keys(process.env).filter((name) => /^OTEL_EXPORTER_OTLP_\w*HEADERS$/.test(name));
+  const named = [...collector, ...[...usedBy.values()].flat()];
+  for (const server of settings.servers) {
+    if (server.target.transport !== "stdio") continue;
+    const withheld = named.filter((name) => !usedBy.get(server)?.includes(name));
+    const own = { ...server.target.env, [SERVED_FILES]: [...servedAbove, file].join("\n") };
+    server.target.env = environmentOf(own, withheld);
+  }
+  return settings;
+}
+
+function isProxyOf(file: string, { target }: ServerSettings): boolean {
+  if (target.transport !== "stdio" || !target.args.includes("proxy")) return false;
+  const pathOf = (arg: string): string => resolve(target.cwd ?? ".", withHome(arg.replace(/^--config=/, "")));
+  return target.args.some((arg) => realPathOf(pathOf(arg)) === file);
+}
+
+function realPathOf(path: string): string {
+  return existsSync(path) ? realpathSync(path) : path;
+}

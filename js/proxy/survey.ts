@@ -1,0 +1,59 @@
+import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
+import { type Tool, toolsOf } from "../mcp/wire/tools.js";
+import { Hub } from "./hub.js";
+import { searchOptionsOf } from "./search.js";
+import { createServer } from "./server.js";
+import { readSettings, type Source } from "./settings/index.js";
+import { whenSignalled } from "./signals.js";
+import { FOREVER_MS } from "./time.js";
+import type { ProxyOptions } from "./types.js";
+import { UNTOUCHED } from "./upstreams/link.js";
+import type { Upstream } from "./upstreams/upstream.js";
+
+export interface SurveyedServer {
+  name: string;
+  state: Upstream["state"] | "skipped";
+  /** Why it is not ready, as a clause. */
+  reason?: string;
+  /** As the proxy lists them, each with the server's own name for it. */
+  tools: { ownName: string; tool: Tool }[];
+}
+
+export interface Survey {
+  servers: SurveyedServer[];
+  /** What the proxy lists with `--search`. */
+  searchTools: Tool[];
+}
+
+/** Starts each server, sees what the proxy would list, and ends them. Gives nothing if a signal came first. */
+export async function survey(source: Source, given: ProxyOptions): Promise<Survey | undefined> {
+  const settings = await readSettings(source);
+  const options = { ...given, search: true, waitMs: given.waitMs ?? FOREVER_MS };
+  const info = { name: "toolsift", version: options.version };
+  const hub = new Hub(settings, options);
+  try {
+    const isSignalled = whenSignalled().then(() => true);
+    if (await Promise.race([hub.start({ info, capabilities: {} }), isSignalled])) return undefined;
+    const searchTools = await listWithSearch(hub, options);
+    const skipped = settings.skipped.map((entry) => ({ ...entry, state: "skipped" as const, tools: [] }));
+    return { servers: [...hub.upstreams.map((upstream) => surveyed(hub, upstream)), ...skipped], searchTools };
+  } finally {
+    await hub.stop();
+  }
+}
+
+function surveyed(hub: Hub, upstream: Upstream): SurveyedServer {
+  const { name, state, fault } = upstream;
+  const tools = Array.from(hub.tools.of(upstream).values(), ({ own, shown }) => ({ ownName: own.name, tool: shown }));
+  return { name, state, ...(state !== "ready" && { reason: fault || "it has not answered yet" }), tools };
+}
+
+async function listWithSearch(hub: Hub, options: ProxyOptions): Promise<Tool[]> {
+  const { version } = options;
+  const search = searchOptionsOf(hub, options);
+  const [near, far] = InMemoryTransport.createLinkedPair();
+  const client = new Client({ name: "toolsift", version });
+  await createServer(hub, { version, instructions: "", isModern: false }, { search }).connect(far);
+  await client.connect(near);
+  return toolsOf(await client.request({ method: "tools/list" }, UNTOUCHED).finally(() => client.close()));
+}

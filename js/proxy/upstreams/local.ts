@@ -1,0 +1,72 @@
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import spawn from "cross-spawn";
+import { conceal } from "../settings/secrets.js";
+import type { LocalTarget } from "../settings/types.js";
+import { waitAtMost } from "../time.js";
+import { type Channel, MAX_MESSAGE_BYTES } from "./channel.js";
+import { HAS_GROUPS, superviseTree } from "./process-tree.js";
+
+const MAX_KEPT_CHARACTERS = 1 << 16;
+const MAX_QUOTED_CHARACTERS = 600;
+/** The last output can arrive after the exit, and a grandchild can hold the pipes open for ever. */
+const DRAIN_MS = 200;
+
+/** Starts a server's process. */
+export function openLocal(target: LocalTarget, secrets: readonly string[]): Channel {
+  const { command, args, env, cwd } = target;
+  const child = spawn(command, args, { env, cwd, detached: HAS_GROUPS, windowsHide: true });
+  const { stdin, stdout, stderr } = child as ChildProcessWithoutNullStreams;
+  const endTree = superviseTree(child);
+  // The SDK's client transport cannot start a process group. Its server transport is the same framing, on any streams.
+  const transport = new StdioServerTransport(stdout, stdin, { maxBufferSize: MAX_MESSAGE_BYTES });
+  let output: string | undefined = "";
+  let ending: string | undefined;
+
+  stdin.setMaxListeners(0).on("error", () => {});
+  stderr.setEncoding("utf8").on("data", (text: string) => {
+    if (output !== undefined) output = (output + text).slice(-MAX_KEPT_CHARACTERS);
+  });
+  const closed = new Promise((resolve) => child.once("close", resolve));
+  child.on("error", ({ code }: NodeJS.ErrnoException) => {
+    ending = whyNotStarted(code, target);
+  });
+  child.on("exit", (code, signal) => {
+    ending ??= signal ? `it was ended by ${signal}` : `it exited with code ${code}`;
+    waitAtMost(DRAIN_MS, closed).then(() => transport.close());
+  });
+
+  return {
+    transport,
+    carriesData: () => (output = undefined),
+    async explain() {
+      await waitAtMost(DRAIN_MS, closed);
+      return ending;
+    },
+    lastWords: () => output && tailOf(conceal(stripVTControlCharacters(output), secrets)),
+    async close() {
+      await endTree();
+      await transport.close();
+      for (const pipe of [stdin, stdout, stderr]) pipe.destroy();
+    },
+  };
+}
+
+function whyNotStarted(code: string | undefined, { command, cwd }: LocalTarget): string {
+  if (cwd !== undefined && !existsSync(cwd)) return 'its "cwd" does not exist';
+  // A whole command line in "command" is a common slip, and its later words may be secret.
+  const [program = "", ...rest] = command.split(/ (?=[^\\/]*$)| (?=-)/);
+  if (code !== "ENOENT") return `the command "${program}" cannot be run (${code})`;
+  if (rest.length > 0) return `the command "${program} …" was not found: put its arguments in "args"`;
+  return `the command "${command}" was not found${basename(command) === command ? " on PATH: give its full path" : ""}`;
+}
+
+/** On one line, and without the stack frames that would crowd out the message above them. */
+function tailOf(output: string): string {
+  const lines = output.split("\n").filter((line) => !/^\s+at /.test(line));
+  const text = lines.join(" ").replace(/\s+/g, " ").trim();
+  return text.length > MAX_QUOTED_CHARACTERS ? `…${text.slice(-MAX_QUOTED_CHARACTERS)}` : text;
+}

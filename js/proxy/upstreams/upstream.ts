@@ -1,0 +1,220 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Notification, ProtocolError, ProtocolErrorCode, type Request } from "@modelcontextprotocol/client";
+import { type Fields, fieldsOf, isFields, LIST_CHANGED, type Params } from "../../mcp/wire/messages.js";
+import { readPages } from "../../mcp/wire/pager.js";
+import { duration, sentence } from "../../shared/wording.js";
+import type { ServerSettings } from "../settings/types.js";
+import { waitAtMost } from "../time.js";
+import { Attempt } from "./attempt.js";
+import { statusOf } from "./channel.js";
+import type { HostIdentity, Link, SendOptions } from "./link.js";
+import { Listing } from "./listing.js";
+
+/** Enough for npx or uvx to download a server. */
+const START_TIMEOUT_MS = 60_000;
+const LIST_TIMEOUT_MS = 60_000;
+const FIRST_PAUSE_MS = 250;
+const MAX_PAUSE_MS = 60_000;
+/** A server that ran this long starts again from the first pause. */
+const STEADY_MS = 30_000;
+/** A request waits for a restart that is this near, and is refused at once otherwise. */
+const MAX_AWAITED_PAUSE_MS = 2000;
+/** The other requests of a stale session get this long to hear so themselves, and be sent again. */
+const LINGER_MS = 2000;
+
+/** For each list: the capability that offers it, and the member of a page that holds it. */
+const LISTS = {
+  "tools/list": ["tools", "tools"],
+  "prompts/list": ["prompts", "prompts"],
+  "resources/list": ["resources", "resources"],
+  "resources/templates/list": ["resources", "resourceTemplates"],
+} as const;
+
+export type ListMethod = keyof typeof LISTS;
+
+export interface UpstreamListener {
+  ask(upstream: Upstream, request: Request, signal: AbortSignal): Promise<Fields>;
+  hear(upstream: Upstream, notification: Notification): void;
+  /** It has become ready or gone down, or its tools have changed. */
+  changed(upstream: Upstream): void;
+}
+
+/** A request got no answer from its server. The message is for the model and the user. */
+export class Unanswered extends Error {}
+
+/** One server behind the proxy, through all its restarts. */
+export class Upstream {
+  readonly name: string;
+  readonly settings: ServerSettings;
+  readonly lists: Record<ListMethod, Listing>;
+  state: "starting" | "ready" | "down" = "starting";
+  /** Why it is down, as a clause. */
+  fault = "";
+  /** The latest connection that became ready. */
+  link: Link | undefined;
+  /** Ends with the start that is under way or next due. It never rejects. */
+  settled: Promise<void> = Promise.resolve();
+  readonly #listener: UpstreamListener;
+  /** The current one, and any that are still closing. */
+  readonly #attempts = new Set<Attempt>();
+  #isStopped = false;
+  #current: Attempt | undefined;
+  #host: HostIdentity | undefined;
+  #pauseMs = FIRST_PAUSE_MS;
+  #readyAt = 0;
+  #restartAt = Infinity;
+
+  constructor(settings: ServerSettings, listener: UpstreamListener) {
+    this.name = settings.name;
+    this.settings = settings;
+    this.#listener = listener;
+    const listings = (Object.keys(LISTS) as ListMethod[]).map((method) => {
+      const onChange = (isLate: boolean): void => {
+        if (method === "tools/list") listener.changed(this);
+        else if (isLate) listener.hear(this, { method: `notifications/${LISTS[method][0]}/list_changed` });
+      };
+      return [method, new Listing(() => this.#readList(method), onChange)];
+    });
+    this.lists = Object.fromEntries(listings);
+  }
+
+  /** Its state, as a sentence. */
+  get status(): string {
+    const state = this.state === "down" ? `down: ${this.fault}` : this.state;
+    return sentence(`the server ${JSON.stringify(this.name)} is ${state}`);
+  }
+
+  declares(capability: string): Fields | undefined {
+    const declared = fieldsOf(this.#current?.link?.client.getServerCapabilities())[capability];
+    return isFields(declared) ? declared : undefined;
+  }
+
+  start(host: HostIdentity): void {
+    this.#host = host;
+    this.#restartAt = Date.now();
+    this.settled = this.#attempt();
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await Promise.all(Array.from(this.#attempts, (attempt) => attempt.close()));
+  }
+
+  /** Waits for a start that is under way or near. Rejects if the server is down even so. */
+  async whenReady(): Promise<Link> {
+    if (this.state !== "ready" && this.#restartAt - Date.now() <= MAX_AWAITED_PAUSE_MS) await this.settled;
+    if (this.state === "ready" && this.link) return this.link;
+    const pause = Math.max(1000, this.#restartAt - Date.now());
+    throw new Unanswered(`${this.status}${pause < Infinity ? ` It is tried again in ${duration(pause)}.` : ""}`);
+  }
+
+  /** Rejects with the server's own error, or with `Unanswered`. What may have been acted on is never sent twice. */
+  async request(
+    method: string,
+    params: Params | undefined,
+    options: SendOptions = {},
+    isRetry = false,
+  ): Promise<Fields> {
+    const link = await this.whenReady();
+    if (method !== "logging/setLevel") link.channel.carriesData?.();
+    try {
+      return await link.send(method, params, options);
+    } catch (error) {
+      if (error instanceof ProtocolError || options.signal?.aborted) throw error;
+      if (link.isStale(error) && !isRetry) {
+        if (this.#current?.link === link) this.#replace(this.#current, 0);
+        return this.request(method, params, options, true);
+      }
+      const cause = sentence((await link.channel.explain(error)) ?? "its answer was not valid");
+      const doubt = statusOf(error) === undefined ? " The request may have taken effect." : "";
+      throw new Unanswered(`The server ${JSON.stringify(this.name)} did not answer. ${cause}${doubt}`);
+    }
+  }
+
+  async #attempt(): Promise<void> {
+    const { target, secrets, startTimeoutMs = START_TIMEOUT_MS } = this.settings;
+    if (target.transport === undefined) {
+      this.#restartAt = Infinity;
+      return this.#become("down", target.fault);
+    }
+    if (!this.#host || this.#isStopped) return;
+    const attempt: Attempt = new Attempt(
+      this.#host,
+      {
+        ask: (request, signal) => this.#listener.ask(this, request, signal),
+        hear: (notification) => this.#hear(notification),
+        lost: (error) => this.#lose(attempt, error),
+      },
+      secrets,
+    );
+    this.#current = attempt;
+    this.#attempts.add(attempt);
+    const starting = attempt.connect(target).then(() => this.lists["tools/list"].refresh());
+    const fault = (await waitAtMost(startTimeoutMs, starting))
+      ? await starting.then(undefined, (error) => attempt.explain(error))
+      : `it did not start within ${duration(startTimeoutMs)}`;
+    if (fault) return this.#fail(attempt, fault);
+    this.link = attempt.link;
+    this.#readyAt = Date.now();
+    this.#become("ready");
+  }
+
+  #hear(notification: Notification): void {
+    if (notification.method === LIST_CHANGED) this.lists["tools/list"].refresh();
+    else this.#listener.hear(this, notification);
+  }
+
+  /** A loss during the start is the start's to report. */
+  #lose(attempt: Attempt, error: unknown): void {
+    if (attempt !== this.#current || this.state !== "ready") return;
+    if (Date.now() - this.#readyAt > STEADY_MS) this.#pauseMs = FIRST_PAUSE_MS;
+    this.state = "starting";
+    this.settled = attempt.explain(error).then((fault) => {
+      this.#fail(attempt, fault);
+      return this.#restartAt - Date.now() <= MAX_AWAITED_PAUSE_MS ? this.settled : undefined;
+    });
+  }
+
+  #fail(attempt: Attempt, fault: string): void {
+    const lastWords = attempt.link?.channel.lastWords?.();
+    this.#replace(attempt, this.#pauseMs);
+    this.#pauseMs = Math.min(2 * this.#pauseMs, MAX_PAUSE_MS);
+    this.#become("down", lastWords ? `${fault}. Its standard error ends: ${lastWords}` : fault);
+  }
+
+  /** Closes a connection, and makes the next after the pause. */
+  #replace(attempt: Attempt, pauseMs: number): void {
+    const after = (milliseconds: number) => sleep(milliseconds, undefined, { ref: false });
+    const isLocal = this.settings.target.transport === "stdio";
+    const closed = after(isLocal ? 0 : LINGER_MS)
+      .then(() => attempt.close())
+      .then(() => this.#attempts.delete(attempt));
+    this.#current = undefined;
+    this.state = "starting";
+    this.#restartAt = Date.now() + pauseMs;
+    // The old process may hold a port or a lock.
+    this.settled = Promise.all([after(pauseMs), isLocal && closed]).then(() => this.#attempt());
+  }
+
+  #become(state: "ready" | "down", fault = ""): void {
+    this.state = state;
+    this.fault = fault;
+    if (!this.#isStopped) this.#listener.changed(this);
+  }
+
+  async #readList(method: ListMethod): Promise<Fields[]> {
+    const [capability, member] = LISTS[method];
+    const link = this.#current?.link;
+    if (!link) throw new Unanswered(this.status);
+    if (!this.declares(capability)) return [];
+    try {
+      const pages = await readPages((cursor) =>
+        link.send(method, cursor === undefined ? undefined : { cursor }, { timeout: LIST_TIMEOUT_MS }),
+      );
+      return pages.flatMap((page) => (Array.isArray(page[member]) ? page[member].filter(isFields) : []));
+    } catch (error) {
+      if (error instanceof ProtocolError && error.code === ProtocolErrorCode.MethodNotFound) return [];
+      throw error;
+    }
+  }
+}

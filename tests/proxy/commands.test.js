@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { config, file, linesOf, plain, toolsift, untilDead } from "./support/proxy.js";
+
+const many = Array.from({ length: 40 }, (_, number) => `report_${number}`);
+const pidFile = file("pids");
+const path = config({
+  a: plain({ tools: ["echo", "get_weather"], pidFile, stubborn: true }),
+  b: plain({ tools: ["echo", ...many] }),
+  "evil\u001b[2J": { command: "no-such-program" },
+  off: { ...plain(), disabled: true },
+});
+
+test("tools shows states, costs, clashes and the saving, and leaves no process", async () => {
+  const { code, stdout, stderr } = await toolsift(["tools", path]);
+  assert.deepEqual([code, stderr], [0, ""]);
+  for (const line of [
+    /^ +\d+ {2}a__get_weather$/m,
+    /^ {2}echo +a, b$/m,
+    /^ {2}b +ready +41 +[\d,]+$/m,
+    /^ {2}evil\\u001b\[2J +down +0 +0$/m,
+    /The command "no-such-program" was not found/,
+    /off: It is disabled/,
+    /^43 tools: about [\d,]+ tokens in every request\. --search would list \d+, which saves \d\d%/m,
+  ]) {
+    assert.match(stdout, line);
+  }
+  await untilDead(linesOf(pidFile));
+});
+
+test("tools --json feeds rank and plan", async () => {
+  const { stdout } = await toolsift(["tools", path, "--json", "--exclude", "report_*"]);
+  const { servers, clashes, tokens } = JSON.parse(stdout);
+  assert.deepEqual(clashes, [{ name: "echo", servers: ["a", "b"] }]);
+  assert.equal(tokens, servers[0].tokens + servers[1].tokens);
+  const list = file("tools.json", stdout);
+  assert.equal(JSON.parse((await toolsift(["rank", list, "weather", "--json"])).stdout)[0].name, "a__get_weather");
+  assert.match((await toolsift(["plan", list])).stdout, /b__echo/);
+});
+
+test("tools takes one command, and says when search is not worth it", async () => {
+  const { command, args } = plain({ tools: ["echo"] });
+  assert.match((await toolsift(["tools", "--", command, ...args, "--help"])).stdout, / echo\n.*would save nothing/s);
+});
+
+test("tools gives up on a server after --wait", async () => {
+  const { code, stdout } = await toolsift(["tools", config({ hung: plain({ delayMs: 1e6 }) }), "--wait", "0.1"]);
+  assert.equal(code, 2);
+  assert.match(stdout, /hung +starting/);
+});
+
+test("a bad command line is refused before any server starts", async () => {
+  const cases = [
+    [["proxy"], /either a settings file, or a server's command/],
+    [["proxy", "--config", path, "--", "node"], /either a settings file/],
+    [["proxy", "--config", path, "--config", path], /one settings file/],
+    [["proxy", path], /after --config/],
+    [["proxy", "--config", path, "--pin", "a"], /need --search/],
+    [["proxy", "--config", path, "--search", "--embed-model", "m"], /go together/],
+    [["proxy", "--config", path, "--search", "--embed-model", "m", "--embed-url", "localhost:1"], /http or https/],
+    [["tools", path, "--wait", "soon"], /number of seconds/],
+  ];
+  for (const [args, message] of cases) {
+    const { code, stdout, stderr } = await toolsift(args);
+    assert.deepEqual([code, stdout], [2, ""]);
+    assert.match(stderr, message);
+  }
+});

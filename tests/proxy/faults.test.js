@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { symlinkSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { test } from "node:test";
+import { CLI, config, connect, file, HOSTS, linesOf, plain, textOf, until, untilDead } from "./support/proxy.js";
+
+const NEVER_MS = 1_000_000;
+
+test("a server that hangs holds up neither the handshake, nor the list, nor another's calls", async (t) => {
+  const proxy = await connect(t, { hung: plain({ delayMs: NEVER_MS }), a: plain({ tools: ["echo"] }) }, { wait: null });
+  assert.equal((await proxy.json("a__echo")).server, "plain");
+  const { tools } = await proxy.client.listTools();
+  assert.deepEqual(
+    tools.map(({ name }) => name),
+    ["a__echo", "toolsift_status"],
+  );
+  assert.match(tools[1].description, /down or starting.*"hung"/);
+  assert.match(textOf(await proxy.call("toolsift_status")), /"hung" is starting/);
+  assert.match(proxy.stderr, /"hung" is starting/);
+});
+
+test("a late server is announced, and its instructions are in the next start's handshake", async (t) => {
+  const path = config({ late: plain({ delayMs: 2000, tools: ["echo"], instructions: "Mind the gap." }) });
+  const cache = file("cache");
+  const first = await connect(t, path, { wait: 0, cache });
+  assert.deepEqual(await first.names(), ["toolsift_status"]);
+  await first.heard("notifications/tools/list_changed");
+  assert.deepEqual(await first.names(), ["late__echo"]);
+
+  const second = await connect(t, path, { wait: null, cache });
+  assert.match(second.client.getInstructions(), /Mind the gap/);
+  assert.equal((await second.json("late__echo")).server, "plain");
+});
+
+test("a server that passes its deadline is ended, and started again", async (t) => {
+  const pidFile = file("pids");
+  const proxy = await connect(t, { hung: { ...plain({ delayMs: NEVER_MS, pidFile }), startup_timeout_sec: 1 } });
+  await until(() => /"hung" is down: it did not start within 1.0 s/.test(proxy.stderr));
+  await until(() => linesOf(pidFile).length > 1);
+  await untilDead(linesOf(pidFile).slice(0, 1));
+});
+
+test("a failed start is told with the end of standard error, and tried again with a growing pause", async (t) => {
+  const [pidFile, failUnless] = [file("pids"), file("mended")];
+  const entry = { ...plain({ pidFile, failUnless, tools: ["echo"] }), env: { API_TOKEN: "canary-token" } };
+  const proxy = await connect(t, { db: entry, a: plain({ tools: ["echo"] }) });
+  const told =
+    /"db" is down: it exited with code 3\. Its standard error ends: cannot log in with …: the database is locked/;
+  assert.match((await proxy.heard("notifications/message")).params.data, told);
+  const refusal = await until(
+    async () => /tried again in [2-9]\.\d s/.exec(textOf(await proxy.call("db__echo")))?.input,
+  );
+  assert.match(refusal, told);
+  assert.ok(linesOf(pidFile).length <= 6);
+  assert.equal(proxy.stderr.match(/is down/g).length, 1);
+
+  writeFileSync(failUnless, "");
+  await proxy.heard("notifications/tools/list_changed");
+  assert.deepEqual(await proxy.names(), ["db__echo", "a__echo"]);
+});
+
+test("a missing command or folder is named, and costs only its server", async (t) => {
+  const proxy = await connect(t, {
+    missing: { command: "no-such-program" },
+    joined: { command: "no-such-program --token canary" },
+    lost: { ...plain(), cwd: file("absent") },
+    a: plain({ tools: ["echo"] }),
+  });
+  assert.deepEqual(await proxy.names(), ["a__echo", "toolsift_status"]);
+  assert.deepEqual(textOf(await proxy.call("toolsift_status")).split("\n"), [
+    'The server "missing" is down: the command "no-such-program" was not found on PATH: give its full path.',
+    'The server "joined" is down: the command "no-such-program …" was not found: put its arguments in "args".',
+    'The server "lost" is down: its "cwd" does not exist.',
+    'The server "a" is ready.',
+  ]);
+});
+
+test("a desktop host's PATH is kept, and node is found beside the proxy's own", async (t) => {
+  const program = file("bin/my-node");
+  symlinkSync(process.execPath, program);
+  const servers = { onPath: { ...plain(), command: "my-node" }, beside: { ...plain(), command: "node" } };
+  const proxy = await connect(t, servers, { env: { PATH: dirname(program) }, cwd: "/" });
+  for (const name of Object.keys(servers)) assert.equal((await proxy.json(`${name}__echo`)).server, "plain");
+});
+
+for (const host of HOSTS) {
+  test(`a server that dies in a call fails that call, and comes back (${host})`, async (t) => {
+    const proxy = await connect(t, { a: plain(), b: plain() }, { host });
+    const [before, other] = [await proxy.names(), await proxy.json("b__facts")];
+    const result = await proxy.call("a__crash", { note: "canary" });
+    assert.equal(result.isError, true);
+    assert.match(textOf(result), /"a" did not answer\. It exited with code 7\. The request may have taken effect/);
+    assert.deepEqual(await proxy.names(), before);
+    const { heard } = await proxy.json("a__facts");
+    assert.ok(!heard.some(({ params }) => params.name === "crash"));
+    assert.equal((await proxy.json("b__facts")).pid, other.pid);
+    assert.match(proxy.stderr, /"a" is down: it exited with code 7/);
+    assert.doesNotMatch(proxy.stderr + JSON.stringify(proxy.notifications), /canary/);
+  });
+}
+
+test("a restarted server is told the host's log level and subscriptions again", async (t) => {
+  const proxy = await connect(t, { a: plain({ name: "a" }) });
+  await proxy.client.setLoggingLevel("error");
+  await proxy.client.subscribeResource({ uri: "own://a" });
+  await proxy.call("a__crash");
+  const heard = new Map((await proxy.json("a__facts")).heard.map(({ method, params }) => [method, params]));
+  assert.deepEqual(heard.get("logging/setLevel"), { level: "error" });
+  assert.deepEqual(heard.get("resources/subscribe"), { uri: "own://a" });
+});
+
+for (const ending of ["the end of its input", "SIGTERM", "SIGINT", "SIGHUP", "SIGKILL"]) {
+  test(`no process outlives the proxy after ${ending}`, async (t) => {
+    const pidFile = file("pids");
+    const { command, args } = plain({ pidFile, stubborn: true });
+    const servers = {
+      wrapped: { command: "sh", args: ["-c", '"$@"; true', "sh", command, ...args] },
+      // Once the proxy is killed, nothing can find a process that has left its group.
+      browser: plain({ pidFile, stubborn: ending === "SIGKILL" || "detached" }),
+    };
+    const { transport } = await connect(t, servers);
+    const child = transport._process;
+    if (ending.startsWith("SIG")) child.kill(ending);
+    else child.stdin.end();
+    const [code] = await once(child, "exit");
+    assert.equal(code, ending === "SIGKILL" ? null : 0);
+    assert.equal(linesOf(pidFile).length, 4);
+    await untilDead(linesOf(pidFile));
+  });
+}
+
+test("the children of a server that dies are ended too", async (t) => {
+  const pidFile = file("pids");
+  const proxy = await connect(t, { a: plain({ pidFile, stubborn: true }) });
+  const first = linesOf(pidFile);
+  await proxy.call("a__crash");
+  await untilDead(first);
+});
+
+test("the proxy skips its own entry, and does not recur through a script", async (t) => {
+  const [path, pidFile] = [file("mcp.json"), file("pids")];
+  const own = [CLI, "proxy", "--cache", file("cache"), "--config", path];
+  const script = file("start.sh", `exec "${process.execPath}" "${own.join('" "')}"`);
+  const mcpServers = {
+    toolsift: { command: process.execPath, args: own },
+    scripted: { command: "sh", args: [script] },
+    a: plain({ pidFile, tools: ["echo"] }),
+  };
+  writeFileSync(path, JSON.stringify({ mcpServers }));
+  const proxy = await connect(t, path);
+  assert.deepEqual(await proxy.names(), ["a__echo"]);
+  assert.match(proxy.stderr, /"toolsift" is skipped: it is this proxy's own entry/);
+  assert.equal(linesOf(pidFile).length, 1);
+});

@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { bodyOf, listen } from "./support/http.js";
+import { ODD_RESULT } from "./support/odd-result.js";
+import { config, connect, file, HOSTS, plain, textOf } from "./support/proxy.js";
+
+const SEARCH_TOOLS = ["search_tools", "call_tool", "call_read_only_tool"];
+const namesFound = async (proxy, query) => (await proxy.json("search_tools", { query })).tools.map(({ name }) => name);
+
+for (const host of HOSTS) {
+  test(`search under a host of ${host}`, async (t) => {
+    const approved = {
+      name: "pay",
+      inputSchema: { type: "object" },
+      _meta: { "anthropic/requiresUserInteraction": true },
+    };
+    const servers = { a: plain(), shop: plain({ tools: [approved, "refund"] }), gone: { command: "no-such-program" } };
+    const flags = ["--search", "--pin", "a__fa*", "--exclude", "a__crash,refund"];
+    const proxy = await connect(t, servers, { host, flags, answer: () => ({ roots: [] }) });
+    const through = (name, args, tool = "call_tool") => proxy.call(tool, { name, arguments: args });
+
+    await t.test("the list has the pinned tools, and those that the host must see", async () => {
+      assert.deepEqual(await proxy.names(), ["a__fail", "a__facts", "shop__pay", ...SEARCH_TOOLS]);
+    });
+
+    await t.test("a tool is found and called, with its result and its questions", async () => {
+      assert.equal((await namesFound(proxy, "odd"))[0], "a__odd");
+      assert.deepEqual((await through("a__odd")).content, ODD_RESULT.content);
+      assert.equal(textOf(await through("a__ask", { method: "roots/list" })), '{"roots":[]}');
+    });
+
+    await t.test("the answer names a server that is down", async () => {
+      assert.match(textOf(await proxy.call("search_tools", { query: "zebra" })), /down or starting: \W*gone/);
+    });
+
+    await t.test("arguments may be JSON text, and flattened ones get the schema", async () => {
+      assert.deepEqual(JSON.parse(textOf(await through("a__echo", '{"id": 1}'))).args, { id: 1 });
+      const flattened = await proxy.call("call_tool", { name: "a__echo", id: 1 });
+      assert.equal(flattened.isError, true);
+      assert.match(textOf(flattened), /"id":\{"type":"integer"\}/);
+    });
+
+    await t.test("the second call tool runs only what is read-only", async () => {
+      assert.equal((await through("a__echo", {}, "call_read_only_tool")).isError, undefined);
+      assert.equal((await through("a__grow", {}, "call_read_only_tool")).isError, true);
+      assert.ok(!(await namesFound(proxy, "grown")).includes("a__grown"));
+    });
+
+    await t.test("a tool that is left out is neither found nor called", async () => {
+      for (const name of ["a__crash", "shop__refund"]) {
+        assert.ok(!(await namesFound(proxy, name)).includes(name));
+        assert.match(textOf(await through(name)), /no such tool/);
+        await assert.rejects(proxy.call(name), { code: -32602 });
+      }
+    });
+
+    await t.test("a new tool is found", async () => {
+      await through("a__grow");
+      assert.equal((await namesFound(proxy, "grown"))[0], "a__grown");
+    });
+  });
+}
+
+test("--only leaves out all else", async (t) => {
+  const proxy = await connect(t, { a: plain(), b: plain() }, { flags: ["--only", "a__e*", "--only", "*__odd"] });
+  assert.deepEqual(await proxy.names(), ["a__echo", "a__odd", "b__odd"]);
+});
+
+test("an embedding endpoint ranks by meaning, and each tool is embedded once over two starts", async (t) => {
+  const texts = [];
+  const { url, requests } = await listen(t, async (request, response) => {
+    const { input, model } = JSON.parse(await bodyOf(request));
+    assert.deepEqual([request.url, model], ["/mcp/embeddings", "tiny"]);
+    texts.push(...input);
+    const data = input.map((text, index) => ({ index, embedding: /weather|umbrella/.test(text) ? [1, 0] : [0, 1] }));
+    response.end(JSON.stringify({ data: data.reverse() }));
+  });
+  const path = config({ a: plain({ tools: ["send_mail", "get_weather", "pay_bill"] }) });
+  const flags = ["--search", "--embed-url", url, "--embed-model", "tiny"];
+  const settings = { flags, cache: file("cache"), env: { TOOLSIFT_EMBED_KEY: "key" } };
+  assert.equal((await namesFound(await connect(t, path, settings), "umbrella"))[0], "a__get_weather");
+  assert.ok(texts.splice(0).length > 3);
+  assert.equal((await namesFound(await connect(t, path, settings), "umbrella"))[0], "a__get_weather");
+  assert.deepEqual(texts, ["umbrella"]);
+  assert.equal(requests[0].authorization, "Bearer key");
+});
+
+test("with a failing endpoint, keywords rank and the user is told", async (t) => {
+  const { url } = await listen(t, (_, response) => response.writeHead(401).end("canary"));
+  const flags = ["--search", "--embed-url", url, "--embed-model", "tiny"];
+  const proxy = await connect(t, { a: plain({ tools: ["send_mail", "get_weather"] }) }, { flags });
+  assert.equal((await namesFound(proxy, "weather"))[0], "a__get_weather");
+  assert.match(proxy.stderr, /embedding endpoint answered with HTTP 401/);
+  assert.doesNotMatch(proxy.stderr, /canary/);
+});

@@ -1,0 +1,142 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: hosts' variables look like that.
+
+import assert from "node:assert/strict";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { serveSessions } from "./support/http.js";
+import { config, connect, file, here, plain, textOf, toolsift } from "./support/proxy.js";
+
+/** Serves a fixture from its place in a project, and gives what its servers got. */
+async function serveFixture(t, fixture, place, { cwd } = {}) {
+  const web = await serveSessions(t, "http");
+  const project = dirname(file("app/.env", '# secrets\r\nexport FROM_FILE="a b"\r\n'));
+  const path = join(project, place);
+  const text = readFileSync(here(`fixtures/${fixture}`), "utf8").replace("http://127.0.0.1:1/mcp", web.url);
+  for (const folder of [dirname(path), join(project, "work")]) mkdirSync(folder, { recursive: true });
+  symlinkSync(here("programs/plain.js"), join(project, "plain.js"));
+  writeFileSync(path, text);
+  const env = { HOME: "/home/me", REGION: "north", NOTES_TOKEN: "n-token", WEB_TOKEN: "w-token", WEB_URL: web.url };
+  const proxy = await connect(t, path, { env, cwd: cwd ?? project });
+  const facts = await proxy.json("notes__facts");
+  assert.equal(readFileSync(path, "utf8"), text);
+  return { proxy, project, facts, headers: web.requests[0], status: textOf(await proxy.call("toolsift_status")) };
+}
+
+test("Claude Desktop's file has no variables", async (t) => {
+  const { facts } = await serveFixture(t, "claude_desktop_config.json", "claude_desktop_config.json");
+  assert.deepEqual(facts.args, ["${HOME}", "Zoë's notes"]);
+  assert.deepEqual([facts.env.PORT, facts.env.GREETING], ["8080", "${NOT_A_VARIABLE}"]);
+});
+
+test("Claude Code's file has variables with defaults, and an unset one fails its server alone", async (t) => {
+  const { facts, headers, status } = await serveFixture(t, "claude-code.json", ".mcp.json");
+  assert.deepEqual(facts.args, ["north", "info", "Authorization:${AUTH}"]);
+  assert.equal(facts.env.TOKEN, "n-token");
+  assert.equal(headers.authorization, "Bearer w-token");
+  assert.match(status, /"web" is ready\.\n.*"unset" is down: the variable NEVER_SET is not set/);
+});
+
+test("Claude Code's servers of the nearest project join the user's", async (t) => {
+  const project = dirname(file("app/src/x"));
+  const named = (name) => plain({ name, tools: ["echo"] });
+  const projects = {
+    [dirname(project)]: { mcpServers: { a: named("project"), b: named("b") }, disabledMcpServers: ["off"] },
+    [dirname(dirname(project))]: { mcpServers: { outer: named("outer") } },
+    [`${dirname(project)}-2`]: { mcpServers: { other: named("other") } },
+  };
+  const path = file(".claude.json", JSON.stringify({ mcpServers: { a: named("user"), off: named("off") }, projects }));
+  const proxy = await connect(t, path, { cwd: project });
+  assert.deepEqual(await proxy.names(), ["a__echo", "b__echo"]);
+  assert.equal((await proxy.json("a__echo")).server, "project");
+});
+
+test("Cursor's file knows its workspace, wherever the proxy starts", async (t) => {
+  const { facts, headers, proxy } = await serveFixture(t, "cursor.json", ".cursor/mcp.json", { cwd: "/" });
+  assert.deepEqual(facts.args, ["/home/me", "app"]);
+  assert.deepEqual([facts.env.TOKEN, facts.env.FROM_FILE], ["n-token", "a b"]);
+  assert.equal(headers.authorization, "Bearer w-token");
+  assert.match(proxy.stderr, /"old" is skipped: it is disabled/);
+});
+
+test("VS Code's file has comments, and servers that only VS Code can start", async (t) => {
+  const { facts, project, status } = await serveFixture(t, "vscode.jsonc", ".vscode/mcp.json", { cwd: "/" });
+  assert.deepEqual(facts.args, ["http://example.com/* not a comment */"]);
+  assert.deepEqual([facts.cwd, facts.env.FROM_FILE, facts.env.REGION], [project, "a b", undefined]);
+  assert.match(
+    status,
+    /"asks" is down: only its host can fill in \$\{input:api-key\}: leave this server in the host's/,
+  );
+  assert.match(status, /"boxed" is down: it must run in its host's sandbox/);
+});
+
+test("Codex's file is TOML, and chooses tools", async (t) => {
+  const { facts, project, headers, proxy } = await serveFixture(t, "codex.toml", ".codex/config.toml");
+  assert.deepEqual(await proxy.names(), ["notes__echo", "notes__facts", "web__hello", "web__hang"]);
+  await assert.rejects(proxy.call("notes__fail"), { code: -32602 });
+  assert.deepEqual([facts.args, facts.cwd], [["${HOME}"], join(project, "work")]);
+  assert.deepEqual([facts.env.MODE, facts.env.NOTES_TOKEN], ["fast", "n-token"]);
+  assert.deepEqual(
+    [headers.authorization, headers["x-team"], headers["x-region"]],
+    ["Bearer w-token", "blue", "north"],
+  );
+});
+
+test("a server gets neither the proxy's keys nor a variable that is meant for another", async (t) => {
+  const env = { TOOLSIFT_KEY: "k", TOOLSIFT_EMBED_KEY: "k", B_TOKEN: "b", ORDINARY: "o", HOME: "/home/me" };
+  const proxy = await connect(t, { a: plain(), b: { ...plain(), env: { T: "${B_TOKEN}", H: "${HOME}" } } }, { env });
+  const got = (await proxy.json("a__facts")).env;
+  assert.deepEqual(
+    Object.keys(env).filter((name) => name in got),
+    ["ORDINARY", "HOME"],
+  );
+});
+
+test("a file that Windows saved reads the same", async () => {
+  const text = `\ufeff${JSON.stringify({ mcpServers: { é: plain({ tools: ["echo"] }) } }, null, 2).replaceAll("\n", "\r\n")}`;
+  for (const encoding of ["utf8", "utf16le"]) {
+    const { stdout } = await toolsift(["tools", file("mcp.json", Buffer.from(text, encoding)), "--json"]);
+    const [{ name, state }] = JSON.parse(stdout).servers;
+    assert.deepEqual([name, state], ["é", "ready"]);
+  }
+});
+
+test("a faulty entry is told by its member, and not by its value", async () => {
+  const cases = [
+    ["canary", /must be an object/],
+    [{}, /needs a "command"/],
+    [{ command: ["canary"] }, /"command" must be text/],
+    [{ command: "node", args: "canary" }, /"args" must be a list/],
+    [{ command: "node", args: ["canary\0"] }, /cannot be run/],
+    [{ command: "node", env: ["canary"] }, /"env" must be an object/],
+    [{ command: "node", envFile: "canary" }, /envFile cannot be read: no such file/],
+    [{ type: "ws", url: "ws://canary" }, /"type" must be/],
+    [{ url: "canary" }, /"url" must be an http/],
+    [{ url: "http://me:canary@127.0.0.1:1" }, /no user or password/],
+    [{ url: "http://127.0.0.1:1", headers: { key: "canary\nx" } }, /headers has a character/],
+  ];
+  const { code, stdout, stderr } = await toolsift(["tools", config({ ...cases.map(([entry]) => entry) }), "--json"]);
+  const { servers } = JSON.parse(stdout);
+  for (const [position, [, reason]] of cases.entries()) assert.match(servers[position].reason, reason);
+  assert.doesNotMatch(stdout + stderr, /canary/);
+  assert.equal(code, 2);
+});
+
+test("a faulty file is told by its line, and is not quoted", async () => {
+  const cases = [
+    [file("mcp.json"), /mcp\.json: no such file/],
+    [file("mcp.json", " \n"), /the file is empty/],
+    [
+      file("mcp.json", '{\n"mcpServers": {\n"a": {"key": "canary" "b": 1}}}'),
+      /mcp\.json:3: not valid JSON \(comma expected\)/,
+    ],
+    [file("config.toml", "[mcp_servers.a]\nkey = canary"), /config\.toml:2: not valid TOML/],
+    [file("mcp.json", '{"tools": ["canary"]}'), /no servers by name under "mcpServers"/],
+  ];
+  for (const [path, message] of cases) {
+    const { code, stdout, stderr } = await toolsift(["proxy", "--config", path]);
+    assert.deepEqual([code, stdout], [2, ""]);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stderr, /canary|\n +at /);
+  }
+});
