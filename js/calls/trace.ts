@@ -17,9 +17,13 @@ import {
   unansweredOf,
 } from "./types.js";
 
-/** A name that no list confirms is the model's text. One word may be traced; a URL, a path or an address may not. */
-export function isPlainName(tool: string): boolean {
-  return /^[A-Za-z_][\w-]{0,63}$/.test(tool);
+/** A few words, as in `repo.get` or `github/create_issue`. */
+const NAME = /^(?=.{1,64}$)[a-z_][\w-]*([./:][a-z_][\w-]*){0,3}$/i;
+const HOST = /\..*[/:]|\.([a-z]{2}|com|org|net|edu|gov|dev|app|info|local|internal)$|^(www\.|mailto:|urn:)/i;
+
+/** A name that no list confirms is the model's text, and is traced only if it cannot be a URL, a path or the like. */
+function isPlainName(tool: string): boolean {
+  return NAME.test(tool) && !HOST.test(tool);
 }
 
 export interface CallFacts {
@@ -57,6 +61,7 @@ export class CallTrace {
   readonly #facts: CallFacts;
   readonly #startedAt = performance.now();
   #hasChosenSpan = false;
+  #skipsDuration = false;
   #span: CallSpan | undefined;
   #described: Described | undefined;
   #ended: Ended | undefined;
@@ -86,6 +91,11 @@ export class CallTrace {
     if (!this.#span) {
       this.#settings.warnOnce("the SDK's spans get no records until an OpenTelemetry context manager is set");
     }
+  }
+
+  /** Leaves the call's duration to another library, which measures it too. */
+  skipDuration(): void {
+    this.#skipsDuration = true;
   }
 
   describe(description: CallDescription): void {
@@ -158,7 +168,7 @@ export class CallTrace {
   }
 
   #measured({ server, tool, failed, loop }: Round, { definition }: Described, { ending, endedAt }: Ended): Measured {
-    const { histogram } = this.#facts;
+    const histogram = this.#skipsDuration ? undefined : this.#facts.histogram;
     const isReal = definition !== undefined || !failed;
     return {
       server,

@@ -14,7 +14,7 @@ import type { Side, Step } from "./relay/types.js";
 import { attach, isAttached } from "./sdk/attach.js";
 import { protocolOf } from "./sdk/protocol.js";
 import { checkScopesUnwrapped } from "./sdk/scopes.js";
-import { ServerNames } from "./server-names.js";
+import { serverNamesOf } from "./server-names.js";
 import { guardStep } from "./steps/guard.js";
 import { intentStep } from "./steps/intent.js";
 import { scopeStep } from "./steps/scope.js";
@@ -26,7 +26,7 @@ import type { InstrumentOptions, McpPeer } from "./types.js";
 
 const OPTIONS = [...CALL_OPTIONS, "server", "search", "principal", "conversationId", "isFailure", "captureIntent"];
 
-const sharedByOwner = new WeakMap<object, { cache: ListCache; names: ServerNames }>();
+const caches = new WeakMap<object, ListCache>();
 
 /**
  * Traces each `tools/call` of an MCP server or client, with records in place of its arguments. It can also
@@ -43,16 +43,17 @@ export function instrument<Peer extends McpPeer>(serverOrClient: Peer, options: 
   const index = options.search?.index;
   const owner = ownerOf(options, typeof index === "object" && index !== null ? index : undefined);
   const settings = settingsOf(options, owner);
-  const shared = sharedByOwner.get(owner) ?? { cache: new ListCache(), names: new ServerNames() };
-  sharedByOwner.set(owner, shared);
+  const cache = caches.get(owner) ?? new ListCache();
+  caches.set(owner, cache);
+  const names = serverNamesOf([options.guard ?? owner, owner]);
 
   const relay: Relay = {
     steps: stepsOf(serverOrClient, side, settings),
-    cache: shared.cache,
+    cache,
     reporter: settings,
     callerOf: (request, origin, connection) => callerOf(settings, request, origin, connection),
     serverOf: (incoming, connection) =>
-      resolve(settings, "server", incoming.request, incoming.origin) ?? shared.names.of(incoming, connection),
+      resolve(settings, "server", incoming.request, incoming.origin) ?? names.of(incoming, connection),
   };
   attach(protocol, side, (endpoint) => new RelayedConnection(relay, endpoint));
   return serverOrClient;

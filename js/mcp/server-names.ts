@@ -1,20 +1,20 @@
 import { OTHER } from "../calls/types.js";
 import { Lru } from "../host/lru.js";
-import type { Connection, Incoming } from "./relay/types.js";
+import type { Address, Connection, Incoming } from "./relay/types.js";
 
 const MAX_NAME_CHARACTERS = 128;
 /** Pairs of a principal and a name. */
 const MAX_GROUPS = 4096;
 const MAX_NAMESAKES = 256;
 
-/** A server's address or, where it has none, its connection for as long as that is open. */
-type Identity = string | Connection["state"];
+/** A server with no address is known by its connection, for as long as that is open. */
+type Identity = Partial<Address> & Pick<Connection, "state">;
 
 /**
  * Names servers by their own names. One principal's later servers of a name get a number, as in `files (2)`: their
  * addresses may hold secrets, and even a hash of one would confirm a guess.
  */
-export class ServerNames {
+class ServerNames {
   readonly #groups = new Lru<string, Identity[]>(MAX_GROUPS);
 
   of({ caller, origin }: Incoming, { endpoint, state }: Connection): string {
@@ -25,9 +25,18 @@ export class ServerNames {
       namesakes = [];
       this.#groups.set(key, namesakes);
     }
-    const place = placeAmong(namesakes, endpoint.serverAddress(origin) ?? state);
-    return place === 0 ? name : `${name} (${place + 1})`;
+    const position = positionAmong(namesakes, { ...endpoint.serverAddress(origin), state });
+    return position === 0 ? name : `${name} (${position + 1})`;
   }
+}
+
+const namesByOwner = new WeakMap<object, ServerNames>();
+
+/** Servers whose calls can meet, in a guard or under a fingerprinter, are numbered together. */
+export function serverNamesOf(owners: object[]): ServerNames {
+  const names = owners.map((owner) => namesByOwner.get(owner)).find(Boolean) ?? new ServerNames();
+  for (const owner of owners) namesByOwner.set(owner, names);
+  return names;
 }
 
 /** On a client, the name is a stranger's text. Bridges put a URL there. */
@@ -36,11 +45,14 @@ function safeName(name: unknown): string {
   return isSafe ? name.slice(0, MAX_NAME_CHARACTERS) : OTHER;
 }
 
-function placeAmong(namesakes: Identity[], identity: Identity): number {
-  const known = namesakes.indexOf(identity);
-  if (known >= 0) return known;
-  const vacated = namesakes.findIndex((other) => typeof other !== "string" && !other.isOpen);
-  const place = vacated >= 0 ? vacated : Math.min(namesakes.length, MAX_NAMESAKES - 1);
-  namesakes[place] = identity;
-  return place;
+function positionAmong(namesakes: Identity[], identity: Identity): number {
+  const { place, login, state } = identity;
+  const isSame = (other: Identity): boolean =>
+    other.place === place && (place === undefined ? other.state === state : other.login === login);
+  // Two logins at once are two accounts. One after the other is a renewed token.
+  const isVacated = (other: Identity): boolean => other.place === place && !other.state.isOpen;
+  const found = [namesakes.findIndex(isSame), namesakes.findIndex(isVacated)].find((position) => position >= 0);
+  const position = found ?? Math.min(namesakes.length, MAX_NAMESAKES - 1);
+  namesakes[position] = identity;
+  return position;
 }

@@ -109,14 +109,15 @@ for (const { name, sdk, serve } of statelessSetups) {
     assert.equal(calls.filter((call) => recordOf(call, "query")?.eq).length, 1);
   });
 
-  test(`${name}: callers who differ only in a header share no list`, async (t) => {
+  test(`${name}: callers who differ only in a header or a path share no list`, async (t) => {
     const options = { search: { index: await createToolIndex([]) } };
     let tenant;
     const list = () => ({ tools: [...MANY, tool(`${tenant}_report`)] });
-    const { connect } = await serve(t, () => instrument(handlerServer(sdk, { list }), options));
+    const { connect } = await serve(t, () => instrument(handlerServer(sdk, { list }), { ...options, server: "one" }));
     for (tenant of ["acme", "initech"]) {
-      const client = await connect({ token: `unverified ${tenant}` });
-      assert.deepEqual(namesOf(await found(client, "report")), [`${tenant}_report`]);
+      const ways = [{ token: tenant }, { headers: { baggage: `tenant=${tenant}` } }, { path: `/${tenant}/mcp` }];
+      for (const way of ways)
+        assert.deepEqual(namesOf(await found(await connect(way), "report")), [`${tenant}_report`]);
     }
   });
 }

@@ -131,6 +131,24 @@ test("the global provider is used, and what SDK 2 measures itself is not measure
   );
 });
 
+for (const isGlobal of [true, false]) {
+  test(`with SDK 2's own telemetry, ${isGlobal ? "the global" : "a given"} provider has each call once, blocked ones too`, async (t) => {
+    const { meterProvider, pointsOf } = meter();
+    if (isGlobal) metrics.setGlobalMeterProvider(meterProvider);
+    t.after(() => metrics.disable());
+    const options = { meterProvider, guard: createLoopGuard({ block: true }) };
+    const client = await join(t, v2, instrument(toolServer(v2, { openTelemetry: true }), options));
+    for (const _ of [1, 2, 3, 4, 5]) await client.callTool(SEND);
+    await callSpans();
+    const points = await pointsOf("mcp.server.operation.duration");
+    const ofCalls = points.filter(({ attributes }) => attributes["mcp.method.name"] === "tools/call");
+    assert.equal(
+      ofCalls.reduce((sum, { value }) => sum + value.count, 0),
+      5,
+    );
+  });
+}
+
 for (const { name, sdk, serve } of statelessSetups) {
   test(`${name}: a request is no session`, async (t) => {
     const { meterProvider, pointsOf } = meter();

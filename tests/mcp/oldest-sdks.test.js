@@ -71,3 +71,18 @@ test("search mode on server 2.0.0 names the oldest version that will do", async 
   const server = new oldest2.McpServer({ name: "old", version: "1" });
   assert.throws(() => instrument(server, { search }), /@modelcontextprotocol\/server 2\.1\.0/);
 });
+
+test("SDK 1.12.0, which passes on no URL or headers: tenants share no list, and each lists once", async (t) => {
+  const options = { search: { index: await createToolIndex([]) }, server: "one" };
+  const many = Array.from({ length: 30 }, (_, number) => tool(`tool_${number}`));
+  let tenant;
+  const list = t.mock.fn(() => ({ tools: [...many, tool(`${tenant}_report`)] }));
+  const { serve } = setupsOfSdk1(v1Oldest).find(({ isStateless }) => isStateless);
+  const { connect } = await serve(t, () => instrument(handlerServer(v1Oldest, { list }), options));
+  for (tenant of ["acme", "initech", "acme"]) {
+    for (const way of [{ path: `/${tenant}/mcp` }, { headers: { "x-tenant": tenant } }]) {
+      assert.deepEqual(namesOf(await found(await connect(way), "report")), [`${tenant}_report`]);
+    }
+  }
+  assert.equal(list.mock.callCount(), 4);
+});

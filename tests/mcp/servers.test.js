@@ -90,25 +90,22 @@ for (const sdk of sdks) {
     });
 
     for (const fingerprints of [true, false]) {
-      test(`only a list vouches for a name that is more than a word, ${fingerprints ? "with" : "without"} records`, async (t) => {
+      test(`only a list vouches for a name that might be a URL, ${fingerprints ? "with" : "without"} records`, async (t) => {
         const { options, calls } = observer(fingerprints ? {} : { fingerprinter: undefined });
-        const list = () => ({ tools: [tool("github/issues.list")] });
+        const list = () => ({ tools: [tool("example.com/fetch")] });
         const client = await join(t, sdk, instrument(handlerServer(sdk, { list }), options));
+        await client.listTools();
         await callSpans();
-        const unlisted = [
-          "https://example.com/CANARY",
-          "example.com/CANARY",
-          "CANARY.example.com",
-          "/home/CANARY",
-          "4111111111111111",
-        ];
-        for (const name of ["github/issues.list", "misspelt_tool", ...unlisted]) {
+        const kept = ["example.com/fetch", "misspelt_tool", "repo.get", "github/issues.list", "fs:read"];
+        const texts = ["https://example.com/CANARY", "example.com/CANARY", "CANARY.example.de", "/home/CANARY"];
+        texts.push("4111111111111111", "localhost:8080/CANARY", "CANARY@example.com", "mailto:CANARY");
+        for (const name of [...kept, ...texts]) {
           const count = calls.length;
           await client.callTool({ name });
           await until(() => calls[count]);
         }
         const { server } = await callSpans();
-        const expected = ["github/issues.list", "misspelt_tool", ...unlisted.map(() => "_OTHER")];
+        const expected = [...kept, ...texts.map(() => "_OTHER")];
         assert.deepEqual(
           [calls.map(({ tool }) => tool), server.map(({ name }) => name.replace("tools/call ", ""))],
           [expected, expected],
@@ -116,6 +113,15 @@ for (const sdk of sdks) {
         assert.doesNotMatch(server.map(contentOf).join(), /CANARY/);
       });
     }
+
+    test("servers of one name differ under a shared guard, whatever their fingerprinters", async (t) => {
+      const guard = createLoopGuard();
+      for (const _ of [1, 2, 3]) {
+        const client = instrument(newClient(sdk), observer({ guard, conversationId: "chat" }).options);
+        await join(t, sdk, fileServer(sdk, "files"), client);
+        assert.equal(textOf(await client.callTool(READ)), "not found");
+      }
+    });
   });
 }
 
@@ -139,5 +145,34 @@ for (const { name, sdk, serve } of setups.filter(({ isHttp }) => !isHttp)) {
     }
     await (await connect()).callTool(SEND);
     assert.notEqual(scopeOf(await until(() => onServer.calls[4])), scopeOf(onServer.calls[3]));
+  });
+}
+
+for (const { name, sdk, serve } of setups.filter(({ isHttp }) => isHttp)) {
+  test(`${name}: two logins at one URL are two servers, and a renewed one is the same`, async (t) => {
+    const { options, calls } = observer({ fingerprinter: undefined, guard: createLoopGuard() });
+    const { connect } = await serve(t, () => fileServer(sdk, "files"));
+    async function callAs(token) {
+      const client = await connect({ token, prepare: (client) => instrument(client, options) });
+      await client.callTool(READ);
+      return client;
+    }
+    const [first] = [await callAs("alice"), await callAs("bob")];
+    await first.close();
+    await callAs("admin");
+    assert.deepEqual(
+      calls.map(({ server }) => server),
+      ["files", "files (2)", "files"],
+    );
+  });
+
+  test(`${name}: a server that differs by its URL's query is another`, async (t) => {
+    const { options, calls } = observer({ fingerprinter: undefined, guard: createLoopGuard() });
+    const { connect } = await serve(t, () => instrument(fileServer(sdk, "files"), options));
+    for (const project of "aba") await (await connect({ path: `/mcp?project=${project}` })).callTool(READ);
+    assert.deepEqual(
+      calls.map(({ server }) => server),
+      ["files", "files (2)", "files"],
+    );
   });
 }

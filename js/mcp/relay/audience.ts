@@ -7,7 +7,7 @@ import type { Incoming } from "./types.js";
  */
 const PER_REQUEST = new RegExp(
   [
-    "trace(parent|state|-?id|-context)|baggage|^(x-)?b3|^x-datadog-|^sentry-trace$",
+    "trace(parent|state|-?id|-context)|^(x-)?b3|^x-datadog-|^sentry-trace$",
     "(request|correlation|invocation|call|tool_?use)[-_]?id$|^x-request-start$|^(cf-ray|x-vercel-id|x-amz-cf-id)$",
     "^(content-length|date|dpop|mcp-name|mcp-method|x-forwarded-port)$|^mcp-param-",
     "^progressToken$|/related-task$|^toolsift/",
@@ -21,14 +21,19 @@ function lasting(entries: [string, unknown][]): [string, unknown][] {
 
 /**
  * All that a server can know of who sends a request. It is taken to give equal audiences one list. Nothing if too
- * little is known: an old SDK does not pass on the headers that a stateless server may have been built by.
+ * little is known: an old SDK may not tell the URL that a stateless server may have been built by.
  */
 export function audienceOf({ request, origin, caller }: Incoming): string | undefined {
-  const headers = origin.headers();
-  if (origin.isStateless && !headers && !origin.authInfo) return undefined;
+  if (origin.isStateless && origin.url === undefined) return undefined;
   const meta = Object.entries(fieldsOf(request.params?._meta));
   try {
-    return JSON.stringify([caller.principal, origin.authInfo, origin.url, lasting(headers ?? []), lasting(meta)]);
+    return JSON.stringify([
+      caller.principal,
+      origin.authInfo,
+      origin.url,
+      lasting(origin.headers() ?? []),
+      lasting(meta),
+    ]);
   } catch {
     return undefined;
   }

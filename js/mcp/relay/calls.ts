@@ -1,10 +1,12 @@
 import type { Reporter } from "../../host/report.js";
 import { snapshot } from "../../host/snapshot.js";
-import { type Answer, type Message, withNote } from "../wire/messages.js";
+import { type Answer, INTERNAL_ERROR, type Message, refusal, withNote } from "../wire/messages.js";
 import { type Ending, endingOf } from "../wire/outcome.js";
 import type { Queue } from "./queue.js";
 import type { Schemas } from "./schemas.js";
 import type { Call, Endpoint, Extra, Hooks, Step } from "./types.js";
+
+const INTERNAL = { code: INTERNAL_ERROR, message: "Internal error" };
 
 interface OpenCall {
   call: Call;
@@ -35,7 +37,8 @@ export class Calls {
   start(call: Call): Promise<void> | void {
     const { steps, queue } = this.#context;
     const { id } = call.request;
-    const open: OpenCall = { call, hooks: steps.flatMap((step) => step.open?.(call) ?? []), hasEnded: false };
+    const open: OpenCall = { call, hooks: [], hasEnded: false };
+    this.#takeTurns(call, steps, (step) => open.hooks.push(step.open?.(call) ?? {}));
     this.#open.set(id, [...(this.#open.get(id) ?? []), open]);
     call.extra?.requestSignal?.addEventListener("abort", () => this.end(id, { outcome: "cancelled" }));
 
@@ -60,12 +63,25 @@ export class Calls {
     if (calls?.length === 0) this.#open.delete(id);
     if (!open) return undefined;
     open.hasEnded = true;
-    for (const hooks of open.hooks) hooks.after?.(ending);
+    const seen: Ending = open.call.block !== undefined && ending.answer ? { outcome: "blocked" } : ending;
+    this.#takeTurns(open.call, open.hooks, ({ after }) => after?.(seen));
     return open;
   }
 
   closeAll(): void {
     for (const [id] of this.#open) while (this.end(id, { outcome: "connection_closed" }));
+  }
+
+  /** A step that throws costs the call only its own part, unless the call was routed: that may go unchecked. */
+  #takeTurns<Taker>(call: Call, takers: readonly Taker[], turn: (taker: Taker) => void): void {
+    for (const taker of takers) {
+      try {
+        turn(taker);
+      } catch (cause) {
+        this.#context.reporter.report("a step of instrument failed", cause);
+        if (call.tool !== call.received.params?.name) call.reply = () => ({ error: INTERNAL });
+      }
+    }
   }
 
   /** The one stage that may wait. */
@@ -80,7 +96,8 @@ export class Calls {
     const { call, hooks } = open;
     const describing = this.#describe(open);
     if (open.hasEnded) return;
-    for (const each of hooks) each.before?.();
+    this.#takeTurns(call, hooks, ({ before }) => before?.());
+    if (call.block !== undefined) return this.#reply(open, refusal(call.request, call.block));
     if (call.reply) return this.#reply(open, call.reply());
     const sending = this.#dispatch(open);
     // Not earlier: 2.x gives an error its own HTTP status only if it is sent during the dispatch.
@@ -92,7 +109,7 @@ export class Calls {
     const { call, hooks } = open;
     const describe = (): undefined => {
       open.describing = undefined;
-      for (const each of hooks) each.described?.();
+      this.#takeTurns(call, hooks, ({ described }) => described?.());
     };
     const finding = this.#context.schemas.find(
       call,

@@ -40,6 +40,14 @@ export interface Origin {
   headers(): [name: string, value: unknown][] | undefined;
 }
 
+/** What tells a server from others of its name. It must never be exported. */
+export interface Address {
+  /** A URL or a command line. */
+  place: string;
+  /** The headers that a client signs in with. */
+  login?: string | undefined;
+}
+
 /** A place between a caller and its server, which looks the same in a client and in a server, and in each SDK. */
 export interface Endpoint {
   side: Side;
@@ -48,8 +56,7 @@ export interface Endpoint {
   originOf(extra: Extra | undefined): Origin;
   clientInfo(): unknown;
   serverName(): unknown;
-  /** A URL or a command line, which tells this server from others of its name. It must never be exported. */
-  serverAddress(origin: Origin): string | undefined;
+  serverAddress(origin: Origin): Address | undefined;
   protocolVersion(): string | undefined;
   isOverHttp: boolean;
   /** False where a request of toolsift's own could send the user to authorize. */
@@ -120,6 +127,8 @@ export interface Call extends Incoming {
   list?: ToolList | undefined;
   /** Answers in the server's place. It must not throw or reject. */
   reply?: (() => Answer | Promise<Answer>) | undefined;
+  /** Why the call may not run. The model is told, and the outcome is `blocked`. */
+  block?: string | undefined;
   intent?: string | undefined;
   /** What the guard found. */
   loop?: { loop?: FindingKind; wouldBlock?: true } | undefined;
@@ -135,7 +144,7 @@ export interface Hooks {
   needsSchema?: "before" | "meanwhile" | undefined;
   /** `call.list` is settled. With a slow list that nothing waits for, this comes late, even after `after`. */
   described?(): void;
-  /** May change `call.request`, or set `call.reply`. */
+  /** May change `call.request`, or set `call.reply` or `call.block`. */
   before?(): void;
   /** Wraps the sending of the call to the server. */
   around?<Result>(send: () => Result): Result;
@@ -143,7 +152,10 @@ export interface Hooks {
   after?(ending: Ending): void;
 }
 
-/** One thing that `instrument` does. Steps take their turns in the order of its list. */
+/**
+ * One thing that `instrument` does. Steps take their turns in the order of its list. A stateless server makes its
+ * steps anew for each request, so what must last hangs on an object of the user's, as the guard's history does.
+ */
 export interface Step {
   /** The call that a `tools/call` stands for, if it is another. */
   route?(request: Request): Request | undefined;

@@ -1,19 +1,41 @@
-import type { Endpoint, Extra, Origin, Side } from "../relay/types.js";
+import type { Address, Endpoint, Extra, Origin, Side } from "../relay/types.js";
 import { META } from "../wire/messages.js";
-import type { Protocol, Transport } from "./protocol.js";
+import type { NodeRequest, Protocol, Transport } from "./protocol.js";
 
 /** What a server's transport tells of the HTTP request that brought a message. */
 interface HttpExtra extends Extra {
   /** 1.x, since 1.13 */
-  requestInfo?: { headers: Record<string, string | string[] | undefined>; url?: URL };
+  requestInfo?: { headers: NodeRequest["headers"]; url?: URL };
   /** 2.x */
   request?: { headers: Headers; url: string };
   /** 2.x: `createMcpHandler` routed this request, or over stdio `serveStdio`, which checks no scopes. */
   classification?: unknown;
 }
 
-function originOf(side: Side, transport: Transport, extra: HttpExtra | undefined): Origin {
-  const { request, requestInfo, authInfo, classification } = extra ?? {};
+/**
+ * Older 1.x transports pass on no URL, and before 1.13 no headers. A stateless one mostly serves a single request,
+ * and then that is the one that brought each message.
+ */
+function watchOnlyRequest(transport: Transport): () => NodeRequest | undefined {
+  const { handleRequest } = transport;
+  let only: NodeRequest | undefined;
+  let count = 0;
+  if (handleRequest) {
+    transport.handleRequest = (request, ...rest) => {
+      only = ++count === 1 ? request : undefined;
+      return handleRequest.call(transport, request, ...rest);
+    };
+  }
+  return () => only;
+}
+
+function originOf(
+  side: Side,
+  transport: Transport,
+  extra: HttpExtra | undefined,
+  only: NodeRequest | undefined,
+): Origin {
+  const { request, requestInfo = only && { headers: only.headers }, authInfo, classification } = extra ?? {};
   const { sessionId, handleRequest, setScopeChallengeResolver } = transport;
   return {
     authInfo,
@@ -21,7 +43,7 @@ function originOf(side: Side, transport: Transport, extra: HttpExtra | undefined
     isStateless:
       side === "server" && sessionId === undefined && (request ?? requestInfo ?? handleRequest) !== undefined,
     checksScopes: setScopeChallengeResolver !== undefined || (classification !== undefined && request !== undefined),
-    url: request?.url ?? requestInfo?.url?.href,
+    url: request?.url ?? requestInfo?.url?.href ?? only?.originalUrl ?? only?.url,
     header(name) {
       const value = request?.headers.get(name) ?? requestInfo?.headers[name.toLowerCase()];
       return typeof value === "string" ? value : undefined;
@@ -31,9 +53,11 @@ function originOf(side: Side, transport: Transport, extra: HttpExtra | undefined
 }
 
 /** Where a client's transport leads. It stays the same when a client connects again. */
-function targetOf({ _url, _serverParams }: Transport): string | undefined {
+function targetOf({ _url, _requestInit, _serverParams }: Transport): Address | undefined {
   const { command, args, cwd, env } = _serverParams ?? {};
-  return _serverParams ? JSON.stringify([command, args, cwd, env]) : _url?.href;
+  if (_serverParams) return { place: JSON.stringify([command, args, cwd, env]) };
+  const headers = _requestInit?.headers;
+  return _url && { place: _url.href, login: JSON.stringify(headers instanceof Headers ? [...headers] : headers) };
 }
 
 function watchSpan<Result>(protocol: Protocol, inSpan: () => void, dispatch: () => Result): Result {
@@ -59,16 +83,19 @@ export function describeEndpoint(
   side: Side,
   transport: Transport,
 ): Omit<Endpoint, "toServer" | "toCaller"> {
+  const onlyRequest = watchOnlyRequest(transport);
   const target = targetOf(transport);
   return {
     side,
-    originOf: (extra) => originOf(side, transport, extra),
+    originOf: (extra) => originOf(side, transport, extra, onlyRequest()),
     clientInfo: () => (side === "server" ? protocol.getClientVersion?.() : protocol._clientInfo),
     serverName: () => (protocol._serverInfo ?? protocol.getServerVersion?.())?.name,
     serverAddress({ url, header, sessionId, isStateless }) {
       if (side === "client") return target;
       // Over HTTP, one server is many objects: one for each session or request.
-      return isStateless || sessionId !== undefined ? (url?.split("?")[0] ?? header("host") ?? "") : undefined;
+      if (!isStateless && sessionId === undefined) return undefined;
+      // HTTP+SSE has its session's id in the URL.
+      return { place: `${header("host")} ${url?.replace(sessionId ?? "", "")}` };
     },
     protocolVersion: () => protocol.getNegotiatedProtocolVersion?.(),
     isOverHttp: transport._url !== undefined && /^https?:/.test(transport._url.href),

@@ -4,6 +4,13 @@ import { mustBe } from "../../host/options.js";
 import type { Extra, Side } from "../relay/types.js";
 import { type Fields, isFields, type Message } from "../wire/messages.js";
 
+/** Node's, or Express's, whose routers cut `url`. */
+export interface NodeRequest {
+  url?: string;
+  originalUrl?: string;
+  headers: Record<string, string | string[] | undefined>;
+}
+
 export interface Transport {
   start(): Promise<void>;
   send(message: Message, extra?: Extra): Promise<void>;
@@ -11,11 +18,12 @@ export interface Transport {
   onclose?: () => void;
   sessionId?: string;
   /** A server's, over Streamable HTTP. */
-  handleRequest?: unknown;
+  handleRequest?: (request: NodeRequest, ...rest: unknown[]) => unknown;
   setScopeChallengeResolver?: unknown;
   /** A client's, over HTTP. */
   _authProvider?: unknown;
   _url?: URL;
+  _requestInit?: { headers?: unknown };
   /** A client's, over stdio. */
   _serverParams?: { command?: string; args?: string[]; cwd?: string; env?: Fields };
 }

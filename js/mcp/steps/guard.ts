@@ -1,7 +1,7 @@
 import { type Guarded, guardCall } from "../../calls/guard.js";
 import type { CallSettings } from "../../calls/settings.js";
 import type { Call, Hooks, Step } from "../relay/types.js";
-import { fieldsOf, refusal } from "../wire/messages.js";
+import { fieldsOf } from "../wire/messages.js";
 
 const UNSEEN_WARNING =
   "the guard warned of a result that has structuredContent, and many hosts show the model only that. " +
@@ -18,16 +18,14 @@ export function guardStep(settings: CallSettings): Step {
     let guarded: Guarded | undefined;
     return {
       before() {
+        if (call.block !== undefined) return;
         const { server, tool, args, origin, caller } = call;
         // With nothing to tell them apart, one user's chats share a history.
         const approximate = origin.isStateless && caller.conversationId === undefined;
         guarded = guardCall(settings, { server, tool, arguments: args, caller: history, approximate });
-        const { block } = guarded;
-        if (block !== undefined) call.reply = () => refusal(call.request, block);
+        call.block = guarded.block;
       },
       after(ending) {
-        if (guarded?.block !== undefined)
-          Object.assign(ending, { outcome: "blocked", code: undefined, answer: undefined });
         const { warning, loop } = guarded?.observe(ending) ?? {};
         call.loop = loop;
         if (warning === undefined || ending.outcome === "task") return;

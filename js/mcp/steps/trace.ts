@@ -1,8 +1,8 @@
 import type { CallSettings } from "../../calls/settings.js";
 import type { SpanPlan } from "../../calls/span.js";
-import { CallTrace, isPlainName } from "../../calls/trace.js";
+import { CallTrace } from "../../calls/trace.js";
 import { type FingerprinterView, viewOf } from "../../host/view.js";
-import { hasProvider, inject, within } from "../../otel/api.js";
+import { globalMeterProvider, hasProvider, inject, within } from "../../otel/api.js";
 import type { Call, Hooks, Step, ToolList } from "../relay/types.js";
 import { META, withMeta } from "../wire/messages.js";
 
@@ -34,14 +34,19 @@ export function traceStep(settings: CallSettings): Step {
     const { server, tool, caller } = call;
     const { side, makesSpans, watchSpan } = call.connection.endpoint;
     if (fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
-    const histogram = makesSpans() && !call.reply ? undefined : HISTOGRAMS[side];
-    const trace = new CallTrace(settings, { server, tool, caller, span: spanPlanOf(call), histogram });
+    const trace = new CallTrace(settings, {
+      server,
+      tool,
+      caller,
+      span: spanPlanOf(call),
+      histogram: HISTOGRAMS[side],
+    });
     const isSdkTraced = !call.reply && makesSpans() && hasProvider();
     if (!isSdkTraced) trace.startSpan();
     else if (side === "client") trace.adoptSpan();
 
     return {
-      needsSchema: fingerprinter || !isPlainName(tool) ? "meanwhile" : undefined,
+      needsSchema: fingerprinter ? "meanwhile" : undefined,
       described() {
         const { list, args, intent } = call;
         if (list && !views.has(list)) listed(list);
@@ -54,7 +59,13 @@ export function traceStep(settings: CallSettings): Step {
       },
       around: (send) =>
         isSdkTraced && side === "server" ? watchSpan(() => trace.adoptSpan(), send) : within(trace.context, send),
-      after: (ending) => trace.end(ending, call.loop),
+      after(ending) {
+        // A client's SDK sees every call, and a server's those that are dispatched.
+        const isSdkMeasured = makesSpans() && (side === "client" || !(call.reply ?? call.block));
+        const provider = settings.meterProvider ?? globalMeterProvider();
+        if (isSdkMeasured && provider === globalMeterProvider()) trace.skipDuration();
+        trace.end(ending, call.loop);
+      },
     };
   }
 

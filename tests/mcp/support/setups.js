@@ -29,8 +29,10 @@ function overHttp(makeHandler) {
     await once(server.listen(0, "127.0.0.1"), "listening");
     t.after(() => server.close().closeAllConnections());
     const url = new URL(`http://127.0.0.1:${server.address().port}/mcp`);
-    const transportFor = (token) =>
-      new sdk.HttpClient(url, { requestInit: { headers: { authorization: `Bearer ${token}` } } });
+    const transportFor = (token, path = url, headers = {}) =>
+      new sdk.HttpClient(new URL(path, url), {
+        requestInit: { headers: { authorization: `Bearer ${token}`, ...headers } },
+      });
     return { url, notify, transportFor };
   };
 }
@@ -84,10 +86,10 @@ function setup(name, sdk, start, traits) {
     /** Serves what the factory makes until the test ends. */
     async serve(t, factory) {
       const { transportFor, ...served } = await start(t, sdk, factory);
-      async function connect({ token = "alice", prepare, ...options } = {}) {
+      async function connect({ token = "alice", path, headers, prepare, ...options } = {}) {
         const client = newClient(sdk, { ...(traits.isModern && MODERN), ...options });
         prepare?.(client);
-        await client.connect(transportFor(token));
+        await client.connect(transportFor(token, path, headers));
         t.after(() => client.close());
         return client;
       }
