@@ -22,7 +22,7 @@ export async function pickTools(servers, task) {
     console.log(`  ${"█".repeat(Math.ceil(score * 10)).padEnd(10)}  ${name.padEnd(32)}${terms.join(", ")}`);
   }
   for (const { name, broughtBy, reason } of companions.slice(0, SHOWN)) {
-    console.log(`  ${"+".padEnd(10)}  ${name.padEnd(32)}with ${broughtBy} (${reason})`);
+    console.log(`  ${"+".padEnd(10)}  ${name.padEnd(32)}brought by ${broughtBy} (${reason})`);
   }
   if (degraded) console.log(`  ${DOUBTS[degraded]}.`);
 

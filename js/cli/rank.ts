@@ -1,4 +1,5 @@
-import { createToolIndex } from "toolsift";
+import { createToolIndex, type ToolCompanion, type ToolMatch } from "toolsift";
+import { whyBrought } from "../shared/selection.js";
 import { counted } from "../shared/wording.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
 import { nameOf, readToolFile, warnOfError } from "./input.js";
@@ -11,7 +12,8 @@ export const rank: Command = {
   summary: "Rank the tools in a file for a task, by keywords",
   usage: "rank <tools.json> <query> [--limit <n>] [--json]",
   help: `<tools.json> holds the result of tools/list or an array of tools, and - is standard input.
-The words after it are the query. Ranking by meaning needs an embedder, and so the library.
+The words after it are the query. Under the matches are the tools that a selection would bring
+along with them. Ranking by meaning needs an embedder, and so the library.
 
 Options:
   --limit <n>  Show this many tools (default: ${DEFAULT_LIMIT})
@@ -28,9 +30,10 @@ Options:
     const tools = await readToolFile(path);
     const index = await blaming(nameOf(path), () => createToolIndex(tools, { onError: warnOfError }));
     const matches = await index.rank(query);
+    const { companions, degraded } = await index.select(query);
     const shown = matches.slice(0, limit);
     if (values.json) {
-      await printJson(shown.map(({ name, score, terms }) => ({ name, score, terms })));
+      await printJson(shown.map((match) => asJson(match, companions)));
       return EXIT.ok;
     }
     const catalog = counted(index.tools.length, "tool");
@@ -38,14 +41,32 @@ Options:
       print(`No match among ${catalog}.`);
       return EXIT.ok;
     }
-    const rows = table(shown, [
-      { title: "score", text: ({ score }) => score.toFixed(2), right: true },
-      { title: "", text: ({ score }) => bar(score), style: () => cyan },
-      { title: "tool", text: ({ name }) => name },
-      { title: "matched", text: ({ terms }) => terms.join(", "), style: () => dim },
-    ]);
-    const more = matches.length > limit ? `; raise --limit to see more than ${limit}` : "";
-    print([...rows, "", dim(`${counted(matches.length, "match", "matches")} among ${catalog}${more}.`)].join("\n"));
+    const more = Math.max(matches.length, companions.length) > limit ? `; raise --limit to see more than ${limit}` : "";
+    const weak = degraded === "weak_match" ? " They are weak: there may be no tool for this." : "";
+    const total = dim(`${counted(matches.length, "match", "matches")} among ${catalog}${more}.${weak}`);
+    print([...matchTable(shown), "", ...companionTable(companions.slice(0, limit)), total].join("\n"));
     return EXIT.ok;
   },
 };
+
+function asJson({ id, name, score, terms, weak }: ToolMatch, companions: ToolCompanion[]): object {
+  const brings = companions.filter(({ broughtBy }) => broughtBy === id).map(({ name, reason }) => ({ name, reason }));
+  return { name, score, terms, weak, brings };
+}
+
+function matchTable(matches: ToolMatch[]): string[] {
+  return table(matches, [
+    { title: "score", text: ({ score }) => score.toFixed(2), right: true },
+    { title: "", text: ({ score }) => bar(score), style: () => cyan },
+    { title: "tool", text: ({ name }) => name },
+    { title: "matched", text: ({ terms }) => terms.join(", "), style: () => dim },
+  ]);
+}
+
+function companionTable(companions: ToolCompanion[]): string[] {
+  const rows = table(companions, [
+    { title: "brought along", text: ({ name }) => name },
+    { title: "because it", text: whyBrought, style: () => dim },
+  ]);
+  return companions.length > 0 ? [...rows, ""] : [];
+}

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { createToolIndex } from "toolsift";
+import { SHOP } from "../node/filter/workspace.js";
 import { card, checkAccess, pick, shows, viewerTests } from "./support/browser.js";
 import { inCheckout, saved } from "./support/command.js";
 
@@ -40,6 +41,22 @@ test("says why nothing is ruled out", "#tools", async (page) => {
   await shows(ranking(page), /14 of 14.*Type a task/);
   await page.getByLabel("Task").fill("zebra");
   await shows(ranking(page), /14 of 14.*No tool matches/);
+});
+
+test("says which match brought a tool, and what a limit keeps when nothing matches", "#tools", async (page) => {
+  const bedrock = SHOP.map(({ inputSchema, ...rest }) => ({
+    toolSpec: { ...rest, inputSchema: { json: inputSchema } },
+  }));
+  await paste(page, JSON.stringify([...bedrock, { cachePoint: { type: "default" } }]));
+  await page.getByLabel("Task").fill("refund");
+  await shows(ranking(page), /search_ordersbrought alongSearch orders.*gives an id to refund_payment/);
+  await page.getByLabel("Task").fill("paint the parcel bright green overnight");
+  await shows(ranking(page), /5 of 5.*The matches are weak/);
+  await page.getByLabel("Task").fill("zebra");
+  await page.getByLabel("Most tools").fill("3");
+  await shows(ranking(page), /3 of 5.*the first tools that fit the limits are kept/);
+  assert.deepEqual(await namesIn(page, "Kept"), ["search_orders", "get_order", "refund_payment"]);
+  await checkAccess(page);
 });
 
 test("takes a list as it is copied, and says what is wrong with one", "#tools", async (page) => {

@@ -1,4 +1,5 @@
-import type { Mode, SelectOptions, ToolSelection } from "toolsift";
+import type { Mode, SelectOptions, ToolCompanion, ToolMatch, ToolSelection } from "toolsift";
+import { descriptionOf, whyBrought } from "../../js/shared/selection.js";
 import { counted, figure } from "../../js/shared/wording.js";
 import { type Child, h } from "../ui/dom.js";
 import { score } from "../ui/format.js";
@@ -7,9 +8,9 @@ import type { Catalog, Plan } from "./catalog.js";
 
 interface Row {
   name: string;
-  description: unknown;
-  score?: number;
-  terms?: readonly string[];
+  description: string | undefined;
+  match: ToolMatch | undefined;
+  companion: ToolCompanion | undefined;
 }
 
 const MODES: Record<Mode, string> = {
@@ -28,34 +29,35 @@ export async function ranking(
   task: string,
   limits: Pick<SelectOptions, "limit" | "maxTokens">,
 ): Promise<[Child, Child]> {
-  const selection = await index.select(task, limits);
-  const matches = await index.rank(task);
-  const matchOf = new Map(matches.map((match) => [match.tool, match]));
-  const kept = new Set(selection.tools);
-  const ordered = [...matchOf.keys(), ...index.tools.filter((tool) => !matchOf.has(tool))];
+  const [selection, whole] = [await index.select(task, limits), await index.select("")];
+  const nameOf = new Map(whole.tools.map((tool, place) => [tool, whole.names[place] ?? ""]));
+  // A kept tool is scored by its clause, and any other by the whole task.
+  const matchOf = new Map([...(await index.rank(task)), ...selection.matches].map((match) => [match.tool, match]));
+  const companionOf = new Map(selection.companions.map((companion) => [companion.tool, companion]));
 
   const item = (tool: object): HTMLElement => {
-    const { name, description } = ("function" in tool ? tool.function : tool) as Row;
-    return toolItem({ ...matchOf.get(tool), name: String(name), description }, plans.get(name) ?? []);
+    const [name, description] = [nameOf.get(tool) ?? "", descriptionOf(tool)];
+    const row = { name, description, match: matchOf.get(tool), companion: companionOf.get(tool) };
+    return toolItem(row, plans.get(name) ?? []);
   };
   const list = (label: string, tools: object[]): Child =>
     tools.length > 0 && gradually(h("ol", { class: "ranking", "aria-label": label }), tools, item);
-  const leftOut = ordered.filter((tool) => !kept.has(tool));
+  // A selection may end in a marker that is no tool, as Bedrock's cache point.
+  const kept = new Set(selection.tools.slice(0, selection.names.length));
+  const leftOut = [...new Set([...matchOf.keys(), ...index.tools])].filter((tool) => !kept.has(tool));
   return [
     headline(selection, index.tools.length),
     [
-      list(
-        "Kept",
-        ordered.filter((tool) => kept.has(tool)),
-      ),
+      list("Kept", [...kept]),
       leftOut.length > 0 && h("h3", { class: "cut-off" }, `Cut-off: ${counted(leftOut.length, "tool")} left out`),
       list("Left out", leftOut),
     ],
   ];
 }
 
-function headline({ tools, tokens, catalogTokens, degraded }: ToolSelection<object>, total: number): HTMLElement {
+function headline({ names, tokens, catalogTokens, degraded }: ToolSelection<object>, total: number): HTMLElement {
   const saved = catalogTokens - tokens;
+  const fallback = names.length < total ? "the first tools that fit the limits are kept" : "no tool is ruled out";
   const stat = (value: string, meaning: string): HTMLElement =>
     h("p", {}, h("span", { class: "figure" }, value), " ", h("span", { class: "hint" }, meaning));
   return h(
@@ -64,31 +66,28 @@ function headline({ tools, tokens, catalogTokens, degraded }: ToolSelection<obje
     h(
       "div",
       { class: "figures" },
-      stat(`${figure(tools.length)} of ${figure(total)}`, "tools kept"),
+      stat(`${figure(names.length)} of ${figure(total)}`, "tools kept"),
       stat(figure(saved), `of about ${figure(catalogTokens)} tokens saved`),
       stat(`${Math.round((100 * saved) / Math.max(1, catalogTokens))}%`, "less to send"),
     ),
-    degraded === "no_query" && notice("info", "Type a task. Without one, nothing is ranked and no tool is ruled out."),
-    degraded === "no_match" && notice("warning", "No tool matches these words, so none is ruled out."),
+    degraded === "no_query" && notice("info", `Type a task. Without one, nothing is ranked, and ${fallback}.`),
+    degraded === "no_match" && notice("warning", `No tool matches these words, so ${fallback}.`),
+    degraded === "weak_match" &&
+      notice("warning", "The matches are weak, so the selection is wider than usual, within the limits."),
   );
 }
 
-function toolItem({ name, description, score: share, terms = [] }: Row, plan: Plan): HTMLElement {
+function toolItem({ name, description, match, companion }: Row, plan: Plan): HTMLElement {
+  const unranked = h("span", { class: "hint" }, companion ? "brought along" : "unranked");
+  const terms = (match?.terms ?? []).map((term) => h("mark", {}, term));
   return h(
     "li",
     {},
     h("strong", { class: "code name" }, name),
-    h(
-      "span",
-      { class: "score" },
-      share === undefined ? h("span", { class: "hint" }, "unranked") : [bar(share), score(share)],
-    ),
-    typeof description === "string" && h("p", { class: "description" }, description),
-    terms.length > 0 &&
-      labelled(
-        "Matched",
-        terms.map((term) => h("mark", {}, term)),
-      ),
+    h("span", { class: "score" }, match ? [bar(match.score), score(match.score)] : unranked),
+    description !== undefined && h("p", { class: "description" }, description),
+    terms.length > 0 && labelled("Matched", terms),
+    companion && labelled("Kept as it", whyBrought(companion)),
     plan.length > 0 &&
       labelled(
         "Recorded",

@@ -3,6 +3,7 @@ import { existsSync, openSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { compareFingerprints, createFingerprinter, loadKey } from "toolsift";
+import { SHOP } from "../filter/workspace.js";
 import { CLI, file, toolsift } from "./run.js";
 
 const text = { type: "string" };
@@ -64,6 +65,16 @@ test("rank puts the best tool first, with the query quoted or not", () => {
     stdout: "No match among 3 tools.\n",
     stderr: "",
   });
+});
+
+test("rank says which match brings each companion, and when the matches are weak", () => {
+  const shop = file("shop.json", JSON.stringify(SHOP));
+  assert.match(
+    toolsift(["rank", shop, "refund"]).stdout,
+    /brought along.*\n +search_orders +gives an id to refund_payment\n/,
+  );
+  assert.deepEqual(json("rank", shop, "refund")[0].brings[0], { name: "search_orders", reason: "supplies" });
+  assert.match(toolsift(["rank", shop, "paint the parcel bright green overnight"]).stdout, /They are weak/);
 });
 
 test("a file of tools reads the same however it was saved", () => {
