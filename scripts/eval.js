@@ -1,4 +1,4 @@
-// npm run eval -- <folder> [options]; --help lists them.
+// npm run eval -- <folder>... [options]; --help lists them.
 
 import { join } from "node:path";
 import { buildPackage } from "./build/package.js";

@@ -6,14 +6,16 @@ import { remoteEmbedder } from "../../examples/embed/openai.js";
 import { installPackages } from "../../scripts/setup/packages.js";
 import { progress, root, stop } from "../../scripts/setup/run.js";
 import { halves, readSets } from "./sets.js";
-import { comparison, learning, meanOfColumns, sizes } from "./studies.js";
+import { comparison, learning, meanOfColumns, runs, sizes } from "./studies.js";
 import { cachedEmbedder } from "./vectors.js";
 
-const USAGE = `Usage: npm run eval -- <folder> [options]
+const USAGE = `Usage: npm run eval -- <folder>... [options]
 
-The folder, or each of its subfolders, holds tools.json and queries.jsonl.
+Each folder, or each of its subfolders, holds tools.json and queries.jsonl.
+"whole" is the share of tasks for which every needed tool is kept: by default, with room
+for ten tools, and with room for as many as toolsift keeps.
 
-  --study <name>         comparison (default), sizes or learning
+  --study <name>         comparison (default), sizes, learning or runs
   --half <name>          only the tuning or the held-out queries
   --model <name>         a model for transformers.js or for the endpoint (default Xenova/all-MiniLM-L6-v2)
   --no-model             keywords only
@@ -22,7 +24,7 @@ The folder, or each of its subfolders, holds tools.json and queries.jsonl.
   --tool-prefix <text>   put before each tool's text`;
 
 /** @type {Map<string, import("./studies.js").Study>} */
-const STUDIES = new Map(Object.entries({ comparison, sizes, learning }));
+const STUDIES = new Map(Object.entries({ comparison, sizes, learning, runs }));
 
 function readArguments() {
   const { values, positionals } = parseArgs({
@@ -38,16 +40,16 @@ function readArguments() {
       help: { type: "boolean" },
     },
   });
-  const [folder, study, { half }] = [positionals[0], STUDIES.get(values.study), values];
+  const [study, { half }] = [STUDIES.get(values.study), values];
   if (values.help) {
     console.log(USAGE);
     process.exit(0);
   }
-  if (!folder || positionals.length > 1 || !study) stop(USAGE);
+  if (positionals.length === 0 || !study) stop(USAGE);
   if (half !== undefined && half !== "tuning" && half !== "held-out") stop(USAGE);
-  if (half && study === learning) stop("The learning study splits the queries itself: leave out --half.");
+  if (half && (study === learning || study === runs)) stop("That study splits the queries itself: leave out --half.");
   // npm runs scripts in the checkout, wherever the user stands.
-  const sets = readSets(resolve(process.env.INIT_CWD ?? ".", folder));
+  const sets = positionals.flatMap((folder) => readSets(resolve(process.env.INIT_CWD ?? ".", folder)));
   return { values, study, sets: sets.map((set) => (half ? { ...set, tasks: halves(set.tasks)[half] } : set)) };
 }
 

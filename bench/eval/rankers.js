@@ -6,9 +6,10 @@ import { createToolIndex } from "toolsift";
  * @typedef {import("./sets.js").Tool} Tool
  * @typedef {import("toolsift").Embed} Embed
  *
- * @typedef {object} Ranker Both functions give tools' names.
+ * @typedef {object} Ranker Each function gives tools' names.
  * @property {(query: string) => Promise<string[]>} rank The first ten.
  * @property {(query: string) => Promise<string[]>} select What it offers with its default settings.
+ * @property {(query: string, counts: number[]) => Promise<string[][]>} within What it offers with room for each count.
  */
 
 const NEVER_ABORTED = new AbortController().signal;
@@ -38,6 +39,8 @@ export function toolsift(index, only = () => undefined) {
   return {
     rank: async (query) => (await index.rank(query, { limit: 10, only: only(query) })).map(({ name }) => name),
     select: async (query) => (await index.select(query, { only: only(query) })).names,
+    within: (query, counts) =>
+      Promise.all(counts.map(async (limit) => (await index.select(query, { limit, only: only(query) })).names)),
   };
 }
 
@@ -68,7 +71,20 @@ export async function plainCosine(tools, embed) {
   return {
     rank: async (query) => (await scored(query)).slice(0, 10).map(({ name }) => name),
     select: async (query) => (await scored(query)).filter(({ cosine }) => cosine >= 0.3).map(({ name }) => name),
+    within: async (query, counts) =>
+      firstOf(
+        (await scored(query)).map(({ name }) => name),
+        counts,
+      ),
   };
+}
+
+/**
+ * @param {string[]} ranked
+ * @param {number[]} counts
+ */
+function firstOf(ranked, counts) {
+  return counts.map((count) => ranked.slice(0, count));
 }
 
 /**
@@ -112,5 +128,7 @@ export async function toolpick(tools, embed) {
   return {
     rank: (query) => index.select(query, { maxTools: 10, adaptive: false }),
     select: (query) => index.select(query),
+    within: async (query, counts) =>
+      firstOf(await index.select(query, { maxTools: Math.max(...counts), adaptive: false }), counts),
   };
 }

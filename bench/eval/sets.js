@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 
 /**
  * @typedef {{ name: string, description?: string | null, inputSchema?: object }} Tool
- * @typedef {{ query: string, relevant: string[] }} Task
+ * @typedef {{ query: string, needs: string[][] }} Task Any one tool of each list in `needs` will do.
  * @typedef {{ name: string, tools: Tool[], tasks: Task[] }} LabelledSet
  */
 
@@ -40,9 +40,12 @@ function readSet(folder) {
     if (typeof query !== "string" || !Array.isArray(relevant) || relevant.length === 0) {
       throw new Error(`${place} must have a "query" and a list of "relevant" tools`);
     }
-    const unknown = relevant.find((name) => !names.has(name));
+    /** @type {string[][]} */
+    const needs = [...new Set(relevant)].map((entry) => [entry].flat());
+    if (needs.some((tools) => tools.length === 0)) throw new Error(`${place} has an empty list in "relevant"`);
+    const unknown = needs.flat().find((name) => !names.has(name));
     if (unknown !== undefined) throw new Error(`${place} names ${JSON.stringify(unknown)}, which tools.json lacks`);
-    return [{ query, relevant: [...new Set(relevant)] }];
+    return [{ query, needs }];
   });
   if (tasks.length === 0) throw new Error(`${tasksFile} is empty`);
   return { name: basename(folder), tools, tasks };

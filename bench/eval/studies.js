@@ -1,6 +1,6 @@
 // Each study measures one set, and gives a row of figures for each ranker.
 
-import { mean, ndcgAt10, recall } from "./metrics.js";
+import { mean, median, ndcgAt10, recall, whole } from "./metrics.js";
 import { plainCosine, strictIndex, toolpick, toolsift } from "./rankers.js";
 import { halves } from "./sets.js";
 
@@ -14,25 +14,41 @@ import { halves } from "./sets.js";
 /** @param {import("toolsift").Embed | undefined} embed */
 const variants = (embed) => [...(embed ? [{ label: "toolsift", embed }] : []), { label: "toolsift, no model" }];
 
+/** The tools that an agent would have called. @param {string[][]} needs */
+const runOf = (needs) => needs.flatMap((tools) => tools.slice(0, 1));
+
+/**
+ * @typedef {object} Yardsticks
+ * @property {(selected: string[]) => number} savedBy The share of tokens that a selection saves.
+ * @property {(query: string) => Promise<number>} sizeFor How many tools toolsift keeps.
+ */
+
 /**
  * @param {import("./rankers.js").Ranker} ranker
  * @param {Task[]} tasks
- * @param {(selected: string[], query: string) => number} [savedBy] The share of tokens that a selection saves.
+ * @param {Yardsticks} [yardsticks]
+ * @returns {Promise<Record<string, number>>}
  */
-async function measure(ranker, tasks, savedBy) {
+async function measure(ranker, tasks, yardsticks) {
   /** @type {Record<string, number>[]} */
   const rows = [];
-  for (const { query, relevant } of tasks) {
+  for (const { query, needs } of tasks) {
     const [ranked, selected] = [await ranker.rank(query), await ranker.select(query)];
+    const [inTen = [], inAsMany = []] = await ranker.within(
+      query,
+      yardsticks ? [10, await yardsticks.sizeFor(query)] : [10],
+    );
     rows.push({
-      ...Object.fromEntries([1, 5, 10].map((count) => [`R@${count}`, 100 * recall(ranked.slice(0, count), relevant)])),
-      "nDCG@10": 100 * ndcgAt10(ranked, relevant),
-      "select recall": 100 * recall(selected, relevant),
-      "tools kept": selected.length,
-      ...(savedBy && { "tokens saved %": 100 * savedBy(selected, query) }),
+      ...Object.fromEntries([1, 5, 10].map((count) => [`R@${count}`, 100 * recall(ranked.slice(0, count), needs)])),
+      "nDCG@10": 100 * ndcgAt10(ranked, needs),
+      recall: 100 * recall(selected, needs),
+      whole: 100 * whole(selected, needs),
+      "whole in 10": 100 * whole(inTen, needs),
+      ...(yardsticks && { "in as many": 100 * whole(inAsMany, needs), "saved %": 100 * yardsticks.savedBy(selected) }),
+      kept: selected.length,
     });
   }
-  return meanOfColumns(rows);
+  return { ...meanOfColumns(rows), median: median(rows.map(({ kept = 0 }) => kept)) };
 }
 
 /** @param {Record<string, number>[]} rows */
@@ -52,19 +68,21 @@ export async function comparison({ tools, tasks }, embed) {
   const total = (/** @type {string[]} */ names) => names.reduce((sum, name) => sum + tokens.get(name), 0);
   const catalogTokens = total([...tokens.keys()]);
 
-  const rankers = {
-    ...(embed && {
-      toolsift: toolsift(await strictIndex(tools, embed)),
-      toolpick: await toolpick(tools, embed),
-      "plain cosine": await plainCosine(tools, embed),
-    }),
-    "toolsift, no model": toolsift(byKeywords),
-    "toolpick, no model": await toolpick(tools),
-  };
   /** @type {Table} */
   const table = {};
-  for (const [label, ranker] of Object.entries(rankers)) {
-    table[label] = await measure(ranker, tasks, (selected) => 1 - total(selected) / catalogTokens);
+  for (const variant of variants(embed)) {
+    const ours = toolsift(variant.embed ? await strictIndex(tools, embed) : byKeywords);
+    const peers = variant.embed
+      ? { toolpick: await toolpick(tools, embed), "plain cosine": await plainCosine(tools, variant.embed) }
+      : { "toolpick, no model": await toolpick(tools) };
+    /** @type {Yardsticks} */
+    const yardsticks = {
+      savedBy: (selected) => 1 - total(selected) / catalogTokens,
+      sizeFor: async (query) => (await ours.select(query)).length,
+    };
+    for (const [label, ranker] of Object.entries({ [variant.label]: ours, ...peers })) {
+      table[label] = await measure(ranker, tasks, yardsticks);
+    }
   }
   return table;
 }
@@ -80,7 +98,8 @@ export async function sizes({ tools, tasks }, embed) {
     const index = await strictIndex(tools, variant.embed);
     for (const size of [9, 25, 117].filter((size) => size < tools.length)) {
       // The others are neighbours in the file, which tend to come from one server and so are hard to tell apart.
-      const neighbours = (/** @type {Task} */ { relevant }) => {
+      const neighbours = (/** @type {Task} */ { needs }) => {
+        const relevant = needs.flat();
         const first = tools.findIndex(({ name }) => name === relevant[0]);
         const start = Math.max(0, Math.min(first - (size >> 1), tools.length - size));
         const names = new Set([...relevant, ...tools.slice(start, start + size).map(({ name }) => name)]);
@@ -102,14 +121,14 @@ export async function sizes({ tools, tasks }, embed) {
 export async function learning({ tools, tasks }, embed) {
   const { tuning, "held-out": heldOut } = halves(tasks);
   const everySecond = new Set(tools.filter((_, position) => position % 2 === 0).map(({ name }) => name));
-  const forOthers = heldOut.filter(({ relevant }) => !relevant.some((name) => everySecond.has(name)));
+  const forOthers = heldOut.filter(({ needs }) => !needs.flat().some((name) => everySecond.has(name)));
   /** @type {Table} */
   const table = {};
   for (const variant of variants(embed)) {
     /** @param {(name: string) => boolean} learns @param {Task[]} scored */
     const ndcg = async (learns, scored) => {
       const index = await strictIndex(tools, variant.embed);
-      for (const { query, relevant } of tuning) await index.learn(query, relevant.filter(learns));
+      for (const { query, needs } of tuning) await index.learn(query, runOf(needs).filter(learns));
       return (await measure(toolsift(index), scored))["nDCG@10"] ?? Number.NaN;
     };
     table[variant.label] = {
@@ -118,6 +137,25 @@ export async function learning({ tools, tasks }, embed) {
       "no history, before": await ndcg(() => false, forOthers),
       "no history, after": await ndcg((name) => everySecond.has(name), forOthers),
     };
+  }
+  return table;
+}
+
+/**
+ * Whole tasks within ten tools among the held-out queries, before and after `learnFrom` on the others' tools.
+ * @type {Study}
+ */
+export async function runs({ tools, tasks }, embed) {
+  const { tuning, "held-out": heldOut } = halves(tasks);
+  /** @type {Table} */
+  const table = {};
+  for (const variant of variants(embed)) {
+    const index = await strictIndex(tools, variant.embed);
+    const wholeInTen = async () => (await measure(toolsift(index), heldOut))["whole in 10"] ?? Number.NaN;
+    const before = await wholeInTen();
+    await index.learnFrom(tuning.map(({ needs }) => runOf(needs)));
+    const after = await wholeInTen();
+    table[variant.label] = { before, after, gain: after - before };
   }
   return table;
 }

@@ -83,5 +83,11 @@ export function vectorOf(text) {
  */
 export function instantEmbedder(tasks) {
   const known = new Map(tasks.map((task) => [task, vectorOf(task)]));
-  return (texts) => texts.map((text) => known.get(text) ?? vectorOf(text));
+  // A task's clauses are not known ahead, so they take time once.
+  return (texts) =>
+    texts.map((text) => {
+      const vector = known.get(text) ?? vectorOf(text);
+      known.set(text, vector);
+      return vector;
+    });
 }
