@@ -108,7 +108,7 @@ export class Catalog<Tool> {
 
   #match({ slot, score, cosine, terms, weak }: SlotMatch): ToolMatch<Tool> {
     const { id, name, tool } = this.entry(slot);
-    const match: ToolMatch<Tool> = { id, name, tool, score, terms };
+    const match: ToolMatch<Tool> = { id, name, tool, score, terms: terms ? terms.split(" ") : [] };
     if (cosine !== undefined) match.cosine = cosine;
     if (weak) match.weak = weak;
     return match;

@@ -112,9 +112,11 @@ export interface SearchToolOptions<Tool = unknown> extends RankOptions<Tool> {
 }
 
 /** A tool that suits a query, and why. */
-export interface ToolMatch<Tool = unknown> extends Omit<SlotMatch, "slot"> {
+export interface ToolMatch<Tool = unknown> extends Omit<SlotMatch, "slot" | "terms"> {
   id: string;
   name: string;
+  /** The words of the query by which the tool was found. */
+  terms: string[];
   /** The caller's own object. */
   tool: Tool;
 }

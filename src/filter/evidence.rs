@@ -1,9 +1,9 @@
 //! Whether a match means anything. Scores are relative, so the best of a bad lot scores 1 too.
 
 use super::keywords::{rarity, weight_in};
-use super::query::{Origin, QueryTerm};
+use super::query::{Origin, QueryTerm, Reading};
 use super::ranking::Ranking;
-use super::scores::Spread;
+use super::scores::{Scores, Spread};
 use super::text::step_of;
 
 /// "send" and "list" fit too many tools to say much.
@@ -20,62 +20,61 @@ const FULL_COVERAGE: f32 = 2.0;
 const MIN_CLOSENESS: f32 = 0.28;
 
 /// What speaks for one tool.
-pub struct Support<'a> {
+pub struct Support {
     /// The words of the query by which it was found.
-    pub words: Vec<&'a str>,
+    pub words: Vec<String>,
     pub is_weak: bool,
     /// It was found by one word of several, which its name lacks: "email" in a tool that lists commits by author.
     /// That is reason enough to keep a tool, and too little to tell a model that it has found one.
     pub is_incidental: bool,
 }
 
-/// Weighs what speaks for the tools of a ranking.
-pub struct Evidence<'a> {
-    ranking: &'a Ranking<'a>,
+/// What each tool's support is measured against.
+pub struct Baseline {
     /// How much each of the query's terms says: nothing for a number.
     weights: Vec<f32>,
     /// The sum of those of the request's own words.
     written: f32,
-    mean_closeness: f32,
+    least_closeness: f32,
 }
 
-impl<'a> Evidence<'a> {
-    pub fn new(ranking: &'a Ranking<'a>) -> Self {
-        let terms = &ranking.scorer.reading.terms;
+impl Baseline {
+    pub fn new(reading: &Reading, scores: &Scores) -> Self {
         let weight = |found: &QueryTerm| match found.origin {
             Origin::Number => 0.0,
             _ if step_of(&found.word).is_some() => GENERIC_VERB,
             _ => 1.0,
         };
-        let weights: Vec<f32> = terms.iter().map(weight).collect();
-        let own = terms.iter().zip(&weights).filter(|(found, _)| found.origin == Origin::Written);
+        let weights: Vec<f32> = reading.terms.iter().map(weight).collect();
+        let own = reading.terms.iter().zip(&weights).filter(|(found, _)| found.origin == Origin::Written);
         let written = own.map(|(_, weight)| weight).sum::<f32>().max(GENERIC_VERB);
-        Self { ranking, weights, written, mean_closeness: Spread::of(ranking.scores.closeness(), None).mean }
+        let mean = Spread::of(scores.closeness(), None).mean;
+        Self { weights, written, least_closeness: mean + MIN_CLOSENESS * (1.0 - mean) }
     }
+}
 
-    pub fn of(&self, slot: usize) -> Support<'a> {
-        let Ranking { scorer, scores, .. } = self.ranking;
+impl Ranking<'_> {
+    pub fn support(&self, slot: usize) -> Support {
+        let Self { scorer, scores, baseline, .. } = self;
         let profile = scorer.catalog.links.profile(slot);
-        let (mut words, mut strength, mut covered) = (Vec::new(), 0.0, 0.0);
-        let mut is_in_name = false;
+        let (mut words, mut strength, mut covered, mut is_in_name) = (Vec::new(), 0.0, 0.0, false);
         for hits in &scorer.hits {
             let Some(weight_in_tool) = weight_in(hits.postings, slot) else { continue };
-            let (found, weight) = (&scorer.reading.terms[hits.position], self.weights[hits.position]);
+            let (found, weight) = (&scorer.reading.terms[hits.position], baseline.weights[hits.position]);
             let is_aside = weight == 1.0 && hits.number.is_some_and(|number| !profile.is_about(number));
             let weight = if is_aside { ASIDE } else { weight };
             is_in_name |= hits.number.is_none_or(|number| profile.nouns().contains(&number));
             strength += weight * hits.worth * weight_in_tool;
-            if !words.contains(&found.word.as_str()) {
-                words.push(found.word.as_str());
+            if !words.contains(&found.word) {
+                words.push(found.word.clone());
                 covered += weight * found.weight;
             }
         }
-        let by_keywords =
-            strength / rarity(1, scorer.visible.max(2)) + FULL_COVERAGE * (covered / self.written).min(1.0);
-        let least_closeness = self.mean_closeness + MIN_CLOSENESS * (1.0 - self.mean_closeness);
-        let is_close = scores.closeness().get(slot).is_some_and(|&closeness| closeness >= least_closeness);
-        let needs_keywords = !is_close && !self.ranking.is_named(slot);
-        let is_incidental = needs_keywords && words.len() == 1 && !is_in_name && covered < self.written / 2.0;
+        let coverage = (covered / baseline.written).min(1.0);
+        let by_keywords = strength / rarity(1, scorer.visible.max(2)) + FULL_COVERAGE * coverage;
+        let is_close = scores.closeness().get(slot).is_some_and(|&closeness| closeness >= baseline.least_closeness);
+        let needs_keywords = !is_close && !self.is_named(slot);
+        let is_incidental = needs_keywords && words.len() == 1 && !is_in_name && coverage < 0.5;
         Support { words, is_weak: needs_keywords && by_keywords < MIN_KEYWORD_EVIDENCE, is_incidental }
     }
 }

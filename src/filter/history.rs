@@ -34,7 +34,7 @@ impl Memory {
         }
         self.uses += 1;
         let own = query.terms.iter().filter(|found| found.origin != Origin::Synonym);
-        own.take(MAX_LEARNED_TERMS / 2).for_each(|found| self.count(found.term));
+        own.take(MAX_LEARNED_TERMS / 2).for_each(|found| self.count(found.entry.term));
         if let Some(new) = &query.direction {
             let weight = 1.0 / f64::from(self.uses - 1).max(1.0);
             let moved = self.direction.as_ref().and_then(|old| old.toward(new, weight));

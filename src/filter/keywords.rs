@@ -131,6 +131,15 @@ fn average(lengths: &[[u32; FIELDS]], field: usize) -> f32 {
     if count == 0 { 1.0 } else { sum as f32 / count as f32 }
 }
 
+/// A word as a catalog knows it.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub term: Term,
+    /// Nothing if no tool holds the term.
+    pub number: Option<u32>,
+    pub prefix: Prefix,
+}
+
 /// The tools that hold each term.
 #[derive(Debug, Default)]
 pub struct Keywords {
@@ -139,41 +148,41 @@ pub struct Keywords {
 }
 
 impl Keywords {
-    /// Whether some tool spells a word just so.
-    pub fn has_word(&self, word: &str) -> bool {
-        self.vocabulary.by_word.contains_key(&hash(word))
+    /// The number of the term for a word that some tool spells just so, by the word's hash.
+    pub fn spelled(&self, word: u64) -> Option<u32> {
+        self.vocabulary.by_word.get(&word).copied().filter(|&number| number != NO_LIST)
     }
 
-    /// The term of any word but a stop word, and its stem's prefix.
-    pub fn read(&self, word: &str) -> Option<(Term, Prefix)> {
-        let Vocabulary { terms, by_word, prefixes, .. } = &self.vocabulary;
-        match by_word.get(&hash(word)) {
-            Some(&number) => Some((*terms.get(number as usize)?, prefixes.prefix(number))),
-            None => stem(word).map(|stem| (hash(&stem), Prefix::of(&stem))),
+    pub fn term(&self, number: u32) -> Term {
+        self.vocabulary.terms[number as usize]
+    }
+
+    /// Looks up any word but a stop word.
+    pub fn read(&self, word: &str) -> Option<Entry> {
+        let Vocabulary { terms, by_term, by_word, prefixes } = &self.vocabulary;
+        if let Some(&number) = by_word.get(&hash(word)) {
+            return Some(Entry {
+                term: *terms.get(number as usize)?,
+                number: Some(number),
+                prefix: prefixes.prefix(number),
+            });
         }
+        let stem = stem(word)?;
+        let term = hash(&stem);
+        Some(Entry { term, number: by_term.get(&term).copied(), prefix: Prefix::of(&stem) })
     }
 
-    /// The catalog's terms that match a prefix, in an order that is not the tools'.
-    pub fn prefix_matches(&self, prefix: Prefix) -> Vec<Term> {
+    /// The numbers of the terms that match a prefix and are `wanted`, in an order that is not the tools'.
+    pub fn prefix_matches(&self, prefix: Prefix, wanted: impl Fn(Term) -> bool) -> Vec<u32> {
         let Vocabulary { terms, prefixes, .. } = &self.vocabulary;
-        let mut found: Vec<Term> = prefixes.matching(prefix).into_iter().map(|number| terms[number as usize]).collect();
-        found.sort_unstable();
+        let mut found = prefixes.matching(prefix, |number| wanted(terms[number as usize]));
+        found.sort_unstable_by_key(|&number| terms[number as usize]);
         found
     }
 
-    /// The number of a term that some tool holds.
-    pub fn number(&self, term: Term) -> Option<u32> {
-        self.vocabulary.by_term.get(&term).copied()
-    }
-
-    /// The postings of the term with this number.
-    pub fn numbered(&self, number: u32) -> &[Posting] {
-        self.lists.get(number as usize).map_or(&[], Vec::as_slice)
-    }
-
-    /// In order of slot.
-    pub fn postings(&self, term: Term) -> &[Posting] {
-        self.vocabulary.by_term.get(&term).map_or(&[], |&number| &self.lists[number as usize])
+    /// The tools that hold the term with a number, in order of slot.
+    pub fn postings(&self, number: impl Into<Option<u32>>) -> &[Posting] {
+        number.into().and_then(|number| self.lists.get(number as usize)).map_or(&[], Vec::as_slice)
     }
 }
 

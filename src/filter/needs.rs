@@ -5,20 +5,23 @@
 //! then pass need on to their companions, so a supplier that five matches share can outrank a
 //! sixth match.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::companions::{Link, SlotCompanion};
 use super::query::Reading;
 use super::ranking::{Ranking, top};
 use super::scores::{Scale, Scorer, Scores};
+use super::slots::keep_highest;
 use super::vectors::Direction;
 
 /// A match's share goes with this power of its score.
-const KEYWORD_POWER: f32 = 3.0;
+const KEYWORD_POWER: i32 = 3;
 /// With vectors every tool has some score, so the share must fall faster.
-const HYBRID_POWER: f32 = 5.0;
+const HYBRID_POWER: i32 = 5;
 /// The matches of a clause, or of a purpose, that get a share.
-const MAX_CLAUSE_MATCHES: usize = 12;
+const MAX_CLAUSE_MATCHES: usize = 10;
+/// Lower ones would get next to nothing.
+const MIN_CLAUSE_HEIGHT: f32 = 0.3;
 /// The part of their scores that is the whole request's, which says what "it" is.
 const WHOLE_IN_CLAUSE: f32 = 0.2;
 const WHOLE_IN_PURPOSE: f32 = 0.4;
@@ -33,11 +36,12 @@ const RELAYED: f32 = 0.5;
 /// How much more a companion receives when it suits the request best than when it does not at all.
 const RELEVANCE_GAIN: f32 = 0.8;
 /// The need of a tool that every past run used.
-const STAPLE_NEED: f32 = 0.5;
+const STAPLE_NEED: f32 = 0.8;
 /// The need of the tool that was used last. Each before it has half as much.
 const USED_NEED: f32 = 0.5;
 /// What a match gains when the request has every noun of its name: `get_user` over `get_user_avatar`.
 const WHOLE_NAME_GAIN: f32 = 1.5;
+const USUAL_CANDIDATES: usize = 112;
 
 /// A tool that a task may need.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,7 +66,7 @@ impl Candidate {
 pub struct Needs<'a> {
     ranking: &'a Ranking<'a>,
     scale: Scale,
-    power: f32,
+    power: i32,
     candidates: Vec<Candidate>,
     positions: FxHashMap<u64, u32>,
 }
@@ -72,7 +76,9 @@ impl<'a> Needs<'a> {
     pub fn new(ranking: &'a Ranking<'a>, clauses: &[Option<Direction>], count: usize) -> Self {
         let (scores, scale) = (&ranking.scores, ranking.scores.scale());
         let power = if scores.cosine.is_empty() { KEYWORD_POWER } else { HYBRID_POWER };
-        let mut needs = Self { ranking, scale, power, candidates: Vec::new(), positions: FxHashMap::default() };
+        let candidates = Vec::with_capacity(USUAL_CANDIDATES);
+        let positions = FxHashMap::with_capacity_and_hasher(USUAL_CANDIDATES, FxBuildHasher);
+        let mut needs = Self { ranking, scale, power, candidates, positions };
         let best: Vec<_> = ranking.best(count).into_iter().map(|slot| (slot, scale.height(scores, slot))).collect();
         needs.share(&best, 1.0, true, u32::MAX);
         needs.add_clauses(clauses);
@@ -113,18 +119,23 @@ impl<'a> Needs<'a> {
         let with_height = |slot| {
             (slot, (1.0 - whole_part) * scale.height(scores, slot) + whole_part * self.scale.height(whole, slot))
         };
-        let best = top(self.ranking.scorer.catalog, &scores.fused, MAX_CLAUSE_MATCHES, &is_match);
+        let best = top(
+            self.ranking.scorer.catalog,
+            &scores.fused,
+            MAX_CLAUSE_MATCHES,
+            scale.score_at(MIN_CLAUSE_HEIGHT),
+            &is_match,
+        );
         (best.into_iter().map(with_height).collect(), scale)
     }
 
     /// Shares `amount` among slots by their heights. `clauses` has a bit for each clause that they match for.
     fn share(&mut self, best: &[(usize, f32)], amount: f32, first_leads: bool, clauses: u32) {
         let Scorer { catalog, reading, .. } = self.ranking.scorer;
-        let terms = reading.terms.iter().filter(|found| found.clauses & clauses != 0);
-        let asked: Vec<u32> = terms.filter_map(|found| catalog.keywords.number(found.term)).collect();
+        let is_asked = |number: u32| reading.clauses_with(catalog.keywords.term(number)) & clauses != 0;
         let part = |&(slot, height): &(usize, f32)| {
-            let named = catalog.links.profile(slot).share_of_name_in(&asked);
-            height.powf(self.power) * (1.0 + WHOLE_NAME_GAIN * named * named) * catalog.usage.popularity(slot)
+            let named = catalog.links.profile(slot).share_of_name(is_asked);
+            height.powi(self.power) * (1.0 + WHOLE_NAME_GAIN * named * named) * catalog.usage.popularity(slot)
         };
         let parts: Vec<f32> = best.iter().map(part).collect();
         let total = parts.iter().sum::<f32>().max(f32::MIN_POSITIVE);
@@ -170,8 +181,7 @@ impl<'a> Needs<'a> {
     pub fn neediest(&self, count: usize, need: &dyn Fn(&Candidate) -> f32) -> Vec<(usize, f32)> {
         let needs = self.candidates.iter().map(|candidate| (candidate.slot, need(candidate)));
         let mut needs: Vec<_> = needs.filter(|&(_, need)| need > 0.0).collect();
-        needs.sort_by(|a, b| b.1.total_cmp(&a.1));
-        needs.truncate(count);
+        keep_highest(&mut needs, count);
         needs
     }
 
@@ -189,6 +199,6 @@ impl<'a> Needs<'a> {
 
     /// Turns a share of the highest need back into a score.
     pub fn score(&self, share: f32) -> f32 {
-        share.powf(self.power.recip())
+        share.powf((self.power as f32).recip())
     }
 }

@@ -52,8 +52,8 @@ impl PrefixIndex {
         self.entries.get(number as usize).map(|entry| entry.0).unwrap_or_default()
     }
 
-    /// The numbers of the terms that match a prefix, its own included.
-    pub fn matching(&self, prefix: Prefix) -> Vec<u32> {
+    /// The numbers of the terms that match a prefix and are `wanted`.
+    pub fn matching(&self, prefix: Prefix, wanted: impl Fn(u32) -> bool) -> Vec<u32> {
         let mut found = Vec::new();
         let mut next = self.heads.get(&prefix.bucket()).copied().filter(|_| prefix != Prefix::default());
         for _ in 0..=MAX_BUCKET {
@@ -61,7 +61,7 @@ impl PrefixIndex {
             else {
                 return found;
             };
-            if entry.matches(prefix) {
+            if entry.matches(prefix) && wanted(number) {
                 found.push(number);
             }
             next = Some(after);

@@ -1,8 +1,8 @@
 //! What is asked for, and the terms and the direction that stand for it.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::keywords::weight_in;
+use super::keywords::{Entry, Posting, weight_in};
 use super::names::{identifiers, name_hash};
 use super::text::{Side, Term, each_word, halves, hash, kind_of_literal, respell, synonyms, tokens};
 use super::vectors::Direction;
@@ -19,7 +19,13 @@ const RESPELLED_WEIGHT: f32 = 0.7;
 /// For earlier messages, so that a change of subject wins over them.
 const CONTEXT_WEIGHT: f32 = 0.35;
 /// A longer request has other words to go by, and its unknown ones are mostly names.
-const MAX_TERMS_TO_RESPELL: usize = 12;
+const MAX_TERMS_TO_RESPELL: usize = 10;
+/// Not even its plural is long enough to respell.
+const MAX_SHORT_WORD: usize = 4;
+/// A longer query is not a tool's name.
+const MAX_NAME: usize = 1024;
+/// Few texts have more terms than this says, so their lists need not grow.
+const BYTES_PER_TERM: usize = 5;
 
 /// A task, with the host's vectors for it if there are any.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,15 +76,15 @@ pub enum Origin {
 }
 
 pub struct QueryTerm {
-    pub term: Term,
+    pub entry: Entry,
     /// The first word that gave the term.
     pub word: String,
     pub weight: f32,
     pub origin: Origin,
     /// A bit for each clause that has the term.
     pub clauses: u32,
-    /// The catalog's terms that begin like this one, and are not in the query themselves.
-    pub prefix_matches: Vec<Term>,
+    /// The numbers of the catalog's terms that begin like this one, and are not in the query themselves.
+    pub prefix_matches: Vec<u32>,
 }
 
 /// A query as the catalog compares it.
@@ -88,31 +94,48 @@ pub struct Reading {
     pub direction: Option<Direction>,
     /// The [`name_hash`] of whatever may be a tool's name.
     pub names: Vec<u64>,
+    /// The [`kind_of_literal`] of each literal in the request itself.
+    pub literals: Vec<&'static str>,
+    positions: FxHashMap<Term, u32>,
 }
 
 impl Reading {
     /// `clauses` are those of the query's text, or none to read it as one.
     pub fn of(query: &Query, clauses: &[&str], catalog: &Catalog, rules: &Rules) -> Self {
-        let mut reader = TermReader { catalog, rules, terms: Vec::new(), positions: FxHashMap::default() };
+        let expected = (query.text.len() + query.context.len()) / BYTES_PER_TERM;
+        let (terms, positions) =
+            (Vec::with_capacity(expected), FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher));
+        let mut reader = TermReader { catalog, rules, terms, positions, literals: Vec::new() };
         let whole = clauses.is_empty().then_some(query.text);
         for (place, clause) in clauses.iter().copied().chain(whole).enumerate() {
             reader.add_text(clause, Source { weight: 1.0, origin: Origin::Written, clauses: 1 << place });
         }
-        reader.mend_unknown_words();
+        reader.mend_unknown_words(query.text);
         // "Yes, go ahead" asks for whatever came before it.
-        let stands_alone = reader.terms.iter().any(|found| reader.is_held(found.term));
+        let stands_alone = reader.terms.iter().any(|found| reader.is_held(found.entry));
         let context_weight = if stands_alone { CONTEXT_WEIGHT } else { 1.0 };
         reader.add_synonyms();
         reader.add_text(query.context, Source { weight: context_weight, origin: Origin::Context, clauses: 0 });
 
-        let TermReader { mut terms, positions, .. } = reader;
-        terms.iter_mut().for_each(|found| found.prefix_matches.retain(|term| !positions.contains_key(term)));
+        let TermReader { mut terms, positions, literals, .. } = reader;
+        for found in terms.iter_mut().filter(|found| found.origin != Origin::Synonym) {
+            found.prefix_matches =
+                catalog.keywords.prefix_matches(found.entry.prefix, |term| !positions.contains_key(&term));
+        }
+        let as_a_name = Some(query.text.trim()).filter(|text| text.len() <= MAX_NAME);
         let blend = || Direction::of_blend(query.vector, query.context_vector, context_weight.into()).ok();
         Self {
             terms,
             direction: if query.vector.is_empty() { None } else { blend() },
-            names: identifiers(query.text).chain([query.text.trim()]).map(name_hash).collect(),
+            names: identifiers(query.text).chain(as_a_name).map(name_hash).collect(),
+            literals,
+            positions,
         }
+    }
+
+    /// A bit for each clause that has a term.
+    pub fn clauses_with(&self, term: Term) -> u32 {
+        self.positions.get(&term).map_or(0, |&position| self.terms[position as usize].clauses)
     }
 }
 
@@ -138,6 +161,7 @@ struct TermReader<'a> {
     rules: &'a Rules<'a>,
     terms: Vec<QueryTerm>,
     positions: FxHashMap<Term, u32>,
+    literals: Vec<&'static str>,
 }
 
 impl TermReader<'_> {
@@ -157,21 +181,22 @@ impl TermReader<'_> {
             word.clone_into(&mut joined);
             follows_stop_word = is_stop_word;
         });
-        for word in tokens(text).filter_map(kind_of_literal).flat_map(|kind| kind.split(' ')) {
-            self.add(word, source.derive(Origin::Implied, LITERAL_WEIGHT));
+        for kind in tokens(text).filter_map(kind_of_literal) {
+            self.literals.extend((source.origin == Origin::Written).then_some(kind));
+            for word in kind.split(' ') {
+                self.add(word, source.derive(Origin::Implied, LITERAL_WEIGHT));
+            }
         }
     }
 
     /// "log out" finds `logout`, and "time sheets" finds `timesheet`, as "time sheet" finds `timesheets`.
     fn add_compound(&mut self, joined: &mut String, source: Source) {
-        let keywords = &self.catalog.keywords;
-        if !keywords.has_word(joined) && !has_synonyms(joined) {
-            if joined.ends_with('s') {
-                joined.truncate(joined.len() - 1)
-            } else {
-                joined.push('s')
-            }
-            if !keywords.has_word(joined) {
+        let is_spelled = |word: u64| self.catalog.keywords.spelled(word).is_some();
+        let as_written = hash(joined);
+        // "log in" means "login" even to a catalog that lacks the word.
+        if !is_spelled(as_written) && synonyms(as_written).is_empty() {
+            toggle_plural(joined);
+            if !is_spelled(hash(joined)) {
                 return;
             }
         }
@@ -180,16 +205,21 @@ impl TermReader<'_> {
 
     /// The term's position, unless the word is a stop word.
     fn add(&mut self, word: &str, source: Source) -> Option<usize> {
-        let keywords = &self.catalog.keywords;
-        let (term, prefix) = keywords.read(word)?;
+        let entry = self.catalog.keywords.read(word)?;
         let Source { weight, origin, clauses } = source;
-        let position = *self.positions.entry(term).or_insert(self.terms.len() as u32) as usize;
+        let position = *self.positions.entry(entry.term).or_insert(self.terms.len() as u32) as usize;
         if let Some(found) = self.terms.get_mut(position) {
             (found.weight, found.origin) = (found.weight.max(weight), found.origin.min(origin));
             found.clauses |= clauses;
         } else {
-            let prefix_matches = if origin == Origin::Synonym { Vec::new() } else { keywords.prefix_matches(prefix) };
-            self.terms.push(QueryTerm { term, word: word.into(), weight, origin, clauses, prefix_matches });
+            self.terms.push(QueryTerm {
+                entry,
+                word: word.into(),
+                weight,
+                origin,
+                clauses,
+                prefix_matches: Vec::new(),
+            });
         }
         Some(position)
     }
@@ -204,19 +234,21 @@ impl TermReader<'_> {
 
     fn add_synonyms(&mut self) {
         for position in 0..self.terms.len() {
-            for word in synonyms(self.terms[position].term).split_terminator(' ') {
+            for word in synonyms(self.terms[position].entry.term).split_terminator(' ') {
                 self.add_for(position, word, Origin::Synonym, SYNONYM_WEIGHT);
             }
         }
     }
 
-    fn mend_unknown_words(&mut self) {
+    /// A word with a capital is taken for a name, unless the request starts with it.
+    fn mend_unknown_words(&mut self, text: &str) {
         if self.terms.len() > MAX_TERMS_TO_RESPELL {
             return;
         }
         for position in 0..self.terms.len() {
-            let QueryTerm { term, word, origin, .. } = &self.terms[position];
-            if *origin == Origin::Written && !self.is_held(*term) && synonyms(*term).is_empty() {
+            let QueryTerm { entry, word, origin, .. } = &self.terms[position];
+            let is_plain = *origin == Origin::Written && (position == 0 || text.contains(word.as_str()));
+            if is_plain && !self.is_held(*entry) && synonyms(entry.term).is_empty() {
                 for meant in self.as_two_words(word).or_else(|| self.respelled(word)).unwrap_or_default() {
                     self.add_for(position, &meant, Origin::Implied, RESPELLED_WEIGHT);
                 }
@@ -227,11 +259,10 @@ impl TermReader<'_> {
     /// Only if one tool has both, or "carpet" would find cars and pets.
     fn as_two_words(&self, word: &str) -> Option<Vec<String>> {
         let keywords = &self.catalog.keywords;
-        let holders = |half: &str| keywords.read(half).map_or(&[][..], |(term, _)| keywords.postings(term));
-        let (first, second) = halves(word).filter(|(first, _)| keywords.has_word(first)).find(|(first, second)| {
-            let others = holders(second);
-            let mut shown = holders(first).iter().filter(|posting| self.rules.shows(posting.slot as usize));
-            shown.any(|posting| weight_in(others, posting.slot as usize).is_some())
+        let (first, second) = halves(word).find(|&(first, second)| {
+            let Some(number) = keywords.spelled(hash(first)) else { return false };
+            let others = keywords.postings(keywords.read(second).and_then(|entry| entry.number));
+            self.shown(keywords.postings(number)).any(|slot| weight_in(others, slot).is_some())
         })?;
         Some(vec![first.into(), second.into()])
     }
@@ -239,20 +270,26 @@ impl TermReader<'_> {
     /// "invocies" finds "invoice" too, and "refnud" finds "refunds".
     fn respelled(&self, word: &str) -> Option<Vec<String>> {
         let keywords = &self.catalog.keywords;
-        let is_word = |word: &str| keywords.has_word(word) && keywords.read(word).is_some_and(|it| self.is_held(it.0));
-        let singular = || respell(word.strip_suffix('s')?, &is_word);
-        let plural = || respell(&format!("{word}s"), &is_word).filter(|_| word.len() > 4);
-        respell(word, &is_word).or_else(singular).or_else(plural).map(|meant| vec![meant])
+        let is_known = |word: u64| self.shown(keywords.postings(keywords.spelled(word))).next().is_some();
+        let in_other_number = || {
+            let mut other = word.to_owned();
+            toggle_plural(&mut other);
+            respell(&other, &is_known).filter(|_| word.len() > MAX_SHORT_WORD)
+        };
+        respell(word, &is_known).or_else(in_other_number).map(|meant| vec![meant])
     }
 
     /// Whether a tool that is shown has the term, or was found by it before.
-    fn is_held(&self, term: Term) -> bool {
-        let mut holders = self.catalog.keywords.postings(term).iter().chain(self.catalog.history.postings(term));
-        holders.any(|posting| self.rules.shows(posting.slot as usize))
+    fn is_held(&self, entry: Entry) -> bool {
+        let lists = [self.catalog.keywords.postings(entry.number), self.catalog.history.postings(entry.term)];
+        lists.into_iter().any(|list| self.shown(list).next().is_some())
+    }
+
+    fn shown(&self, postings: &[Posting]) -> impl Iterator<Item = usize> {
+        postings.iter().map(|posting| posting.slot as usize).filter(|&slot| self.rules.shows(slot))
     }
 }
 
-/// "log in" means "login" even to a catalog that lacks the word.
-fn has_synonyms(joined: &str) -> bool {
-    !synonyms(hash(joined)).is_empty()
+fn toggle_plural(word: &mut String) {
+    if word.ends_with('s') { word.truncate(word.len() - 1) } else { word.push('s') }
 }

@@ -1,10 +1,10 @@
 //! The best tools in order, each with its reasons.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use tsify::Tsify;
 use wide::f32x4;
 
-use super::evidence::{Evidence, Support};
+use super::evidence::{Baseline, Support};
 use super::query::{Query, Reading};
 use super::scores::{Scorer, Scores, lanes};
 use super::{Catalog, Rules};
@@ -24,11 +24,18 @@ pub struct SlotMatch {
     #[tsify(optional)]
     pub cosine: Option<f32>,
     /// The words of the query by which the tool was found.
+    #[serde(serialize_with = "with_spaces")]
+    #[tsify(type = "string")]
     pub terms: Vec<String>,
     /// Present when little speaks for the tool, whatever its score: a stray word, or a cosine like any other's.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional, type = "true")]
     pub weak: bool,
+}
+
+/// Each string that crosses to the host costs a call, and no word holds a space.
+fn with_spaces<S: Serializer>(words: &[String], out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(&words.join(" "))
 }
 
 impl Catalog {
@@ -54,6 +61,7 @@ pub struct Ranking<'a> {
     pub scores: Scores,
     /// The slots that the query names, in order of slot.
     named: Vec<usize>,
+    pub baseline: Baseline,
 }
 
 impl<'a> Ranking<'a> {
@@ -62,7 +70,8 @@ impl<'a> Ranking<'a> {
         let find = |&name: &u64| catalog.names.find(name, &|slot| rules.shows(slot));
         let mut named: Vec<usize> = reading.names.iter().flat_map(find).collect();
         named.sort_unstable();
-        Self { scorer, scores: scorer.whole(), named }
+        let scores = scorer.whole();
+        Self { scorer, baseline: Baseline::new(reading, &scores), scores, named }
     }
 
     pub fn is_named(&self, slot: usize) -> bool {
@@ -74,34 +83,36 @@ impl<'a> Ranking<'a> {
         let (catalog, scores) = (self.scorer.catalog, &self.scores);
         let mut best = Vec::new();
         if !self.named.is_empty() {
-            best = top(catalog, &scores.fused, count, &|slot| self.is_named(slot) && scores.is_close_enough(slot));
+            best = top(catalog, &scores.fused, count, f32::NEG_INFINITY, &|slot| {
+                self.is_named(slot) && scores.is_close_enough(slot)
+            });
         }
+        let least = if scores.cosine.is_empty() { f32::MIN_POSITIVE } else { f32::NEG_INFINITY };
         let is_other_match = |slot| !self.is_named(slot) && scores.is_match(slot);
-        best.extend(top(catalog, &scores.fused, count - best.len(), &is_other_match));
+        best.extend(top(catalog, &scores.fused, count - best.len(), least, &is_other_match));
         best
     }
 
     /// Describes slots, each with its score.
     pub fn explain(&self, scored: &[(usize, f32)]) -> Vec<SlotMatch> {
-        let evidence = Evidence::new(self);
         let explain = |&(slot, score): &(usize, f32)| {
-            let Support { words, is_weak, is_incidental } = evidence.of(slot);
-            let terms = words.into_iter().map(String::from).collect();
+            let Support { words: terms, is_weak, is_incidental } = self.support(slot);
             SlotMatch { slot, score, cosine: self.scores.cosine(slot), terms, weak: is_weak || is_incidental }
         };
         scored.iter().map(explain).collect()
     }
 }
 
-/// The `count` best slots that are admitted. Scores below the worst so far are skipped four at a time.
-pub fn top(catalog: &Catalog, scores: &[f32], count: usize, admits: &dyn Fn(usize) -> bool) -> Vec<usize> {
+/// The `count` best slots that score `least` or more and are admitted.
+/// Scores below the worst so far are skipped four at a time.
+pub fn top(catalog: &Catalog, scores: &[f32], count: usize, least: f32, admits: &dyn Fn(usize) -> bool) -> Vec<usize> {
     let slot_of = |key: u64| catalog.by_precedence[key as u32 as usize] as usize;
     let trim = |keys: &mut Vec<u64>| {
         keys.sort_unstable();
         keys.truncate(count);
     };
-    let mut keys = Vec::new();
-    let mut least = f32x4::splat(f32::NEG_INFINITY);
+    let mut keys = Vec::with_capacity(count.min(scores.len()) * 2 + 2);
+    let mut least = f32x4::splat(least);
     for (group, four) in lanes(scores).enumerate() {
         let mut contenders = four.simd_ge(least).to_bitmask();
         while contenders != 0 {

@@ -2,7 +2,7 @@
 
 use wide::{f32x4, f64x4};
 
-use super::keywords::{Posting, rarity};
+use super::keywords::{Entry, Posting, rarity};
 use super::query::{QueryTerm, Reading};
 use super::vectors::Direction;
 use super::{Catalog, Rules};
@@ -44,23 +44,28 @@ impl<'a> Scorer<'a> {
             [] => list.len(),
             _ => list.iter().filter(|posting| rules.shows(posting.slot as usize)).count(),
         };
-        let mut hits = Vec::new();
+        let mut hits = Vec::with_capacity(2 * reading.terms.len());
         for (position, found) in reading.terms.iter().enumerate() {
-            let (number, learned) = (catalog.keywords.number(found.term), catalog.history.postings(found.term));
-            let own = number.map_or(&[][..], |number| catalog.keywords.numbered(number));
+            let Entry { term, number, .. } = found.entry;
+            let (own, learned) = (catalog.keywords.postings(number), catalog.history.postings(term));
+            let mut add = |number, postings: &'a [Posting], worth| {
+                hits.extend((!postings.is_empty()).then_some(Hits { position, number, postings, worth }));
+            };
             let exact = holders(own) + holders(learned);
             let worth = found.weight * rarity(exact, visible);
-            hits.push(Hits { position, number, postings: own, worth });
-            hits.push(Hits { position, number: None, postings: learned, worth });
+            add(number, own, worth);
+            add(None, learned, worth);
 
-            let numbers = || found.prefix_matches.iter().filter_map(|&term| catalog.keywords.number(term));
-            let alike: usize = numbers().map(|number| holders(catalog.keywords.numbered(number))).sum();
-            let worth = PREFIX_WEIGHT * found.weight * rarity(exact + alike, visible);
-            for number in numbers() {
-                hits.push(Hits { position, number: Some(number), postings: catalog.keywords.numbered(number), worth });
+            let alike: usize =
+                found.prefix_matches.iter().map(|&number| holders(catalog.keywords.postings(number))).sum();
+            for &number in &found.prefix_matches {
+                add(
+                    Some(number),
+                    catalog.keywords.postings(number),
+                    PREFIX_WEIGHT * found.weight * rarity(exact + alike, visible),
+                );
             }
         }
-        hits.retain(|hits| !hits.postings.is_empty());
         Self { catalog, rules, reading, hits, visible, hidden }
     }
 
@@ -148,6 +153,10 @@ pub struct Scale {
 }
 
 impl Scale {
+    pub fn score_at(self, height: f32) -> f32 {
+        self.floor + height * self.span
+    }
+
     pub fn height(self, scores: &Scores, slot: usize) -> f32 {
         if self.span > 0.0 { (scores.fused[slot] - self.floor) / self.span } else { 1.0 }
     }

@@ -9,7 +9,7 @@ use super::ranking::Ranking;
 use super::room::Room;
 use super::scores::Scorer;
 use super::shortlist::{Doubt, Shortlist};
-use super::slots::first_distinct;
+use super::slots::{first_distinct, keep_highest};
 use super::text::clauses;
 use super::{Catalog, Fallback, Query, Rules, SlotMatch};
 
@@ -51,7 +51,7 @@ impl Catalog {
         let scorer = Scorer::new(self, Reading::of(query, &clauses, self, rules), rules);
         let ranking = Ranking::new(&scorer);
         let mut claims = Claims::new(self, query, rules);
-        let shortlist = Shortlist::new(&ranking, query.text, &query.clause_directions(clauses.len()), &claims.used);
+        let shortlist = Shortlist::new(&ranking, &query.clause_directions(clauses.len()), &claims.used);
         let visible = || (0..self.size()).filter(|&slot| rules.shows(slot));
         if falls_open(&shortlist, scorer.visible, rules) {
             claims.fallback = visible().collect();
@@ -62,7 +62,7 @@ impl Catalog {
 
         let admitted = shortlist.picks.iter().filter(|pick| room.has(pick.slot));
         let mut scored: Vec<_> = admitted.filter_map(|pick| Some((pick.slot, pick.score?))).collect();
-        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        keep_highest(&mut scored, usize::MAX);
         let Claims { always, previous, used, suggested, fallback } = claims;
         let matched = scored.iter().map(|&(slot, _)| slot).collect();
         let companions = room.companions(&shortlist.picks);

@@ -5,10 +5,8 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::companions::SlotCompanion;
-use super::evidence::Evidence;
 use super::needs::{Candidate, Needs};
 use super::ranking::Ranking;
-use super::text::{kind_of_literal, tokens};
 use super::vectors::Direction;
 
 /// Matches and companions kept when there is no `limit`.
@@ -63,34 +61,30 @@ pub struct Shortlist {
 }
 
 impl Shortlist {
-    /// `clauses` holds the direction, if any, of each clause of `text`.
-    pub fn new(ranking: &Ranking, text: &str, clauses: &[Option<Direction>], used: &[usize]) -> Self {
+    /// `clauses` holds the direction, if any, of each clause of the request.
+    pub fn new(ranking: &Ranking, clauses: &[Option<Direction>], used: &[usize]) -> Self {
         let limit = ranking.scorer.rules.limit();
         let mut needs = Needs::new(ranking, clauses, limit.unwrap_or(0).max(MAX_WIDENED));
         let doubt = doubt(ranking, &needs);
-        let kinds: Vec<&str> = tokens(text).filter_map(kind_of_literal).collect();
-        for (_, purpose) in LITERAL_PURPOSES.iter().filter(|(kind, _)| kinds.contains(kind)) {
+        for (_, purpose) in LITERAL_PURPOSES.iter().filter(|(kind, _)| ranking.scorer.reading.literals.contains(kind)) {
             needs.add_purpose(purpose, PURPOSE_NEED);
         }
         needs.add_companions(used);
 
         let by_size = SMALL_CATALOG_NEED / (ranking.scorer.visible as f32).powi(2);
         let (least, room) = if doubt.is_some() { (0.0, MAX_WIDENED) } else { (MIN_NEED + by_size, MAX_KEPT) };
-        let (mut picks, leaders) = Cut::new(&needs, least).picks();
-        if limit.is_none() {
-            picks.truncate(room.max(leaders));
-        }
+        // Under a limit, the room decides, and a tool that is too large for it makes way for the next.
+        let (picks, leaders) = Cut::new(&needs, least).picks(if limit.is_some() { usize::MAX } else { room });
         Self { picks, leaders, doubt }
     }
 }
 
 fn doubt(ranking: &Ranking, needs: &Needs) -> Option<Doubt> {
     let best = needs.neediest(MIN_MATCHES, &|candidate| candidate.own);
-    let evidence = Evidence::new(ranking);
     if best.is_empty() {
         return Some(Doubt::NoMatch);
     }
-    best.iter().all(|&(slot, _)| evidence.of(slot).is_weak).then_some(Doubt::WeakMatch)
+    best.iter().all(|&(slot, _)| ranking.support(slot).is_weak).then_some(Doubt::WeakMatch)
 }
 
 /// Decides which candidates are worth their tokens.
@@ -112,13 +106,14 @@ impl<'a> Cut<'a> {
         Self { needs, first, highest, least: least * highest, picks: Vec::new(), picked: FxHashSet::default() }
     }
 
-    /// The picks, and how many of them lead.
-    fn picks(mut self) -> (Vec<Pick>, usize) {
+    /// Up to `count` picks, but all that lead, and how many do.
+    fn picks(mut self, count: usize) -> (Vec<Pick>, usize) {
         let leaders = self.needs.neediest(usize::MAX, &|it| if self.leads(it) { it.own } else { 0.0 });
         let stays =
             |it: &Candidate| self.is_first(it) || it.need() >= self.least || it.brought >= SURE_NEED * self.highest;
-        let others = self.needs.neediest(usize::MAX, &|it| if stays(it) { it.need() } else { 0.0 });
+        let others = self.needs.neediest(count, &|it| if stays(it) { it.need() } else { 0.0 });
         leaders.iter().chain(&others).for_each(|&(slot, _)| self.pick(slot, false));
+        self.picks.truncate(count.max(leaders.len()));
         (self.picks, leaders.len())
     }
 

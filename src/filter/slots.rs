@@ -29,15 +29,20 @@ impl SlotTable {
     }
 }
 
-/// Up to `count` slots, each at its first place.
-pub fn first_distinct(slots: impl Iterator<Item = usize>, count: usize) -> Vec<usize> {
+/// Up to `count` items, each at its first place.
+pub fn first_distinct<Item: PartialEq>(mut items: impl Iterator<Item = Item>, count: usize) -> Vec<Item> {
     let mut found = Vec::new();
-    for slot in slots {
-        if found.len() < count && !found.contains(&slot) {
-            found.push(slot);
-        }
+    while found.len() < count {
+        let Some(item) = items.find(|item| !found.contains(item)) else { break };
+        found.push(item);
     }
     found
+}
+
+/// Keeps the `count` slots with the highest values, in falling order. Of equals, the earlier goes first.
+pub fn keep_highest(valued: &mut Vec<(usize, f32)>, count: usize) {
+    valued.sort_by(|a, b| b.1.total_cmp(&a.1));
+    valued.truncate(count);
 }
 
 fn prefix(hash: u64) -> u64 {

@@ -62,8 +62,7 @@ struct Inference<'a> {
 impl<'a> Inference<'a> {
     fn new(catalog: &'a Catalog, profiles: &'a [Profile], slot: usize) -> Self {
         let likeness = likeness(catalog, profiles, slot);
-        let neighbours =
-            top(catalog, &likeness, MAX_NEIGHBOURS, &|other| other != slot && likeness[other] >= MIN_LIKENESS);
+        let neighbours = top(catalog, &likeness, MAX_NEIGHBOURS, MIN_LIKENESS, &|other| other != slot);
         Self { catalog, profiles, slot, likeness, neighbours }
     }
 
@@ -126,7 +125,7 @@ impl<'a> Inference<'a> {
         };
         let by_noun = match other.step {
             _ if other.nouns().contains(&noun) => 1.0,
-            _ if weight_in(self.catalog.keywords.numbered(noun), slot).is_some() => 0.5,
+            _ if weight_in(self.catalog.keywords.postings(noun), slot).is_some() => 0.5,
             // Many an API has one search for everything.
             Step::Find => 0.2,
             _ => 0.0,
@@ -163,7 +162,7 @@ fn step_weight(own: &Profile, step: Step) -> f32 {
 fn likeness(catalog: &Catalog, profiles: &[Profile], slot: usize) -> Vec<f32> {
     let own = &profiles[slot];
     let mut scores = vec![0.0_f32; catalog.size().next_multiple_of(4)];
-    for postings in own.terms().iter().map(|&term| catalog.keywords.numbered(term)) {
+    for postings in own.terms().iter().map(|&term| catalog.keywords.postings(term)) {
         let worth = rarity(postings.len(), catalog.size());
         postings.iter().for_each(|posting| scores[posting.slot as usize] += worth * posting.weight);
     }

@@ -1,6 +1,7 @@
 //! What a tool's name and schema say about its place in a task.
 
 use crate::filter::names::{identifiers, name_hash, split_namespace};
+use crate::filter::slots::first_distinct;
 use crate::filter::text::{Side, Step, each_word, hash, is_verb, spaced, step_of};
 use crate::filter::tool::{Parameter, Tool};
 
@@ -40,31 +41,28 @@ pub struct Profile {
 
 impl Profile {
     pub fn of(tool: &Tool, id: &str, number: Numbering) -> Self {
-        let mut terms = Vec::new();
+        let required: Vec<Parameter> = tool.parameters().filter(|parameter| parameter.is_required).collect();
+        let mut terms = Vec::with_capacity(MAX_TERMS);
         add_nouns(&mut terms, tool.name, MAX_NOUNS, number);
         let noun_count = terms.len();
-        let required = || tool.parameters().filter(|parameter| parameter.is_required);
-        let mut handles = Vec::new();
-        for noun in required().filter_map(|parameter| handle_noun(&parameter, &terms, number)) {
-            add_new(&mut handles, noun, MAX_HANDLES);
-        }
         add_nouns(&mut terms, summary(tool.description), MAX_TERMS, number);
         let subject_count = terms.len();
-        required().for_each(|parameter| add_nouns(&mut terms, parameter.name, MAX_TERMS, number));
+        required.iter().for_each(|parameter| add_nouns(&mut terms, parameter.name, MAX_TERMS, number));
 
+        // Some schemas mark nothing as required, and then the first parameter tends to be.
+        let first = tool.parameters().next().filter(|_| required.is_empty());
+        let nouns = required.iter().chain(&first).filter_map(|it| handle_noun(it, &terms[..noun_count], number));
         let descriptions = [tool.description].into_iter().chain(tool.parameters().map(|it| it.description));
-        let mut mentions = Vec::new();
-        descriptions.flat_map(identifiers).for_each(|name| add_new(&mut mentions, name_hash(name), MAX_MENTIONS));
         let step = step_in(split_namespace(tool.name).1).or_else(|| first_step(summary(tool.description)));
         Self {
             step: step.unwrap_or_default(),
-            required: required().count() as u8,
+            required: required.len() as u8,
             namespace: namespace(id),
             noun_count: noun_count as u8,
             subject_count: subject_count as u8,
+            handles: first_distinct(nouns, MAX_HANDLES).into(),
+            mentions: first_distinct(descriptions.flat_map(identifiers).map(name_hash), MAX_MENTIONS).into(),
             terms: terms.into(),
-            handles: handles.into(),
-            mentions: mentions.into(),
         }
     }
 
@@ -81,25 +79,18 @@ impl Profile {
         self.terms[..self.subject_count.into()].contains(&term)
     }
 
-    /// The part of its name's nouns that are among `terms`.
-    pub fn share_of_name_in(&self, terms: &[u32]) -> f32 {
-        self.nouns().iter().filter(|noun| terms.contains(noun)).count() as f32 / f32::from(self.noun_count.max(1))
-    }
-}
-
-fn add_new<Item: PartialEq>(items: &mut Vec<Item>, item: Item, max: usize) {
-    if items.len() < max && !items.contains(&item) {
-        items.push(item);
+    /// The part of its name's nouns that pass a test.
+    pub fn share_of_name(&self, counts: impl Fn(u32) -> bool) -> f32 {
+        self.nouns().iter().filter(|&&noun| counts(noun)).count() as f32 / f32::from(self.noun_count.max(1))
     }
 }
 
 fn add_nouns(terms: &mut Vec<u32>, text: &str, max: usize, number: Numbering) {
-    // "type" is a noun as often as a verb.
     each_word(text, Side::Query, &mut |word| {
-        if let Some(term) =
-            number(word).filter(|_| step_of(word).is_none_or(|step| step == Step::Interact) && !HANDLES.contains(&word))
-        {
-            add_new(terms, term, max);
+        let Some(term) = number(word).filter(|term| terms.len() < max && !terms.contains(term)) else { return };
+        // "type" is a noun as often as a verb.
+        if step_of(word).is_none_or(|step| step == Step::Interact) && !HANDLES.contains(&word) {
+            terms.push(term);
         }
     });
 }
@@ -124,19 +115,33 @@ fn first_step(description: &str) -> Option<Step> {
     step
 }
 
-/// A bare `id` is that of the thing which the tool's name ends in.
+/// The thing whose id a parameter takes, by its name or else by its description. A bare `id` is that of the
+/// thing which the tool's name ends in.
 fn handle_noun(parameter: &Parameter, nouns: &[u32], number: Numbering) -> Option<u32> {
-    let words = spaced(parameter.name);
-    let mut words = words.rsplit(' ');
-    words.next().filter(|last| HANDLES.contains(last) && !parameter.is_closed)?;
-    words.next().map_or(nouns.last().copied(), number)
+    let name = spaced(parameter.name);
+    let mut words = name.rsplit(' ');
+    match words.next().filter(|_| !parameter.is_closed)? {
+        last if HANDLES.contains(&last) => words.next().map_or(nouns.last().copied(), number),
+        _ => described_handle(summary(parameter.description), number),
+    }
+}
+
+/// As in "The airport code".
+fn described_handle(description: &str, number: Numbering) -> Option<u32> {
+    let (mut before, mut found) = (None, None);
+    each_word(description, Side::Query, &mut |word| {
+        found = found.or(before.filter(|_| matches!(word, "id" | "code" | "identifier")));
+        before = number(word);
+    });
+    found
 }
 
 /// A host's prefix, or else the first word of a name that does not start with its verb, as in `browser_click`.
 fn namespace(id: &str) -> u32 {
-    match (split_namespace(id).0, id.split_once(['_', '-'])) {
-        ("", Some((first, _))) if !is_verb(&first.to_ascii_lowercase()) => hash(first) as u32,
+    let words = spaced(id);
+    match (split_namespace(id).0, words.split_once(' ')) {
+        ("", Some((first, _))) if !is_verb(first) => hash(first) as u32,
         ("", _) => 0,
-        (prefix, _) => hash(prefix) as u32,
+        (prefix, _) => hash(&prefix.to_ascii_lowercase()) as u32,
     }
 }

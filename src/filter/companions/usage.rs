@@ -15,12 +15,14 @@ const RUNS_PER_EPOCH: u32 = 256;
 const RETAINED_PER_EPOCH: f32 = 0.8;
 /// A count that has faded to this is dropped.
 const MIN_COUNT: f32 = 0.05;
-/// Runs without the partner that are assumed, so that one run is no certainty.
+/// Runs without the partner that are assumed, so that a few runs give no certainty.
 const DOUBT: f32 = 2.0;
+/// Two tools that met this often may have met by chance, and count by half.
+const CHANCE: f32 = 2.0;
 /// How much a tool gains from being used at all.
-const POPULARITY: f32 = 0.7;
+const POPULARITY: f32 = 0.6;
 /// What a partner in every run is worth as a [`Link`].
-const LEARNED_WEIGHT: f32 = 0.5;
+const LEARNED_WEIGHT: f32 = 0.7;
 /// What schemas and names imply of a tool weighs as much as this many of its runs.
 const GUESSES_AS_RUNS: f32 = 8.0;
 
@@ -141,7 +143,8 @@ impl Usage {
         self.habits.get(&slot).into_iter().flat_map(move |habit| {
             habit.partners.iter().map(move |partner| {
                 let count = if was_used { partner.next.max(partner.together / 2.0) } else { partner.together };
-                learned(partner.key, LEARNED_WEIGHT * count / (habit.runs + DOUBT))
+                let (share, confidence) = (count / (habit.runs + DOUBT), count / (count + CHANCE));
+                learned(partner.key, LEARNED_WEIGHT * share * confidence)
             })
         })
     }

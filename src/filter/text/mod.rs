@@ -28,7 +28,12 @@ const MAX_STEMMED: usize = 40;
 
 /// FNV-1a. Snapshots store these hashes, so the function is fixed.
 pub fn hash(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    hash_on(0xcbf2_9ce4_8422_2325, text.as_bytes())
+}
+
+/// The [`hash`] of a text that starts with what gave `start`.
+fn hash_on(start: u64, rest: &[u8]) -> u64 {
+    rest.iter().fold(start, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 /// The stem of a word from [`each_word`], unless the word says nothing about a task.

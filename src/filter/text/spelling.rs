@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use super::{hash, hash_on};
+
+const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
 /// A shorter word is one slip away from too many others.
 const LETTERS: RangeInclusive<usize> = 5..=20;
 /// Swapped letters seldom make another word, but one letter more or less often does: "plane", "planet".
@@ -12,33 +15,28 @@ const MIN_LETTERS_TO_REPLACE: usize = 8;
 const MIN_PART: usize = 3;
 
 /// The first known word that is one slip of the hand away, the likeliest slips first. The first letter stays.
+/// `is_known` is given each candidate's [`hash`], since there are hundreds.
 ///
 /// ```
-/// use toolsift::filter::text::respell;
+/// use toolsift::filter::text::{hash, respell};
 ///
-/// assert_eq!(respell("refnud", &|word| word == "refund").as_deref(), Some("refund"));
-/// assert_eq!(respell("email", &|word| word == "mail"), None);
+/// assert_eq!(respell("refnud", &|word| word == hash("refund")).as_deref(), Some("refund"));
+/// assert_eq!(respell("email", &|word| word == hash("mail")), None);
 /// ```
-pub fn respell(word: &str, is_known: &dyn Fn(&str) -> bool) -> Option<String> {
-    if !is_plain(word) {
-        return None;
-    }
-    let mut candidate = String::new();
-    let mut is_word = |parts: [&str; 4]| {
-        candidate.clear();
-        candidate.extend(parts);
-        is_known(&candidate)
+pub fn respell(word: &str, is_known: &impl Fn(u64) -> bool) -> Option<String> {
+    let letters = is_plain(word).then_some(word.as_bytes())?;
+    // Tries each of `choices` in the place of the `removed` letters that start `at` some place.
+    let splice = |at: usize, removed: usize, choices: &[u8], length: usize| {
+        let (head, tail) = (hash(&word[..at]), &letters[at + removed..]);
+        let new = choices.chunks(length).find(|new| is_known(hash_on(hash_on(head, new), tail)))?;
+        String::from_utf8([&letters[..at], new, tail].concat()).ok()
     };
-    let places = || 1..word.len();
-    let letters = || (0..26).map(|letter| &"abcdefghijklmnopqrstuvwxyz"[letter..=letter]);
-    let swaps = (1..word.len() - 1).map(|at| [&word[..at], &word[at + 1..at + 2], &word[at..=at], &word[at + 2..]]);
-    let splices = |removed: usize, at: usize| letters().map(move |new| [&word[..at], new, &word[at + removed..], ""]);
-    let deletions = places().map(|at| [&word[..at], &word[at + 1..], "", ""]);
-    let mut resized = deletions.chain(places().flat_map(|at| splices(0, at)));
-    let is_found = { swaps }.any(&mut is_word)
-        || (word.len() >= MIN_LETTERS_TO_RESIZE && resized.any(&mut is_word))
-        || (word.len() >= MIN_LETTERS_TO_REPLACE && places().flat_map(|at| splices(1, at)).any(&mut is_word));
-    is_found.then_some(candidate)
+    let places = |min_letters: usize| if word.len() >= min_letters { 1..word.len() } else { 0..0 };
+    let swapped = || (1..word.len() - 1).find_map(|at| splice(at, 2, &[letters[at + 1], letters[at]], 2));
+    let shorter = || places(MIN_LETTERS_TO_RESIZE).find_map(|at| splice(at - 1, 2, &letters[at - 1..at], 1));
+    let longer = || places(MIN_LETTERS_TO_RESIZE).find_map(|at| splice(at, 0, ALPHABET, 1));
+    let replaced = || places(MIN_LETTERS_TO_REPLACE).find_map(|at| splice(at, 1, ALPHABET, 1));
+    swapped().or_else(shorter).or_else(longer).or_else(replaced)
 }
 
 /// The ways to read a word as two: "webhook" as "web hook", among others.

@@ -47,11 +47,14 @@ test("of two equal matches, the one that is used comes first", async () => {
 test("calls from readTraces teach what the lists of their tools do, however they interleave", async () => {
   const [first, second] = [calls("a", "unlock_vault play_song"), calls("b", "get_weather translate_text")];
   const lines = [first[1], second[0], first[0], second[1]].map((call) => JSON.stringify(call)).join("\n");
-  const index = await createToolIndex(OTHERS);
-  await index.learnFrom(readTraces(lines).calls);
-  assert.deepEqual(
-    [await learned(index, "music"), await learned(index, "forecast")],
-    [["unlock_vault"], ["translate_text"]],
+  const lists = [
+    ["get_weather", "translate_text"],
+    ["unlock_vault", "play_song"],
+  ];
+  const taught = await lesson(readTraces(lines).calls);
+  // Which of two simultaneous runs counts as the earlier is not defined.
+  assert.ok(
+    [await lesson(lists), await lesson(lists.toReversed())].some((expected) => Buffer.compare(taught, expected) === 0),
   );
 });
 
