@@ -44,9 +44,9 @@ impl<'a> Timeline<'a> {
         let [mut tools, mut identities, mut gists, mut answers, mut pairs] = [(); 5].map(|()| Latest::new(calls.len()));
         let (mut links, mut own) = (Vec::with_capacity(calls.len()), Links::default());
         for (call, position) in calls.iter().zip(0..) {
-            own.tool = tools.replace(Some((call.tool.into(), 0)), position);
-            own.identity = identities.replace(pair(call.identity, 0), position);
-            own.gist = gists.replace(pair(call.gist, 0), position);
+            own.tool = tools.replace(Some(call.tool.into()), position);
+            own.identity = identities.replace(call.identity.map(Hash64::get), position);
+            own.gist = gists.replace(call.gist.map(Hash64::get), position);
             own.answer = answers.replace(pair(call.answer, call.server.into()), position);
             let (same_call, previous) =
                 if call.failed() { (call.gist, own.gist) } else { (call.identity, own.identity) };
@@ -151,12 +151,13 @@ fn news(call: &Attempt, previous: Option<&Attempt>, is_new_answer: bool) -> News
     }
 }
 
-fn pair(first: Option<Hash64>, second: u64) -> Option<(u64, u64)> {
-    first.map(|first| (first.get(), second))
+/// One key for both. The first is a hash, so their sum is as good as one.
+fn pair(first: Option<Hash64>, second: u64) -> Option<u64> {
+    first.map(|first| first.get().wrapping_add(second))
 }
 
 /// Where each key was last seen.
-struct Latest(FxHashMap<(u64, u64), u32>);
+struct Latest(FxHashMap<u64, u32>);
 
 impl Latest {
     fn new(calls: usize) -> Self {
@@ -164,7 +165,7 @@ impl Latest {
         Self(FxHashMap::with_capacity_and_hasher(calls.min(128), Default::default()))
     }
 
-    fn replace(&mut self, key: Option<(u64, u64)>, position: u32) -> Option<u32> {
+    fn replace(&mut self, key: Option<u64>, position: u32) -> Option<u32> {
         self.0.insert(key?, position)
     }
 }
