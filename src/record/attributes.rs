@@ -26,6 +26,8 @@ pub const UNDECLARED_EQ: &str = "arg_undeclared_eq";
 pub const RESULT_EQ: &str = "result_eq";
 /// Holds the name of the server that the call went to. The host writes it, beside the records.
 pub const SERVER: &str = "server";
+/// Holds a short hash of the tool's definition. The host writes it too.
+pub const DEFINITION: &str = "definition";
 /// Holds how the call ended. The host writes it too.
 pub const OUTCOME: &str = "outcome";
 

@@ -11,6 +11,12 @@ pub struct TraceCall {
     pub server: Option<String>,
     /// The tool's name.
     pub tool: String,
+    /// A short hash of the tool's definition.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub definition: Option<String>,
+    /// The `service.version` of the program that traced it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub service_version: Option<String>,
     /// What `record()` gave for the call, and no other attribute.
     #[serde(serialize_with = "as_map")]
     pub attributes: Vec<(String, AttributeValue)>,

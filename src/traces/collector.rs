@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::fields::hash;
 use super::logs::Logs;
 use super::repair::repair;
+use super::spans::versions::{self, Versions};
 use super::spans::{self, Evidence, Span};
 use super::split::{Context, Piece};
 use super::summary::Reason;
@@ -20,6 +21,7 @@ pub struct Collector {
     /// A hash of the text of each call's span that has an id.
     seen: FxHashSet<u64>,
     logs: Logs,
+    versions: Versions,
 }
 
 impl Collector {
@@ -31,6 +33,10 @@ impl Collector {
                 }
                 self.gather();
             }
+            Piece::Resource(text, depth) => {
+                self.versions.state(&Value::parse(&repair(text)).unwrap_or_default(), depth, &mut self.calls);
+            }
+            Piece::End(depth) => self.versions.close(depth),
             Piece::Har => self.summary.saw(TraceFormat::Har),
             Piece::Bad(place, reason) => self.summary.skipped.add(place, reason),
             Piece::MoreJunk => self.summary.skipped.count += 1,
@@ -38,7 +44,7 @@ impl Collector {
     }
 
     pub fn ready_calls(&mut self) -> Vec<TraceCall> {
-        std::mem::take(&mut self.calls)
+        if self.versions.is_waiting() { Vec::new() } else { std::mem::take(&mut self.calls) }
     }
 
     /// `start` is the first part of the input.
@@ -78,7 +84,7 @@ impl Collector {
             return Err(Reason::SearchHit);
         } else if let Some((format, read)) = spans::detect(object, context.in_tempo) {
             self.summary.saw(format);
-            self.read_span(&read(object)?, text, context)?;
+            self.read_span(format, object, &read(object)?, text, context)?;
         } else if let Some(line) = docker_line(object) {
             return self.parse(line.as_bytes(), context);
         } else if spans::is_part_of_an_export(object) {
@@ -90,13 +96,25 @@ impl Collector {
         Ok(())
     }
 
-    fn read_span(&mut self, span: &Span<'_>, text: &str, context: Context) -> Result<(), Reason> {
-        match spans::call_in(span)? {
-            Some((call, evidence)) if evidence == Evidence::Scoped || !Logs::has_raw_arguments(span) => {
-                self.keep(call, evidence, text);
-            }
-            Some((call, _)) if self.is_new(&call, text) => self.logs.read_span(span, &call, context),
-            _ => {}
+    fn read_span(
+        &mut self,
+        format: TraceFormat,
+        object: &Value<'_>,
+        span: &Span<'_>,
+        text: &str,
+        context: Context,
+    ) -> Result<(), Reason> {
+        let Some((mut call, evidence)) = spans::call_in(span)? else { return Ok(()) };
+        call.service_version = versions::of_span(format, object, &span.attributes);
+        let (count, id) = (self.calls.len(), call.span_id.clone());
+        if evidence == Evidence::Scoped || !Logs::has_raw_arguments(span) {
+            self.keep(call, evidence, text);
+        } else if self.is_new(&call, text) {
+            self.logs.read_span(span, &call, context);
+            self.gather();
+        }
+        if self.calls[count..].last().is_some_and(|last| last.span_id == id) {
+            self.versions.claim(&mut self.calls, format, object, context.depth);
         }
         Ok(())
     }

@@ -25,6 +25,8 @@ pub fn read(call: &Value<'_>) -> Result<(TraceCall, Evidence), Reason> {
     let call = TraceCall {
         server: text("server").filter(|name| !name.is_empty()).or(recorded.server),
         tool: text("tool").ok_or(Reason::NoToolName)?,
+        definition: text("definition").or(recorded.definition),
+        service_version: text("serviceVersion"),
         attributes: recorded.attributes,
         failed: !failed.is_null() && flag(failed).ok_or(Reason::BadOutcome)?,
         unanswered: match call.get("unanswered").as_str() {

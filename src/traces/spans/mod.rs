@@ -8,11 +8,12 @@ mod python;
 mod records;
 mod span;
 mod tool_call;
+pub mod versions;
 mod zipkin;
 
 pub use otlp::any_value;
 pub use records::Evidence;
-pub use span::{Attributes, MAX_ATTRIBUTES, STATUS_MESSAGE, Span};
+pub use span::{Attributes, MAX_ATTRIBUTES, SERVICE_VERSION, STATUS_MESSAGE, Span};
 pub use tool_call::call_in;
 
 use super::TraceFormat;

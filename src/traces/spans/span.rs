@@ -17,6 +17,8 @@ const MAX_NESTED_NAME_BYTES: usize = 512;
 pub const DROPPED_COUNT: &str = "otel.dropped_attributes_count";
 /// Likewise, the message of its status.
 pub const STATUS_MESSAGE: &str = "otel.status_description";
+/// The version of the service that wrote a span. It belongs to the resource, which some formats merge into the span.
+pub const SERVICE_VERSION: &str = "service.version";
 
 /// A span, in no format's terms. A bad time matters only if the span is a tool call.
 pub struct Span<'a> {

@@ -2,7 +2,7 @@
 
 use super::records::{Evidence, Records};
 use super::span::{Attributes, DROPPED_COUNT, Span};
-use crate::record::attributes::{DEFAULT_PREFIX, SERVER};
+use crate::record::attributes::{DEFAULT_PREFIX, DEFINITION, SERVER};
 use crate::record::{ToolSpan, find_prefix};
 use crate::traces::fields::{flag, integer, millis};
 use crate::traces::summary::Reason;
@@ -44,8 +44,15 @@ pub fn call_in(span: &Span<'_>) -> Result<Option<(TraceCall, Evidence)>, Reason>
 
 /// What toolsift's own attributes say of a call.
 pub fn recorded_call(records: Records, attributes: &Attributes<'_>) -> TraceCall {
+    let prefix = own_prefix(attributes);
+    let own = |suffix: &str| {
+        let is_named = |name: &str| name.strip_suffix(suffix).and_then(|it| it.strip_suffix('.')) == Some(prefix);
+        let (_, value) = attributes.iter().filter(|(name, _)| is_named(name)).last()?;
+        value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
+    };
     TraceCall {
-        server: server(attributes).map(str::to_owned),
+        server: own(SERVER),
+        definition: own(DEFINITION),
         attributes: records.attributes,
         unanswered: has_outcome(attributes, "cancelled").then_some(Unanswered::Cancelled),
         truncated_records: records.truncated,
@@ -53,14 +60,11 @@ pub fn recorded_call(records: Records, attributes: &Attributes<'_>) -> TraceCall
     }
 }
 
-/// A call with no records still has its server, under the prefix of its outcome.
-fn server<'a>(attributes: &Attributes<'a>) -> Option<&'a str> {
-    let of_outcome =
-        || attributes.iter().find_map(|(name, _)| name.strip_suffix("outcome").filter(|it| it.ends_with('.')));
-    match find_prefix(attributes.iter()).or_else(of_outcome) {
-        Some(prefix) => attributes.text(&[prefix, SERVER].concat()),
-        None => attributes.text(&[DEFAULT_PREFIX, ".", SERVER].concat()),
-    }
+/// A call with no records still has its server and definition, under the prefix of its outcome.
+fn own_prefix<'a>(attributes: &'a Attributes<'_>) -> &'a str {
+    let of_records = find_prefix(attributes.iter()).and_then(|prefix| prefix.strip_suffix('.'));
+    let of_outcome = || attributes.iter().find_map(|(name, _)| name.strip_suffix(".outcome"));
+    of_records.or_else(of_outcome).unwrap_or(DEFAULT_PREFIX)
 }
 
 fn has_outcome(attributes: &Attributes<'_>, outcome: &str) -> bool {

@@ -60,8 +60,9 @@ impl Splitter {
     pub(super) fn cut(&mut self, sink: Sink<'_>) {
         let restart = self.doubt.take().or_else(|| self.swallowed_document());
         sink(Piece::Bad(self.candidate.take().map_or(self.document, |open| open.place), Reason::Cut));
+        sink(Piece::End(0));
         self.frames.clear();
-        (self.nested, self.mode) = (0, Mode::Structure);
+        (self.nested, self.mode, self.resource) = (0, Mode::Structure, None);
         if let Some(restart) = restart {
             (self.rescan_end, self.cursor) = (self.cursor.offset.max(self.rescan_end), restart);
         }

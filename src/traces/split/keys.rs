@@ -13,6 +13,8 @@ pub enum Key {
     HarEnvelope,
     /// An envelope may lie directly under this key. Calls have it too, for data of their own.
     Wrapper,
+    /// In an envelope, this says what program its spans came from.
+    Resource,
     /// The object is a span, a call or an entry of a log, whatever other keys it has.
     OfSpan,
     /// The object is a conversation, which is best read whole, with its tools.
@@ -29,6 +31,7 @@ impl Key {
             b"scope_spans" | b"instrumentation_library_spans" => Self::Envelope,
             b"spans" | b"traces" | b"calls" | b"data" | b"observations" => Self::Envelope,
             b"batches" | b"trace" => Self::TempoEnvelope,
+            b"resource" | b"processes" => Self::Resource,
             b"entries" => Self::HarEnvelope,
             b"result" | b"log" => Self::Wrapper,
             b"tool" | b"attributes" | b"spanId" | b"spanID" | b"span_id" => Self::OfSpan,

@@ -7,6 +7,8 @@
 mod cuts;
 mod keys;
 
+use std::ops::Range;
+
 pub use keys::Key;
 
 use super::summary::{Place, Reason};
@@ -22,6 +24,10 @@ const MAX_KEY_BYTES: u64 = 32;
 pub enum Piece<'a> {
     /// The text of an object that is no envelope.
     Object(&'a [u8], Context),
+    /// The text of an envelope's resource, and the envelope's depth.
+    Resource(&'a [u8], usize),
+    /// The envelope or list at this depth has ended.
+    End(usize),
     /// The list of a HAR file's entries begins.
     Har,
     /// Something that cannot be an object.
@@ -38,6 +44,8 @@ pub struct Context {
     pub list: Option<u64>,
     /// Whether Tempo's envelope is around it.
     pub in_tempo: bool,
+    /// How many brackets are open, with its own.
+    pub depth: usize,
 }
 
 type Sink<'s> = &'s mut dyn FnMut(Piece<'_>);
@@ -83,6 +91,8 @@ struct Candidate {
     has_messages: bool,
     /// Whether the member that is open may wrap an envelope.
     in_wrapper: bool,
+    /// The offsets of its resource, which matters if it turns out to be an envelope.
+    resource: Option<Range<u64>>,
     /// The bracket of the member that is open, if that is a list.
     list: Option<Cursor>,
 }
@@ -103,6 +113,8 @@ pub struct Splitter {
     /// Brackets open inside an ordinary member of the last frame.
     nested: u64,
     candidate: Option<Candidate>,
+    /// Where the resource that is open starts.
+    resource: Option<u64>,
     document: Place,
     in_tempo: bool,
     /// The last line that was reported as junk, until a document begins.
@@ -130,9 +142,10 @@ impl Splitter {
             self.scan(sink);
         }
         let end = self.cursor.offset;
-        let candidate = self.candidate.as_ref().map(|open| open.offset).filter(|start| end - start <= MAX_SPAN_BYTES);
+        let open = self.candidate.as_ref().map(|open| open.offset).or(self.resource);
+        let open = open.filter(|start| end - start <= MAX_SPAN_BYTES);
         let doubt = self.doubt.map_or(end, |doubt| doubt.offset);
-        let keep = candidate.unwrap_or(end).min(doubt).min(end.saturating_sub(LOOK_BACK)).max(self.base);
+        let keep = open.unwrap_or(end).min(doubt).min(end.saturating_sub(LOOK_BACK)).max(self.base);
         self.buffer.drain(..(keep - self.base) as usize);
         self.base = keep;
     }
@@ -270,7 +283,13 @@ impl Splitter {
                 candidate.in_wrapper = byte == b'{' && self.key == Key::Wrapper;
                 candidate.list = (byte == b'[').then_some(self.cursor);
             }
+            if self.nested == 0 {
+                self.resource = (byte == b'{' && self.key == Key::Resource).then_some(self.cursor.offset);
+            }
             return self.nested += 1;
+        }
+        if let Some(resource) = self.candidate.take().and_then(|envelope| envelope.resource) {
+            self.give_resource(resource, sink);
         }
         let (place, offset) = (self.place(), self.cursor.offset);
         match self.frames.last() {
@@ -298,17 +317,32 @@ impl Splitter {
         true
     }
 
+    fn close_nested(&mut self, sink: Sink<'_>) {
+        self.nested -= 1;
+        let Some(start) = self.resource.take_if(|_| self.nested == 0) else { return };
+        let resource = start..self.cursor.offset + 1;
+        match &mut self.candidate {
+            Some(candidate) => candidate.resource = Some(resource),
+            None => self.give_resource(resource, sink),
+        }
+    }
+
+    fn give_resource(&self, Range { start, end }: Range<u64>, sink: Sink<'_>) {
+        sink(Piece::Resource(self.text_between(start, end).unwrap_or_default(), self.frames.len()));
+    }
+
     fn close(&mut self, sink: Sink<'_>) {
         if self.nested > 0 {
-            return self.nested -= 1;
+            return self.close_nested(sink);
         }
+        let depth = self.frames.len();
         self.frames.pop();
         self.doubt = None;
-        let Some(Candidate { offset, place, .. }) = self.candidate.take() else { return };
+        let Some(Candidate { offset, place, .. }) = self.candidate.take() else { return sink(Piece::End(depth)) };
         let end = self.cursor.offset + 1;
         let list = if let Some(Frame::List(start)) = self.frames.last() { Some(*start) } else { None };
         sink(match self.text_between(offset, end).filter(|_| end - offset <= MAX_SPAN_BYTES) {
-            Some(text) => Piece::Object(text, Context { place, list, in_tempo: self.in_tempo }),
+            Some(text) => Piece::Object(text, Context { place, list, in_tempo: self.in_tempo, depth }),
             None => Piece::Bad(place, Reason::TooLarge),
         });
     }

@@ -4,6 +4,7 @@ use super::{Format, Reading, conversation_named_by, identity, text, time_of};
 use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Request};
 use crate::traces::logs::log::Log;
+use crate::traces::spans::SERVICE_VERSION;
 use crate::traces::{TraceCall, TraceFormat};
 use crate::value::Value;
 
@@ -34,17 +35,25 @@ fn read(observation: &Value<'_>, log: &mut Log) {
     let identity = identity([request.id, trace]);
     let parent = field(["parentObservationId", "parent_observation_id"]).as_str();
     let [trace_id, span_id, parent_span_id] = [Some(trace), Some(request.id), parent].map(|id| id.map(str::to_owned));
+    let service_version = service_version(observation.get("metadata"));
 
     if !observation.has("input") {
         let call =
             TraceCall { tool: request.tool.to_owned(), failed: is_error, time, end_time, ..TraceCall::default() };
-        return log.outline(identity, TraceCall { trace_id, span_id, parent_span_id, ..call });
+        return log.outline(identity, TraceCall { service_version, trace_id, span_id, parent_span_id, ..call });
     }
     let Some(call) = log.request(Request { time, identity, ..request }) else { return };
     (call.trace_id, call.span_id, call.parent_span_id) = (trace_id, span_id, parent_span_id);
+    call.service_version = service_version;
     if is_error || end_time.is_some() || observation.has("output") {
         log.answer(request.id, answer);
     } else {
         log.give_up();
     }
+}
+
+/// A download has the metadata as JSON text, and the API as an object.
+fn service_version(metadata: &Value<'_>) -> Option<String> {
+    let parsed = metadata.as_str().and_then(|text| Value::parse(text).ok());
+    parsed.as_ref().unwrap_or(metadata).get("resourceAttributes").get(SERVICE_VERSION).as_str().map(str::to_owned)
 }

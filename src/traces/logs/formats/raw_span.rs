@@ -39,6 +39,8 @@ pub fn read(attributes: &Attributes<'_>, span: &TraceCall, log: &mut Log) {
     let Some(call) = log.request(Request { server, time: span.time, ..request }) else { return };
     (call.trace_id, call.span_id) = (span.trace_id.clone(), span.span_id.clone());
     call.parent_span_id.clone_from(&span.parent_span_id);
+    call.definition.clone_from(&span.definition);
+    call.service_version.clone_from(&span.service_version);
     // Arguments that a length limit cut may differ in what was lost.
     let is_cut = |text: &str| text.starts_with('{') && !text.ends_with('}') && decode(text, &|_| ()).is_none();
     call.truncated_records = arguments.as_str().is_some_and(is_cut).into();
