@@ -1,15 +1,18 @@
-import { ownCore } from "../core/instance.js";
+import { type Core, ownCore } from "../core/instance.js";
 import { fromCore, sendEach, sendOptions } from "../core/send.js";
+import type { CoreReport } from "../generated/bindings.js";
 import type {
   AnalysisSummary,
   AnalyzeOptions,
   ArgumentChange,
+  Diff,
   Finding,
   Scope,
   Step,
   StepPage,
   ToolSummary,
 } from "../generated/types.js";
+import { INTERNALS } from "../host/internals.js";
 import { checkOptions, mustBe } from "../host/options.js";
 
 /** One tool call, as a span recorded it. */
@@ -65,14 +68,7 @@ const callBatch = fromCore((core) => ({ budget: core.callBudget(), size: core.ca
 export function analyze(calls: readonly Call[], options: AnalyzeOptions = {}): Analysis {
   if (!Array.isArray(calls)) throw mustBe("calls", "an array", calls);
   checkOptions(options);
-  const { budget, size } = callBatch();
-  const count = calls.length;
-  const { CoreAnalyzer } = ownCore();
-  const analyzer = sendOptions(options, (bytes) => new CoreAnalyzer(bytes, count));
-  for (let first = 0; first < count; first += size) {
-    sendEach(calls.slice(first, first + size), budget, (bytes) => analyzer.push(bytes));
-  }
-  const report = analyzer.finish();
+  const report = reportOn(ownCore(), calls, options);
   try {
     return {
       findings: allPages((skip) => JSON.parse(report.findings(skip))),
@@ -84,6 +80,30 @@ export function analyze(calls: readonly Call[], options: AnalyzeOptions = {}): A
   } finally {
     report.free();
   }
+}
+
+/** Analyzes each side alone, and compares their counts. */
+function diff(before: readonly Call[], after: readonly Call[], options: AnalyzeOptions = {}): Diff {
+  const core = ownCore();
+  const [earlier, later] = [reportOn(core, before, options), reportOn(core, after, options)];
+  try {
+    return JSON.parse(earlier.diff(later));
+  } finally {
+    earlier.free();
+    later.free();
+  }
+}
+
+Object.defineProperty(analyze, INTERNALS, { value: { diff } });
+
+function reportOn({ CoreAnalyzer }: Core, calls: readonly Call[], options: AnalyzeOptions): CoreReport {
+  const { budget, size } = callBatch();
+  const count = calls.length;
+  const analyzer = sendOptions(options, (bytes) => new CoreAnalyzer(bytes, count));
+  for (let first = 0; first < count; first += size) {
+    sendEach(calls.slice(first, first + size), budget, (bytes) => analyzer.push(bytes));
+  }
+  return analyzer.finish();
 }
 
 function allPages<Item>(pageAfter: (skip: number) => Item[]): Item[] {

@@ -1,6 +1,6 @@
-import { type Analysis, type AnalyzeOptions, analyze as findPatterns, type Severity } from "toolsift";
+import { type Analysis, analyze as findPatterns, type Severity } from "toolsift";
+import { readOptions } from "./analyze-options.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
-import { nameOf, readObject } from "./input.js";
 import { report, SEVERITIES } from "./report.js";
 import { type Input, readInput } from "./sources.js";
 import { printAll, printJson, warn } from "./terminal.js";
@@ -50,13 +50,6 @@ function severityOption(text: string | undefined): Severity | undefined {
   const severity = SEVERITIES.find((name) => name === text);
   if (severity || text === undefined) return severity;
   throw new UsageError(`--fail-on must be one of ${SEVERITIES.join(", ")}, not "${text}"`);
-}
-
-async function readOptions(path: string | undefined, ignored: string[] | undefined): Promise<AnalyzeOptions> {
-  const options: AnalyzeOptions = path === undefined ? {} : await readObject(path);
-  // A misspelt option should not wait for a gigabyte to be read.
-  await blaming(nameOf(path ?? ""), () => findPatterns([], options));
-  return ignored ? { ...options, ignoreArguments: [...(options.ignoreArguments ?? []), ...ignored] } : options;
 }
 
 function asJson({ sources, files, calls }: Input, { summary, findings, tools, scopes, steps }: Analysis): object {

@@ -4,6 +4,7 @@ import { messageOf } from "../shared/wording.js";
 import { analyze } from "./analyze.js";
 import { type Command, EXIT, Failure, UsageError } from "./command.js";
 import { compare } from "./compare.js";
+import { diff } from "./diff.js";
 import { keygen } from "./keygen.js";
 import { plan } from "./plan.js";
 import { proxy } from "./proxy.js";
@@ -14,6 +15,7 @@ import { view } from "./view.js";
 
 const COMMANDS = new Map<string, Command>([
   ["analyze", analyze],
+  ["diff", diff],
   ["rank", rank],
   ["plan", plan],
   ["compare", compare],

@@ -1,6 +1,6 @@
 import type { Analysis, Finding, Severity, ToolSummary, TraceCall } from "toolsift";
 import { notesOn } from "../shared/summary.js";
-import { counted, duration, FORMAT_NAMES, figure, percent, placeOf } from "../shared/wording.js";
+import { counted, duration, FORMAT_NAMES, figure, moment, percent, placeOf } from "../shared/wording.js";
 import { nameOf } from "./input.js";
 import { paragraph, table } from "./layout.js";
 import type { Input, Source, TraceFile } from "./sources.js";
@@ -93,11 +93,9 @@ function findingLines(finding: Finding, calls: TraceCall[]): string[] {
 
 /** "2026-03-14 09:30:03 UTC for 2.3 s", as far as the calls have times. */
 function period(first: TraceCall | undefined, last: TraceCall | undefined): string {
-  const start = new Date(first?.time ?? Number.NaN);
-  if (Number.isNaN(start.getTime())) return "";
-  const when = start.toISOString().replace(/T(.{8}).*/, " $1 UTC");
+  const when = moment(first?.time);
   const millis = (last?.endTime ?? last?.time ?? 0) - (first?.time ?? 0);
-  return millis >= 1 ? `${when} for ${duration(millis)}` : when;
+  return when && millis >= 1 ? `${when} for ${duration(millis)}` : when;
 }
 
 function toolsSection({ analysis: { tools }, limit }: Subject): string[] {
@@ -133,6 +131,6 @@ function mostCorrected({ corrected }: ToolSummary): string {
   return shown.map(({ argument, corrections }) => `${argument} (${figure(corrections)})`).join(", ");
 }
 
-function rest(count: number, noun: string, indent = "  "): string[] {
+export function rest(count: number, noun: string, indent = "  "): string[] {
   return count > 0 ? [indent + dim(`and ${counted(count, `more ${noun}`)}: raise --limit, or use --json`)] : [];
 }

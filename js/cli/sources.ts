@@ -38,8 +38,8 @@ const PLACES_SHOWN = 5;
 const FILES_WARNED_OF = 10;
 
 /** Reads files, folders and standard input, and says on standard error what was wrong with them. */
-export async function readInput(paths: string[]): Promise<Input> {
-  const reading = new Reading();
+export async function readInput(paths: string[], heap = new HeapBudget()): Promise<Input> {
+  const reading = new Reading(heap);
   const sources: Source[] = [];
   for (const path of new Set(paths)) {
     sources.push((await isFolder(path)) ? await reading.folder(path) : await reading.file(path));
@@ -53,8 +53,12 @@ class Reading {
   isWhole = true;
   hasBadFile = false;
   readonly #read = new Set<string>();
-  readonly #heap = new HeapBudget();
+  readonly #heap: HeapBudget;
   #faultyFiles = 0;
+
+  constructor(heap: HeapBudget) {
+    this.#heap = heap;
+  }
 
   async file(path: string): Promise<Source> {
     const traces = await this.#traces(path);

@@ -1,4 +1,4 @@
-/** A member of `createFingerprinter` for the subpaths, which are bundled apart from the core. */
+/** A hidden member of some exports, for the subpaths, the command and the viewer, which are bundled apart from the core. */
 export const INTERNALS: unique symbol = Symbol.for("toolsift.internals");
 
 export interface Internals {

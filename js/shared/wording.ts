@@ -59,3 +59,9 @@ export function messageOf(error: unknown): string {
 export function sentence(clause: string): string {
   return clause.replace(/^./, (first) => first.toUpperCase()).replace(/[^.]$/, "$&.");
 }
+
+/** "2026-03-14 09:30:03 UTC", or nothing if the time is unknown. */
+export function moment(milliseconds: number | undefined): string {
+  const date = new Date(milliseconds ?? Number.NaN);
+  return Number.isNaN(date.getTime()) ? "" : date.toISOString().replace(/T(.{8}).*/, " $1 UTC");
+}

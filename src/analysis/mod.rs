@@ -8,8 +8,9 @@ mod guard;
 mod rules;
 
 pub use batch::{
-    AnalysisSummary, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, CorrectedArgument, Finding, FindingPart,
-    NotComparable, Report, Scope, Step, ToolSummary,
+    AnalysisSummary, Analyzer, ArgumentChange, ArgumentDiff, CALL_BUDGET, CALLS_PER_BATCH, CorrectedArgument, Count,
+    Diff, Finding, FindingPart, Measure, Measures, NotComparable, Outage, Report, Scope, Step, ToolDiff, ToolSide,
+    ToolSummary, Trend,
 };
 pub use guard::{Guard, GuardSettings, LIVE_BUDGET, LiveCall, Verdict};
 pub use rules::{AnalyzeOptions, ArgumentChangeKind, CallChange, FindingKind, Outcome, Severity};

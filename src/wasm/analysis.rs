@@ -8,8 +8,8 @@ use wasm_bindgen::prelude::*;
 use super::growth::grow_ahead;
 use super::{to_js, to_json, wipe};
 use crate::analysis::{
-    AnalysisSummary, AnalyzeOptions, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, Guard, GuardSettings,
-    LIVE_BUDGET, LiveCall, Outcome, Report, Step, Verdict,
+    AnalysisSummary, AnalyzeOptions, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, Diff, Guard,
+    GuardSettings, LIVE_BUDGET, LiveCall, Outcome, Report, Step, Verdict,
 };
 use crate::value::Value;
 use crate::value::tape::{self, Budget};
@@ -77,6 +77,11 @@ impl CoreReport {
     /// Every `ToolSummary`.
     pub fn tools(&self) -> Result<String> {
         to_json(&self.0.tools())
+    }
+
+    /// The `Diff` from this report to a later one.
+    pub fn diff(&self, after: &CoreReport) -> Result<String> {
+        to_json(&Diff::new(&self.0, &after.0))
     }
 
     /// A page of `Finding`s.

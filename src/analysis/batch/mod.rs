@@ -1,5 +1,6 @@
 //! The rules, applied to recorded calls.
 
+mod diff;
 mod duplicates;
 mod recorded;
 mod report;
@@ -8,6 +9,7 @@ mod sentences;
 mod table;
 mod tally;
 
+pub use diff::{ArgumentDiff, Count, Diff, Measure, Measures, Outage, ToolDiff, ToolSide, Trend};
 use recorded::RecordedCall;
 pub use report::Report;
 pub use results::{

@@ -12,6 +12,8 @@ use crate::value::Value;
 pub struct RecordedCall<'a> {
     pub server: Option<&'a str>,
     pub tool: &'a str,
+    /// The hash of the tool's definition.
+    pub definition: Option<&'a str>,
     pub outcome: Outcome,
     /// How many attributes its tracer dropped, and how many records a reader found cut short.
     pub dropped_attributes: u32,
@@ -55,6 +57,7 @@ impl<'a> RecordedCall<'a> {
         Some(Self {
             server,
             tool: call.get("tool").as_str()?,
+            definition: call.get("definition").as_str().filter(|hash| !hash.is_empty()),
             outcome: Outcome::of(failed.is_true(), is_unanswered),
             dropped_attributes: count("droppedAttributes")?,
             truncated_records: count("truncatedRecords")?,

@@ -5,19 +5,19 @@ use std::cmp::Reverse;
 use super::table::Table;
 use super::tally::Tally;
 use super::{AnalysisSummary, ArgumentChange, Finding, FindingPart, Scope, Step, ToolSummary, duplicates, sentences};
-use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Outcome, Timeline, call_change, differences};
-use crate::record::attributes::APPROXIMATE;
+use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Outcome, call_change, differences};
 
 /// What happened in the calls that an [`Analyzer`](super::Analyzer) took.
 pub struct Report {
-    table: Table,
-    options: AnalyzeOptions,
+    pub(super) table: Table,
+    pub(super) options: AnalyzeOptions,
     tally: Tally,
-    /// These three name calls by their position in the table.
-    scopes: Vec<Vec<usize>>,
+    /// These four name calls by their position in the table.
+    pub(super) is_duplicate: Vec<bool>,
+    pub(super) scopes: Vec<Vec<usize>>,
     /// The previous call of a call's tool, and the call.
     steps: Vec<(usize, usize)>,
-    episodes: Vec<Episode>,
+    pub(super) episodes: Vec<Episode>,
 }
 
 impl Report {
@@ -31,8 +31,7 @@ impl Report {
         let scopes = table.by_scope(distinct);
         let (mut steps, mut episodes) = (Vec::new(), Vec::new());
         for scope in &scopes {
-            let is_approximate = table.scope_of(scope[0]).is_some_and(|it| it.kind.as_deref() == Some(APPROXIMATE));
-            let timeline = Timeline::new(scope.iter().map(|&it| table.attempt(it)), &options, is_approximate);
+            let timeline = table.timeline(scope, &options);
             for call in 0..scope.len() {
                 tally.count_try(&timeline, call);
                 steps.extend(timeline.previous_of_tool(call).map(|previous| (scope[previous], scope[call])));
@@ -45,7 +44,7 @@ impl Report {
             }
         }
         episodes.sort_by_key(|episode| Reverse((episode.severity, episode.wasted().len())));
-        Self { table, options, tally, scopes, steps, episodes }
+        Self { table, options, tally, is_duplicate, scopes, steps, episodes }
     }
 
     /// What became of the calls.

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use super::duplicates::Span;
 use super::recorded::{RecordedCall, Records};
 use crate::analysis::rules::{
-    AnalyzeOptions, Argument, Attempt, Hash64, Outcome, Role, ToolId, Unrecorded, hash, is_setting,
+    AnalyzeOptions, Argument, Attempt, Hash64, Outcome, Role, Timeline, ToolId, Unrecorded, hash, is_setting,
 };
 use crate::record::Record;
-use crate::record::attributes::Status;
+use crate::record::attributes::{APPROXIMATE, Status};
 use crate::value::Value;
 
 #[derive(Default)]
@@ -21,6 +21,7 @@ pub struct Table {
     pub tools: Interner<Tool>,
     pub arguments: Interner<ArgumentName>,
     pub scopes: Interner<ScopeName>,
+    pub definitions: Interner<Box<str>>,
 }
 
 pub struct Row {
@@ -30,6 +31,7 @@ pub struct Row {
     /// Its scope, or else its status.
     pub scope: Result<u32, Option<Status>>,
     pub span: Span,
+    pub definition: Option<u32>,
     /// Whether its tracer dropped attributes, and whether it cut records short.
     pub has_dropped: bool,
     pub has_truncated: bool,
@@ -73,7 +75,8 @@ impl Table {
             ..Attempt::new(self.tool(call), arguments, unrecorded)
         };
         let (has_dropped, has_truncated) = (call.dropped_attributes > 0, truncated > 0);
-        self.rows.push(Row { attempt, index, scope, span: Span::of(call), has_dropped, has_truncated });
+        let definition = call.definition.map(|hash| self.definitions.number(hash, || hash.into()));
+        self.rows.push(Row { attempt, index, scope, span: Span::of(call), definition, has_dropped, has_truncated });
     }
 
     /// The given rows of each scope, in time order. A call with no time stays behind the one given before it.
@@ -90,6 +93,12 @@ impl Table {
             calls.into_iter().map(|(_, position)| position).collect()
         };
         scopes.into_iter().filter(|calls| !calls.is_empty()).map(in_order).collect()
+    }
+
+    /// The rows of one scope, as the rules take them.
+    pub fn timeline<'a>(&'a self, scope: &[usize], options: &'a AnalyzeOptions) -> Timeline<'a> {
+        let is_approximate = self.scope_of(scope[0]).is_some_and(|it| it.kind.as_deref() == Some(APPROXIMATE));
+        Timeline::new(scope.iter().map(|&it| self.attempt(it)), options, is_approximate)
     }
 
     pub fn attempt(&self, position: usize) -> &Attempt {

@@ -64,7 +64,7 @@ impl Tally {
     /// they point at the same description.
     pub fn count_try(&mut self, timeline: &Timeline<'_>, call: usize) {
         let (attempt, worked) = (timeline.calls[call], timeline.calls[call].outcome == Outcome::Success);
-        let Some(failure) = timeline.previous_of_tool(call).filter(|&it| timeline.follows_failure(it, call)) else {
+        let Some(failure) = timeline.failure_before(call) else {
             let first_tries = &mut self.first_tries[attempt.tool as usize];
             first_tries.answered += u32::from(attempt.outcome != Outcome::Unanswered);
             first_tries.worked += u32::from(worked);
@@ -101,7 +101,7 @@ impl Tally {
 }
 
 /// The arguments that a call changed to mend a failure: by a small edit, or by a new value that worked.
-fn corrected_arguments<'a>(timeline: &Timeline<'a>, failure: usize, call: usize) -> Vec<&'a Argument> {
+pub fn corrected_arguments<'a>(timeline: &Timeline<'a>, failure: usize, call: usize) -> Vec<&'a Argument> {
     let all = differences(timeline.calls[failure], timeline.calls[call], timeline.options);
     let mut changed: Vec<_> = all.filter(|it| it.is_change()).map(|it| it.argument).collect();
     if changed.iter().any(|argument| argument.role != Role::Commentary) {

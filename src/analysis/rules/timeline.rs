@@ -112,6 +112,11 @@ impl<'a> Timeline<'a> {
         self.calls[later].follows_failure(self.options.failure_window_ms, self.calls[earlier])
     }
 
+    /// The previous call of the same tool, if this one can be an answer to its failure.
+    pub fn failure_before(&self, call: usize) -> Option<usize> {
+        self.previous_of_tool(call).filter(|&earlier| self.follows_failure(earlier, call))
+    }
+
     pub fn change(&self, earlier: usize, later: usize) -> CallChange {
         call_change(self.calls[earlier], self.calls[later], self.options)
     }

@@ -3,6 +3,7 @@
 //! A script is calls apart by spaces. `read(path=a.md)!>gone` is a call of `read` that failed with the
 //! answer `gone`; every part but the tool may be left out, and `+` in a value is a space.
 
+mod diff;
 mod guard;
 mod properties;
 mod report;

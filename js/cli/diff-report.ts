@@ -1,0 +1,49 @@
+import type { Diff, ToolDiff, Trend } from "../shared/diff.js";
+import { conclusion, type RateRow, rateRows, sideNotes, toolNotes, toolRows } from "../shared/diff-wording.js";
+import { counted, figure } from "../shared/wording.js";
+import type { Labels } from "./diff-sides.js";
+import { paragraph, table } from "./layout.js";
+import { rest } from "./report.js";
+import { bold, dim, green, red, type Style, safe } from "./terminal.js";
+
+const TREND_STYLES: Record<Trend, Style | undefined> = { better: green, worse: red, steady: undefined, too_few: dim };
+
+/** The lines of the readable comparison, with all outside text made safe. */
+export function diffReport(diff: Diff, labels: Labels, limit: number): string[] {
+  const { tools, total } = diff;
+  const side = (name: keyof Labels) => {
+    const scopes = total.wasted[name].scopes;
+    const size = `${counted(diff[name].calls, "tool call")} in ${counted(scopes, "scope")}`;
+    return `${name.padEnd(6)}  ${safe(labels[name])} ${dim(`(${size})`)}`;
+  };
+  return [
+    side("before"),
+    side("after"),
+    ...sideNotes(diff).flatMap((note) => paragraph(note)),
+    "",
+    ...conclusion(diff).flatMap((sentence) => paragraph(sentence).map(bold)),
+    ...tools.slice(0, limit).flatMap(toolSection),
+    ...(tools.length > limit ? ["", ...rest(tools.length - limit, "tool", "")] : []),
+    ...(tools.length > 1 ? ["", bold("All tools"), ...rateTable(rateRows(total))] : []),
+  ];
+}
+
+function toolSection(diff: ToolDiff): string[] {
+  const { tool, server, before, after } = diff;
+  const calls = `(${counted(before.calls, "call")} before, ${figure(after.calls)} after)`;
+  return [
+    "",
+    `${bold(safe(tool))} ${dim(server ? `on ${safe(server)} ${calls}` : calls)}`,
+    ...rateTable(toolRows(diff)),
+    ...toolNotes(diff).flatMap((note) => paragraph(note, "  ")),
+  ];
+}
+
+function rateTable(rows: RateRow[]): string[] {
+  return table(rows, [
+    { title: "", text: ({ name }) => name },
+    { title: "before", right: true, text: ({ before }) => before },
+    { title: "after", right: true, text: ({ after }) => after },
+    { title: "", text: ({ verdict }) => verdict, style: ({ trend }) => TREND_STYLES[trend] },
+  ]);
+}

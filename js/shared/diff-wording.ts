@@ -1,0 +1,148 @@
+import type { Count, Diff, Measure, Measures, Outage, ToolDiff, Trend } from "./diff.js";
+import { notesOn } from "./summary.js";
+import { counted, duration, figure, moment, percent, sentence } from "./wording.js";
+
+/** One rate of a diff, in words. */
+export interface RateRow {
+  name: string;
+  before: string;
+  after: string;
+  trend: Trend;
+  verdict: string;
+}
+
+const SIDES = ["before", "after"] as const;
+type Side = (typeof SIDES)[number];
+
+const TOOLS_NAMED = 5;
+const HASHES_SHOWN = 3;
+const ARGUMENTS_SHOWN = 3;
+
+/** The rows of all tools together. */
+export function rateRows({ firstTry, failures, wasted }: Measures, suffix = ""): RateRow[] {
+  const named = Object.entries({ "first try worked": firstTry, failed: failures, "wasted in loops": wasted });
+  return named.map(([name, measure]) => rateRow(name + suffix, measure));
+}
+
+/** A tool's rates, then its arguments to fix. An argument that has changed is always among them. */
+export function toolRows({ rates, outsideOutages, arguments: corrected }: ToolDiff): RateRow[] {
+  const shown = corrected.filter(({ corrections }, place) => place < ARGUMENTS_SHOWN || hasChanged(corrections));
+  const isLeft = outsideOutages && SIDES.every((side) => outsideOutages.failures[side].of > 0);
+  return [
+    ...rateRows(rates),
+    ...(isLeft ? rateRows(outsideOutages, ", outages aside") : []),
+    ...shown.map(({ argument, corrections }) => rateRow(`corrected ${argument}`, corrections)),
+  ];
+}
+
+function rateRow(name: string, measure: Measure): RateRow {
+  const { before, after, trend } = measure;
+  return { name, before: share(before), after: share(after), trend, verdict: verdictOn(measure) };
+}
+
+function share({ count, of }: Count): string {
+  return of === 0 ? "-" : `${figure(count)}/${figure(of)} ${percent(count / of).padStart(4)}`;
+}
+
+function verdictOn({ trend, interval, before, after }: Measure): string {
+  if (!interval) return before.of === 0 || after.of === 0 ? "" : "too few to tell";
+  const [least, most] = interval.map(Math.abs).sort((a, b) => a - b) as [number, number];
+  // Rounded outwards, so that no more is claimed than is known.
+  const [from, to] = [Math.floor(100 * least), Math.ceil(100 * most)];
+  if (trend === "steady") return `steady, within ${counted(to, "point")}`;
+  return from === 0 ? `${trend}, by up to ${counted(to, "point")}` : `${trend}, by ${from} to ${to} points`;
+}
+
+function hasChanged({ trend }: { trend: Trend }): boolean {
+  return trend === "better" || trend === "worse";
+}
+
+/** What else is known of a tool, in sentences: its definition, and why its calls failed. */
+export function toolNotes(tool: ToolDiff): string[] {
+  const missing = SIDES.find((side) => tool[side].calls === 0);
+  const outages = SIDES.flatMap((side) => tool[side].outages.map((outage) => outageNote(tool, side, outage)));
+  return [missing && `It has no calls ${missing}.`, definitionNote(tool), ...outages, mendedNote(tool)].filter(
+    (note) => note !== undefined,
+  );
+}
+
+function definitionNote({ before, after, definitionChanged }: ToolDiff): string | undefined {
+  if (definitionChanged === undefined) return undefined;
+  const [old, now] = [before, after].map(({ definitions }) => someOf(definitions, HASHES_SHOWN));
+  if (definitionChanged) return `Its definition changed: ${old} before, ${now} after.`;
+  return after.definitions.length > 1 ? `Both sides mix several definitions: ${now}.` : "Its definition is the same.";
+}
+
+/** If no call of a side worked, a definition that misleads every agent would look just like an outage. */
+function mayBeDefinition({ definitionChanged, rates }: ToolDiff, side: Side): boolean {
+  return definitionChanged !== false && rates.failures[side].count === rates.failures[side].of;
+}
+
+function outageNote(tool: ToolDiff, side: Side, outage: Outage): string {
+  const { calls, scopes, scopesWithOneError, time, endTime } = outage;
+  const since = moment(time);
+  const when = since && time !== undefined ? `, from ${since} for ${duration((endTime ?? time) - time)}` : "";
+  const facts = sentence(`${side}, ${figure(calls)} calls in a row failed, in ${counted(scopes, "scope")}${when}`);
+  const evidence =
+    scopesWithOneError > 0
+      ? `In ${figure(scopesWithOneError)} of them, different calls got one error.`
+      : "The records do not show what other arguments would have got.";
+  return `${facts} ${evidence} ${causeOf(tool, side, outage)}`;
+}
+
+function causeOf(tool: ToolDiff, side: Side, { scopesWithOneError }: Outage): string {
+  if (mayBeDefinition(tool, side)) {
+    return "Either the backend was down, or no agent found arguments that work. The records cannot tell which.";
+  }
+  if (scopesWithOneError === 0) return "Look at the backend first.";
+  return "That looks like a backend that is down, not wrong arguments.";
+}
+
+function mendedNote(tool: ToolDiff): string | undefined {
+  if (tool.before.mended + tool.after.mended === 0) return undefined;
+  const failed = SIDES.filter((side) => tool.rates.failures[side].count > 0);
+  const parts = failed.map(
+    (side) => `${figure(tool[side].mended)} of ${figure(tool.rates.failures[side].count)} ${side}`,
+  );
+  return `Failures that other arguments mended: ${parts.join(", ")}.`;
+}
+
+/** The answer to "did my change help?", in sentences. */
+export function conclusion({ tools, total }: Diff): string[] {
+  const named = (title: string, holds: (tool: ToolDiff) => boolean) => {
+    const names = tools.filter(holds).map(({ tool, server }) => (server ? `${tool} on ${server}` : tool));
+    return names.length > 0 ? [`${title}: ${someOf(names, TOOLS_NAMED)}.`] : [];
+  };
+  const hasOutage = (tool: ToolDiff, side: Side) => tool[side].outages.length > 0;
+  const isDown = (tool: ToolDiff, side: Side) => hasOutage(tool, side) && !mayBeDefinition(tool, side);
+  // A backend that is down moves every rate, and says nothing of a change to the tool.
+  const went = (trend: Trend) => (tool: ToolDiff) => {
+    const rates = (SIDES.some((side) => isDown(tool, side)) && tool.outsideOutages) || tool.rates;
+    return toolRows({ ...tool, rates }).some((row) => row.trend === trend);
+  };
+  const news = [
+    ...named("Better", went("better")),
+    ...named("Worse", went("worse")),
+    ...SIDES.flatMap((side) => [
+      ...named(`An outage ${side}`, (tool) => isDown(tool, side)),
+      ...named(`No call worked ${side}`, (tool) => hasOutage(tool, side) && !isDown(tool, side)),
+    ]),
+  ];
+  if (news.length > 0) return news;
+  if (rateRows(total).some(hasChanged)) return ["All tools together have changed, though no single tool shows it."];
+  if (rateRows(total).every(({ trend }) => trend === "steady")) return ["No change shows."];
+  return [
+    "No change shows, but there are too few scopes to rule one out. A scope, or conversation, is one observation.",
+  ];
+}
+
+/** What either side left out or could not know. */
+export function sideNotes(diff: Diff): string[] {
+  return SIDES.flatMap((side) =>
+    notesOn(diff[side]).map((note) => `${side === "before" ? "Before" : "After"}: ${note}`),
+  );
+}
+
+function someOf(names: string[], limit: number): string {
+  return names.slice(0, limit).join(", ") + (names.length > limit ? ` and ${figure(names.length - limit)} more` : "");
+}

@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fail, ok, recorded, START, times } from "../analysis/calls.js";
+import { file, folder, toolsift } from "./run.js";
+
+const lines = (calls) => calls.map((call) => `${JSON.stringify(call)}\n`).join("");
+const oneLine = (text) => text.replace(/\s+/g, " ");
+
+const works = (caller, more) => [ok("search", { query: "invoice" }, { caller, ...more })];
+const mends = (caller, more) => [fail("search", { query: "invoce" }, { caller, ...more }), ...works(caller, more)];
+const stuck = (caller, more) => ["a", "b"].map((id) => fail("search", { id }, { caller, result: "no", ...more }));
+const chats = (count, chat, more) => times(count, (number) => chat(`${chat.name} ${number}`, more));
+const traced = (name, ...steps) => file(name, lines(recorded(steps.flat(), { answers: true })));
+
+/** Sessions have the same names on both sides, as when one set of tasks is run twice. */
+const rawLog = (typos) =>
+  times(20, (session) => [
+    ...(session < typos ? [{ session, tool: "find", arguments: { q: "invoce" }, isError: true, result: "no" }] : []),
+    { session, tool: "find", arguments: { q: "invoice" }, isError: false, result: "one" },
+  ]);
+
+test("compares a raw log with a folder of them", () => {
+  mkdirSync(join(folder, "new"));
+  file("new/log.jsonl", lines(rawLog(1)));
+  const { status, stdout, stderr } = toolsift(["diff", file("old.jsonl", lines(rawLog(16))), "new"]);
+  assert.deepEqual([status, stderr], [0, ""]);
+  assert.match(stdout, /^before {2}old.jsonl \(36 tool calls in 20 scopes\)\nafter {3}new \(21 .*\n\nBetter: find\.\n/);
+  assert.match(stdout, /first try worked +4\/20 +20% +19\/20 +95% +better, by \d+ to \d+ points/);
+  assert.match(stdout, /corrected q +16\/36 +44% +1\/21 +5% +better/);
+});
+
+test("says when there are too few to tell, and finds no change between a file and itself", () => {
+  const few = toolsift(["diff", traced("a", chats(3, mends)), traced("b", chats(3, works))]).stdout;
+  assert.match(few, /too few scopes to rule one out/);
+  assert.match(few, /0\/3 +0% +3\/3 100% +too few to tell/);
+  const many = traced("many", chats(300, works), chats(5, mends));
+  assert.match(toolsift(["diff", many, many]).stdout, /^No change shows\.$/m);
+});
+
+test("splits one export by time or by version, the older one first", () => {
+  const [old, now] = [
+    chats(12, mends, { serviceVersion: "9", definition: "aa" }),
+    chats(12, works, { serviceVersion: "10", definition: "bb" }),
+  ];
+  const both = traced("both", old, now);
+  const at = new Date(START + old.length * 1000).toISOString();
+  const splits = [
+    ["--by-version"],
+    ["--before", "9", "--after", "10"],
+    ["--at", at],
+    ["--at", "2026-01-01 01:00:24+01:00"],
+  ];
+  const [first, ...others] = splits.map((split) => JSON.parse(toolsift(["diff", both, "--json", ...split]).stdout));
+  assert.deepEqual(first.labels, { before: "version 9", after: "version 10" });
+  assert.deepEqual([first.tools[0].definitionChanged, first.tools[0].rates.firstTry.trend], [true, "better"]);
+  for (const other of others) assert.deepEqual(other.tools, first.tools);
+});
+
+test("blames the backend only if the definition stayed", () => {
+  const report = (definition) => {
+    const sides = [traced("a", chats(12, stuck, { definition: "aa" })), traced("b", chats(12, works, { definition }))];
+    return oneLine(toolsift(["diff", ...sides]).stdout);
+  };
+  assert.match(report("aa"), /scopes\) An outage before: search\. .*a backend that is down, not wrong arguments/);
+  assert.match(report("bb"), /Better: search\. No call worked before: search\. .*The records cannot tell which/);
+});
+
+test("names what is wrong with the command line or the input", () => {
+  const [timed, untimed] = [traced("timed", chats(2, works, { serviceVersion: "1" })), file("raw", lines(rawLog(0)))];
+  for (const [args, message] of [
+    [[timed], /name two files or folders/],
+    [["-", "-"], /only one side/],
+    [[timed, "missing"], /missing: no such file/],
+    [[timed, file("empty", "")], /empty: there are no tool calls to compare/],
+    [[timed, "--at", "2026-01-01T09:30"], /a time with its zone/],
+    [[timed, "--at", "2026-02-30"], /a time with its zone/],
+    [[timed, "--at", "2027-01-01"], /no call is after .*they run from 2026-01-01 00:00:00 UTC to /],
+    [[untimed, "--at", "2026-01-01"], /the calls have no times/],
+    [[untimed, "--by-version"], /no call has a service.version/],
+    [[timed, "--by-version"], /only one version: 1 \(2 calls\)/],
+    [[timed, "--before", "1"], /go together/],
+    [[timed, "--by-version", "--at", "2026-01-01"], /not by both/],
+  ]) {
+    const { status, stdout, stderr } = toolsift(["diff", ...args]);
+    assert.deepEqual([status, stdout], [2, ""], args.join(" "));
+    assert.match(stderr, message);
+  }
+});
+
+test("a name from a file cannot command the terminal", () => {
+  const odd = file("odd", lines([{ tool: "a\x1b[2J", server: "\x1b", definition: "\x1b", attributes: {} }]));
+  const { stdout } = toolsift(["diff", odd, odd]);
+  assert.ok(stdout.includes("a\\u001b[2J") && !stdout.includes("\x1b"));
+});
