@@ -17,6 +17,7 @@ const BENCHMARKS = new Map([
   ["select", ["bench/filter/select.js", ...set]],
   ["mcp", ["bench/mcp/overhead.js"]],
   ["search", ["bench/mcp/search.js"]],
+  ["proxy", ["bench/proxy/race.js", ...set]],
   ["startup", ["bench/package/startup.js"]],
   ["tools", ["bench/filter/scale.js"]],
   ["calls", ["bench/analysis/scale.js"]],
