@@ -13,11 +13,11 @@ import { direct, fastmcp, jsonFile, REAL_SERVERS, toolsift } from "./contenders.
 
 const STARTS = 5;
 const WARM_ROUNDS = 10;
-const ROUNDS = 30;
+const ROUNDS = 20;
 const CALLS_A_ROUND = 20;
 const SOAK_CALLS = 100_000;
 const SOAK_READINGS = 5;
-const MAX_TASKS = 100;
+const MAX_TASKS = 50;
 
 const CONTENDERS = {
   direct,
