@@ -40,7 +40,7 @@ export function serverNamesOf(owners: object[]): ServerNames {
 }
 
 /** On a client, the name is a stranger's text. Bridges put a URL there. */
-function safeName(name: unknown): string {
+export function safeName(name: unknown): string {
   const isSafe = typeof name === "string" && name !== "" && !name.includes("://");
   return isSafe ? name.slice(0, MAX_NAME_CHARACTERS) : OTHER;
 }

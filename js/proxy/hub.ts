@@ -103,7 +103,7 @@ export class Hub {
   #hear(upstream: Upstream, { method, params }: Notification): void {
     if (method === "notifications/message") this.host.log(upstream, params);
     else if (method !== "notifications/resources/updated") this.host.notify({ method, params });
-    else this.host.notify({ method, params: { uri: this.standing.hostUriOf(upstream, params?.uri) } });
+    else this.host.notify({ method, params: { ...params, uri: this.standing.hostUriOf(upstream, params?.uri) } });
   }
 
   #changed(upstream: Upstream): void {

@@ -29,5 +29,5 @@ export function createServer(hub: Hub, facts: ServerFacts, options: InstrumentOp
   server.fallbackNotificationHandler = async ({ method, params }) => hub.broadcast({ method, params });
   server.removeRequestHandler("logging/setLevel");
   hub.host.attach(server, isModern);
-  return instrument(outer, { ...options, server: ({ tool }) => hub.names.ownerOf(tool)?.name });
+  return instrument(outer, { ...options, server: ({ tool }) => hub.names.serverOf(tool) });
 }

@@ -60,6 +60,13 @@ test("a failed start is told with the end of standard error, and tried again wit
   assert.deepEqual(await proxy.names(), ["db__echo", "a__echo"]);
 });
 
+test("one command's failure repeats no variable that the host set for it", async (t) => {
+  const env = { DATABASE_URL: "postgres://me:canary@db/app" };
+  const flags = ["--", "sh", "-c", 'echo "cannot reach $DATABASE_URL" >&2; exit 1'];
+  const proxy = await connect(t, undefined, { env, flags });
+  assert.match(textOf(await proxy.call("toolsift_status")), /code 1\. Its standard error ends: cannot reach …\.$/);
+});
+
 test("a missing command or folder is named, and costs only its server", async (t) => {
   const proxy = await connect(t, {
     missing: { command: "no-such-program" },
@@ -144,6 +151,7 @@ test("the proxy skips its own entry, and does not recur through a script", async
   const script = file("start.sh", `exec "${process.execPath}" "${own.join('" "')}"`);
   const mcpServers = {
     toolsift: { command: process.execPath, args: own },
+    relative: { command: "no-npx", args: ["toolsift", "proxy", "--config=mcp.json"] },
     scripted: { command: "sh", args: [script] },
     a: plain({ pidFile, tools: ["echo"] }),
   };

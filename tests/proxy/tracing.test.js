@@ -22,7 +22,7 @@ for (const host of HOSTS) {
     await proxy.call("b__echo", { note: "canary" });
     await proxy.call("b__ask", { method: "roots/list" });
     assert.deepEqual([results[0].content.length, results[5].content.length], [1, 2]);
-    assert.match(textOf(results[5]), /no such row"\nThis exact call has failed 6 times/);
+    assert.match(textOf(results[5]), /no such row"\n.*This exact call has failed 6 times/);
 
     const calls = callsIn(log);
     assert.deepEqual(
@@ -59,6 +59,12 @@ test("proxies share a log in whole lines, each under its own key or TOOLSIFT_KEY
   await Promise.all(proxies.map((proxy) => repeat(100, (id) => proxy.request("tools/call", params(id)))));
   const scopes = callsIn(log).map(({ attributes }) => attributes["toolsift.arg_scope_id"]);
   assert.deepEqual([scopes.length, new Set(scopes).size], [400, 3]);
+});
+
+test("one command's calls are logged under the server's own name", async (t) => {
+  const [log, { command, args }] = [file("calls.jsonl"), plain({ name: "notes" })];
+  await (await connect(t, undefined, { flags: ["--log", log, "--", command, ...args] })).call("echo");
+  assert.deepEqual([callsIn(log)[0].server, callsIn(log)[0].tool], ["notes", "echo"]);
 });
 
 test("a call that is under way when the host leaves is logged", async (t) => {

@@ -1,4 +1,5 @@
 import { prefixesOf, withPrefix } from "../../mcp/clients/names.js";
+import { safeName } from "../../mcp/server-names.js";
 import type { Fields } from "../../mcp/wire/messages.js";
 import { isTool, type Tool } from "../../mcp/wire/tools.js";
 import type { Upstream } from "../upstreams/upstream.js";
@@ -28,6 +29,12 @@ export class Names {
   of(upstream: Upstream, items: readonly Fields[]): Map<string, Tool> {
     const [prefix, named] = [this.prefixOf(upstream), items.filter(isTool)];
     return prefix ? withPrefix(prefix, named, MAX_NAME_LENGTH) : new Map(named.map((item) => [item.name, item]));
+  }
+
+  /** What a log calls a tool's server. A lone command is mostly `npx` or `uvx`, so its own name is better. */
+  serverOf(tool: string): string | undefined {
+    const upstream = this.ownerOf(tool);
+    return this.#prefixes ? upstream?.name : safeName(upstream?.link?.client.getServerVersion()?.name);
   }
 
   /** The server that a name belongs to, whether or not that has such an item. */

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, resolve } from "node:path";
 import { fieldsOf } from "../../mcp/wire/messages.js";
@@ -42,7 +42,7 @@ async function settingsOfFile(path: string): Promise<Settings> {
   const workspace = cwd ?? process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
   const isLiteral = isToml(path) || basename(path).startsWith("claude_desktop_config");
   const entries = await readEntries(path, workspace);
-  const file = realPathOf(path);
+  const file = realPathOf(path) ?? path;
   const servedAbove = process.env[SERVED_FILES]?.split("\n") ?? [];
 
   const settings: Settings = { file, servers: [], skipped: [] };
@@ -70,12 +70,20 @@ async function settingsOfFile(path: string): Promise<Settings> {
   return settings;
 }
 
+/** A relative path may lead nowhere from here, since the host starts the proxy elsewhere. */
 function isProxyOf(file: string, { target }: ServerSettings): boolean {
   if (target.transport !== "stdio" || !target.args.includes("proxy")) return false;
-  const pathOf = (arg: string): string => resolve(target.cwd ?? ".", withHome(arg.replace(/^--config=/, "")));
-  return target.args.some((arg) => realPathOf(pathOf(arg)) === file);
+  const words = target.args.flatMap((arg) => arg.split(/(?<=^--config)=/));
+  const config = words.includes("--config") && words[words.indexOf("--config") + 1];
+  if (!config) return false;
+  const path = realPathOf(resolve(target.cwd ?? ".", withHome(config)));
+  return path ? path === file : [target.command, ...words].some((word) => word.includes("toolsift"));
 }
 
-function realPathOf(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
+function realPathOf(path: string): string | undefined {
+  try {
+    return realpathSync(path);
+  } catch {
+    return undefined;
+  }
 }

@@ -32,7 +32,7 @@ export function openLocal(target: LocalTarget, secrets: readonly string[]): Chan
   });
   const closed = new Promise((resolve) => child.once("close", resolve));
   child.on("error", ({ code }: NodeJS.ErrnoException) => {
-    ending = whyNotStarted(code, target);
+    ending = whyNotStarted(code, { ...target, command: conceal(command, secrets) });
   });
   child.on("exit", (code, signal) => {
     ending ??= signal ? `it was ended by ${signal}` : `it exited with code ${code}`;
