@@ -1,7 +1,7 @@
 import { createFingerprinter, type Fingerprinter } from "toolsift";
 import { internalsOf } from "../host/internals.js";
 import { checkOptions, mustBe } from "../host/options.js";
-import { type Attributes, isKnownSafe, isRaw, isSessionId, without } from "./scrub.js";
+import { type Attributes, isKnownSafe, isRaw, isRawEvent, isSessionId, without } from "./scrub.js";
 
 /** The part of OpenTelemetry's `ReadableSpan` that toolsift reads. */
 export interface ExportedSpan {
@@ -21,7 +21,7 @@ export interface SpanExporterLike<Span, Result> {
 
 export interface ValidatingExporterOptions {
   /**
-   * Removes raw arguments and results, session ids, status messages and exceptions from tool spans. `"strict"` keeps
+   * Removes raw arguments and results, session ids, URLs, messages and exceptions from tool spans. `"strict"` keeps
    * only the attributes that are known to be safe, and no events, on these and other MCP spans. Default true.
    */
   scrub?: boolean | "strict";
@@ -105,8 +105,7 @@ function cleaner(fingerprinter: Fingerprinter, scrub: boolean | "strict", keep: 
     const others = without(span.attributes, (name, value) => !isRecord(name) && isScrubbed(name, value));
     const attributes = validated(tool ?? "", others);
     if (!scrub) return changed(span, { attributes });
-    // Loggers name an event by its message.
-    const events = isStrict ? [] : span.events.filter(({ name }) => name !== "exception");
+    const events = isStrict ? [] : span.events.filter(({ name }) => !isRawEvent(name));
     return changed(span, { ...partsWithout(span, events, isScrubbed), attributes, status: { code: span.status.code } });
   };
 }

@@ -8,12 +8,19 @@ const CONTENT_PART =
 /** These stand for content too, unless the name goes on to a fact about it. */
 const CONTENT_WORD = wordsIn(
   "arguments? args kwargs param(eter)?s? inputs? outputs? results? contents? body payload responses? " +
-    "prompts? completions? messages? msg text query statement stack(trace)? traceback stdout stderr headers?",
+    "prompts? completions? messages? msg text query statement stack(trace)? traceback stdout stderr headers? " +
+    "retval sql command_line cmdline",
 );
 const FACT = /[._](id|model|status_code|finish_reasons?|(mime|content)_type)$/;
 const ERROR_TEXT = /^exception\.|(^|[._])(err|error|exception|status)[._](details?|description|reason|cause)$/;
 /** These are content only at the end of a name: `llm_request`, but not `request.method`. */
-const LAST_WORD = /(^|[._])(request|err|error|exception)$/;
+const LAST_WORD =
+  /(^|[._])(request|err|error|exception|values?|returns?|returned|answer|observation|data|command|cmd)$/;
+/** A tool puts its arguments into the URLs that it asks for. Their scheme, host and template are its own. */
+const ADDRESS =
+  /(^|[._])(urls?|uri|href|referr?er)$|(^|[._])url[._](full|original|path|fragment)$|^http\.(target|path)$/;
+/** What a program calls an event. Loggers name one by its message. */
+const EVENT_NAME = /^[A-Za-z][A-Za-z_.:-]{0,63}$/;
 const MEASURE = /[._](size|count|length|bytes|tokens)$|(^|\.)(usage|token_count)\./;
 const SESSION = /(session|conversation)[._-]?id$/i;
 
@@ -45,10 +52,15 @@ export function isSessionId(name: string): boolean {
 export function isRaw(spelling: string, value: unknown): boolean {
   const name = spelling.replace(/(?<=[a-z\d])(?=[A-Z])|[-\s/:]/g, "_").toLowerCase();
   if (typeof value === "number" && MEASURE.test(name)) return false;
-  if (CONTENT_PART.test(name) || ERROR_TEXT.test(name) || isSessionId(name)) return true;
+  if (CONTENT_PART.test(name) || ERROR_TEXT.test(name) || ADDRESS.test(name) || isSessionId(name)) return true;
   // Jaeger and Datadog mark a failure with `error: true` or `error: 1`.
   if (LAST_WORD.test(name)) return typeof value === "object" || (typeof value === "string" && value !== "true");
   return CONTENT_WORD.test(name) && !FACT.test(name);
+}
+
+/** Whether an event is an exception, or its name may be a message. */
+export function isRawEvent(name: string): boolean {
+  return name === "exception" || !EVENT_NAME.test(name);
 }
 
 export function isKnownSafe(name: string): boolean {

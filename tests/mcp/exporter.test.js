@@ -55,6 +55,13 @@ const RAW = Object.fromEntries(
     "errorMessage",
     "error",
     "logfire.msg",
+    "url.full",
+    "url.path",
+    "http.url",
+    "http.target",
+    "tool.return_value",
+    "crewai.tool.observation",
+    "process.command_line",
     "mcp.request.argument.id",
     "http.request.header.authorization",
   ].map((name) => [name, "CANARY"]),
@@ -72,6 +79,8 @@ test("true records and harmless attributes pass, and the span is otherwise the s
     "gen_ai.response.model": "small",
     "gen_ai.usage.prompt_tokens": 3,
     "http.request.method": "POST",
+    "url.scheme": "https",
+    "url.template": "/users/{id}",
     "messaging.message.id": "7",
     ...fingerprinter.recordResult("find", "nothing", { principal: "p" }),
   };
@@ -143,6 +152,19 @@ test("other MCP spans lose their session id, and the rest are untouched", () => 
   assert.deepEqual(exported({ ...list, "mcp.session.id": "CANARY" }).span.attributes, list);
   const { span, original } = exported(RAW);
   assert.equal(span, original);
+});
+
+test("an event that is named by a message goes", () => {
+  const inner = new InMemorySpanExporter();
+  const spanProcessors = [new SimpleSpanProcessor(validatingExporter(inner, fingerprinter))];
+  const span = new NodeTracerProvider({ spanProcessors }).getTracer("other").startSpan("execute_tool find");
+  for (const name of ["Searching for CANARY", "q=CANARY", "a@CANARY.example", "搜索", "cache.miss"])
+    span.addEvent(name);
+  span.end();
+  assert.deepEqual(
+    inner.getFinishedSpans()[0].events.map(({ name }) => name),
+    ["cache.miss"],
+  );
 });
 
 test("a tool's span is known by its name alone, or by its kind", () => {
