@@ -2,40 +2,92 @@
 //!
 //! A server may build an enum from its caller's accounts or contacts, and may call a sum of money `limit`.
 
+use std::net::Ipv4Addr;
+
 use super::shape::{Hints, Members, Shape};
+use crate::fingerprint::secrets::is_among;
 use crate::record::Name;
 
 /// From this many digits in a row, a member is an account, a telephone or a row of a database.
 const MIN_DIGITS: usize = 6;
+/// The same, where the argument is an identifier or the digits end a label, as in `Checking 4821`.
+const MIN_LABEL_DIGITS: usize = 4;
+
+/// Arguments that choose among people, or among what one person has.
+const OWNED: &str = "user username login person people customer client patient employee contact member owner assignee \
+    reviewer manager doctor student guest tenant recipient sender payee payer beneficiary attendee account card wallet \
+    address phone mobile email mailbox surname empfanger empfaenger kunde konto benutzer usuario cliente cuenta conta \
+    destinatario destinataire utilisateur compte";
+/// After one of those, these still name it.
+const HANDLES: &str = "id name number no num handle ref";
+/// Arguments that may choose a person, but also a unit or a format.
+const PARTIES: &[&str] = &["to", "from", "by", "for", "with", "cc", "bcc", "who", "author", "name"];
+const TITLES: &str = "Dr Mr Mrs Ms Mx Prof Herr Frau Sr Sra Mme";
+const GIVEN_NAMES: &str = "Ahmed Alex Ali Alice Amy Ana Andrea Andrew Ann Anna Ben Bob Carlos Chris Daniel David \
+    Elena Emily Emma Fatima Hans Ivan James Jan Jane Jean Jennifer Jessica John Jose José Juan Julia Laura Li Linda \
+    Lisa Luis Maria María Marie Mark Mary Michael Mike Mohammed Olga Paul Peter Priya Raj Robert Sam Sara Sarah Sofia \
+    Thomas Tom Wei William Yuki";
+const STREETS: &str =
+    "Street St Road Rd Avenue Ave Lane Ln Drive Boulevard Blvd Way Court Place Square Rue rue Calle Rua Via";
+const DOCUMENTS: &str = "pdf doc docx xls xlsx ppt pptx csv txt jpg jpeg png zip";
 
 /// Whether a closed set lists people, or their addresses, numbers or files.
 pub fn lists_own_data(name: &Name, members: &Members) -> bool {
-    const PEOPLE: &[&str] = &[
-        "user",
-        "username",
-        "person",
-        "customer",
-        "patient",
-        "employee",
-        "contact",
-        "member",
-        "owner",
-        "assignee",
-        "recipient",
-        "payee",
-        "beneficiary",
-        "attendee",
-        "account",
-        "address",
-        "phone",
-        "surname",
-    ];
-    let last = name.words().next_back().unwrap_or_default();
-    let names_people = PEOPLE.contains(&last.strip_suffix('s').filter(|_| last != "address").unwrap_or(last))
-        || name.has_pair(PEOPLE, "name")
-        || name.has_pair(&["first", "last", "full"], "name");
-    let is_text = |member: &str| member.starts_with('"') && !matches!(member, "\"true\"" | "\"false\"");
-    members.iter().any(|member| names_people && is_text(member) || is_own_data(member))
+    let is_among =
+        |word: &str, list| is_among(word, list) || word.strip_suffix('s').is_some_and(|it| is_among(it, list));
+    let owner = name.words().rfind(|word| !is_among(word, HANDLES)).unwrap_or_default();
+    let is_owned = is_among(owner, OWNED) || name.has_pair(&["first", "last", "full"], "name");
+    let is_identifier = name.is_identifier() || name.is_identifier_list();
+    members.iter().filter(|member| !matches!(member.trim_matches('"'), "true" | "false")).any(|member| {
+        let text = member.trim_matches('"');
+        is_owned
+            || is_own_data(member)
+            || is_identifier && text.split(|it: char| !it.is_ascii_digit()).any(is_label_number)
+            || is_full_name(text, name.ends_with(PARTIES))
+            || is_street_address(text)
+            || is_numbered_label(text)
+            || is_document(text)
+            || text.parse::<Ipv4Addr>().is_ok_and(|address| !address.is_unspecified() && !address.is_loopback())
+    })
+}
+
+fn is_capitalized(word: &str) -> bool {
+    word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
+}
+
+/// `Maria Lopez` and `Dr. Weiss` anywhere. `In Progress` has the same form, so other names need a party's argument.
+fn is_full_name(text: &str, is_party: bool) -> bool {
+    let Some((first, rest)) = text.split_once(' ') else { return false };
+    let first = first.trim_end_matches(['.', ',']);
+    let is_known = is_among(first, TITLES) || is_among(first, GIVEN_NAMES);
+    (is_known || is_party && is_capitalized(first)) && rest.rsplit(' ').next().is_some_and(is_capitalized)
+}
+
+/// `12 Elm Street, Leeds` or `Hauptstraße 5`.
+fn is_street_address(text: &str) -> bool {
+    let words = || text.split([' ', ',', '.']);
+    let is_street = |word: &str| {
+        is_among(word, STREETS) || ["straße", "strasse", "straat", "gatan"].iter().any(|it| word.ends_with(it))
+    };
+    words().any(is_street) && words().any(|word| word.starts_with(|it: char| it.is_ascii_digit()))
+}
+
+/// `Visa ending in 4242` or `Savings (9930)`, but not a standard such as `ISO 8601`.
+fn is_numbered_label(text: &str) -> bool {
+    text.trim_end_matches(')').rsplit_once(' ').is_some_and(|(label, last)| {
+        let number = last.trim_start_matches(['(', '#', 'x', '*', '.', '…', '-']);
+        label.contains(char::is_lowercase) && number.bytes().all(|it| it.is_ascii_digit()) && is_label_number(number)
+    })
+}
+
+fn is_label_number(digits: &str) -> bool {
+    let is_round = digits.ends_with("00") || digits.parse().is_ok_and(u32::is_power_of_two);
+    digits.len() >= MIN_LABEL_DIGITS && !is_round && !is_recent_year(digits)
+}
+
+fn is_document(text: &str) -> bool {
+    text.rsplit_once('.')
+        .is_some_and(|(stem, ending)| stem.contains(char::is_alphanumeric) && is_among(ending, DOCUMENTS))
 }
 
 /// `member` is canonical JSON.

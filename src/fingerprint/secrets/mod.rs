@@ -4,13 +4,15 @@
 //! a comparison, and so a doubtful name counts as a secret.
 
 mod prose;
+mod text;
 mod value;
 mod words;
 
 pub use prose::describes_secret;
+pub use text::{as_json, spelled_out, url_password};
 pub use value::{holds_secret, is_labelled_secret};
-pub use words::ends_in_other_secret;
-use words::{DATA_KEYS, is_among, singular};
+use words::{DATA_KEYS, singular};
+pub use words::{ends_in_other_secret, is_among};
 
 use crate::record::Name;
 
@@ -23,8 +25,15 @@ pub fn is_secret(name: &Name) -> bool {
     // Italian for "keyword" starts with the word for "password".
     let mentions_one = name.pairs().any(|(before, word)| words::is_secret(before, word)) && !name.has(&["chiave"]);
     mentions_one
+        || has_linked_phrase(name)
         || is_secret_itself(name)
         || name.has_pair(&["service"], "account") && name.ends_with(&["json", "info"])
+}
+
+/// `código de verificación` is `codigo_verificacion`.
+fn has_linked_phrase(name: &Name) -> bool {
+    let mut triples = name.pairs().zip(name.words().skip(1));
+    triples.any(|((first, link), last)| is_among(link, "de di da do del d") && words::is_secret(first, last))
 }
 
 /// Whether a name ends in a secret, and so stands for the secret itself: `api_key`, but not `api_key_type`.
@@ -38,6 +47,12 @@ pub fn is_secret_itself(name: &Name) -> bool {
         ("pat" | "webhook" | "salt" | "keystore" | "passport" | "clave" | "csrf" | "hmac" | "nino", _) => {
             !name.is(&["palabraclave"])
         }
+        ("jwk", _) => !name.has(&["public", "pub"]) && word == "jwk",
+        // Names lose their digits: these are `2fa` and `id_ed25519`. `title_fa` is in Persian.
+        ("fa", _) => before.is_empty() || is_among(before, "two user"),
+        ("ed", _) => before == "id",
+        ("mfa" | "tfa" | "pfx" | "pkcs", _) => true,
+        ("sin" | "tan" | "pan", _) => before.is_empty(),
         ("sk", _) => !before.is_empty(),
         ("code", _) if name.has_pair(&["one"], "time") => true,
         _ => words::is_secret(before, word) || name.has(&["social"]) && word == "security",
@@ -48,6 +63,8 @@ pub fn is_secret_itself(name: &Name) -> bool {
 pub fn is_plainly_secret(before: &str, word: &str) -> bool {
     match word {
         "auth" | "pins" | "tokens" => false,
+        // In a shell, this and `pwd` are directories.
+        "oldpwd" => false,
         "pwd" | "pass" => is_among(before, "db database user admin root smtp mysql redis ftp proxy"),
         _ => words::is_secret(before, word),
     }

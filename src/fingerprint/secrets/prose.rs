@@ -11,7 +11,9 @@ use crate::record::Name;
 const LINKS: &str = "\
     whether why what how here for of to used use that which in on at from with by if when until before after as is \
     are must should will obtained returned issued provided generated sent received required associated granted \
-    needed using via without";
+    needed using via without like such can may within into";
+/// These start another phrase: "Enter the password", "The password the user chose".
+const OPENERS: &str = "the a an this your its their you we they i";
 /// "The key" and "the token" are secrets beside one of these.
 const PURPOSES: &str = "encrypt encrypts encrypting encryption decrypt decrypts decrypting decryption sign signing \
                         authenticate authenticates authenticating authentication authenticator authorize \
@@ -22,7 +24,10 @@ const PAGING: &[&str] = &["page", "paging", "pagination", "paginated", "cursor",
 pub fn describes_secret(description: &str, all: &Name) -> bool {
     let warns = all.has_pair(&["keep", "kept", "it", "this"], "secret") || all.has_pair(&["never"], "logged");
     let mut clauses = description.split(|it| ".,;:()[]\n。，；：（）".contains(it)).map(Name::new);
-    let is_aside = |clause: &Name| clause.is(&["", "optional", "required", "deprecated"]);
+    let is_aside = |clause: &Name| {
+        clause.is(&["", "optional", "required", "deprecated"])
+            || clause.words().next().is_some_and(|first| is_among(first, "if when unless"))
+    };
     warns || clauses.find(|clause| !is_aside(clause)).is_some_and(|clause| opens_with_secret(&clause, all))
 }
 
@@ -40,11 +45,23 @@ fn opens_with_secret(clause: &Name, all: &Name) -> bool {
         _ => is_plainly_secret(before, word),
     };
     // English puts the noun last. Romance languages put it first, before "de".
-    let noun = phrase.iter().rfind(|pair| is_secret(pair) || !is_among(pair.1, "value string itself"));
+    let is_noun = |word: &str| !is_among(word, "value string itself") && !is_participle(word);
+    let mut nouns = phrase
+        .split(|(_, word)| is_among(word, OPENERS))
+        .filter_map(|part| part.iter().rfind(|pair| is_secret(pair) || is_noun(pair.1)));
+    let is_linked = |three: &[(&str, &str)]| is_among(three[1].1, "de di") && is_plainly_secret(three[0].1, three[2].1);
     let leads = |pair: &[(&str, &str)]| {
         is_among(pair[1].1, "de del du pour para da do della di fur zum des") && is_secret(&pair[0])
     };
-    noun.is_some_and(is_secret) || phrase.windows(2).take(4).any(leads) || phrase.iter().take(2).any(is_foreign_secret)
+    nouns.any(is_secret)
+        || phrase.windows(2).take(4).any(leads)
+        || phrase.windows(3).take(2).any(is_linked)
+        || phrase.iter().take(2).any(is_foreign_secret)
+}
+
+/// As in "The password protecting the file".
+fn is_participle(word: &str) -> bool {
+    word.ends_with("ing") || word.ends_with("ed") || is_among(word, "chosen given shown known set")
 }
 
 /// A word in another script is told by its stem, wherever it stands.

@@ -1,5 +1,6 @@
 //! Secrets inside a value, for all that its schema leaves unsaid.
 
+use super::text::{as_json, is_secrets_name, spelled_out};
 use super::{is_bundle, is_config, is_count, is_secret};
 use crate::record::Name;
 use crate::value::Value;
@@ -7,8 +8,8 @@ use crate::value::Value;
 /// JSON text may hold JSON text, deeper than the stack. What lies past this counts as a secret.
 const MAX_DEPTH: usize = 32;
 
-/// Whether a value has a member named like a secret at any depth, is JSON text that has one, or is a
-/// URL with a password.
+/// Whether a value has a member named like a secret at any depth, is JSON text that has one, or spells
+/// one out.
 pub fn holds_secret(value: &Value<'_>) -> bool {
     holds_within(value, MAX_DEPTH)
 }
@@ -17,11 +18,8 @@ fn holds_within(value: &Value<'_>, depth: usize) -> bool {
     let Some(depth) = depth.checked_sub(1) else { return true };
     let holds = |inner: &Value<'_>| holds_within(inner, depth);
     match value {
-        Value::Text(text) => {
-            let may_be_json = text.trim_start().starts_with(['{', '[']);
-            has_url_password(text) || may_be_json && Value::parse(text).is_ok_and(|parsed| holds(&parsed))
-        }
-        Value::Array(items) => items.iter().any(holds),
+        Value::Text(text) => spelled_out(text).next().is_some() || as_json(text).is_some_and(|parsed| holds(&parsed)),
+        Value::Array(items) => has_named_item(items) || items.iter().any(holds),
         Value::Object(members) => {
             is_labelled_secret(value)
                 || members.iter().any(|(name, member)| is_secret_member(name, member) || holds(member))
@@ -50,9 +48,10 @@ fn is_secret_member(name: &str, member: &Value<'_>) -> bool {
         || is_container && is_config(&name)
 }
 
-/// `scheme://user:password@host`, anywhere in the text.
-fn has_url_password(text: &str) -> bool {
-    let authority = |rest: &'_ str| rest.split(['/', ' ', '\n']).next().unwrap_or_default().rfind('@');
-    text.contains('@')
-        && text.split("://").skip(1).any(|rest| authority(rest).is_some_and(|at| rest[..at].contains(':')))
+/// `["--password", "abc"]` among a command's arguments, or `["Authorization", "abc"]` in a list of pairs.
+fn has_named_item(items: &[Value<'_>]) -> bool {
+    let names_secret = |item: &Value<'_>| item.as_str().is_some_and(is_secrets_name);
+    let is_flag = |item: &Value<'_>| item.as_str().is_some_and(|text| text.starts_with('-'));
+    items.windows(2).any(|pair| is_flag(&pair[0]) && !is_flag(&pair[1]) && names_secret(&pair[0]))
+        || items.iter().any(|item| matches!(item.items(), [name, _] if names_secret(name)))
 }

@@ -6,14 +6,15 @@ use rustc_hash::FxHashSet;
 
 /// These count at the end of a longer word too, as in `accesstoken`. German, Dutch and the Nordic languages
 /// always join their words so.
-const NOUNS: &str = "password passwd passphrase passcode secret token credential authorization cookie \
+const NOUNS: &str = "password passwd pwd pswd passfrase passphrase passcode secret token credential authorization cookie \
     passwort passworter kennwort geheimni geheimzahl zugangsdaten kartennummer kontonummer wachtwoord losenord \
-    zugangscode passord adgangskode salasana";
+    zugangscode kreditkarte versicherungsnummer steuernummer ausweisnummer passord adgangskode salasana";
 /// These count only as whole words: English ones, then "password" and "secret" in other languages.
-const WHOLE_WORDS: &str = "otp totp pin pincode puk pwd pw pswd auth bearer jwt dsn psk cred mnemonic xprv nsec cvv \
+const WHOLE_WORDS: &str = "otp totp pin pincode puk pw auth bearer jwt dsn psk cred mnemonic xprv nsec cvv \
     cvc ssn iban cpf aadhaar dni cardno accountno taxid contrasena contrasenia contrasenya senha motdepasse mdp \
     parola parol haslo heslo jelszo lozinka sifre sifresi sandi matkhau secreto segredo segreto credenciale \
-    credenciai credenziali jeton aadhar wif rootpw adminpw";
+    credenciai credenziali jeton aadhar wif \
+    ccn bsn nif pesel snil personnummer steuerid";
 /// What may follow a secret's name with no break, as in `passwordhash`.
 const FORMS: &[&str] = &["value", "hash", "text", "json", "pem", "data", "id"];
 const PAGING: &str = "page next continuation sync pagination paging";
@@ -29,8 +30,20 @@ const QUALIFIED: &[(&str, &str)] = &[
     (
         "code",
         "mfa fa tfa factor otp totp auth oauth authenticator authentication verification verify security recovery \
-         backup access sms reset activation unlock door gate alarm login pairing onetime pass card",
+         backup access sms reset activation unlock door gate alarm login pairing onetime pass card sort bestatigungs \
+         bestaetigungs sicherheits verifizierungs einmal verificatie",
     ),
+    ("pin", OWNERS),
+    ("pw", OWNERS),
+    ("otp", OWNERS),
+    ("cvv", OWNERS),
+    ("cvc", OWNERS),
+    ("jwk", "private priv secret signing"),
+    ("rsa", "id"),
+    ("dsa", "id"),
+    ("ecdsa", "id"),
+    ("schlussel", GERMAN_KEYS),
+    ("schluessel", GERMAN_KEYS),
     ("url", CONNECTIONS),
     ("uri", CONNECTIONS),
     ("string", "connection conn connect"),
@@ -38,7 +51,7 @@ const QUALIFIED: &[(&str, &str)] = &[
     ("number", NUMBERED),
     ("num", NUMBERED),
     ("no", NUMBERED),
-    ("id", "tax taxpayer national"),
+    ("id", "tax taxpayer national steuer"),
     ("card", "credit debit"),
     ("phrase", "pass seed recovery backup wallet"),
     ("word", "pass seed recovery"),
@@ -55,45 +68,68 @@ const QUALIFIED: &[(&str, &str)] = &[
 /// Their addresses carry a password, or work as one.
 const CONNECTIONS: &str = "database db connection conn postgres postgresql pg mysql mongo mongodb redis amqp rabbitmq \
                            broker jdbc odbc smtp webhook hook signed presigned sas";
-const NUMBERED: &str = "card cc pan account acct routing security passport insurance license licence tax medicare";
+const NUMBERED: &str = "card cc pan account acct routing security passport insurance license licence tax medicare nhs";
+/// These run together with a short word for a secret, as in `userpin`, which ends too many other words to count alone.
+const OWNERS: &str = "user admin root db login old new current card credit sim atm bank account device master bind \
+                      security wallet sms email smtp wifi";
+const GERMAN_KEYS: &str = "api geheim geheimer privat privater zugriffs zugangs lizenz signatur sicherheits";
 
 /// Any service's name before `key` makes a secret, and those have no end. These make a key into data.
 pub const DATA_KEYS: &str = "\
     a action aggregation answer archive argument arrow article artifact asset attachment attribute axis batch bibtex \
     blob block board branch bucket build business by cache calendar campaign case category cell channel chart child \
-    chunk citation cite city cluster cohort collection color column command comment company component composite \
+    chunk citation cite city cohort collection color column command comment company component composite \
     config confluence contact content context correlation country currency current customer dashboard data dataset \
     date dedup dedupe deduplication dict dimension directory doc document domain edge employee end endpoint entity \
     entry epic event experiment external fact feature field file filename filter first flag folder foreign form \
-    fragment from function graph group grouping hash host hot icon id idempotency image index inner input internal \
+    fragment from graph group grouping hash hot icon id idempotency image index inner input internal \
     invoice issue item jira job join json keyboard kv label language last layer layout ledger left link list locale \
     lock lookup major map match media member memory merge message meta metadata method metric minor model modifier \
-    module music musical mutex n name namespace natural nested new next node note object old option order org \
-    organization output owner package page panel param parameter parent partition path payment period permission \
+    module music musical mutex n name namespace natural nested new next node note object old option order \
+    output package page panel param parameter parent partition path payment period permission \
     person pivot plan policy post preference prefix press previous primary product project prompt property pub \
     public publishable query question queue range record redis ref reference region relation release repo report \
-    repository resource right role root route routing row rule run s scale schema search section segment selected \
+    repository resource right route routing row rule run s scale schema search section segment selected \
     sequence series set setting shard sheet shortcut site sku slot slug sonar song sort sorting source space special \
-    sprint start state status step storage story string style sub surrogate symbol tab table tag target task team \
-    template tenant test text the theme thread ticker ticket time title to top topic transaction translation tree \
-    type unique upload value variable variant version video view widget workflow workspace x y yaml zone zotero";
+    sprint start state status step story string style sub surrogate symbol tab table tag target task team \
+    template test text the theme thread ticker ticket time title to top topic transaction translation tree \
+    type unique value variable variant version video view widget workflow workspace x y yaml zone zotero";
 
 /// Phrases of two words, in French, Spanish, Portuguese, Italian, German, Vietnamese and Indonesian.
 const PHRASES: &[(&str, &str)] = &[
     ("de", "passe"),
     ("cle", "api privee secrete"),
     ("clave", "api privada secreta acceso"),
-    ("chave", "api privada secreta acesso"),
+    ("chave", "api privada secreta acesso pix"),
     ("chiave", "api privata segreta"),
     ("palavra", "passe"),
-    ("numero", "tarjeta cartao carta carte cuenta conta"),
-    ("api", "schlussel schluessel sleutel anahtari"),
-    ("privater", "schlussel schluessel"),
+    ("numero", "tarjeta cartao carta carte cuenta conta conto compte"),
+    ("api", "sleutel anahtari"),
+    ("codigo", "verificacion verificacao seguridad seguranca acceso acesso autenticacion autenticacao recuperacion"),
+    ("code", "verification securite acce confidentiel"),
+    ("codice", "verifica sicurezza accesso fiscale"),
+    ("tarjeta", "credito debito"),
+    ("cartao", "credito debito"),
+    ("carta", "credito"),
+    ("carte", "credit bancaire"),
+    ("cuenta", "bancaria"),
+    ("conta", "bancaria"),
     ("mat", "khau"),
+];
+/// The same in Russian and Ukrainian, by their stems.
+const OTHER_PHRASES: &[(&str, &str)] = &[
+    ("закр приватн личн api", "ключ"),
+    ("ключ", "доступ шифр подпис api"),
+    ("номер", "карт счет счёт рахун паспорт"),
+    ("код", "подтвержд підтвердж доступ безопасн верифик"),
+    ("пин пін", "код"),
+    ("банковск кредитн", "карт счет счёт"),
+    ("api", "キー 키"),
 ];
 /// In other scripts a word is looked for anywhere, since they inflect it or write no spaces.
 const OTHER_SCRIPTS: &str = "парол секрет токен κωδικοσ συνθηματικ مرور رمز گذرواژه סיסמ पासवर्ड পাসওয รหัสผ่าน \
     密码 密碼 口令 密钥 密鑰 秘钥 私钥 私鑰 金鑰 令牌 權杖 凭证 凭据 憑證 验证码 驗證碼 助记词 助記詞 身份证 身分證 卡号 卡號 \
+    密匙 银行账 银行帐 銀行帳 銀行賬 银行卡 社保号 护照号 護照號 安全码 授权码 クレジットカード 여권번호 보안코드 пинкод снилс \
     パスワード パスフレーズ 暗証 秘密鍵 シークレット トークン 認証コード カード番号 口座番号 マイナンバー \
     비밀번호 비번 암호 패스워드 비밀키 개인키 토큰 인증번호 카드번호 계좌번호 주민등록번호";
 
@@ -124,14 +160,17 @@ fn ending(word: &str) -> &str {
 
 /// Whether `word` names a secret, where `before` is the word before it, or empty.
 pub fn is_secret(before: &str, word: &str) -> bool {
-    if !word.is_ascii() {
+    if !word.is_ascii() || !before.is_ascii() && word == "api" {
+        let has_stem = |word: &str, stems: &str| stems.split(' ').any(|stem| word.starts_with(stem));
+        // "Ключевое слово" is a keyword.
+        let is_phrase = |&(firsts, seconds): &(&str, &str)| has_stem(before, firsts) && has_stem(word, seconds);
         return OTHER_SCRIPTS.split(' ').any(|secret| word.contains(secret))
-            || before == "api" && is_among(word, "キー 키 ключ")
-            || before == "ключ" && word == "доступа";
+            || OTHER_PHRASES.iter().any(is_phrase) && !word.starts_with("ключев");
     }
     let unformed = FORMS.iter().find_map(|form| word.strip_suffix(form));
     let mut nouns = [Some(word), unformed].into_iter().flatten().map(singular);
-    nouns.any(|noun| WORDS.endings.contains(ending(noun)) && is_listed(before, noun))
+    // `pw` is shorter than an ending.
+    nouns.any(|noun| (WORDS.endings.contains(ending(noun)) || noun.ends_with("pw")) && is_listed(before, noun))
 }
 
 fn is_listed(before: &str, noun: &str) -> bool {

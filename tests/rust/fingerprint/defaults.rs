@@ -77,7 +77,7 @@ fn typing_into_a_page_may_be_a_password() {
 
 #[test]
 fn closed_sets_and_paging_numbers_are_values() {
-    expect(Mode::Value, CHOICE, "state user_id");
+    expect(Mode::Value, CHOICE, "state model_id");
     expect(Mode::Value, r#"{"const": 3}"#, "version");
     expect(Mode::Value, r#"{"type": ["boolean", "null"]}"#, "draft");
     expect(Mode::Value, &format!(r#"{{"type": "array", "items": {CHOICE}}}"#), "states");

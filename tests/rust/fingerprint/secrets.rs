@@ -122,3 +122,69 @@ fn a_payload_as_text_gets_no_fingerprint() {
     expect(Equality, TEXT, "payload request_body api_args payload_json");
     expect(Fingerprint, TEXT, "body comment_body");
 }
+
+#[test]
+fn secrets_run_together_or_in_phrases_of_other_languages() {
+    expect(Presence, TEXT, "oldpwd dbpwd userpin cardcvv loginpw 2fa mfa private_jwk id_rsa id_ed25519 root_key");
+    expect(Presence, TEXT, "storage_key service_role_key codigo_verificacion código_de_seguridad tarjeta_de_credito");
+    expect(Presence, TEXT, "закрытый_ключ номер_карты ключ_api 银行账号 kreditkarte Zugriffsschlüssel codice_fiscale");
+    expect(Fingerprint, TEXT, "spin title_fa public_jwk codigo_postal ключевое_слово номер_дома Sortierschlüssel");
+}
+
+#[test]
+fn a_descriptions_noun_may_have_a_clause_before_or_after_it() {
+    let secrets = [
+        "Password you want to set",
+        "The password the user chose",
+        "The password protecting the PDF",
+        "Stripe secret key starting with sk_",
+        "If the file is encrypted, its password",
+        "Código de verificación",
+    ];
+    for description in secrets {
+        expect(Presence, &described(description), "x");
+    }
+    for description in ["Password hashing algorithm", "The name you gave", "If it needs a password, the hint"] {
+        expect(Fingerprint, &described(description), "x");
+    }
+}
+
+#[test]
+fn a_header_an_assignment_or_a_flag_spells_a_secret_out() {
+    let mut open = fingerprinter(r#"{"x": {}}"#, "null");
+    let holding = [
+        r#"["Accept: */*", "Authorization: Bearer abc"]"#,
+        r#"["DEBUG=1", "DB_PASSWORD=abc"]"#,
+        r#"["--password", "abc"]"#,
+        r#"[["X-Api-Key", "abc"]]"#,
+        r#""https://a.example/?page=2&api_key=abc""#,
+        r#""curl -H 'X-Auth-Token: abc' a.example""#,
+    ];
+    for value in holding {
+        assert_eq!(record_of(&mut open, json(value)).unwrap(), PRESENT, "{value}");
+    }
+    let harmless = [
+        r#"["password", "reset"]"#,
+        r#"["max_tokens=5", "sort_key=name", "page_token=abc", "TOKEN=$TOKEN"]"#,
+        r#""auth: mend the login""#,
+        r#""connect(\n    token=token,\n)""#,
+    ];
+    for value in harmless {
+        assert!(record_of(&mut open, json(value)).unwrap().contains("eq"), "{value}");
+    }
+}
+
+#[test]
+fn a_closed_set_is_someones_own_by_its_name_or_by_the_look_of_a_member() {
+    let one_of = |members: &str| format!(r#"{{"enum": [{members}]}}"#);
+    expect(Equality, &one_of("48213, 48299"), "account order_id");
+    expect(Equality, &one_of(r#""mlopez""#), "user_id email cards Empfänger");
+    expect(Equality, &one_of(r#""C-1042""#), "customer_id invoice_id");
+    expect(Equality, &one_of(r#""Oluwaseun Adeyemi""#), "to from approved_by");
+    for member in ["Visa ending in 4242", "Maria Lopez", "Dr. Weiss", "12 Elm Street, Leeds", "will.pdf", "10.1.2.3"] {
+        expect(Equality, &one_of(&format!(r#""{member}""#)), "choice");
+    }
+    let kinds = one_of(r#""In Progress", "ISO 8601", "Windows 2019", "Ultra 4096", ".pdf", "Wall Street", "0.0.0.0""#);
+    expect(Mode::Value, &kinds, "status account_type card_brand");
+    expect(Mode::Value, &one_of(r#""Celsius", "gpt-4o""#), "to model_id");
+}
