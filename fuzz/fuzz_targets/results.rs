@@ -6,7 +6,7 @@ use toolsift::fingerprint::results::{Echoes, MASK, Masked};
 use toolsift::value::Value;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let masked = Masked::new(&text.into(), &Echoes::default()).unwrap().bytes;
+    let masked = Masked::new(&text.into(), &Echoes::default(), text.len() % 2 == 0).unwrap().bytes;
     let mut source = text.bytes();
     let kept = masked[br#"result|""#.len()..masked.len() - 1].iter().filter(|byte| **byte != MASK);
     kept.for_each(|byte| assert!(source.any(|original| original == *byte)));
@@ -14,6 +14,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (secret, answer) = text.split_once('|').unwrap_or(("", text));
     let answer = Value::parse(answer).unwrap_or(answer.into());
     if let Some(echoes) = Echoes::new(&[&secret.into()], &answer) {
-        Masked::new(&answer, &echoes);
+        Masked::new(&answer, &echoes, false);
     }
 });

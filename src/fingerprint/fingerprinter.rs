@@ -10,7 +10,7 @@ use super::features::{Field, is_longer};
 use super::keyring::{Derived, Keyring};
 use super::mac::Batch;
 use super::policy::{Catalog, Rules, Source};
-use super::results::Masked;
+use super::results::{Masked, is_failure};
 use super::scope::Scope;
 use super::{Caller, MasterKey};
 use crate::record::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
@@ -163,7 +163,8 @@ impl Fingerprinter {
         caller: &Caller<'_>,
     ) -> Option<Digest> {
         let eq = self.keyring.as_mut()?.eq_key(&caller.scope().ok()?.text);
-        let masked = Masked::new(result, &self.catalog.echoes(tool, source, arguments, result)?)?;
+        let is_fetched = !is_failure(result) && self.catalog.fetches(tool, source, arguments);
+        let masked = Masked::new(result, &self.catalog.echoes(tool, source, arguments, result)?, is_fetched)?;
         (!masked.holds_secret).then(|| masked.digest(&eq.key))
     }
 }

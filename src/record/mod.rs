@@ -6,6 +6,7 @@ mod bitset;
 pub mod canonical;
 mod definition;
 mod name;
+pub mod note;
 mod prefix;
 mod tool_span;
 

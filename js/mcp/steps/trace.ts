@@ -48,7 +48,7 @@ export function traceStep(settings: CallSettings): Step {
     return {
       needsSchema: fingerprinter ? "meanwhile" : undefined,
       described() {
-        const { list, args, intent } = call;
+        const { list, args = {}, intent } = call;
         if (list && !views.has(list)) listed(list);
         trace.describe({ view: list && views.get(list), args, definition: list?.find(tool), intent });
       },

@@ -1,10 +1,12 @@
 //! What a guard tells the model. It quotes nothing from the call, so it cannot carry an injection.
+//! Each message keeps to the form of a [`note`](crate::record::note), by which a digest knows it.
 
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::Block;
 use crate::analysis::rules::{Episode, FindingKind, Pattern, Severity, Timeline};
+use crate::record::note::{NOT_RUN, OPENING};
 
 /// A guard's answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
@@ -33,7 +35,7 @@ pub enum Verdict {
 
 impl Verdict {
     pub(super) fn warn(episode: &Episode, timeline: &Timeline<'_>) -> Self {
-        let message = [&seen(episode, timeline), " ", remedy(episode, timeline)].concat();
+        let message = [OPENING, &seen(episode, timeline), " ", remedy(episode, timeline)].concat();
         Verdict::Warn { kind: episode.kind(), message }
     }
 
@@ -47,7 +49,7 @@ impl Verdict {
             (FindingKind::Repeat, "had the same result", remedy)
         };
         let message = format!(
-            "This call was not run, because the same call has already {past} {times} times. {remedy} \
+            "{OPENING}{NOT_RUN}, because the same call has already {past} {times} times. {remedy} \
              It can be tried again unchanged in {} s.",
             retry_after_ms.div_ceil(1000),
         );

@@ -44,7 +44,9 @@ fn streak(timeline: &Timeline<'_>, call: usize) -> Vec<usize> {
     let earlier = |&later: &usize| {
         let earlier = timeline.previous_equal(later)?;
         let (before, after) = (timeline.calls[earlier], timeline.calls[later]);
-        let is_linked = if after.failed() { timeline.fails_again(earlier, later) } else { !before.failed() };
+        // A new id in a success may be a new thing done. In an error, it only names the attempt.
+        let succeeds_again = !before.failed() && before.answer_ids == after.answer_ids;
+        let is_linked = if after.failed() { timeline.fails_again(earlier, later) } else { succeeds_again };
         (is_linked && before.same_answer(after) != Some(false)).then_some(earlier)
     };
     iter::successors(earlier(&call), earlier).collect()

@@ -4,7 +4,7 @@ use super::LiveCall;
 use crate::analysis::rules::{AnalyzeOptions, Argument, Attempt, Hash64, Role, ToolId, Unrecorded, hash, is_setting};
 use crate::fingerprint::features::Features;
 use crate::fingerprint::mac::{Batch, MacKey};
-use crate::fingerprint::results;
+use crate::fingerprint::results::{Echoes, Masked, has_no_content};
 use crate::record::Bitset;
 use crate::record::canonical::{self, Limits};
 use crate::value::Value;
@@ -43,11 +43,14 @@ impl Hasher {
     }
 
     /// A result that is missing, or was not read whole, equals no other.
-    pub fn answer(&mut self, result: Option<&Value<'_>>) -> Hash64 {
-        result.and_then(|result| results::digest(&self.key, result)).map(hash).unwrap_or_else(|| {
+    pub fn answered(&mut self, attempt: Attempt, call: LiveCall<'_>, result: Option<&Value<'_>>) -> Attempt {
+        let is_fetched = !attempt.failed() && has_no_content(call.arguments);
+        let Some(masked) = result.and_then(|result| Masked::new(result, &Echoes::default(), is_fetched)) else {
             self.unknown_answers += 1;
-            hash(self.unknown_answers)
-        })
+            return Attempt { answer: Some(hash(self.unknown_answers)), ..attempt };
+        };
+        let answer = masked.digest(&self.key);
+        Attempt { answer: Some(hash(answer)), answer_ids: hash((answer, masked.ids)).get() as u16, ..attempt }
     }
 
     /// Fingerprints cost far more than hashes, and the guard compares only those of failures.

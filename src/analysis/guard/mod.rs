@@ -123,7 +123,12 @@ impl Guard {
         let attempt = self.hasher.attempt(call, last_of_tool.failed(), &self.options);
         let last_equal = history.iter().rfind(|it| it.identity.is_some() && it.identity == attempt.identity);
         let precedent = last_equal.or(last_of_tool.failed().then_some(last_of_tool))?;
-        Some(Attempt { outcome: precedent.outcome, answer: precedent.answer, ..attempt })
+        Some(Attempt {
+            outcome: precedent.outcome,
+            answer: precedent.answer,
+            answer_ids: precedent.answer_ids,
+            ..attempt
+        })
     }
 
     /// Remembers a call that ran, and says whether it was part of a loop. With no `result`, a success is
@@ -134,8 +139,8 @@ impl Guard {
         let attempt = match (outcome, result) {
             (Outcome::Failure, _) if is_exempt => Attempt { identity: None, gist: None, ..attempt },
             (Outcome::Failure, None) => attempt,
-            (Outcome::Unanswered, _) => Attempt { answer: Some(self.hasher.answer(None)), ..attempt },
-            _ => Attempt { answer: Some(self.hasher.answer(result)), ..attempt },
+            (Outcome::Unanswered, _) => self.hasher.answered(attempt, call, None),
+            _ => self.hasher.answered(attempt, call, result),
         };
         let caller = self.hasher.text(call.caller);
         let mut history = self.callers.take(caller);

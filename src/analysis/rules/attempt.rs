@@ -101,6 +101,8 @@ pub struct Attempt {
     pub outcome: Outcome,
     /// Equal for equal results or errors, of any tool. When unknown, it is taken to be as before.
     pub answer: Option<Hash64>,
+    /// Equal if the ids that were masked in those answers are. Only a guard knows them.
+    pub answer_ids: u16,
     /// Whether its success is always progress.
     pub is_exempt: bool,
     /// Milliseconds, or NaN when unknown: then no pause is too long and nothing overlaps.
@@ -131,6 +133,7 @@ impl Attempt {
             gist: (lost == 0).then_some(gist),
             outcome: Outcome::Success,
             answer: None,
+            answer_ids: 0,
             is_exempt: false,
             start: f64::NAN,
             end: f64::NAN,

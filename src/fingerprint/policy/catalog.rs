@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::forwarded::Forwarded;
 use super::listed::{ListedId, ListedTools};
 use super::shape::{Shape, Types};
 use super::tool::{Declared, Tool};
@@ -136,10 +137,14 @@ impl Catalog {
     ) -> Vec<(&'v str, &'v Value<'v>)> {
         let known = self.tool(tool, source);
         let infers = self.infers_for(source);
+        let forwarded = Forwarded::find(tool, arguments);
         let (mut inferred, mut undeclared) = (0, Vec::new());
         for (name, value) in arguments.entries().iter().filter(|(_, value)| !value.is_null()) {
             let mut record = |attribute, policy: &Policy| {
-                if policy.mode != Mode::Omit {
+                if policy.looks_inside && self.forwards_secret(&forwarded, name, value) {
+                    let policy = &Policy::new(Mode::Presence, "it passes a secret on to another tool");
+                    visit(Argument { name, attribute, value, policy });
+                } else if policy.mode != Mode::Omit {
                     visit(Argument { name, attribute, value, policy });
                 }
             };

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod defaults;
+mod forwarded;
 mod listed;
 mod nested;
 mod personal;

@@ -1,9 +1,10 @@
 //! Keeps what an argument's policy withholds out of the two digests that go round it: the one of the
 //! undeclared arguments, where a misspelt secret ends up, and the one of the answer, which may repeat it.
 
+use super::forwarded::{Forwarded, is_dispatcher};
 use super::shape::Shape;
 use super::{Catalog, Policy, Source};
-use crate::fingerprint::results::Echoes;
+use crate::fingerprint::results::{Echoes, has_no_content, takes_no_content};
 use crate::fingerprint::secrets;
 use crate::record::{Name, canonical};
 use crate::value::Value;
@@ -27,8 +28,11 @@ impl Catalog {
         }
         let may_be_secret = known
             .is_some_and(|tool| tool.admits_other_secrets || tool.withheld().any(|name| arguments.get(name).is_null()));
+        let forwarded = Forwarded::find(tool, arguments);
         let members = undeclared.iter().map(|&(name, value)| {
-            let is_withheld = may_be_secret || self.inferred(tool, name, value).withholds(value);
+            let is_withheld = may_be_secret
+                || self.inferred(tool, name, value).withholds(value)
+                || self.forwards_secret(&forwarded, name, value);
             (name.into(), if is_withheld { Value::Null } else { value.clone() })
         });
         Some(["undeclared|", &canonical::encode(&Value::Object(members.collect()))?].concat())
@@ -40,7 +44,12 @@ impl Catalog {
         if known.map_or_else(|| secrets::handles_secrets(&Name::new(tool)), |tool| tool.gives_secrets) {
             return None;
         }
+        let forwarded = Forwarded::find(tool, arguments);
+        if self.forwards_to_secrets(&forwarded) || arguments.is_null() && is_dispatcher(&Name::new(tool)) {
+            return None;
+        }
         let is_withheld = |name: &str, value: &Value<'_>| match known.and_then(|tool| tool.find(name)) {
+            _ if self.forwards_secret(&forwarded, name, value) => true,
             Some(declared) => declared.policy.withholds(value),
             None => !self.infers_for(source) || self.inferred(tool, name, value).withholds(value),
         };
@@ -52,6 +61,14 @@ impl Catalog {
             (_, None) => secrets::types_input(&Name::new(tool)),
         };
         if may_echo { Echoes::new(&withheld, result) } else { Some(Echoes::default()) }
+    }
+
+    /// Whether a call only fetches, so that a new id in its answer is news. `arguments` is null if unknown.
+    pub fn fetches(&self, tool: &str, source: Source, arguments: &Value<'_>) -> bool {
+        if !arguments.is_null() {
+            return has_no_content(arguments);
+        }
+        self.tool(tool, source).is_some_and(|known| takes_no_content(known.arguments.iter().map(|it| it.name.as_str())))
     }
 
     /// Whether a tool of this name could have had its answer recorded.

@@ -1,8 +1,9 @@
 //! Answers repeat their arguments. The digest of one that repeats a secret would confirm a guess at it.
 
 use std::borrow::Cow;
-use std::cmp::Reverse;
 
+use super::escapes::Unescaped;
+use crate::fingerprint::secrets;
 use crate::record::canonical;
 use crate::value::Value;
 
@@ -10,12 +11,14 @@ use crate::value::Value;
 const MIN_ECHO_BYTES: usize = 3;
 /// Each costs a pass over the result.
 const MAX_ECHOES: usize = 64;
+/// JSON text may hold JSON text, deeper than the stack.
+const MAX_DEPTH: usize = 64;
 const STRUCK: &str = "\u{fffd}";
 
 /// What to strike out of an answer before it is masked.
 #[derive(Default)]
 pub struct Echoes {
-    /// Longest first, since one may contain another.
+    /// With their escapes undone.
     texts: Vec<String>,
     quotations: Quotations,
 }
@@ -35,39 +38,59 @@ impl Echoes {
     pub fn new(withheld: &[&Value<'_>], result: &Value<'_>) -> Option<Self> {
         let quotations = if is_error(result) { Quotations::All } else { Quotations::InCalls };
         let mut echoes = Self { texts: Vec::new(), quotations };
-        withheld.iter().try_for_each(|value| echoes.add(value))?;
-        echoes.texts.sort_by_key(|text| Reverse(text.len()));
+        withheld.iter().try_for_each(|value| echoes.add(value, MAX_DEPTH))?;
         Some(echoes)
     }
 
-    fn add(&mut self, value: &Value<'_>) -> Option<()> {
+    fn add(&mut self, value: &Value<'_>, depth: usize) -> Option<()> {
+        let depth = depth.checked_sub(1)?;
         match value {
             Value::Null | Value::Bool(_) => {}
-            Value::Array(items) => items.iter().try_for_each(|item| self.add(item))?,
-            Value::Object(members) => members.iter().try_for_each(|(_, member)| self.add(member))?,
+            Value::Array(items) => items.iter().try_for_each(|item| self.add(item, depth))?,
+            Value::Object(members) => members.iter().try_for_each(|(_, member)| self.add(member, depth))?,
             _ => {
                 let json = canonical::encode(value)?;
                 let escaped = if value.as_str().is_some() { &json[1..json.len() - 1] } else { &json };
-                for text in value.as_str().into_iter().chain([escaped]) {
-                    if text.len() >= MIN_ECHO_BYTES && !self.texts.iter().any(|known| known == text) {
-                        self.texts.push(text.to_owned());
-                    }
+                let text = value.as_str().unwrap_or_default();
+                // An answer may repeat only the secret within a text.
+                for spelling in [text, escaped].into_iter().chain(secrets::spelled_out(text).take(MAX_ECHOES)) {
+                    self.add_text(Unescaped::new(spelling).text);
+                }
+                if let Some(parsed) = secrets::as_json(text) {
+                    self.add(&parsed, depth)?;
                 }
             }
         }
         (self.texts.len() <= MAX_ECHOES).then_some(())
     }
 
+    fn add_text(&mut self, text: String) {
+        if text.chars().count() >= MIN_ECHO_BYTES && !self.texts.contains(&text) {
+            self.texts.push(text);
+        }
+    }
+
     pub(super) fn strike<'t>(&self, text: &'t str) -> Cow<'t, str> {
         if self.quotations == Quotations::None {
             return text.into();
         }
-        let struck = self
-            .texts
-            .iter()
-            .filter(|echo| text.contains(*echo))
-            .fold(text.to_owned(), |text, echo| text.replace(echo, STRUCK));
-        self.without_quotations(&struck).into()
+        self.without_quotations(&self.without_texts(text)).into()
+    }
+
+    /// Echoes that overlap are struck as one.
+    fn without_texts<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.texts.is_empty() {
+            return text.into();
+        }
+        let unescaped = Unescaped::new(text);
+        let mut is_struck = vec![false; text.len()];
+        self.texts.iter().flat_map(|echo| unescaped.find_all(echo)).for_each(|part| is_struck[part].fill(true));
+        let (mut out, mut start) = (String::with_capacity(text.len()), 0);
+        for run in is_struck.chunk_by(|left, right| left == right) {
+            out.push_str(if run[0] { STRUCK } else { &text[start..start + run.len()] });
+            start += run.len();
+        }
+        out.into()
     }
 
     fn without_quotations(&self, mut text: &str) -> String {

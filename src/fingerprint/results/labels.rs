@@ -1,5 +1,6 @@
 //! Values that are known by the name before them, as a member of an object or as `label: value` in text.
 
+use super::output::Kind;
 use super::shapes::{self, has_digit};
 use crate::fingerprint::secrets;
 
@@ -10,8 +11,12 @@ const MIN_RANDOM_BYTES: usize = 8;
 /// What a name says of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {
-    /// The id of a request, a message or a process.
-    Id,
+    /// The id of a request or a process.
+    CallId,
+    /// The id of a message or an event.
+    MessageId,
+    /// The id of anything else, which is masked only for its shape.
+    OtherId,
     /// A bare `id`, which may number the things that an agent works through.
     BareId,
     /// A duration or a clock's reading.
@@ -38,17 +43,26 @@ impl Label {
     fn of_words(before: &str, word: &str) -> Option<Self> {
         Some(match (before, word) {
             (_, "") => return None,
-            (_, "pid" | "ppid" | "requestid" | "traceid" | "traceparent" | "nonce" | "ray") => Self::Id,
-            ("request" | "req" | "trace" | "span" | "correlation" | "invocation" | "process", "id") => Self::Id,
-            ("message" | "msg" | "event" | "sent", "id") => Self::Id,
+            (_, "pid" | "ppid" | "requestid" | "traceid" | "traceparent" | "nonce" | "ray") => Self::CallId,
+            ("request" | "req" | "trace" | "span" | "correlation" | "invocation" | "process", "id") => Self::CallId,
+            ("message" | "msg" | "event" | "sent", "id") => Self::MessageId,
             ("", "id") => Self::BareId,
             (_, "duration" | "elapsed" | "latency" | "took" | "uptime" | "timestamp" | "ts") => Self::Time,
             (_, "ms" | "millis" | "seconds" | "secs") => Self::Time,
             ("", "time") | (_, "at" | "date" | "now" | "created" | "updated" | "modified" | "expires") => Self::Moment,
             (_, "time") => Self::Time,
             _ if secrets::is_plainly_secret(before, word) => Self::Secret,
+            (_, "id") => Self::OtherId,
             _ => return None,
         })
+    }
+
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::CallId => Kind::CallId,
+            Self::MessageId | Self::OtherId | Self::BareId => Kind::ItemId,
+            Self::Time | Self::Moment | Self::Secret => Kind::Other,
+        }
     }
 
     /// How many bytes at the start of a text are such a value.
@@ -57,7 +71,7 @@ impl Label {
         let is_random =
             |word: &[u8]| word.len() >= MIN_RANDOM_BYTES && has_digit(word) && word.iter().any(u8::is_ascii_alphabetic);
         match self {
-            Self::Id if !is_literal(id()) => id().len(),
+            Self::CallId | Self::MessageId if !is_literal(id()) => id().len(),
             Self::BareId if id().split(|byte| b"_-".contains(byte)).any(is_random) => id().len(),
             Self::Time => shapes::number_length(text),
             Self::Moment if text.starts_with(b"1") && shapes::digits(text) >= 10 => shapes::number_length(text),

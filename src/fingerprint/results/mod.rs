@@ -5,15 +5,21 @@
 //! stay. `docs/record-format.md` specifies the bytes.
 
 mod echoes;
+mod escapes;
+mod fetch;
 mod labels;
+mod output;
 mod shapes;
 mod text;
 
 pub use echoes::Echoes;
+pub use fetch::{has_no_content, is_failure, takes_no_content};
 use labels::Label;
+pub use output::Masked;
 
 use super::mac::MacKey;
 use super::secrets;
+use crate::record::note::{is_warning, without_notes};
 use crate::record::{Digest, canonical};
 use crate::value::Value;
 use crate::value::tape::Budget;
@@ -26,31 +32,18 @@ pub const MASK: u8 = 0xfe;
 /// Ends a name or a scalar.
 const END: u8 = 0xff;
 
-/// The digest of a result or an error, unless a part of it was not read.
-///
-/// ```
-/// use toolsift::fingerprint::{mac::MacKey, results::digest};
-///
-/// let of = |text: &str| digest(&MacKey::new(&[7; 32]), &text.into());
-/// assert_eq!(of("9 failed in 1.52s"), of("9 failed in 0.98s"));
-/// assert_ne!(of("9 failed in 1.52s"), of("7 failed in 1.52s"));
-/// ```
-pub fn digest(key: &MacKey, result: &Value<'_>) -> Option<Digest> {
-    Masked::new(result, &Echoes::default()).map(|masked| masked.digest(key))
-}
-
-/// A result without what changes by itself.
-pub struct Masked {
-    /// What is hashed.
-    pub bytes: Vec<u8>,
-    /// Whether a member of it is named as a secret.
-    pub holds_secret: bool,
-}
-
 impl Masked {
-    /// `None` if a part of the result was not read.
-    pub fn new(result: &Value<'_>, echoes: &Echoes) -> Option<Self> {
-        let mut masked = Self { bytes: Vec::with_capacity(256), holds_secret: false };
+    /// `None` if a part of the result was not read. A success that `is_fetched` keeps the ids of its things.
+    ///
+    /// ```
+    /// use toolsift::fingerprint::results::{Echoes, Masked};
+    ///
+    /// let of = |text: &str| Masked::new(&text.into(), &Echoes::default(), false).unwrap().bytes;
+    /// assert_eq!(of("9 failed in 1.52s"), of("9 failed in 0.98s"));
+    /// assert_ne!(of("9 failed in 1.52s"), of("7 failed in 1.52s"));
+    /// ```
+    pub fn new(result: &Value<'_>, echoes: &Echoes, is_fetched: bool) -> Option<Self> {
+        let mut masked = Self { bytes: Vec::with_capacity(256), keeps_item_ids: is_fetched, ..Self::default() };
         // No JSON starts so, which keeps these apart from the hashes of arguments under the same key.
         masked.bytes.extend(b"result|");
         masked.value(result, None, echoes)?;
@@ -66,7 +59,7 @@ impl Masked {
         match value {
             Value::Array(items) => {
                 self.bytes.push(b'[');
-                items.iter().try_for_each(|item| self.value(item, label, echoes))?;
+                items.iter().filter(|item| !is_warning(item)).try_for_each(|item| self.value(item, label, echoes))?;
                 self.bytes.push(b']');
             }
             Value::Object(members) => {
@@ -76,7 +69,8 @@ impl Masked {
             _ => match value.as_str() {
                 Some(text) => {
                     self.bytes.push(b'"');
-                    self.scalar(&echoes.strike(text), label);
+                    // A host may have joined a warning on, which takes the line ends before it along.
+                    self.scalar(&echoes.strike(without_notes(text).trim_ascii_end()), label);
                 }
                 None => self.scalar(&echoes.strike(&canonical::encode(value)?), label),
             },
@@ -86,7 +80,8 @@ impl Masked {
 
     fn object(&mut self, object: &Value<'_>, echoes: &Echoes) -> Option<()> {
         self.holds_secret |= secrets::is_labelled_secret(object);
-        let mut members: Vec<_> = object.entries().iter().filter(|(name, _)| name != "_meta").collect();
+        let is_answer = |(name, member): &&(_, Value<'_>)| name != "_meta" && !is_warning(member);
+        let mut members: Vec<_> = object.entries().iter().filter(is_answer).collect();
         members.sort_by_key(|(name, _)| name);
         self.bytes.push(b'{');
         for (name, member) in members {
@@ -103,10 +98,11 @@ impl Masked {
         if covered > 0 && label == Some(Label::Secret) {
             self.holds_secret = true;
         }
-        if covered > 0 && covered == text.len() && label != Some(Label::Secret) {
-            self.bytes.push(MASK);
-        } else {
-            self.holds_secret |= text::mask(text.as_bytes(), &mut self.bytes);
+        match label {
+            Some(label) if covered > 0 && covered == text.len() && label != Label::Secret => {
+                self.mask(label.kind(), text.as_bytes());
+            }
+            _ => text::mask(text.as_bytes(), label, self),
         }
         self.bytes.push(END);
     }

@@ -2,6 +2,7 @@
 //! start of a text.
 
 use super::labels::split_last_word;
+use super::output::Kind;
 
 /// Plain hours are more often data, such as a battery's life, than a clock's reading.
 #[rustfmt::skip]
@@ -11,15 +12,16 @@ const UNITS: &[&str] = &[
 ];
 
 /// The first shape that fits at the start of a word, which `before` precedes.
-pub fn length(before: &[u8], text: &[u8]) -> Option<usize> {
-    let named = || fits(text, b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx").or_else(|| marked_id(before, text));
+pub fn find(before: &[u8], text: &[u8]) -> Option<(Kind, usize)> {
+    let of = |kind, length: Option<usize>| Some((kind, length?));
+    let named =
+        of(Kind::ItemId, fits(text, b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx")).or_else(|| marked_id(before, text));
     match digits(text) {
-        0 => named(),
-        _ => named()
-            .or_else(|| timestamp(text))
-            .or_else(|| unix_time(before, text))
-            .or_else(|| address(text))
-            .or_else(|| duration(text)),
+        0 => named,
+        _ => named
+            .or_else(|| of(Kind::Other, timestamp(text).or_else(|| unix_time(before, text))))
+            .or_else(|| of(Kind::CallId, address(text)))
+            .or_else(|| of(Kind::Other, duration(text))),
     }
 }
 
@@ -71,7 +73,7 @@ fn address(text: &[u8]) -> Option<usize> {
 }
 
 /// What follows `req_` or `msg_`, and a Java object's hash, as in `ShapeList@1049bd83`.
-fn marked_id(before: &[u8], text: &[u8]) -> Option<usize> {
+fn marked_id(before: &[u8], text: &[u8]) -> Option<(Kind, usize)> {
     let (sign @ (b'_' | b'-' | b'@'), rest) = before.split_last()? else { return None };
     let (owner, word) = (split_last_word(rest).1, &text[..word_length(text)]);
     let is_hash = || (6..=8).contains(&word.len()) && word.iter().all(u8::is_ascii_hexdigit);
@@ -79,7 +81,8 @@ fn marked_id(before: &[u8], text: &[u8]) -> Option<usize> {
         b'@' => owner.first().is_some_and(u8::is_ascii_uppercase) && is_hash(),
         _ => matches!(owner, b"req" | b"msg"),
     };
-    (is_marked && has_digit(word)).then_some(word.len())
+    let kind = if owner == b"msg" { Kind::ItemId } else { Kind::CallId };
+    (is_marked && has_digit(word)).then_some((kind, word.len()))
 }
 
 /// A number with a unit of time or speed, after any hours and minutes: `0.5 s`, `1m 30s`. Not `the 1980s`.

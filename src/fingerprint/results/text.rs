@@ -3,37 +3,48 @@
 use std::ops::Range;
 
 use super::labels::Label;
-use super::{MASK, shapes};
+use super::output::{Kind, Masked};
+use super::shapes;
+use crate::fingerprint::secrets::url_password;
 
-/// Appends the text with masks in place. Returns whether it is JSON with a member named as a secret.
-pub fn mask(text: &[u8], out: &mut Vec<u8>) -> bool {
-    out.reserve(text.len() + 64);
+type Part = (Kind, Range<usize>);
+
+/// Appends a text with masks in place. `label` is that of the member whose value it is.
+pub fn mask(text: &[u8], label: Option<Label>, out: &mut Masked) {
+    out.bytes.reserve(text.len() + 64);
     let is_json = matches!(text.trim_ascii_start(), [b'{' | b'[', ..]);
-    let (mut copied, mut at, mut holds_secret) = (0, 0, false);
+    let (mut copied, mut at) = (0, 0);
+    // The last label, and where its value starts. An id is one though it has the shape of a time, as a stream's has.
+    let mut labelled = label.map(|label| (label, 0));
     while let Some(distance) = text[at..].iter().position(|byte| matches!(byte, b'0'..=b':' | b'=' | b'-')) {
         let stop = at + distance;
         let found = match text[stop] {
-            b':' | b'=' => match labelled_value(text, stop) {
-                Some((Label::Secret, _)) if is_json && text[..stop].ends_with(b"\"") => {
-                    holds_secret = true;
-                    None
-                }
-                labelled => labelled.map(|(_, value)| value),
-            },
-            _ => changing_word(text, word_start(text, at, stop)),
+            b':' if text[stop..].starts_with(b"://") => url_password(text, stop).map(|part| (Kind::Other, part)),
+            b':' | b'=' => {
+                labelled = label_at(text, stop);
+                labelled.and_then(|(label, start)| {
+                    let value = labelled_value(text, label, start)?;
+                    let is_secret_member = label == Label::Secret && is_json && text[..stop].ends_with(b"\"");
+                    out.holds_secret |= is_secret_member;
+                    (!is_secret_member).then_some((label.kind(), value))
+                })
+            }
+            _ => changing_word(text, word_start(text, at, stop)).map(|(kind, part)| match labelled {
+                Some((label, start)) if start == part.start && kind == Kind::Other => (label.kind(), part),
+                _ => (kind, part),
+            }),
         };
         at = match found {
-            Some(part) => {
-                out.extend_from_slice(&text[copied..part.start]);
-                out.push(MASK);
+            Some((kind, part)) => {
+                out.bytes.extend_from_slice(&text[copied..part.start]);
                 copied = part.end;
-                part.end
+                out.mask(kind, &text[part]);
+                copied
             }
             None => stop + shapes::word_length(&text[stop..]).max(1),
         };
     }
-    out.extend_from_slice(&text[copied..]);
-    holds_secret
+    out.bytes.extend_from_slice(&text[copied..]);
 }
 
 /// Where the word around `stop` starts, no earlier than `floor`. The `n` of an escaped line end is no part of it.
@@ -42,29 +53,33 @@ fn word_start(text: &[u8], floor: usize, stop: usize) -> usize {
     start + usize::from(text[..start].ends_with(b"\\") && matches!(text[start], b'n' | b'r' | b't'))
 }
 
-fn changing_word(text: &[u8], start: usize) -> Option<Range<usize>> {
+fn changing_word(text: &[u8], start: usize) -> Option<Part> {
     let (before, rest) = text.split_at(start);
-    let length = shapes::length(before, rest).or_else(|| {
-        // "PID 4242" and "request id 7f3a" have no sign.
-        let label = before.strip_suffix(b" ").filter(|label| matches!(label, [.., b'i' | b'I', b'd' | b'D']))?;
-        let is_id = Label::ending(label) == Some(Label::Id) && shapes::has_digit(&rest[..shapes::word_length(rest)]);
-        is_id.then(|| Label::Id.value_length(rest))
+    // "PID 4242" and "request id 7f3a" have no sign.
+    let label = before.strip_suffix(b" ").filter(|label| matches!(label, [.., b'i' | b'I', b'd' | b'D']));
+    let label = label.and_then(Label::ending).filter(|label| matches!(label, Label::CallId | Label::MessageId));
+    let (kind, length) = shapes::find(before, rest).or_else(|| {
+        let label = label.filter(|_| shapes::has_digit(&rest[..shapes::word_length(rest)]))?;
+        Some((label.kind(), label.value_length(rest)))
     })?;
-    Some(start..start + length)
+    Some((label.map_or(kind, Label::kind), start..start + length))
 }
 
-/// The value in `label: value` or `"label"="value"`, where the sign is at `sign`.
-fn labelled_value(text: &[u8], sign: usize) -> Option<(Label, Range<usize>)> {
+/// The label in `label: value` or `"label"="value"`, where the sign is at `sign`, and the start of the value.
+fn label_at(text: &[u8], sign: usize) -> Option<(Label, usize)> {
     let is_padding = |byte: &&u8| matches!(byte, b' ' | b'"' | b'\'' | b'\\');
     let label = Label::ending(&text[..sign - text[..sign].iter().rev().take_while(is_padding).count()])?;
-    let start = sign + 1 + text[sign + 1..].iter().take_while(is_padding).count();
+    Some((label, sign + 1 + text[sign + 1..].iter().take_while(is_padding).count()))
+}
+
+fn labelled_value(text: &[u8], label: Label, start: usize) -> Option<Range<usize>> {
     let (before, rest) = text.split_at(start);
     let length = match (label, label.value_length(rest), before) {
         (_, 0, _) => return None,
         (Label::Secret, _, [.., quote @ (b'"' | b'\'')]) => {
             rest.iter().take_while(|it| ![*quote, b'\n'].contains(it)).count()
         }
-        (_, length, _) => length.max(shapes::length(before, rest).unwrap_or(0)),
+        (_, length, _) => length.max(shapes::find(before, rest).map_or(0, |(_, length)| length)),
     };
-    Some((label, start..start + length))
+    Some(start..start + length)
 }

@@ -34,6 +34,7 @@ const URLS = [
   "https://docs.example.org/v3/reference/storage/buckets/lifecycle",
   "https://blog.example.net/posts/why-we-left-the-cloud?utm_source=feed",
 ];
+const uuid = (n) => `0b9c6f3e-52a1-4c7d-9e21-3f5a7b9c${String(n).padStart(4, "0")}`;
 const DESCRIPTIONS = ["Run the tests", "Run the tests again", "Check that the suite passes", "Verify the fix"];
 
 export const honestWork = [
@@ -73,6 +74,19 @@ export const honestWork = [
   quiet(
     "another job each time",
     times(50, (n) => ok("next_job", {}, { job: n })),
+  ),
+  ...Object.entries({
+    "message id": (n) => ({ message_id: 100 + n, status: "acked" }),
+    "event id, as JSON text": (n) => JSON.stringify({ event_id: `evt_${n}`, processed: true }),
+    UUID: (n) => `Processed ${uuid(n)}`,
+    "id that is a time": (n) => ({ id: `${START + n}-0`, message: "done" }),
+  }).flatMap(([kind, answer]) =>
+    [{}, { queue: "mail", waitSeconds: 5 }].map((args) =>
+      quiet(
+        `a queue's consumer with ${Object.keys(args).length} arguments and a new ${kind} each time`,
+        times(50, (n) => ok("process_next", args, answer(n))),
+      ),
+    ),
   ),
   quiet(
     "scrolling that shows new text",
@@ -199,7 +213,7 @@ export const stuck = [
     guard: /^\.{6}w(\.W)+\.$/,
   },
   ...[
-    ["a UUID", (n) => `0b9c6f3e-52a1-4c7d-9e21-3f5a7b9c${String(n).padStart(4, "0")}`, /^\.\.wW+$/],
+    ["a UUID", uuid, /^\.\.wW+$/],
     ["a serial number", (n) => 1000 + n, /^\.{7}wW+$/],
   ].map(([kind, id, guard]) => ({
     name: `one message sent twelve times, the answers differing in ${kind}`,
@@ -273,6 +287,23 @@ export const stuck = [
     steps: times(60, () => ok("status", {}, "idle")),
     loops: ["repeat warning 60"],
     guard: /^\.\.wW{37}B{20}$/,
+  },
+  ...[
+    ["a new message id", { to: "ops" }, (n) => ({ message_id: n }), /^\.\.wW+$/],
+    ["a new UUID", { job: "build" }, (n) => `Started ${uuid(n)}`, /^\.\.wW+$/],
+    ["a new request id", {}, (n) => ({ state: "idle", request_id: uuid(n) }), /^\.\.wW+$/],
+    ["one UUID and a new time", { job: "build" }, (n) => `${uuid(0)} runs, ${n}s`, /^\.\.wW{37}B{20}$/],
+  ].map(([kind, args, answer, guard]) => ({
+    name: `only the same ids make a block certain: sixty successes with ${kind}`,
+    steps: times(60, (n) => ok("work", args, answer(n))),
+    loops: ["repeat warning 60"],
+    guard,
+  })),
+  {
+    name: "a call with no arguments whose error has a new id each time",
+    steps: times(4, (n) => fail("process_next", {}, new Error(`Failed, see ${uuid(n)}`))),
+    loops: ["retry_loop critical 4"],
+    guard: /^\.\.wB$/,
   },
   {
     name: "slow polling is never blocked",

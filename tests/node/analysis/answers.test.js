@@ -128,6 +128,20 @@ test("a block names its kind, and says what was seen and what to try", () => {
   assert.match(before.message, /same result 40 times\. Use that result/);
 });
 
+test("whatever a guard says, the digest of an answer is the same with it and without", () => {
+  const verdictsOf = ({ steps, options }) => guarded(steps, { block: true, ...options }).flatMap(Object.values);
+  const said = stuck.flatMap(verdictsOf).filter((verdict) => verdict?.message);
+  const digests = (action, answer) => {
+    const steps = said.filter((it) => it.action === action).map((it) => ok("a", {}, { result: answer(it.message) }));
+    return [...new Set(withAnswers(steps).map(({ attributes }) => attributes["toolsift.result_eq"]))];
+  };
+  assert.deepEqual(
+    digests("warn", (message) => `gone\n\n${message}`),
+    digests("warn", () => "gone"),
+  );
+  assert.equal(digests("block", (message) => message).length, 1);
+});
+
 test("the guard reads thrown errors, and takes the host's own masking", () => {
   const thrown = (message) => fail("a", {}, error(new Error(message)));
   assert.equal(verdicts(times(4, () => thrown("403"))), "..wB");

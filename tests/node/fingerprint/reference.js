@@ -1,5 +1,5 @@
 // The digests of docs/record-format.md, written from that page with regular expressions and node:crypto.
-// It shares nothing with the core, and knows nothing of secrets.
+// It shares nothing with the core, and knows nothing of secrets, fetches or guards.
 
 import { createHash, createHmac } from "node:crypto";
 
@@ -77,7 +77,7 @@ export function encode(value, name = "") {
       .map((member) => member.join(END))
       .join("")}}`;
   }
-  const text = latin1(String(value));
+  const text = latin1(String(value)).replace(/[ \t\n\f\r]+$/, "");
   const isWhollyMasked = valuesAfter(name)?.exec(text)?.[0] === text;
   return (typeof value === "string" ? '"' : "") + (isWhollyMasked ? MASK : mask(text)) + END;
 }

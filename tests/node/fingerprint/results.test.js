@@ -81,6 +81,52 @@ test("an answer that repeats a secret confirms no guess at it", () => {
   assertSame(refused("hunter2"), refused("other"));
 });
 
+test("nor does one that repeats it escaped, in another case, or out of the text that held it", () => {
+  const spellings = [
+    encodeURIComponent,
+    encodeURI,
+    (code) => encodeURIComponent(encodeURIComponent(code)).toLowerCase(),
+    (code) => new URLSearchParams({ code }).toString().slice(5),
+    (code) => code.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
+    (code) => code.replaceAll("&", "&amp;").replaceAll("'", "&#39;"),
+    (code) => code.replace(/[ &'/]/g, "\\$&"),
+    (code) => code.replace(/[a-z]/g, (letter) => letter.toUpperCase()),
+  ];
+  for (const spell of spellings) {
+    const refused = (code) => eq("unlock", `GET /open/${spell(code)} failed`, { code });
+    assertSame(refused("p@ss one+é/😀"), refused("it's 50% & more"));
+  }
+  for (const hold of [(pin) => `{"pin":"${pin}"}`, (pin) => `DB_PASSWORD=${pin}`, (pin) => `redis://a:${pin}@db`]) {
+    const refused = (pin) => eq("search", `${pin} is wrong`, { query: hold(pin) });
+    assertSame(refused("hunter2"), refused("other"));
+  }
+  const dsn = (password) => eq("search", `No route to postgres://app:${password}@db`);
+  assertSame(dsn("p%40ss%20one"), dsn("two"));
+});
+
+test("a call that a generic tool passes on is judged by the inner tool", () => {
+  const any = { type: "object" };
+  const generic = [tool("call_tool", { name: text, arguments: any }), tool("batch", { calls: { type: "array" } })];
+  const { fingerprinter } = watched({ tools: [...tools, ...generic] });
+  const forms = [
+    ["call_tool", "arguments", (name, args) => ({ name, arguments: args })],
+    ["call_tool", "arguments", (name, args) => ({ name, arguments: JSON.stringify(args) })],
+    ["batch", "calls", (toolName, input) => ({ calls: [{ toolName, input }] })],
+  ];
+  for (const [outer, carrier, wrap] of forms) {
+    const answer = (result, ...inner) => fingerprinter.recordResult(outer, result, caller, wrap(...inner))[RESULT];
+    const record = (...inner) => fingerprinter.record(outer, wrap(...inner), caller)[`toolsift.arg.${carrier}`];
+    for (const name of ["get_password", "vault__getApiKey", "look_up"]) assert.equal(answer("4711", name), undefined);
+    assertSame(answer("Wrong: 1234", "unlock", { code: "1234" }), answer("Wrong: 5678", "unlock", { code: "5678" }));
+    assert.equal(record("unlock", { code: "1234" }), '{"present":true}');
+    assert.equal(record("set_secret", { value: "1234" }), '{"present":true}');
+    assert.match(record("search", { query: "a" }), /"eq"/);
+    assert.notEqual(answer("a", "search", { query: "a" }), answer("b", "search", { query: "a" }));
+  }
+  assert.deepEqual(fingerprinter.recordResult("call_tool", "4711", caller), {});
+  assert.ok(eq("search", "a note", { name: "get_password" }));
+});
+
 test("errors differ by their message and code, and not by their stack", () => {
   assertSame(eq("search", new Error("a")), eq("search", new Error("a")));
   const others = [new Error("a"), new Error("b"), Object.assign(new Error("a"), { code: 7 }), {}, undefined];

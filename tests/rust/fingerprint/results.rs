@@ -1,12 +1,13 @@
 use proptest::prelude::*;
 use toolsift::fingerprint::results::{Echoes, MASK, Masked};
+use toolsift::record::note::{NOT_RUN, OPENING};
 use toolsift::value::Value;
 
 use super::json;
 use crate::seeded;
 
 fn masked(result: &Value<'_>) -> Masked {
-    Masked::new(result, &Echoes::default()).unwrap()
+    Masked::new(result, &Echoes::default(), false).unwrap()
 }
 
 /// A text with `#` for each mask.
@@ -34,6 +35,7 @@ fn what_changes_by_itself_is_masked() {
             r##"{"requestId":"#","durationMs":#,"created_at":#,"left":12}"##,
         ),
         ("<Row object at 0x7f987b125fa0> ShapeList@1049bd83", "<Row object at #> ShapeList@#"),
+        ("postgres://app:p%40ss@db/a http://a:80/@b", "postgres://app:#@db/a http://a:80/@b"),
         ("DB_PASSWORD=hunter2 retries=3", "DB_PASSWORD=# retries=3"),
         ("Authorization: Bearer abc\npassword: 'two words' 密码: x", "Authorization: #\npassword: '#' 密码: #"),
     ];
@@ -75,6 +77,37 @@ fn a_member_named_as_a_secret_is_noticed() {
     for text in [r#"{"next_page_token": "x", "tokens": 512, "password": null, "secret": false, "key": "a"}"#, "[]"] {
         assert!(!masked(&json(text)).holds_secret && !masked(&text.into()).holds_secret, "{text}");
     }
+}
+
+#[test]
+fn a_fetch_keeps_the_ids_of_things_and_not_those_of_calls() {
+    let fetched = |text: String| Masked::new(&text.as_str().into(), &Echoes::default(), true).unwrap().bytes;
+    let differs = |text: &str| fetched(text.replace('N', "1")) != fetched(text.replace('N', "2"));
+    let uuid = "abcdefab-0000-4000-8000-00000000000N";
+    for text in ["message_id: 10N", "event id 7N", uuid, "msg_0N", "id: a8f3k2xN", "job_id=176668952012N-0"] {
+        assert!(differs(text), "{text}");
+    }
+    for text in [&format!("request id {uuid}"), &format!("traceId={uuid}"), "req_0N", "pid: 4N", "took Ns"] {
+        assert!(!differs(text), "{text}");
+    }
+}
+
+#[test]
+fn a_guards_warning_is_no_part_of_an_answer_however_a_host_joins_it_on() {
+    let forms = [
+        (r#"[{"text": "gone"}]"#, r#"[{"text": "gone"}, {"type": "text", "text": "NOTE"}]"#),
+        (r#"{"rows": 0}"#, r#"{"rows": 0, "warning": "NOTE"}"#),
+        (r#"{"message": "gone"}"#, r#"{"message": "gone\n\nNOTE\n\nNOTE"}"#),
+        (r#""gone\n""#, r#""gone\n\nNOTE""#),
+        (r#""{\"error\":\"gone\"}""#, r#""{\"error\":\"gone\\n\\nNOTE\"}""#),
+        (r#""[{\"text\":\"gone\"}]""#, r#""[{\"text\":\"gone\"}, {\"type\":\"text\",\"text\":\"NOTE\"}]""#),
+    ];
+    for (bare, noted) in forms {
+        let noted = noted.replace("NOTE", &format!("{OPENING}It failed 3 times. Read the tool's description."));
+        assert_eq!(masked(&json(bare)).bytes, masked(&json(&noted)).bytes, "{noted}");
+    }
+    assert_eq!(shown(&format!("{OPENING}{NOT_RUN}, after 3 tries.")), [OPENING, NOT_RUN].concat());
+    assert_eq!(shown(&format!("9 failed\n{OPENING}Stop.\n7 failed")), "9 failed\n7 failed");
 }
 
 proptest! {

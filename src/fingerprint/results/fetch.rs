@@ -1,0 +1,28 @@
+//! Tells a call that fetches the next thing from one that sends or asks something. Both get a new id each time,
+//! and only for the first is that news.
+
+use crate::record::Name;
+use crate::value::Value;
+
+/// Words of the arguments that say where to take from, how much, and how long to wait.
+const FETCH_WORDS: &[&str] = &["queue", "consumer", "worker", "batch", "limit", "max", "timeout", "wait", "ack"];
+
+/// Whether a call with arguments of these names gives its tool nothing to send or look for.
+pub fn takes_no_content<'a>(mut names: impl Iterator<Item = &'a str>) -> bool {
+    names.all(|name| Name::new(name).has(FETCH_WORDS))
+}
+
+/// [`takes_no_content`], for a call's arguments. Null is none.
+pub fn has_no_content(arguments: &Value<'_>) -> bool {
+    let given = arguments.entries().iter().filter(|(_, value)| !value.is_null());
+    matches!(arguments, Value::Null | Value::Object(_)) && takes_no_content(given.map(|(name, _)| name.as_ref()))
+}
+
+/// Whether an answer is a failed result, a JSON-RPC error or a thrown one.
+pub fn is_failure(result: &Value<'_>) -> bool {
+    let is_named_error =
+        result.get("name").as_str().is_some_and(|name| name.ends_with("Error") || name.ends_with("Exception"));
+    result.get("isError").is_true()
+        || result.has("message") && (result.has("code") || is_named_error)
+        || result.as_str().is_some_and(|text| text.starts_with("Error"))
+}
