@@ -167,6 +167,19 @@ describe("names", () => {
   });
 });
 
+test("a change of the host's roots reaches the servers", async (t) => {
+  const proxy = await connect(t, { a: plain() }, { answer: ({ method }) => ANSWERS[method] });
+  await proxy.client.sendRootsListChanged();
+  await until(async () => (await proxy.json("a__facts")).heard.some(({ roots }) => roots));
+});
+
+test("a server that gave up on a modern host's roots gets them before its first call", async (t) => {
+  const answer = ({ method }) => ANSWERS[method];
+  const proxy = await connect(t, { a: plain({ impatient: true }) }, { host: MODERN, answer });
+  await until(async () => (await proxy.names()).includes("a__grown"));
+  assert.deepEqual((await proxy.json("a__facts")).heard.at(-2), ANSWERS["roots/list"]);
+});
+
 test("a result of over 10 MiB passes", async (t) => {
   const proxy = await connect(t, { a: plain() });
   assert.equal((await proxy.json("a__large")).length, 12 << 20);

@@ -75,7 +75,7 @@ export class Host {
   }
 
   #roundsOf(upstream: Upstream): Rounds {
-    const rounds = this.#rounds.get(upstream) ?? new Rounds();
+    const rounds = this.#rounds.get(upstream) ?? new Rounds(async () => upstream.link?.announceRoots());
     this.#rounds.set(upstream, rounds);
     return rounds;
   }

@@ -34,13 +34,20 @@ export class Rounds {
   readonly #unasked = new Set<Question>();
   readonly #waiting = new Set<() => void>();
   readonly #parked = new Map<unknown, Exchange>();
+  readonly #announceRoots: () => Promise<void>;
+  #hasMissedRoots = false;
+
+  /** A server asks for roots as it starts, and may give up before its first call. `announceRoots` has it ask again. */
+  constructor(announceRoots: () => Promise<void>) {
+    this.#announceRoots = announceRoots;
+  }
 
   ask(request: Request, signal: AbortSignal): Promise<Fields> {
     return new Promise((resolve, reject) => {
       const question = { request, resolve, reject };
       this.#unasked.add(question);
       signal.addEventListener("abort", () => {
-        this.#unasked.delete(question);
+        if (this.#unasked.delete(question) && request.method === "roots/list") this.#hasMissedRoots = true;
         reject(signal.reason);
       });
       for (const wake of this.#waiting) wake();
@@ -51,6 +58,10 @@ export class Rounds {
   async run(leg: ServerContext, send: Send): Promise<Fields> {
     const exchange = this.#resume(leg) ?? { leg, abort: new AbortController(), asked: [] };
     leg.mcpReq.signal.addEventListener("abort", () => exchange.abort.abort(leg.mcpReq.signal.reason));
+    if (this.#hasMissedRoots) {
+      this.#hasMissedRoots = false;
+      await this.#announceRoots().catch(() => {});
+    }
     if (!exchange.result && exchange.asked.length > 0) await sleep(SETTLE_MS);
     while (this.#unasked.size === 0) {
       exchange.result ??= send(exchange.abort.signal, () => exchange.leg);

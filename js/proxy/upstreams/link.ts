@@ -102,6 +102,13 @@ export class Link {
     }
   }
 
+  /** Ends when a server that cares has had its turn to ask for them. */
+  async announceRoots(): Promise<void> {
+    // The client would refuse: a modern host declares no such notification.
+    await this.channel.transport.send({ jsonrpc: "2.0", method: "notifications/roots/list_changed" });
+    await this.send("ping", undefined, { timeout: 1000 });
+  }
+
   /** Whether the server has forgotten the session, and so has not acted on the request that got this error. */
   isStale(error: unknown): boolean {
     if (!(error instanceof SdkHttpError) || this.channel.transport.sessionId === undefined) return false;

@@ -1,5 +1,5 @@
 // A server of the 2025 era on no SDK, which starts at once and can misbehave in any way. Its argument is JSON:
-// { name, instructions, delayMs, noisy, stubborn, toolsOnly, tools, pidFile, failUnless }.
+// { name, instructions, delayMs, noisy, stubborn, impatient, toolsOnly, tools, pidFile, failUnless }.
 
 import { spawn } from "node:child_process";
 import { appendFileSync, existsSync } from "node:fs";
@@ -92,6 +92,17 @@ createInterface({ input: process.stdin }).on("line", async (line) => {
   if (method === undefined) return asked.get(id)(result ?? { error });
   heard.push({ id, method, params });
   if (noisy) console.log(`[info] got ${method}\n{"level":"info"}\n42`);
+  if (method === "notifications/roots/list_changed") {
+    asked.set("roots", (roots) => heard.push(roots));
+    send({ id: "roots", method: "roots/list" });
+  }
+  if (method === "notifications/initialized" && options.impatient) {
+    send({ id: "early", method: "roots/list" });
+    setTimeout(() => {
+      send({ method: "notifications/cancelled", params: { requestId: "early" } });
+      TOOLS.grow();
+    }, 300);
+  }
   if (id === undefined) return;
   try {
     send({ id, result: (await METHODS[method]?.(params)) ?? {} });
