@@ -38,6 +38,7 @@ Variables: TOOLSIFT_KEY (default: a random key), TOOLSIFT_EMBED_KEY, OTEL_EXPORT
     const embedding = embeddingOf(values["embed-url"], values["embed-model"]);
     if (!search && (values.pin || embedding)) throw new UsageError("--pin and --embed-url need --search");
     const options = { ...sharedOptionsOf(values), search, block, log, embedding };
+    await keepHeapSmall();
     const { serve } = await import("../proxy/index.js");
     if (process.stdin.isTTY) warn('toolsift: waiting for an MCP host. To try your servers, run "toolsift tools".');
     await serve(source, options);
@@ -45,6 +46,12 @@ Variables: TOOLSIFT_KEY (default: a random key), TOOLSIFT_EMBED_KEY, OTEL_EXPORT
     return process.exit(EXIT.ok);
   },
 };
+
+/** A proxy idles for days beside each open host. V8 would trade it some 60 MB for a speed that no call needs. */
+async function keepHeapSmall(): Promise<void> {
+  const { setFlagsFromString } = await import("node:v8");
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30");
+}
 
 function embeddingOf(address: string | undefined, model: string | undefined): Embedding | undefined {
   if (address === undefined && model === undefined) return undefined;

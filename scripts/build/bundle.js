@@ -56,6 +56,10 @@ const PROXY = {
   target: "node20",
   mainFields: ["module", "main"],
   external: ["toolsift"],
+  alias: {
+    "@modelcontextprotocol/client/_shims": "./js/proxy/sdk-shims.ts",
+    "@modelcontextprotocol/server/_shims": "./js/proxy/sdk-shims.ts",
+  },
   tsconfigRaw: {},
   // Some of the libraries are CommonJS, and require Node's own modules.
   banner: {
