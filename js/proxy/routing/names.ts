@@ -34,7 +34,9 @@ export class Names {
   /** What a log calls a tool's server. A lone command is mostly `npx` or `uvx`, so its own name is better. */
   serverOf(tool: string): string | undefined {
     const upstream = this.ownerOf(tool);
-    return this.#prefixes ? upstream?.name : safeName(upstream?.link?.client.getServerVersion()?.name);
+    return this.#prefixes
+      ? upstream?.name
+      : safeName(upstream?.link?.client.getServerVersion()?.name ?? upstream?.name);
   }
 
   /** The server that a name belongs to, whether or not that has such an item. */
