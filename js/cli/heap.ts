@@ -1,4 +1,4 @@
-import { getHeapStatistics } from "node:v8";
+import { getHeapStatistics, setFlagsFromString } from "node:v8";
 import type { TraceCall } from "toolsift";
 import { figure } from "../shared/wording.js";
 import { Failure } from "./command.js";
@@ -7,6 +7,14 @@ import { Failure } from "./command.js";
 const RESERVED_BYTES = 64 << 20;
 const CALL_BYTES = 700;
 const ATTRIBUTE_BYTES = 150;
+
+/**
+ * Calls outlive V8's young generation, which would grow to 48 MB for nothing. Kept small, it also frees the
+ * buffers of pieces that have been read sooner.
+ */
+export function keepYoungGenerationSmall(): void {
+  setFlagsFromString("--semi-space-growth-factor=1");
+}
 
 export class HeapFull extends Failure {}
 

@@ -4,7 +4,7 @@ import { type FileTraces, readTraceFile } from "../shared/files.js";
 import { counted, figure } from "../shared/wording.js";
 import { Failure } from "./command.js";
 import { filesUnder, isFolder, mayBeLog } from "./folders.js";
-import { HeapBudget, HeapFull } from "./heap.js";
+import { HeapBudget, HeapFull, keepYoungGenerationSmall } from "./heap.js";
 import { nameOf, openInput } from "./input.js";
 import { createProgress } from "./progress.js";
 import { safe, warn } from "./terminal.js";
@@ -39,6 +39,7 @@ const FILES_WARNED_OF = 10;
 
 /** Reads files, folders and standard input, and says on standard error what was wrong with them. */
 export async function readInput(paths: string[], heap = new HeapBudget()): Promise<Input> {
+  keepYoungGenerationSmall();
   const reading = new Reading(heap);
   const sources: Source[] = [];
   for (const path of new Set(paths)) {
