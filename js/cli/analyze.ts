@@ -41,8 +41,9 @@ Options:
     if (values.json) await printJson(asJson(input, analysis));
     else if (input.calls.length > 0) await printAll(report({ ...input, analysis, limit }).map((line) => `${line}\n`));
 
-    if (analysis.summary.calls === 0 || input.hasBadFile) return EXIT.trouble;
-    return failOn ? gate(analysis, failOn, input.isWhole || values["allow-partial"] === true) : EXIT.ok;
+    const allowsPartial = values["allow-partial"] === true;
+    if (analysis.summary.calls === 0 || (input.hasBadFile && !allowsPartial)) return EXIT.trouble;
+    return failOn ? gate(analysis, failOn, input.isWhole || allowsPartial) : EXIT.ok;
   },
 };
 

@@ -66,7 +66,10 @@ impl Collector {
         if let Ok(text) = str::from_utf8(bytes)
             && let Ok(object) = Value::parse(text)
         {
-            return self.read(&object, text, context);
+            return match docker_line(&object) {
+                Some(line) => self.read(&Value::parse(line).map_err(|_| Reason::NotJson)?, line.trim_end(), context),
+                None => self.read(&object, text, context),
+            };
         }
         let text = repair(bytes);
         self.read(&Value::parse(&text).map_err(|_| Reason::NotJson)?, &text, context)
@@ -85,8 +88,6 @@ impl Collector {
         } else if let Some((format, read)) = spans::detect(object, context.in_tempo) {
             self.summary.saw(format);
             self.read_span(format, object, &read(object)?, text, context)?;
-        } else if let Some(line) = docker_line(object) {
-            return self.parse(line.as_bytes(), context);
         } else if spans::is_part_of_an_export(object) {
             return Ok(());
         } else {

@@ -1,5 +1,6 @@
 //! Ids, times and counts, in the ways that exporters spell them.
 
+use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use base64::Engine;
@@ -83,9 +84,23 @@ pub fn date_time(value: &Value<'_>) -> Micros {
     if value.is_null() {
         return Ok(None);
     }
-    let time = value.as_str().and_then(|text| OffsetDateTime::parse(text, &Rfc3339).ok()).ok_or(Reason::BadTime)?;
+    let time = value
+        .as_str()
+        .and_then(|text| OffsetDateTime::parse(&with_colon(text), &Rfc3339).ok())
+        .ok_or(Reason::BadTime)?;
     let seconds = u64::try_from(time.unix_timestamp()).map_err(|_| Reason::BadTime)?;
     Ok(Some(seconds * 1_000_000 + u64::from(time.microsecond())))
+}
+
+/// `strftime` writes an offset as `+0100`.
+fn with_colon(time: &str) -> Cow<'_, str> {
+    match time.as_bytes() {
+        [.., b'+' | b'-', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] => {
+            let (hours, minutes) = time.split_at(time.len() - 2);
+            [hours, ":", minutes].concat().into()
+        }
+        _ => time.into(),
+    }
 }
 
 /// The end of a span that gives its duration.

@@ -35,12 +35,12 @@ pub struct Log {
 
 struct Queued {
     call: TraceCall,
+    round: u64,
     waiting: Option<Waiting>,
 }
 
 struct Waiting {
     id: u64,
-    round: u64,
     bytes: usize,
     subject: Subject,
 }
@@ -67,6 +67,13 @@ impl Log {
         let address = Some(part.as_ptr().addr()).filter(|address| self.entry.addresses.contains(address));
         let lines = address.map_or(0, |address| self.entry.line_ends.partition_point(|end| *end < address));
         self.entry.first_line + lines as u64
+    }
+
+    /// For a log that has lost its heading: its first request names it.
+    pub fn name_if_unnamed(&mut self, request_id: &str) {
+        if self.conversation == 0 {
+            self.conversation = hash(request_id);
+        }
     }
 
     pub fn take(&mut self, event: Event<'_>) {
@@ -100,8 +107,8 @@ impl Log {
         };
         let bytes = subject.arguments.weight();
         self.waiting_bytes += bytes;
-        let waiting = Waiting { id: hash((conversation, request.id)), round: self.round, bytes, subject };
-        self.queue.push_back(Queued { call, waiting: Some(waiting) });
+        let waiting = Waiting { id: hash((conversation, request.id)), bytes, subject };
+        self.queue.push_back(Queued { call, round: self.round, waiting: Some(waiting) });
         self.queue.back_mut().map(|queued| &mut queued.call)
     }
 
@@ -109,13 +116,12 @@ impl Log {
     pub fn answer(&mut self, id: &str, answer: Answer<'_>) {
         self.round += 1;
         let id = hash((self.conversation, id));
-        let round_of = |queued: &Queued| queued.waiting.as_ref().filter(|it| it.id == id).map(|it| it.round);
-        let Some(round) = self.queue.iter().rev().find_map(round_of) else { return };
-        let together =
-            self.queue.iter_mut().rev().take_while(|it| it.waiting.as_ref().is_none_or(|it| it.round >= round));
-        let Some(Queued { call, waiting }) = together.filter(|queued| round_of(queued).is_some()).last() else {
-            return;
-        };
+        let has_id = |queued: &Queued| queued.waiting.as_ref().is_some_and(|waiting| waiting.id == id);
+        let mut latest_first = self.queue.iter_mut().rev().take(MAX_WAITING);
+        let Some(last) = latest_first.find(|queued| has_id(queued)) else { return };
+        let round = last.round;
+        let together = latest_first.take_while(|queued| queued.round == round);
+        let Queued { call, waiting, .. } = together.filter(|queued| has_id(queued)).last().unwrap_or(last);
         let (Some(waiting), Some(recorder)) = (waiting.take(), &mut self.recorder) else { return };
         self.waiting_bytes -= waiting.bytes;
         call.attributes.extend(recorder.answer(&waiting.subject, &call.tool, &answer));
@@ -140,7 +146,7 @@ impl Log {
         self.queue.iter_mut().for_each(|queued| queued.waiting = None);
         for (identity, call) in std::mem::take(&mut self.outlines) {
             if self.is_new(identity) {
-                self.queue.push_back(Queued { call, waiting: None });
+                self.queue.push_back(Queued { call, round: self.round, waiting: None });
             }
         }
     }
@@ -152,7 +158,7 @@ impl Log {
     pub fn next_call(&mut self) -> Option<TraceCall> {
         let is_full = self.queue.len() > MAX_WAITING || self.waiting_bytes > MAX_WAITING_BYTES;
         (is_full || self.queue.front()?.waiting.is_none()).then_some(())?;
-        let Queued { call, waiting } = self.queue.pop_front()?;
+        let Queued { call, waiting, .. } = self.queue.pop_front()?;
         self.waiting_bytes -= waiting.map_or(0, |waiting| waiting.bytes);
         Some(call)
     }

@@ -32,6 +32,8 @@ pub struct Transcripts {
     sent: FxHashSet<u64>,
     /// How many conversations began with each content.
     twins: FxHashMap<u64, u64>,
+    /// By the hash of a response's id, where its conversation stood after it.
+    responses: FxHashMap<u64, Position>,
     loose: Loose,
 }
 
@@ -107,16 +109,24 @@ impl Transcripts {
     pub fn read_lists_in(&mut self, object: &Value<'_>, log: &mut Log) -> bool {
         let mut lists = Vec::new();
         find_lists(object, "", object, 0, &mut lists);
-        for List { holder, messages } in &lists {
+        lists.iter().for_each(|list| self.read_list(list, log));
+        !lists.is_empty()
+    }
+
+    fn read_list(&mut self, List { holder, messages, response_id }: &List<'_>, log: &mut Log) {
+        // The Responses API can keep the history itself, and then a request holds only what is new.
+        let previous = holder.get("previous_response_id").as_str().and_then(|id| self.responses.remove(&hash(id)));
+        let (mut position, repeated) = previous.map(|position| (position, 0)).unwrap_or_else(|| {
             let mut hashes = Hashes::default();
             conversation_named_by(holder).hash(&mut hashes.history);
             messages.iter().for_each(|message| hashes.add(message, messages::events));
-            let mut position = self.locate(&hashes, holder.get("model").as_str().is_some());
-            for message in &messages[position.read..] {
-                position.read(message, messages::events, holder.get("tools"), log);
-            }
+            let position = self.locate(&hashes, holder.get("model").as_str().is_some());
+            (position, position.read)
+        });
+        for message in messages.iter().skip(repeated) {
+            position.read(message, messages::events, holder.get("tools"), log);
         }
-        !lists.is_empty()
+        self.responses.extend(response_id.map(|id| (hash(id), position)));
     }
 
     /// Which conversation a list belongs to, and how many of its messages have been read before.
@@ -189,14 +199,19 @@ struct List<'v> {
     /// The object that has the list, and perhaps its model and tools.
     holder: &'v Value<'v>,
     messages: Vec<&'v Value<'v>>,
+    response_id: Option<&'v str>,
 }
 
 fn find_lists<'v>(value: &'v Value<'v>, key: &str, holder: &'v Value<'v>, depth: usize, lists: &mut Vec<List<'v>>) {
     if value.items().iter().any(messages::is_message) {
+        let response_id = holder.get("id").as_str().filter(|_| key == "output");
         match lists.last_mut() {
             // A response's output follows its request's input.
-            Some(input) if key == "output" => input.messages.extend(value.items()),
-            _ => lists.push(List { holder, messages: value.items().iter().collect() }),
+            Some(input) if key == "output" && input.response_id.is_none() => {
+                input.messages.extend(value.items());
+                input.response_id = response_id;
+            }
+            _ => lists.push(List { holder, messages: value.items().iter().collect(), response_id }),
         }
     } else if depth < MAX_DEPTH {
         value.items().iter().for_each(|item| find_lists(item, "", holder, depth + 1, lists));

@@ -147,6 +147,41 @@ test("a log that repeats the history counts each call once, with chats interleav
   assert.deepEqual(scopeSizes(lines(requests.map((messages) => ({ model: "m", messages })))), [4, 4]);
 });
 
+test("responses that name the one before them are one conversation", () => {
+  const exchanges = SESSION.map(({ step, id, command }) => ({
+    request: {
+      previous_response_id: step > 0 ? `resp_${step - 1}` : undefined,
+      input: step > 0 ? [{ type: "function_call_output", call_id: `call_${step - 1}`, output: "Error: no" }] : "Build",
+    },
+    response: {
+      id: `resp_${step}`,
+      output: [{ type: "function_call", call_id: id, name: "shell", arguments: command }],
+    },
+  }));
+  assert.deepEqual(scopeSizes(lines(exchanges)), [4]);
+  assert.deepEqual(outcomes(lines(exchanges)), ["failed", "failed", "failed", "unknown"]);
+});
+
+test("Gemini's and Bedrock's messages", () => {
+  const contents = [
+    { role: "model", parts: [{ functionCall: { name: "a", args: {} } }, { functionCall: { name: "b", args: {} } }] },
+    { role: "user", parts: [{ functionResponse: { name: "b", response: { error: "no" } } }] },
+  ];
+  const messages = [
+    { role: "assistant", content: [{ toolUse: { toolUseId: "1", name: "a", input: {} } }] },
+    { role: "user", content: [{ toolResult: { toolUseId: "1", content: [{ text: "no" }], status: "error" } }] },
+  ];
+  assert.deepEqual(outcomes(lines([{ contents }, { messages }])), ["unknown", "failed", "failed"]);
+});
+
+test("a time may have an offset with no colon, or none", () => {
+  const times = ["2026-03-14T10:30:00+0100", "2026-03-14T09:30:00.000000", "2026-03-14 09:30:00"];
+  assert.deepEqual(
+    callsIn(lines(times.map((time) => ({ tool: "a", arguments: {}, time })))).map(({ time }) => time),
+    Array(3).fill(Date.UTC(2026, 2, 14, 9, 30)),
+  );
+});
+
 test("parallel calls find their answers, by id or in order", () => {
   const turn = (ids, answers) => [
     { role: "assistant", tool_calls: ids.map((id) => ({ id, function: { name: "a", arguments: "{}" } })) },

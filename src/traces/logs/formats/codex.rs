@@ -48,6 +48,7 @@ fn read(entry: &Value<'_>, log: &mut Log) {
         }
         ("response_item", _) => messages::events(payload, &mut |event| match event {
             Event::Request(request) => {
+                log.name_if_unnamed(request.id);
                 let identity = identity([request.id, timestamp.as_str().unwrap_or_default()]);
                 let remark = request.server.is_none().then_some("justification");
                 log.request(Request { remark, time, identity, ..request });

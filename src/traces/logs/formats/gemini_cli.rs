@@ -31,10 +31,7 @@ fn read(entry: &Value<'_>, log: &mut Log) {
 /// A message is written again whenever it changes, so a call may come several times.
 fn read_call(call: &Value<'_>, message: &Value<'_>, log: &mut Log) {
     let Some(request) = Request::new(call.get("id"), call.get("name"), call.get("args")) else { return };
-    if log.conversation == 0 {
-        // The heading is lost.
-        log.conversation = hash(request.id);
-    }
+    log.name_if_unnamed(request.id);
     let is_shell = request.tool == SHELL;
     let (time, identity) = (time_of(message.get("timestamp")), identity([request.id, text(message, "id")]));
     log.request(Request { remark: is_shell.then_some("description"), time, identity, ..request });

@@ -1,4 +1,4 @@
-//! The messages of OpenAI's Chat and Responses APIs, of Anthropic's, and of the `ai` package.
+//! The messages of OpenAI's Chat and Responses APIs, of Anthropic's, Gemini's and Bedrock's, and of the `ai` package.
 
 use std::borrow::Cow;
 
@@ -17,20 +17,29 @@ pub const FORMAT: Format = Format {
     is_open_ended: false,
 };
 
+const ROLES: [&str; 7] = ["system", "developer", "user", "assistant", "model", "tool", "function"];
+/// The Responses API's items that have neither a role nor a `call_id`.
+const ITEMS: [&str; 7] = [
+    "reasoning",
+    "item_reference",
+    "mcp_call",
+    "web_search_call",
+    "file_search_call",
+    "code_interpreter_call",
+    "image_generation_call",
+];
+/// A tool further down a request's list is recorded as if it had no schema.
+const MAX_TOOLS: usize = 1024;
+
 pub fn is_message(object: &Value<'_>) -> bool {
-    let has_role = matches!(text(object, "role"), "system" | "developer" | "user" | "assistant" | "tool" | "function");
-    let kind = text(object, "type");
-    has_role
-        || kind.ends_with("_call")
-        || kind == "reasoning"
-        || object.has("type") && call_id(object).as_str().is_some()
+    let has_call_id = object.has("type") && call_id(object).as_str().is_some();
+    has_call_id || ROLES.contains(&text(object, "role")) || ITEMS.contains(&text(object, "type"))
 }
 
 /// The schema of a tool in a request's list, or null.
 pub fn schema_of<'v>(tools: &'v Value<'v>, name: &str) -> &'v Value<'v> {
-    let mut definitions =
-        tools.items().iter().map(|tool| if tool.has("function") { tool.get("function") } else { tool });
-    let definition = definitions.find(|definition| text(definition, "name") == name);
+    let definitions = tools.items().iter().map(|tool| if tool.has("function") { tool.get("function") } else { tool });
+    let definition = definitions.take(MAX_TOOLS).find(|definition| text(definition, "name") == name);
     definition.map_or(&Value::Null, |it| it.first_of(&["inputSchema", "input_schema", "parameters"]))
 }
 
@@ -90,7 +99,8 @@ fn response_item(item: &Value<'_>, emit: Emit<'_>) {
         }
     } else if let (Some(id), Some(built_in)) = (id, kind.strip_suffix("_call")) {
         let server = item.get("namespace").as_str().map(|it| it.trim_start_matches("mcp__").trim_end_matches("__"));
-        requested(Request::named(id, item.get("name").as_str().unwrap_or(built_in), arguments), server, emit);
+        let name = if matches!(built_in, "function" | "custom_tool") { text(item, "name") } else { built_in };
+        requested(Request::named(id, item.get("name").as_str().unwrap_or(name), arguments), server, emit);
     } else if let Some(id) = id {
         let is_error = (text(item, "status") == "failed").then_some(true);
         emit(Event::Answer(id, Answer::new(item.first_of(&["output", "tools"]), is_error)));
@@ -113,8 +123,22 @@ fn content_part(part: &Value<'_>, emit: Emit<'_>) {
         "tool-call" => requested(Request::new(id, part.get("toolName"), arguments), None, emit),
         "tool-result" | "tool-error" => emit(Event::Answer(text(part, "toolCallId"), model_answer(part))),
         "tool-invocation" => interface_part(part.get("toolInvocation"), emit),
+        "" => keyed_part(part, emit),
         _ if part.has("toolCallId") && part.has("state") => interface_part(part, emit),
         _ => {}
+    }
+}
+
+/// A part of Gemini's or a block of Bedrock's, which has its kind as its one key.
+fn keyed_part(part: &Value<'_>, emit: Emit<'_>) {
+    said(part.get("text"), emit);
+    let (call, answer) =
+        (part.first_of(&["functionCall", "toolUse"]), part.first_of(&["functionResponse", "toolResult"]));
+    let id = ["id", "toolUseId", "name"];
+    requested(Request::new(call.first_of(&id), call.get("name"), call.first_of(&["args", "input"])), None, emit);
+    if let Some(id) = answer.first_of(&id).as_str() {
+        let is_error = (text(answer, "status") == "error").then_some(true);
+        emit(Event::Answer(id, Answer::new(answer.first_of(&["response", "content"]), is_error)));
     }
 }
 

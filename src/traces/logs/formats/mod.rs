@@ -54,9 +54,9 @@ pub fn conversation_named_by(object: &Value<'_>) -> Option<u64> {
     (!name.is_null()).then(|| hash(canonical::encode(name)))
 }
 
-/// A log is still worth reading without its times.
+/// A log is still worth reading without its times. One with no offset, as Python and ClickHouse write it, is UTC.
 fn time_of(value: &Value<'_>) -> Option<f64> {
-    instant(value).ok()?
+    instant(value).ok().or_else(|| instant(&Value::Text([value.as_str()?, "Z"].concat().into())).ok())?
 }
 
 /// The text of a member, or none.

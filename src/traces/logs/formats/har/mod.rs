@@ -75,8 +75,8 @@ impl Traffic {
         }
         let payloads = payloads_of(entry);
         let channel = Channel::of(request, &payloads).ok_or(Reason::BadAddress)?;
-        let mut replies: Vec<_> = replies_in(&payloads).collect();
-        self.kept_bytes += requests.iter().chain(&replies).map(Value::weight).sum::<usize>();
+        let mut replies: FxHashMap<_, _> = replies_in(&payloads).map(|it| (key(channel, it.get("id")), it)).collect();
+        self.kept_bytes += requests.iter().chain(replies.values()).map(Value::weight).sum::<usize>();
         (self.kept_bytes <= MAX_KEPT_BYTES).then_some(()).ok_or(Reason::TooLarge)?;
 
         for notice in requests.extract_if(.., |message| !message.has("id")) {
@@ -86,11 +86,11 @@ impl Traffic {
         let end_time = time.zip(entry.get("time").as_f64().filter(|it| *it >= 0.0)).map(|(time, taken)| time + taken);
         let (delivery, line) = (Delivery::of(response), log.line_of(text(request, "url")));
         for message in requests {
-            let reply = replies.iter().position(|it| it.get("id") == message.get("id")).map(|at| replies.remove(at));
+            let reply = replies.remove(&key(channel, message.get("id")));
             self.sent.push(Sent { message, reply, channel, delivery, time, end_time, line });
         }
-        for reply in replies {
-            self.streamed.entry(key(channel, reply.get("id"))).or_default().push_back(reply);
+        for (key, reply) in replies {
+            self.streamed.entry(key).or_default().push_back(reply);
         }
         Ok(())
     }
