@@ -2,8 +2,8 @@
 
 #![no_main]
 
-use toolsift::record::canonical::{encode, encode_unordered};
 use toolsift::fingerprint::features::Features;
+use toolsift::record::canonical::{encode, encode_unordered};
 use toolsift::value::{Value, tape};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -6,6 +6,15 @@ use toolsift::traces::{BLOCK_BYTES, Reader, read};
 
 libfuzzer_sys::fuzz_target!(|input: (u16, &[u8])| {
     let (edge, bytes) = input;
+    let (calls, summary) = read(bytes);
+    assert!(!calls.is_empty() || summary.problem.is_some());
+    // A block of blanks takes far longer to read than the input does.
+    if edge % 16 == 0 {
+        reads_alike_across_a_block(bytes, edge / 16);
+    }
+});
+
+fn reads_alike_across_a_block(bytes: &[u8], edge: u16) {
     let behind = |blanks: usize| [&vec![b' '; blanks - 1][..], b"\n", bytes].concat();
     // The fuzzer's inputs are far shorter than a block, so a blank line pushes them across the first one's end.
     let across = behind(BLOCK_BYTES - usize::from(edge) % bytes.len().clamp(1, BLOCK_BYTES / 2));
@@ -16,7 +25,4 @@ libfuzzer_sys::fuzz_target!(|input: (u16, &[u8])| {
     calls.extend(last_calls);
     let (expected_calls, expected) = read(&behind(8));
     assert_eq!((calls, summary.spans, summary.skipped), (expected_calls, expected.spans, expected.skipped));
-
-    // With nothing before them, the bytes also choose their encoding.
-    read(bytes);
-});
+}
