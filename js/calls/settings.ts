@@ -26,6 +26,21 @@ export function checkPerCall(name: string, value: unknown): void {
   if (!["undefined", "string", "function"].includes(typeof value)) throw mustBe(name, "text or a function", value);
 }
 
+/** What such a callback gives for one call. */
+export function askPerCall({ attempt, warnOnce }: Reporter, name: string, ask: () => unknown): string | undefined {
+  const value = attempt(`the ${name} callback`, ask);
+  if (value && typeof value !== "string") warnOnce(`the ${name} callback must return text, synchronously`);
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** What an `isFailure` callback says of one result. */
+export function askIsFailure({ attempt, warnOnce }: Reporter, ask: () => unknown): boolean {
+  const hasFailed = attempt("isFailure", ask);
+  if (!(hasFailed instanceof Promise)) return Boolean(hasFailed);
+  warnOnce("isFailure must return a boolean, synchronously");
+  return false;
+}
+
 export function checkCallOptions(options: CallOptions): void {
   const { fingerprinter, guard, dryRun, recordResults, tracer, meterProvider, onCall, onError } = options;
   checkCallbacks({ onCall, onError });

@@ -3,6 +3,7 @@ import { internalsOf } from "../host/internals.js";
 import { snapshot } from "../host/snapshot.js";
 import type { FingerprinterView } from "../host/view.js";
 import { type Context, globalTracer, type Tracer } from "../otel/api.js";
+import type { EnclosingCall } from "./enclosing.js";
 import { type Measured, metricsOf } from "./metrics.js";
 import type { CallSettings } from "./settings.js";
 import { adoptActiveSpan, type CallSpan, fillSpan, idsOf, type SpanPlan, startSpan } from "./span.js";
@@ -32,6 +33,8 @@ export interface CallFacts {
   caller: TimedCaller;
   span: SpanPlan;
   histogram: Measured["histogram"];
+  /** The agent's call that this one is the inside of. What that writes is not written again. */
+  outer?: EnclosingCall | undefined;
 }
 
 /** What there is to say of a call once its tool's schema is known, or known to be missing. */
@@ -40,6 +43,8 @@ export interface CallDescription {
   args: unknown;
   /** The tool as its list has it, if one does. It must not change. */
   definition: object | undefined;
+  /** The tool exists, though nothing defines it. */
+  isReal?: boolean;
   intent?: string | undefined;
 }
 
@@ -60,7 +65,7 @@ export class CallTrace {
   readonly #settings: CallSettings;
   readonly #facts: CallFacts;
   readonly #startedAt = performance.now();
-  #hasChosenSpan = false;
+  #hasChosenSpan: boolean;
   #skipsDuration = false;
   #span: CallSpan | undefined;
   #described: Described | undefined;
@@ -69,11 +74,12 @@ export class CallTrace {
   constructor(settings: CallSettings, facts: CallFacts) {
     this.#settings = settings;
     this.#facts = facts;
+    this.#hasChosenSpan = facts.outer?.context !== undefined;
   }
 
   /** Where the call is to run. */
   get context(): Context | undefined {
-    return this.#span?.context;
+    return this.#span?.context ?? this.#facts.outer?.context;
   }
 
   /** Starts a span, unless the call has one. */
@@ -88,7 +94,7 @@ export class CallTrace {
   /** Uses the active span, which another library has made for this call. */
   adoptSpan(): void {
     this.#chooseSpan(adoptActiveSpan);
-    if (!this.#span) {
+    if (!this.#span && !this.#facts.outer?.context) {
       this.#settings.warnOnce("the SDK's spans get no records until an OpenTelemetry context manager is set");
     }
   }
@@ -105,8 +111,16 @@ export class CallTrace {
     if (this.#ended) this.#write(this.#described, this.#ended, this.#ended.endedAt);
   }
 
+  /** Takes the records that an inner call made, in place of its own. */
+  borrowRecords({ attributes }: Round): void {
+    if (this.#described) this.#described.attributes = { ...attributes };
+  }
+
   end(ending: CallEnding, mark?: LoopMark): void {
     this.startSpan();
+    const { outer } = this.#facts;
+    // The next round is the same call.
+    if (outer && ending.outcome === "input_required") outer.joinedBy = undefined;
     const ended = { ending, mark, endTime: Date.now(), endedAt: performance.now() };
     if (this.#described) this.#write(this.#described, ended, undefined);
     else this.#ended = { ...ended, ending: { ...ending, answer: snapshot(ending.answer) } };
@@ -120,7 +134,7 @@ export class CallTrace {
 
   #write(described: Described, ended: Ended, spanEnd: number | undefined): void {
     const { onCall, attempt, prefix } = this.#settings;
-    const { tool, span: plan } = this.#facts;
+    const { tool, span: plan, outer } = this.#facts;
     const round = this.#roundOf(described, ended);
     const span = this.#span;
     if (span) {
@@ -128,18 +142,20 @@ export class CallTrace {
       attempt("the tracer", () => fillSpan(span, prefix, round, ended.ending, rename));
       attempt("the tracer", () => span.end(spanEnd));
     }
-    attempt("the meter", () => metricsOf(this.#settings)?.measureCall(prefix, this.#measured(round, described, ended)));
+    if (outer) outer.inner = round;
+    const measure = () => metricsOf(this.#settings)?.measureCall(prefix, this.#measured(round, described, ended));
+    if (!outer?.has.meter) attempt("the meter", measure);
     const { outcome } = round;
-    if (!onCall || outcome === "input_required") return;
+    if (!onCall || outer?.has.onCall || outcome === "input_required") return;
     const ids = span && attempt("the tracer", () => idsOf(span));
     attempt("onCall", () => onCall({ ...round, outcome, ...ids }));
   }
 
   #roundOf(described: Described, { ending, mark, endTime }: Ended): Round {
     const { server, tool, caller } = this.#facts;
-    const { attributes, definition, intent } = described;
+    const { attributes, definition, isReal, intent } = described;
     const round: Round = {
-      tool: definition || isPlainName(tool) ? tool : OTHER,
+      tool: definition || isReal || isPlainName(tool) ? tool : OTHER,
       attributes: Object.assign(attributes, this.#answerRecord(described, ending)),
       failed: hasFailed(ending),
       outcome: ending.outcome,
@@ -167,9 +183,9 @@ export class CallTrace {
       : undefined;
   }
 
-  #measured({ server, tool, failed, loop }: Round, { definition }: Described, { ending, endedAt }: Ended): Measured {
+  #measured({ server, tool, failed, loop }: Round, described: Described, { ending, endedAt }: Ended): Measured {
     const histogram = this.#skipsDuration ? undefined : this.#facts.histogram;
-    const isReal = definition !== undefined || !failed;
+    const isReal = described.isReal || described.definition !== undefined || !failed;
     return {
       server,
       tool,

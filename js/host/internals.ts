@@ -8,6 +8,17 @@ export interface Internals {
   definitionHash(tool: unknown): string;
 }
 
+export interface IndexInternals {
+  /** Throws what `createToolIndex`, `select` and `searchTool` would throw at these options, and does so at once. */
+  checkOptions(index: object, select: object, search: object): void;
+  /** Whether `never` or `only` rules out a tool. */
+  isRuledOut(name: string, tool: unknown, rules: object): boolean;
+}
+
+export function indexInternalsOf(createToolIndex: object): IndexInternals {
+  return (createToolIndex as { [INTERNALS]: IndexInternals })[INTERNALS];
+}
+
 export function internalsOf(createFingerprinter: object): Internals {
   return (createFingerprinter as { [INTERNALS]: Internals })[INTERNALS];
 }

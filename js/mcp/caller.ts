@@ -1,3 +1,4 @@
+import { askPerCall } from "../calls/settings.js";
 import type { TimedCaller } from "../calls/types.js";
 import type { Reporter } from "../host/report.js";
 import type { Connection, Origin, VerifiedAuth } from "./relay/types.js";
@@ -51,9 +52,7 @@ export function resolve(
     meta: fieldsOf(request.params?._meta),
     header,
   };
-  const value: unknown = settings.attempt(`the ${name} callback`, () => option(context));
-  if (value && typeof value !== "string") settings.warnOnce(`the ${name} callback must return text, synchronously`);
-  return textOf(value);
+  return askPerCall(settings, name, () => option(context));
 }
 
 /** Who sends a request, and in which conversation. Nothing that the client sends can name the principal. */

@@ -17,13 +17,19 @@ export interface Searched<Tool> {
   rank(query: string, options: RankOptions<Tool>): Promise<ToolMatch<Tool>[]>;
 }
 
-export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToolOptions<Tool>): SearchTool<Tool> {
+/** Checks the options, and fills in their defaults. */
+export function searchSettings<Tool>(options: SearchToolOptions<Tool>) {
   checkOptions(options);
   const { name = "search_tools", limit = 5, unavailable, ...rules } = options;
   checkSelectOptions(rules, RANK_OPTIONS);
   checkCallbacks({ unavailable });
   if (typeof name !== "string" || name === "") throw mustBe("name", "a tool name", name);
   if (!Number.isInteger(limit) || limit < 1) throw new RangeError("toolsift: limit must be a whole number from 1");
+  return { name, limit, unavailable, rules };
+}
+
+export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToolOptions<Tool>): SearchTool<Tool> {
+  const { name, limit, unavailable, rules } = searchSettings(options);
   let found: string[] = [];
 
   /** An index may hold the search tool too, so that `select` can offer it. */

@@ -1,6 +1,7 @@
 // What toolsift assumes of the SDK's objects. It imports neither SDK, so either may be absent.
 
 import { mustBe } from "../../host/options.js";
+import { property } from "../../host/tools.js";
 import type { Extra, Side } from "../relay/types.js";
 import { type Fields, isFields, type Message } from "../wire/messages.js";
 
@@ -58,10 +59,30 @@ export interface Protocol {
 export function protocolOf(peer: unknown): { protocol: Protocol; side: Side } {
   const candidate: Fields | undefined = isFields(peer) ? (isFields(peer.server) ? peer.server : peer) : undefined;
   if (typeof candidate?.connect !== "function" || typeof candidate.request !== "function") {
-    throw mustBe("the first argument", "an MCP server or client", peer);
+    const { message } = mustBe("the first argument", "an MCP server or client", peer);
+    throw new TypeError(`${message}. ${adviceFor(peer)}`);
   }
   const protocol = candidate as unknown as Protocol;
   return { protocol, side: typeof protocol.callTool === "function" ? "client" : "server" };
+}
+
+/** What traces a framework's object, by a member that gives it away. */
+const ADVICE_BY_MEMBER = {
+  addTool: "For fastmcp, use wrapTool from toolsift/agent, or instrument each session.server on connect",
+  toolsFromDefinitions: "For @ai-sdk/mcp, give await client.tools() to sift from toolsift/ai",
+  getClient:
+    "For LangChain, use siftMiddleware from toolsift/langchain, or instrument what getClient(name) resolves to",
+  invalidateToolsCache:
+    "@openai/agents keeps its client private: instrument the server, or use wrapTool from toolsift/agent",
+};
+
+function adviceFor(peer: unknown): string {
+  const [, advice] = Object.entries(ADVICE_BY_MEMBER).find(([member]) => property(peer, member)) ?? [];
+  return (
+    advice ??
+    "For the ai package use sift from toolsift/ai, for LangChain siftMiddleware from toolsift/langchain, " +
+      "and for any function wrapTool from toolsift/agent"
+  );
 }
 
 export function isVersion2(protocol: Protocol): boolean {

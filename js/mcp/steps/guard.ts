@@ -1,3 +1,4 @@
+import { joinEnclosing } from "../../calls/enclosing.js";
 import { type Guarded, guardCall } from "../../calls/guard.js";
 import type { CallSettings } from "../../calls/settings.js";
 import type { Call, Hooks, Step } from "../relay/types.js";
@@ -10,6 +11,8 @@ const UNSEEN_WARNING =
 /** Asks the loop guard about each call. A block answers in the tool's place, and a warning follows the result. */
 export function guardStep(settings: CallSettings): Step {
   function open(call: Call): Hooks | undefined {
+    const isClient = call.connection.endpoint.side === "client";
+    if (isClient && joinEnclosing(call, call.tool, call.args)?.has.guard) return undefined;
     const history = historyOf(call);
     if (history === undefined) {
       settings.warnOnce("the guard skips stateless calls that have neither a principal nor a conversation id");

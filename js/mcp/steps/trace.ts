@@ -1,3 +1,4 @@
+import { joinEnclosing } from "../../calls/enclosing.js";
 import type { CallSettings } from "../../calls/settings.js";
 import type { SpanPlan } from "../../calls/span.js";
 import { CallTrace } from "../../calls/trace.js";
@@ -34,12 +35,14 @@ export function traceStep(settings: CallSettings): Step {
     const { server, tool, caller } = call;
     const { side, makesSpans, watchSpan } = call.connection.endpoint;
     if (fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
+    const outer = side === "client" ? joinEnclosing(call, tool, call.args) : undefined;
     const trace = new CallTrace(settings, {
       server,
       tool,
       caller,
       span: spanPlanOf(call),
       histogram: HISTOGRAMS[side],
+      outer,
     });
     const isSdkTraced = !call.reply && makesSpans() && hasProvider();
     if (!isSdkTraced) trace.startSpan();

@@ -1,0 +1,79 @@
+// One call of the model's may pass two adapters: an agent's tool, and the instrumented MCP client that it runs.
+// The outer one sees every call, those that fail their schema too, so it speaks for both.
+
+import type { Context } from "../otel/api.js";
+import type { Round } from "./types.js";
+
+/** An agent's call that is under way. */
+export interface EnclosingCall {
+  readonly tool: string;
+  /** Where it runs, if it has a span. */
+  readonly context: Context | undefined;
+  /** What it sees to. An inner call does the rest by its own options. */
+  readonly has: { guard: boolean; meter: boolean; onCall: boolean };
+  /** Whether it is a framework's. A function within a function of its name is a recursion, and another call. */
+  readonly isFrameworks: boolean;
+  isOpen: boolean;
+  /** What stands for the inner call, once there is one. */
+  joinedBy?: object | undefined;
+  /** What the inner call found, for an outer one that has no fingerprinter or no guard. */
+  inner?: Round;
+}
+
+interface AsyncStorage {
+  run<Result>(call: EnclosingCall, work: () => Result): Result;
+  getStore(): EnclosingCall | undefined;
+}
+
+interface Registry {
+  storage: AsyncStorage | undefined;
+  /** Where the runtime has no `AsyncLocalStorage`, a call is known by the object that holds its arguments. */
+  byArguments: WeakMap<object, EnclosingCall>;
+}
+
+interface Host {
+  [REGISTRY]?: Registry;
+  process?: { getBuiltinModule?(name: string): { AsyncLocalStorage: new () => AsyncStorage } | undefined };
+}
+
+/** Global, since each subpath is a bundle of its own. */
+const REGISTRY: unique symbol = Symbol.for("toolsift.enclosing");
+const host = globalThis as Host;
+
+/** Does a tool's work so that the adapters within it can find its call. */
+export function enclose<Result>(call: EnclosingCall, args: unknown, work: () => Result): Result {
+  host[REGISTRY] ??= createRegistry();
+  const { storage, byArguments } = host[REGISTRY];
+  if (storage) return storage.run(call, work);
+  if (typeof args === "object" && args !== null) byArguments.set(args, call);
+  return work();
+}
+
+/** The agent's call that this one is the inside of. Only the first of its name is: a tool may go on to make others. */
+export function joinEnclosing(inner: object, tool: string, args: unknown): EnclosingCall | undefined {
+  const call = enclosing(args);
+  if (!call?.isOpen || !isNamedAfter(call.tool, tool)) return undefined;
+  call.joinedBy ??= inner;
+  return call.joinedBy === inner ? call : undefined;
+}
+
+/** The same, for a function. */
+export function joinFrameworks(inner: object, tool: string, args: unknown): EnclosingCall | undefined {
+  return enclosing(args)?.isFrameworks ? joinEnclosing(inner, tool, args) : undefined;
+}
+
+function enclosing(args: unknown): EnclosingCall | undefined {
+  const registry = host[REGISTRY];
+  return registry?.storage?.getStore() ?? registry?.byArguments.get(args as object);
+}
+
+function createRegistry(): Registry {
+  const hooks = host.process?.getBuiltinModule?.("node:async_hooks");
+  return { storage: hooks && new hooks.AsyncLocalStorage(), byArguments: new WeakMap() };
+}
+
+/** Frameworks put a server's name before a tool's, and replace the punctuation that providers refuse. */
+function isNamedAfter(outer: string, inner: string): boolean {
+  const normalize = (name: string): string => `_${name}`.replace(/[^\p{L}\p{N}]/gu, "_");
+  return normalize(outer).endsWith(normalize(inner));
+}
