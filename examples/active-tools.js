@@ -1,7 +1,11 @@
 // An agent on the `ai` package that is offered, at each step, only the MCP tools that suit the conversation.
+// It can search for the others, and is told when it loops.
 
 import { dynamicTool, generateText, jsonSchema, stepCountIs } from "ai";
-import { createToolIndex } from "toolsift";
+import { createLoopGuard } from "toolsift";
+import { sift } from "toolsift/ai";
+
+const guard = createLoopGuard();
 
 /**
  * @param {object} run
@@ -20,21 +24,11 @@ export async function runAgent({ model, client, messages }) {
       execute: (args) => client.callTool({ name, arguments: /** @type {Record<string, unknown>} */ (args) }),
     });
   }
-  const index = await createToolIndex(tools);
-
-  /** @type {string[]} */
-  let previous = [];
   const { text } = await generateText({
     model,
-    tools,
     messages,
+    ...(await sift(tools, { guard })),
     stopWhen: stepCountIs(10),
-    async prepareStep({ messages }) {
-      // With `previous`, a tool that was chosen stays on offer. With no match all are offered, for that step only.
-      const { ids, names, degraded } = await index.select(messages, { previous });
-      if (!degraded) previous = ids;
-      return { activeTools: names };
-    },
   });
   return text;
 }

@@ -8,7 +8,14 @@ import { buildPackage } from "./build/package.js";
 import { installPackages } from "./setup/packages.js";
 import { root } from "./setup/run.js";
 
-const ENTRIES = { toolsift: "index.d.ts", "toolsift/mcp": "mcp/index.d.ts", "toolsift/otel": "otel/index.d.ts" };
+const ENTRIES = {
+  toolsift: "index.d.ts",
+  "toolsift/mcp": "mcp/index.d.ts",
+  "toolsift/otel": "otel/index.d.ts",
+  "toolsift/agent": "agent/index.d.ts",
+  "toolsift/ai": "agent/ai/index.d.ts",
+  "toolsift/langchain": "agent/langchain/index.d.ts",
+};
 const DECLARATION = /^(?:export )?(?:declare )?(?:interface|type|function|const) (\w+)/;
 
 /**

@@ -3,6 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { buildPackage } from "./build/package.js";
+import { findNode22 } from "./setup/outside.js";
 import { installPackages } from "./setup/packages.js";
 import { progress, root, stop, succeeds } from "./setup/run.js";
 import { filesUnder } from "./setup/stamp.js";
@@ -28,7 +29,8 @@ async function passes(suite) {
   }
   await buildPackage("quick");
   if (existsSync(join(root, "tests", suite, "package.json"))) await installPackages(`tests/${suite}`);
-  return succeeds(process.execPath, ["--test", "--test-reporter=spec", ...nodeTestsOf(suite)]);
+  const node = (suite === "frameworks" && findNode22()) || process.execPath;
+  return succeeds(node, ["--test", "--test-reporter=spec", ...nodeTestsOf(suite)]);
 }
 
 const nodeSuites = readdirSync(join(root, "tests")).filter((suite) => nodeTestsOf(suite).length > 0);

@@ -77,7 +77,14 @@ const LATE_PROXY = {
 /** Writes the package's modules and types to dist. */
 export async function bundle() {
   rmSync(dist, { recursive: true, force: true });
-  const inBothFormats = { index: "js/entries/inline.ts", mcp: "js/mcp/index.ts", otel: "js/otel/index.ts" };
+  const inBothFormats = {
+    index: "js/entries/inline.ts",
+    mcp: "js/mcp/index.ts",
+    otel: "js/otel/index.ts",
+    agent: "js/agent/index.ts",
+    ai: "js/agent/ai/index.ts",
+    langchain: "js/agent/langchain/index.ts",
+  };
   const esmOnly = { workerd: "js/entries/workerd.ts", edge: "js/entries/edge.ts" };
   await build({ ...SHARED, format: "esm", outdir: "dist", entryPoints: { ...inBothFormats, ...esmOnly } });
   const command = await build({

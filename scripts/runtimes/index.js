@@ -60,7 +60,7 @@ async function bundleFor(file, condition, use) {
     bundle: true,
     write: false,
     platform: "neutral",
-    conditions: [condition],
+    conditions: [condition, "worker", "browser"],
     format: condition === "workerd" ? "esm" : "cjs",
     plugins: [
       {

@@ -1,7 +1,7 @@
 // Finds the programs that npm cannot install.
 
 import { join } from "node:path";
-import { output, root } from "./run.js";
+import { output, root, toolsFolder } from "./run.js";
 
 /** @returns {string | undefined} */
 export function findChromium() {
@@ -11,6 +11,17 @@ export function findChromium() {
 /** @returns {string | undefined} */
 export function findPromtool() {
   return process.env.PROMTOOL || output("which", ["promtool"]);
+}
+
+/**
+ * A Node of version 22 or later, which the agent frameworks need.
+ * @returns {string | undefined}
+ */
+export function findNode22() {
+  const candidates = [process.execPath, process.env.NODE22, join(toolsFolder, "node", "bin", "node")];
+  return candidates.find(
+    (node) => node && Number.parseInt(output(node, ["-p", "process.versions.node"]) ?? "", 10) >= 22,
+  );
 }
 
 /**
@@ -25,5 +36,6 @@ export function findPython(module) {
 }
 
 export const CHROMIUM_CURE = "Install it (apt install chromium), or set CHROMIUM to its path.";
+export const NODE_CURE = "Run the suite with it, or set NODE22 to its path for npm test.";
 export const PROMTOOL_CURE = "Install Prometheus (apt install prometheus), or set PROMTOOL to its path.";
 export const PYTHON_CURE = "Run: python3 -m venv .venv && .venv/bin/pip install -r tests/requirements.txt";

@@ -44,7 +44,7 @@ const ARROWS = {
   "js/mcp/steps/*": ["js/mcp/wire", "js/mcp/relay/types", "js/calls", "js/otel", "js/filter/search", ...ADAPTER],
   "js/mcp/sdk": ["js/mcp/wire", "js/mcp/relay/types", "js/host"],
   "js/mcp": ["js/mcp/", "js/calls", "js/filter/search", ...ADAPTER],
-  "js/agent": ["js/calls", "js/otel", ...ADAPTER],
+  "js/agent": ["js/calls", "js/filter", "js/otel", ...ADAPTER],
   "js/proxy": [
     "js/mcp",
     "js/mcp/",

@@ -95,7 +95,10 @@ test("each step of the ai package is offered the tools that suit it", async (t) 
   assert.equal(await runAgent({ model, client: await join(t, v2, createHelpdesk()), messages }), "It is at the depot.");
   assert.deepEqual(
     model.doGenerateCalls.map(({ tools }) => namesOf(tools)),
-    [["track_parcel"], ["track_parcel", "opening_hours"]],
+    [
+      ["search_tools", "track_parcel"],
+      ["search_tools", "track_parcel", "opening_hours"],
+    ],
   );
   assert.match(JSON.stringify(model.doGenerateCalls[1].prompt), /At the depot/);
 });

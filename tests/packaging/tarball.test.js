@@ -88,7 +88,8 @@ test("what the command and the viewer bundle comes with its licence, and the lib
   for (const folder of [".", "www", "extension"]) {
     assert.match(read(`${folder}/third-party-licenses.txt`), /^pako .*Permission is hereby granted/s);
   }
-  for (const entry of ["index.js", "mcp.js", "otel.js"]) assert.doesNotMatch(read(entry), /^\/\/ node_modules\//m);
+  for (const entry of ["index.js", "mcp.js", "otel.js", "agent.js", "ai.js", "langchain.js"])
+    assert.doesNotMatch(read(entry), /^\/\/ node_modules\//m);
 });
 
 test("under jest with jsdom, the import succeeds and an error names the cure", () => {

@@ -1,0 +1,83 @@
+// Tells the runs of `ai` apart. One set of tools serves them all, and `ai` gives a tool no id of its run.
+
+import { property } from "../../host/tools.js";
+import type { Run } from "../sifting.js";
+
+/** What `prepareStep` is given. */
+export interface StepOptions<Message extends object = object> {
+  messages: Message[];
+  steps: readonly object[];
+  /** `ai` 7 */
+  runtimeContext?: unknown;
+  /** `ai` 6 */
+  experimental_context?: unknown;
+}
+
+/** What `execute` is given besides the input. */
+export interface ExecuteOptions {
+  toolCallId?: string;
+  messages?: object[];
+  abortSignal?: AbortSignal;
+  context?: unknown;
+  experimental_context?: unknown;
+}
+
+export class Runs {
+  /** By a run's array of steps, by a step's array of messages, and by messages that only this run has. */
+  readonly #runs = new WeakMap<object, Run>();
+  readonly #onStep: (run: Run, step: object) => void;
+  readonly #seenSteps = new WeakSet<object>();
+
+  /** `onStep` hears of each finished step, once. */
+  constructor(onStep: (run: Run, step: object) => void) {
+    this.#onStep = onStep;
+  }
+
+  ofStep({ steps, runtimeContext, experimental_context }: StepOptions): Run {
+    const run = this.#runs.get(steps) ?? this.#runs.get(steps[0] as object) ?? this.#start(steps);
+    run.context = runtimeContext ?? experimental_context;
+    for (const step of steps) this.#finish(run, step);
+    return run;
+  }
+
+  /**
+   * Returns the messages to send, by which the step's calls will be known: `ai` 6 shows a tool the array that it gave
+   * to `prepareStep`, and `ai` 7 the messages that it got back. The last is copied, as runs may share the original.
+   */
+  mark<Message extends object>(run: Run, { messages: given, steps }: StepOptions, sent: readonly Message[]): Message[] {
+    const last = sent.at(-1);
+    this.#runs.set(given, run);
+    if (!last) return [];
+    // A tool's answer that this run has made is its own already.
+    const own = steps.length > 0 && property(last, "role") === "tool" ? last : { ...last };
+    this.#runs.set(own, run);
+    return [...sent.slice(0, -1), own];
+  }
+
+  /** A call that was approved runs before its run's first step, and so is a run of its own. */
+  ofCall({ messages = [], context, experimental_context }: ExecuteOptions): Run {
+    // Others may append to a step's messages. What stands before the model's last reply may be an earlier run's.
+    const latest = messages.slice(messages.findLastIndex((message) => property(message, "role") === "assistant") + 1);
+    const run = [messages, ...latest.reverse()].map((key) => this.#runs.get(key)).find(Boolean);
+    return run ?? { id: crypto.randomUUID(), context: experimental_context ?? context };
+  }
+
+  #start(steps: readonly object[]): Run {
+    const run: Run = { id: crypto.randomUUID(), context: undefined };
+    this.#runs.set(steps, run);
+    // No `prepareStep` follows a run's last step. It shows only as `ai` adds it to this array.
+    const push = (...added: object[]): number => {
+      for (const step of added) this.#finish(run, step);
+      return Array.prototype.push.apply(steps, added);
+    };
+    Reflect.defineProperty(steps, "push", { value: push, configurable: true, writable: true });
+    return run;
+  }
+
+  #finish(run: Run, step: object): void {
+    if (this.#seenSteps.has(step)) return;
+    this.#seenSteps.add(step);
+    this.#runs.set(step, run);
+    this.#onStep(run, step);
+  }
+}

@@ -1,0 +1,164 @@
+// The calls of tools that are functions: their way through the trace and the guard of `js/calls`.
+
+import { type EnclosingCall, enclose, joinFrameworks } from "../calls/enclosing.js";
+import { type Guarded, guardCall } from "../calls/guard.js";
+import { metricsOf } from "../calls/metrics.js";
+import {
+  askIsFailure,
+  askPerCall,
+  CALL_OPTIONS,
+  type CallSettings,
+  checkCallOptions,
+  checkPerCall,
+  ownerOf,
+  settingsOf,
+} from "../calls/settings.js";
+import type { SpanPlan } from "../calls/span.js";
+import { type CallDescription, CallTrace } from "../calls/trace.js";
+import type { CallEnding, LoopMark, TimedCaller } from "../calls/types.js";
+import { checkCallbacks } from "../host/options.js";
+import { property, readTool } from "../host/tools.js";
+import { viewOf } from "../host/view.js";
+import { within } from "../otel/api.js";
+import type { AgentOptions } from "./types.js";
+
+const PER_CALL = ["server", "principal", "conversationId"] as const;
+export const AGENT_OPTIONS = [...CALL_OPTIONS, ...PER_CALL, "isFailure"];
+
+const NO_PRINCIPAL = "calls have no principal, so their arguments get no hashes. Give a `principal`";
+
+// By the OpenTelemetry conventions for generative AI.
+const TOOL_TYPE = { "gen_ai.tool.type": "function" };
+const SPAN: SpanPlan = { operation: "execute_tool", kind: "internal", attributes: TOOL_TYPE };
+const HISTOGRAM = { name: "gen_ai.execute_tool.duration", attributes: TOOL_TYPE };
+
+export type AgentSettings<Args extends unknown[] = never> = AgentOptions<Args, never> & CallSettings;
+
+/** What is known of a tool, whatever its arguments. */
+export type KnownTool = Omit<CallDescription, "args">;
+
+export interface FunctionCallFacts {
+  tool: string;
+  known: KnownTool;
+  args: unknown;
+  server: string | undefined;
+  caller: TimedCaller;
+  /** Whose calls the guard compares. Without it, the guard is not asked. */
+  history: string | undefined;
+  /** Whether that history may hold several chats. */
+  approximate?: boolean;
+  /** The caller's own. An error after it has aborted is no failure of the tool. */
+  signal?: AbortSignal | undefined;
+  /** Whether a framework made it for its model. Otherwise it may be the inside of such a call. */
+  isFrameworks: boolean;
+}
+
+export function agentSettings<Options extends AgentOptions<never, never>>(options: Options): Options & CallSettings {
+  checkCallOptions(options);
+  checkCallbacks({ isFailure: options.isFailure });
+  for (const name of PER_CALL) checkPerCall(name, options[name]);
+  return settingsOf(options, ownerOf(options));
+}
+
+/** An option's text for one call. */
+export function resolve<Args extends unknown[]>(
+  settings: AgentSettings<Args>,
+  name: (typeof PER_CALL)[number],
+  args: Args,
+): string | undefined {
+  const option = settings[name];
+  return typeof option === "function" ? askPerCall(settings, name, () => option(...args)) : option;
+}
+
+/** Reads a tool of any framework. With none, the name is one that a model made up. */
+export function knowTool({ fingerprinter, attempt }: CallSettings, name: string, tool: unknown): KnownTool {
+  const definition = tool ? { ...readTool(tool), name, outputSchema: property(tool, "outputSchema") } : undefined;
+  const list = definition ? [definition] : [];
+  return { definition, view: fingerprinter && attempt("reading a tool's schema", () => viewOf(fingerprinter, list)) };
+}
+
+/** One call, from before it runs. Of the methods that end it, only the first counts, and it returns the guard's warning. */
+export class FunctionCall {
+  /** Why it may not run. Such a call has ended. */
+  readonly block: string | undefined;
+  readonly #settings: AgentSettings;
+  readonly #facts: FunctionCallFacts;
+  readonly #trace: CallTrace;
+  readonly #guarded: Guarded | undefined;
+  readonly #enclosing: EnclosingCall;
+
+  constructor(settings: AgentSettings, facts: FunctionCallFacts) {
+    const { tool, known, args, server, caller, history, approximate, isFrameworks } = facts;
+    const { fingerprinter, guard, onCall } = settings;
+    this.#settings = settings;
+    this.#facts = facts;
+    if (fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
+
+    const outer = isFrameworks ? undefined : joinFrameworks(this, tool, args);
+    this.#trace = new CallTrace(settings, { server, tool, caller, span: SPAN, histogram: HISTOGRAM, outer });
+    this.#trace.startSpan();
+    this.#trace.describe({ ...known, args });
+    if (guard && history !== undefined && !outer?.has.guard) {
+      this.#guarded = guardCall(settings, { server, tool, arguments: args, caller: history, approximate });
+    }
+
+    const has = {
+      guard: Boolean(this.#guarded || outer?.has.guard),
+      meter: Boolean(settings.attempt("the meter", () => metricsOf(settings)) || outer?.has.meter),
+      onCall: Boolean(onCall || outer?.has.onCall),
+    };
+    this.#enclosing = { tool, context: this.#trace.context, has, isFrameworks, isOpen: true };
+    this.block = this.#guarded?.block;
+    if (this.block !== undefined) this.end({ outcome: "blocked" });
+  }
+
+  /** Does the tool's work, or a part of it, inside the call's span. */
+  run<Result>(work: () => Result): Result {
+    return within(this.#trace.context, () => enclose(this.#enclosing, this.#facts.args, work));
+  }
+
+  returned(result: unknown): string | undefined {
+    const isFailure = this.#settings.isFailure as ((result: unknown, tool: string) => unknown) | undefined;
+    const hasFailed =
+      property(result, "isError") === true ||
+      (isFailure && askIsFailure(this.#settings, () => isFailure(result, this.#facts.tool)));
+    return this.end({ outcome: hasFailed ? "tool_error" : "success", answer: answerOf(result) });
+  }
+
+  threw(error: unknown): string | undefined {
+    const isCancelled = this.#facts.signal?.aborted ?? property(error, "name") === "AbortError";
+    return this.end(isCancelled ? { outcome: "cancelled" } : { outcome: "tool_error", answer: error });
+  }
+
+  end(ending: CallEnding): string | undefined {
+    const { isOpen, inner } = this.#enclosing;
+    if (!isOpen) return undefined;
+    this.#enclosing.isOpen = false;
+    const { warning, loop } = this.#guarded?.observe(ending) ?? {};
+    if (inner && !this.#settings.fingerprinter) this.#trace.borrowRecords(inner);
+    const mark: LoopMark | undefined = inner?.loop && {
+      loop: inner.loop,
+      ...(inner.wouldBlock && { wouldBlock: true }),
+    };
+    this.#trace.end(inner?.outcome === "blocked" ? { outcome: "blocked" } : ending, loop ?? mark);
+    return warning;
+  }
+}
+
+/** How a blocked call fails. The message is for the model. */
+export function loopError(message: string): Error {
+  return Object.assign(new Error(message), { name: "LoopError" });
+}
+
+export function isMcpResult(result: unknown): result is { content: unknown[]; _meta?: unknown } {
+  const content = property(result, "content");
+  const isBlock = (block: unknown): boolean => typeof property(block, "type") === "string";
+  return Array.isArray(content) && content.every(isBlock) && Object.getPrototypeOf(result) === Object.prototype;
+}
+
+/** Returning nothing is an answer too. An MCP result's `_meta` tells of the message, and is none of it. */
+function answerOf(result: unknown): unknown {
+  if (!isMcpResult(result)) return result ?? null;
+  const { _meta, ...answer } = result;
+  return answer;
+}

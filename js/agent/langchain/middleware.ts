@@ -1,0 +1,181 @@
+import { property } from "../../host/tools.js";
+import type { FunctionCall } from "../calls.js";
+import { type Run, Sifting } from "../sifting.js";
+import type { Toolbox } from "../toolbox.js";
+import type { SiftOptions } from "../types.js";
+import { answerIn, appendNote, setContent, type ToolCall, type ToolMessage, toolMessage } from "./messages.js";
+import { nameTool, Toolboxes } from "./toolboxes.js";
+
+interface AgentRequest {
+  state: { messages: readonly object[] };
+  runtime: { context?: unknown; configurable?: Readonly<Record<string, unknown>>; signal?: AbortSignal };
+}
+
+interface ModelRequest extends AgentRequest {
+  messages: readonly object[];
+  tools: readonly object[];
+  toolChoice?: unknown;
+}
+
+interface ToolRequest extends AgentRequest {
+  toolCall: ToolCall;
+  tool: object | undefined;
+}
+
+type Handler<Request, Result> = (request: Request) => Result | Promise<Result>;
+
+/** One of `createAgent`'s `middleware`. It serves any number of runs at once. */
+export interface SiftMiddleware {
+  name: string;
+  wrapModelCall<Request extends ModelRequest, Result>(
+    request: Request,
+    handler: Handler<Request, Result>,
+  ): Promise<Result>;
+  wrapToolCall<Request extends ToolRequest, Result>(
+    request: Request,
+    handler: Handler<Request, Result>,
+  ): Promise<Result>;
+}
+
+/** What a reply of the model's was made with. */
+interface Origin {
+  runId: string;
+  toolbox: Toolbox | undefined;
+}
+
+/**
+ * Has a LangChain agent offered only the tools that each step needs, with a search tool for the others, and traces and
+ * guards its calls. Put it before any middleware that retries tools.
+ *
+ * @example
+ * const agent = createAgent({ model, tools, middleware: [siftMiddleware({ guard: createLoopGuard() })] });
+ */
+export function siftMiddleware(options: SiftOptions<{ name?: unknown }> = {}): SiftMiddleware {
+  const hooks = new Hooks(new Sifting(options));
+  return {
+    name: "toolsift",
+    wrapModelCall: (request, handler) => hooks.callModel(request, handler),
+    wrapToolCall: (request, handler) => hooks.callTool(request, handler),
+  };
+}
+
+class Hooks {
+  readonly #sifting: Sifting;
+  readonly #toolboxes: Toolboxes;
+  /** By a reply's `tool_calls`, which stays one array when LangGraph copies the message. */
+  readonly #origins = new WeakMap<object, Origin>();
+
+  constructor(sifting: Sifting) {
+    this.#sifting = sifting;
+    this.#toolboxes = new Toolboxes(sifting);
+  }
+
+  async callModel<Request extends ModelRequest, Result>(request: Request, handler: Handler<Request, Result>) {
+    const named = request.tools.map(nameTool);
+    const toolbox = await this.#toolboxes.of(named);
+    const byName = new Map(named.map(({ name, tool }) => [name, tool]));
+    const search = searchToolOf(toolbox);
+    if (search) byName.set(search.name, search);
+    const names = new Set(await toolbox.offer(request.messages));
+    const forced = String(property(property(request.toolChoice, "function"), "name") ?? request.toolChoice);
+    if (byName.has(forced) && !this.#sifting.isRuledOut(forced, byName.get(forced))) names.add(forced);
+
+    const { runId } = this.#originOf(request);
+    const reply = await handler({ ...request, tools: Array.from(names, (name) => byName.get(name)) });
+    const calls = property(reply, "tool_calls");
+    if (Array.isArray(calls)) this.#origins.set(calls, { runId, toolbox });
+    // Arguments that are no JSON never get as far as a tool call.
+    for (const { name = "", args, error } of (property(reply, "invalid_tool_calls") ?? []) as Record<
+      string,
+      string
+    >[]) {
+      this.#sifting.open(runOf(runId, request), { name, tool: byName.get(name), args }).threw(error);
+    }
+    return reply;
+  }
+
+  async callTool<Request extends ToolRequest, Result>(request: Request, handler: Handler<Request, Result>) {
+    const { toolCall, state, runtime } = request;
+    const { name, args } = toolCall;
+    const { runId, toolbox } = this.#originOf(request);
+    const isSearch = name === this.#sifting.search?.name;
+    const tool = isSearch ? toolbox && searchToolOf(toolbox) : request.tool;
+    const call = this.#sifting.open(runOf(runId, request), { name, tool, args, signal: runtime.signal });
+    const answer = (content: string, status: "success" | "error") =>
+      toolMessage(state.messages, toolCall, { content, status }) as Result;
+    if (call.block !== undefined) return answer(call.block, "error");
+
+    const run = async (): Promise<Result> => {
+      if (isSearch && !toolbox) return answer("The search was interrupted. Search again.", "error");
+      if (isSearch && toolbox) return answer(await toolbox.answerSearch(args), "success");
+      return this.#sifting.isRuledOut(name, tool) ? answer(this.#noSuchTool(), "error") : handler(request);
+    };
+    let result: Result;
+    try {
+      result = await call.run(run);
+    } catch (error) {
+      const { content, warning } = failure(call, error, runtime.signal);
+      return answer(warning ? `${content}\n\n${warning}` : content, "error");
+    }
+    this.#finish(call, answerIn(result, toolCall), request);
+    return result;
+  }
+
+  #finish(call: FunctionCall, message: ToolMessage | undefined, { toolCall }: ToolRequest): void {
+    if (!message) return void call.end({ outcome: "success" });
+    // LangChain's own words list every tool, those that are ruled out too.
+    const isUnknown = String(message.content).startsWith(`Error: ${toolCall.name} is not a valid tool`);
+    if (isUnknown) setContent(message, this.#noSuchTool());
+    const { content, status } = message;
+    const warning = status === "error" ? call.end({ outcome: "tool_error", answer: content }) : call.returned(content);
+    if (warning !== undefined) appendNote(message, warning);
+  }
+
+  #noSuchTool(): string {
+    const { search } = this.#sifting;
+    return `Error: there is no such tool.${search ? ` Look for one with ${search.name}.` : ""}`;
+  }
+
+  /** That of the model's latest reply in this turn. A reply that came from a checkpoint has none. */
+  #originOf({ state: { messages } }: AgentRequest): Origin {
+    const latest = messages.findLast((message) => ["ai", "human"].includes(String(property(message, "type"))));
+    return (
+      this.#origins.get(property(latest, "tool_calls") as object) ?? { runId: crypto.randomUUID(), toolbox: undefined }
+    );
+  }
+}
+
+function runOf(id: string, { runtime: { context, configurable } }: AgentRequest): Run {
+  return { id, context, configurable };
+}
+
+const searchTools = new WeakMap<Toolbox, { name: string }>();
+
+/** A definition that any chat model can bind. It has nothing to invoke, since `callTool` answers it. */
+function searchToolOf(toolbox: Toolbox): { name: string } | undefined {
+  if (toolbox.search && !searchTools.has(toolbox)) {
+    const { inputSchema, ...heading } = toolbox.search.definition;
+    const tool = { ...heading, schema: inputSchema };
+    searchTools.set(toolbox, tool);
+  }
+  return searchTools.get(toolbox);
+}
+
+/**
+ * Ends a call that threw, and says what the model is to read. An agent tells its model of a tool's error, but once any
+ * middleware wraps its calls it lets that error end the run. Throws what must still do so.
+ */
+function failure(call: FunctionCall, error: unknown, signal: AbortSignal | undefined) {
+  if (property(error, "is_bubble_up")) {
+    // An interrupted call runs again when the graph resumes. A command to the parent graph is the tool's result.
+    call.end({ outcome: property(error, "name") === "ParentCommand" ? "success" : "input_required" });
+    throw error;
+  }
+  let cause = error;
+  while (property(cause, "~brand") === "MiddlewareError") cause = property(cause, "cause");
+  const isInvalid = property(cause, "~brand") === "ToolInvocationError";
+  // That error's own message has a stack trace in it.
+  const warning = call.threw(isInvalid ? property(property(cause, "toolError"), "message") : error);
+  if (signal?.aborted || (cause !== error && !isInvalid)) throw error;
+  return { content: isInvalid ? (cause as Error).message : `${error}\n Please fix your mistakes.`, warning };
+}

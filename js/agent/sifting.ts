@@ -1,0 +1,113 @@
+// What `sift` and `siftMiddleware` share: their options, and the calls of a run.
+
+import { createToolIndex, type SelectOptions, type ToolIndexOptions } from "toolsift";
+import { indexInternalsOf } from "../host/internals.js";
+import { checkMethod, checkOptions, mustBe } from "../host/options.js";
+import { property } from "../host/tools.js";
+import {
+  AGENT_OPTIONS,
+  type AgentSettings,
+  agentSettings,
+  FunctionCall,
+  type KnownTool,
+  knowTool,
+  resolve,
+} from "./calls.js";
+import type { AgentCall, SiftOptions } from "./types.js";
+
+const SELECT_OPTIONS = ["limit", "minCosine", "never", "only", "always", "maxTokens", "fallback"];
+const INDEX_OPTIONS = [
+  ...["embed", "model", "snapshot", "countTokens", "requires"],
+  ...["batchSize", "timeoutMs", "cooldownMs", "signal", "onProgress"],
+];
+const OPTIONS = [...AGENT_OPTIONS, ...SELECT_OPTIONS, ...INDEX_OPTIONS, "index", "search"];
+
+/** One run of an agent: one `generateText`, or one `invoke`. */
+export interface Run extends Omit<AgentCall, "tool"> {
+  /** What groups its calls if they have no conversation id. */
+  id: string;
+}
+
+/** A call as the model made it. */
+export interface ModelCall {
+  name: string;
+  /** The framework's object, unless no tool has that name. */
+  tool: object | undefined;
+  args: unknown;
+  signal?: AbortSignal | undefined;
+}
+
+export class Sifting {
+  readonly settings: AgentSettings<[AgentCall]> & Pick<SiftOptions, "index">;
+  readonly selectOptions: SelectOptions;
+  readonly indexOptions: ToolIndexOptions;
+  readonly search: { name: string; limit?: number } | undefined;
+  readonly #known = new WeakMap<object, KnownTool>();
+
+  constructor(options: SiftOptions<never>) {
+    checkOptions(options, OPTIONS);
+    const { index, search = {}, onError } = options;
+    this.settings = agentSettings(options);
+    this.selectOptions = pick(options, SELECT_OPTIONS);
+    this.indexOptions = pick(options, INDEX_OPTIONS);
+    if (index !== undefined) checkIndex(index, this.indexOptions);
+    if (onError) this.indexOptions.onError = onError;
+    if (search !== false && (typeof search !== "object" || !search))
+      throw mustBe("search", "an object or false", search);
+    checkOptions(search || {}, ["name", "limit"]);
+    this.search = search ? { ...search, name: search.name ?? "search_tools" } : undefined;
+    indexInternalsOf(createToolIndex).checkOptions(this.indexOptions, this.selectOptions, this.search ?? {});
+  }
+
+  /** A test of the user's that throws rules the tool out. */
+  isRuledOut(name: string, tool: unknown): boolean {
+    const test = () => indexInternalsOf(createToolIndex).isRuledOut(name, tool, this.selectOptions);
+    return this.settings.attempt("`never` or `only`", test) ?? true;
+  }
+
+  open(run: Run, { name, tool, args, signal }: ModelCall): FunctionCall {
+    const server = resolve(this.settings, "server", [callIn(run, name)]);
+    const facts = { tool: name, known: this.#know(name, tool), args, signal, server, isFrameworks: true };
+    return new FunctionCall(this.settings, { ...facts, ...this.originOf(run, name) });
+  }
+
+  originOf(run: Run, tool: string) {
+    const call = callIn(run, tool);
+    const principal = resolve(this.settings, "principal", [call]);
+    const conversationId = resolve(this.settings, "conversationId", [call]) ?? threadOf(run);
+    return {
+      caller: { principal, conversationId, sessionId: run.id, now: Date.now() },
+      history: JSON.stringify([principal, conversationId ?? run.id]),
+    };
+  }
+
+  #know(name: string, tool: object | undefined): KnownTool {
+    const kept = tool && this.#known.get(tool);
+    // One object may stand under two names.
+    if (kept && property(kept.definition, "name") === name) return kept;
+    const known = knowTool(this.settings, name, tool);
+    if (tool) this.#known.set(tool, known);
+    return known;
+  }
+}
+
+function callIn({ context, configurable }: Run, tool: string): AgentCall {
+  return { tool, context, configurable };
+}
+
+function threadOf({ configurable }: Run): string | undefined {
+  const thread = configurable?.thread_id;
+  return typeof thread === "string" || typeof thread === "number" ? String(thread) : undefined;
+}
+
+function checkIndex(index: unknown, indexOptions: object): void {
+  checkMethod("index", index, "searchTool", "made by createToolIndex");
+  const [other] = Object.keys(indexOptions);
+  if (other) throw new TypeError(`toolsift: ${other} has no effect beside index: give it to createToolIndex`);
+}
+
+function pick(options: object, names: string[]): object {
+  return Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => names.includes(name) && value !== undefined),
+  );
+}

@@ -1,0 +1,160 @@
+// Which of an agent's tools are on offer at a step.
+//
+// An offer follows from the messages alone: each step selects with the one before it as `previous`, and earlier steps are
+// worked out again where they are not remembered. So conversations can share nothing, and one that comes back, even to
+// another process, is offered the list that its prompt cache has.
+
+import { createToolIndex, type SearchTool, type SelectOptions, type ToolIndex } from "toolsift";
+import { type Message, readMessage, textsIn } from "../filter/messages.js";
+import { property } from "../host/tools.js";
+import type { Sifting } from "./sifting.js";
+
+/** An offer starts afresh after this many steps, which bounds its growth and the work of going over them again. */
+const STEPS_KEPT = 32;
+const MAX_PINNED = 32;
+
+/** A tool by the name that the model calls it. */
+export interface NamedTool {
+  name: string;
+  tool: object;
+  /** A provider's own tool has no words to be found by, and is always on offer. */
+  isBuiltIn: boolean;
+}
+
+interface Offer {
+  names: string[];
+  ids: string[];
+  /** What the model found or asked for in this turn, the latest first. */
+  pinned: string[];
+  /** What the next turn starts from. A selection that was made in doubt is too wide to keep. */
+  kept: string[];
+  isInDoubt: boolean;
+}
+
+/** The messages that a model was given: those before `end`. The ones from `start` are new to it. */
+interface Step {
+  start: number;
+  end: number;
+}
+
+const NO_OFFER: Offer = { names: [], ids: [], pinned: [], kept: [], isInDoubt: false };
+
+export class Toolbox {
+  readonly search: Pick<SearchTool, "definition" | "run"> | undefined;
+  readonly #sifting: Sifting;
+  readonly #index: ToolIndex;
+  readonly #indexed: ReadonlySet<string>;
+  /** The allowed tools that the index cannot choose. */
+  readonly #unindexed: string[];
+  readonly #rules: SelectOptions;
+  /** By a step's last message, if that is a tool's: a user's may be one constant that opens many conversations. */
+  readonly #offers = new WeakMap<object, Offer>();
+
+  static async of(sifting: Sifting, tools: readonly NamedTool[]): Promise<Toolbox> {
+    const { search, settings, indexOptions, selectOptions } = sifting;
+    if (tools.some(({ name }) => name === search?.name)) {
+      throw new TypeError(`toolsift: a tool is already called ${search?.name}: give search another name`);
+    }
+    const allowed = tools.filter(({ name, tool }) => !sifting.isRuledOut(name, tool));
+    const own = new Map(tools.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name, tool }) => [name, tool]));
+    const index = (settings.index ?? (await createToolIndex(Object.fromEntries(own), indexOptions))) as ToolIndex;
+    const only = allowed.map(({ name }) => name).filter((name) => own.has(name));
+    const { always = [] } = selectOptions;
+    const indexed = await index.select(undefined, { only });
+    const pinned = await index.select(undefined, { only, always, fallback: "always" });
+    return new Toolbox(sifting, index, allowed, indexed.names, pinned.ids);
+  }
+
+  private constructor(sifting: Sifting, index: ToolIndex, allowed: NamedTool[], only: string[], always: string[]) {
+    const { never: _never, ...limits } = sifting.selectOptions;
+    this.#sifting = sifting;
+    this.#index = index;
+    this.#indexed = new Set(only);
+    this.#unindexed = allowed.map(({ name }) => name).filter((name) => !this.#indexed.has(name));
+    this.#rules = { ...limits, only, always };
+    const { minCosine } = limits;
+    this.search = sifting.search && index.searchTool({ ...sifting.search, only, ...(minCosine && { minCosine }) });
+  }
+
+  /** The names of the tools to offer. Those that never change come first, for the prompt cache. */
+  async offer(messages: readonly object[]): Promise<string[]> {
+    const fixed = [...(this.search ? [this.#sifting.search?.name as string] : []), ...this.#unindexed];
+    try {
+      return [...fixed, ...(await this.#replay(messages)).names];
+    } catch (cause) {
+      this.#sifting.settings.report("selecting failed, so all tools are on offer", cause);
+      return [...fixed, ...this.#indexed];
+    }
+  }
+
+  /** Answers the search tool, or throws what is wrong with the call. Later steps read the finds from this text. */
+  async answerSearch(args: unknown): Promise<string> {
+    const { text, names, isError } = await (this.search as SearchTool).run(args);
+    if (isError) throw new Error(text);
+    return JSON.stringify({ ...JSON.parse(text), offered: names });
+  }
+
+  async #replay(given: readonly object[]): Promise<Offer> {
+    const messages = given.map(readMessage);
+    const steps = recentSteps(messages);
+    const keyOf = ({ end }: Step) => (messages[end - 1]?.role === "tool" ? given[end - 1] : undefined);
+    const remembered = steps.slice(0, -1).map((step) => this.#offers.get(keyOf(step) as object));
+    const done = remembered.findLastIndex(Boolean);
+    const rest = steps.slice(done + 1);
+    // All at once, so that an embedder is waited for once and not for each step.
+    if (rest.length > 2) await Promise.all(rest.map(({ end }) => this.#index.select(given.slice(0, end), this.#rules)));
+
+    let offer = remembered[done] ?? NO_OFFER;
+    for (const step of rest) {
+      offer = await this.#next(offer, given.slice(0, step.end), messages.slice(step.start, step.end));
+      const key = keyOf(step);
+      if (key) this.#offers.set(key, offer);
+    }
+    return offer;
+  }
+
+  async #next(last: Offer, query: readonly object[], news: Message[]): Promise<Offer> {
+    const earlier = news.some(isRequest) ? { ...NO_OFFER, ids: last.kept, kept: last.kept } : last;
+    const always = this.#rules.always as string[];
+    const room = Math.min(MAX_PINNED, Math.max(0, (this.#rules.limit ?? Infinity) - always.length));
+    const wanted = this.#wantedIn(news, last).filter((name) => this.#indexed.has(name));
+    const pinned = [...new Set([...wanted, ...earlier.pinned])].slice(0, room);
+    const options = { ...this.#rules, always: [...always, ...pinned], previous: earlier.ids };
+    const { names, ids, degraded } = await this.#index.select(query, options);
+    const isInDoubt = earlier.isInDoubt || degraded !== undefined;
+    return { names, ids, pinned, isInDoubt, kept: isInDoubt ? earlier.kept : ids };
+  }
+
+  /** The tools that the model called though they were not on offer, and those that it found. */
+  #wantedIn(news: Message[], last: Offer): string[] {
+    const called = news.flatMap(({ calls }) => calls).reverse();
+    const hasSearched = called.some((name) => name === this.#sifting.search?.name);
+    const answers = hasSearched ? news.flatMap(({ answers }) => answers).reverse() : [];
+    return [...called.filter((name) => !last.names.includes(name)), ...answers.flatMap(textsIn).flatMap(findsIn)];
+  }
+}
+
+function isRequest({ role, texts }: Message): boolean {
+  return role === "user" && texts.length > 0;
+}
+
+/** The steps since the offer last started afresh, up to the one that is about to be taken. */
+function recentSteps(messages: Message[]): Step[] {
+  const isReply = (position: number): boolean => messages[position]?.role === "assistant";
+  const ends = [...messages.keys()].filter((position) => position > 0 && isReply(position) && !isReply(position - 1));
+  ends.push(messages.length);
+  const recent = ends.slice(Math.floor((ends.length - 1) / STEPS_KEPT) * STEPS_KEPT);
+  // A fresh start in the middle of a turn must not lose what that turn has found.
+  const turnStart = Math.max(0, messages.slice(0, recent[0]).findLastIndex(isRequest));
+  return recent.map((end, position) => ({ start: recent[position - 1] ?? turnStart, end }));
+}
+
+/** The guard's warning may follow the answer, on lines of its own. */
+function findsIn(text: string): string[] {
+  try {
+    const offered = text.startsWith("{") && property(JSON.parse(text.split("\n", 1)[0] as string), "offered");
+    return Array.isArray(offered) ? offered : [];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,55 @@
+import type { SelectOptions, ToolIndex, ToolIndexOptions } from "toolsift";
+import type { CallOptions } from "../calls/types.js";
+
+/** Text that holds for every call, or a synchronous callback that gives it for each. */
+export type PerCall<Args extends unknown[]> = string | ((...args: Args) => string | undefined);
+
+/** The options of `instrument` that apply to a function. `Args` is what their callbacks are given. */
+export interface AgentOptions<Args extends unknown[], Result> extends CallOptions {
+  /** What calls name as their server. By default they name none. */
+  server?: PerCall<Args> | undefined;
+  /** Who is calling. Without it, arguments get no hashes. */
+  principal?: PerCall<Args> | undefined;
+  /** Groups calls, for records and for the guard. */
+  conversationId?: PerCall<Args> | undefined;
+  /** Returns something truthy for a result that tells of a failure. One with `isError: true` needs no such test. */
+  isFailure?: ((result: Result, tool: string) => unknown) | undefined;
+}
+
+/** A function's parameters, and those that a framework passes though the function declares none. */
+// biome-ignore lint/suspicious/noExplicitAny: only the framework knows their types
+export type Passed<Args extends unknown[]> = [...Args, ...any[]];
+
+/** The callbacks `server`, `principal` and `conversationId` are given the function's own parameters. */
+export interface WrapToolOptions<Args extends unknown[] = unknown[], Result = unknown>
+  extends AgentOptions<Passed<Args>, Result> {
+  /** JSON Schema or zod. By default it is the fingerprinter's own tool of this name, or inferred from the values. */
+  inputSchema?: unknown;
+  /** With `inputSchema`: the rest of the tool's definition. */
+  description?: string | undefined;
+  /** Picks the tool's arguments from the parameters. By default: a first object, or else all of them by position. */
+  input?: ((...args: Passed<Args>) => unknown) | undefined;
+  /** Takes the guard's warnings to the model. Without it, they are appended to text and to results in MCP's shape. */
+  onWarning?: ((warning: string, ...args: Passed<Args>) => void) | undefined;
+}
+
+/** What the `server`, `principal` and `conversationId` callbacks know of a call in a framework. */
+export interface AgentCall {
+  tool: string;
+  /** The run's own: `runtimeContext` in `ai` 7, `experimental_context` in `ai` 6, and `context` in LangChain. */
+  // biome-ignore lint/suspicious/noExplicitAny: its type is the run's, which is not known where the options are written
+  context: any;
+  /** LangChain's, which has the `thread_id`. */
+  configurable?: Readonly<Record<string, unknown>> | undefined;
+}
+
+/** Those of `select`, of `createToolIndex` and of `instrument`. `limit` and `maxTokens` leave out the search tool. */
+export interface SiftOptions<Tool = unknown>
+  extends AgentOptions<[call: AgentCall], unknown>,
+    Omit<SelectOptions<Tool>, "previous">,
+    Omit<ToolIndexOptions<Tool>, "id" | "runContextKey" | "onError"> {
+  /** An index of these tools that you made, in place of the options that make one. */
+  index?: Pick<ToolIndex<object> | ToolIndex, "select" | "searchTool"> | undefined;
+  /** The search tool's `name` (default `search_tools`) and matches on a page (default 5), or `false` for none. */
+  search?: { name?: string; limit?: number } | false | undefined;
+}

@@ -1,0 +1,118 @@
+import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
+import { property } from "../host/tools.js";
+import {
+  AGENT_OPTIONS,
+  type AgentSettings,
+  agentSettings,
+  FunctionCall,
+  type FunctionCallFacts,
+  isMcpResult,
+  type KnownTool,
+  knowTool,
+  loopError,
+  resolve,
+} from "./calls.js";
+import { follow } from "./follow.js";
+import type { Passed, WrapToolOptions } from "./types.js";
+
+const OPTIONS = [...AGENT_OPTIONS, "inputSchema", "description", "input", "onWarning"];
+
+const UNSEEN_WARNING =
+  "the guard warned of a call whose answer has no place for text, such as an error or an object. " +
+  "Give wrapTool an `onWarning`, or make the guard with `block: true`";
+
+/**
+ * Traces and guards a function, as `instrument` does an MCP call. A call that the guard blocks fails with an error
+ * named `LoopError`, whose message is for the model.
+ *
+ * @example
+ * const track = wrapTool("track", async ({ id }: { id: string }) => parcels.get(id), { fingerprinter, guard, principal });
+ */
+export function wrapTool<Args extends unknown[], Result>(
+  name: string,
+  run: (...args: Args) => Result,
+  options: NoInfer<WrapToolOptions<Args, Awaited<Result>>> = {},
+): (...args: Args) => Result {
+  if (typeof name !== "string" || name === "") throw mustBe("name", "a tool name", name);
+  if (typeof run !== "function") throw mustBe("run", "a function", run);
+  checkOptions(options, OPTIONS);
+  const { inputSchema, description, input, onWarning } = options;
+  checkCallbacks({ input, onWarning });
+  const settings = agentSettings(options);
+  const known: KnownTool =
+    inputSchema === undefined
+      ? { view: settings.fingerprinter, definition: undefined, isReal: true }
+      : knowTool(settings, name, { description, inputSchema });
+  let isAsync = property(run, Symbol.toStringTag) === "AsyncFunction";
+
+  function deliver(warning: string, result: unknown, args: Passed<Args>): unknown {
+    if (onWarning) settings.attempt("onWarning", () => onWarning(warning, ...args));
+    else if (typeof result === "string") return `${result}\n\n${warning}`;
+    else if (isMcpResult(result)) return { ...result, content: [...result.content, { type: "text", text: warning }] };
+    else settings.warnOnce(UNSEEN_WARNING);
+    return result;
+  }
+
+  function wrapped(this: unknown, ...declared: Args): unknown {
+    const args: Passed<Args> = [...declared];
+    const given = input ? settings.attempt("the input callback", () => input(...args) ?? {}) : argumentsIn(args);
+    const facts = {
+      tool: name,
+      known,
+      args: given,
+      signal: signalIn(args),
+      isFrameworks: false,
+      ...originOf(settings, args),
+    };
+    // Calls whose arguments are unknown would all look equal.
+    const call = new FunctionCall(settings, given === undefined ? { ...facts, history: undefined } : facts);
+    if (call.block !== undefined) {
+      if (isAsync) return Promise.reject(loopError(call.block));
+      throw loopError(call.block);
+    }
+    const result = follow(call, () => Reflect.apply(run, this, args), {
+      onWarning: (warning, answer) => deliver(warning, answer, args),
+    });
+    isAsync = result instanceof Promise;
+    return result;
+  }
+  // Some libraries count a handler's parameters.
+  Object.defineProperties(wrapped, { name: { value: run.name }, length: { value: run.length } });
+  return wrapped as (...args: Args) => Result;
+}
+
+function originOf<Args extends unknown[]>(
+  settings: AgentSettings<Args>,
+  args: Args,
+): Pick<FunctionCallFacts, "server" | "caller" | "history" | "approximate"> {
+  const [principal, conversationId] = [resolve(settings, "principal", args), resolve(settings, "conversationId", args)];
+  // With no callback, the program is one agent. With one, a call that it does not place may be from any chat.
+  const isShared = typeof settings.principal === "function" || typeof settings.conversationId === "function";
+  const approximate = isShared && conversationId === undefined;
+  const isAnybodys = approximate && principal === undefined;
+  if (isAnybodys && settings.guard) {
+    settings.warnOnce("the guard skips calls that have neither a principal nor a conversation id");
+  }
+  return {
+    server: resolve(settings, "server", args),
+    caller: { principal, conversationId, now: Date.now() },
+    history: isAnybodys ? undefined : JSON.stringify([principal, conversationId]),
+    approximate,
+  };
+}
+
+/** Frameworks pass the arguments as one object, and after it objects of their own, which differ for each call. */
+function argumentsIn(args: unknown[]): unknown {
+  const given = args.filter((arg) => !isSignal(arg));
+  const isContext = (arg: unknown): boolean => arg === undefined || (Object(arg) === arg && !Array.isArray(arg));
+  // A position is no name, so a secret cannot be told by it: the fingerprinter records these as undeclared.
+  return given.every(isContext) ? (given[0] ?? {}) : { ...given };
+}
+
+function signalIn(args: unknown[]): AbortSignal | undefined {
+  return args.flatMap((arg) => [arg, property(arg, "signal"), property(arg, "abortSignal")]).find(isSignal);
+}
+
+function isSignal(value: unknown): value is AbortSignal {
+  return typeof property(value, "throwIfAborted") === "function";
+}
