@@ -1,7 +1,9 @@
 //! Picks the tools that suit a task.
 //!
 //! A [`Catalog`] scores every tool by keywords and, where the host supplies vectors, by cosine.
-//! It fuses the two into one ranking, and cuts a selection from it.
+//! It fuses the two into one ranking. A selection goes on from there: it scores each clause too,
+//! works out how likely each tool and its companions are to be needed, cuts a shortlist, and gives
+//! out the room that the limits leave.
 //!
 //! ```
 //! use toolsift::filter::{CatalogBuilder, Query, Rules};

@@ -41,6 +41,7 @@ const STAPLE_NEED: f32 = 0.8;
 const USED_NEED: f32 = 0.5;
 /// What a match gains when the request has every noun of its name: `get_user` over `get_user_avatar`.
 const WHOLE_NAME_GAIN: f32 = 1.5;
+/// Room is made for this many at the start.
 const USUAL_CANDIDATES: usize = 112;
 
 /// A tool that a task may need.
@@ -114,8 +115,8 @@ impl<'a> Needs<'a> {
     /// The best matches by other scores than the whole request's, with their heights.
     fn best_of(&self, scores: &Scores, whole_part: f32) -> (Vec<(usize, f32)>, Scale) {
         let (whole, scale) = (&self.ranking.scores, scores.scale());
-        // `minCosine` holds for keyword matches too.
-        let is_match = |slot| scores.is_match(slot) && (!scores.cosine.is_empty() || whole.is_close_enough(slot));
+        // With no vector of its own, a clause or a purpose only reorders what the whole request matches.
+        let is_match = |slot| scores.is_match(slot) && (!scores.cosine.is_empty() || whole.is_match(slot));
         let with_height = |slot| {
             (slot, (1.0 - whole_part) * scale.height(scores, slot) + whole_part * self.scale.height(whole, slot))
         };

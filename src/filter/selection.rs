@@ -1,5 +1,6 @@
 //! Who has the first claim on the room that the limits leave, and in what order the tools are offered.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tsify::Tsify;
 
@@ -123,7 +124,8 @@ impl Claims {
         picks.iter().filter(|pick| pick.is_pressing).for_each(|pick| room.admit_pick(pick));
         room.admit_each(&self.suggested);
         // Of earlier turns' tools, those that are still wanted stay, and then the newest.
-        room.admit_each(picks.iter().map(|pick| &pick.slot).filter(|slot| self.previous.contains(slot)));
+        let earlier: FxHashSet<u64> = self.previous.iter().map(|&slot| slot as u64).collect();
+        room.admit_each(picks.iter().map(|pick| &pick.slot).filter(|&&slot| earlier.contains(&(slot as u64))));
         room.admit_each(self.previous.iter().rev());
         picks.iter().for_each(|pick| room.admit_pick(pick));
         room.admit_each(&self.fallback);

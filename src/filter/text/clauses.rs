@@ -6,12 +6,15 @@ use crate::filter::limits::MAX_CLAUSES;
 
 /// Words that start the next thing to do.
 const SEQUENCERS: [&str; 6] = ["then", "also", "finally", "afterwards", "additionally", "lastly"];
-/// After "and" or a comma these start a new request, as a verb does. A bare noun only goes on with a list.
-const OPENERS: [&str; 12] = ["the", "a", "an", "my", "its", "what", "which", "who", "how", "when", "where", "please"];
+/// After "and" these start another thing to get. A bare noun only goes on with a list.
+const DETERMINERS: [&str; 5] = ["the", "a", "an", "my", "its"];
+/// After "and" or a comma these start a new request, as a verb does.
+const OPENERS: [&str; 7] = ["what", "which", "who", "how", "when", "where", "please"];
 /// A full stop after a word this short ends an abbreviation or an initial.
 const MAX_ABBREVIATION: usize = 2;
 
-/// The clauses of a request, or none if it has only one. Past [`MAX_CLAUSES`], neighbours are joined.
+/// The clauses of a request, or none if it has only one. Past [`MAX_CLAUSES`], sentences
+/// stay whole, and then neighbours are joined.
 ///
 /// ```
 /// use toolsift::filter::text::clauses;
@@ -23,7 +26,10 @@ const MAX_ABBREVIATION: usize = 2;
 /// assert!(clauses("Compare salt and pepper").is_empty());
 /// ```
 pub fn clauses(text: &str) -> Vec<&str> {
-    let starts = clause_starts(text);
+    let mut starts = clause_starts(text, true);
+    if starts.len() > MAX_CLAUSES {
+        starts = Some(clause_starts(text, false)).filter(|sentences| sentences.len() > 1).unwrap_or(starts);
+    }
     let count = starts.len().min(MAX_CLAUSES);
     if count < 2 {
         return Vec::new();
@@ -33,14 +39,16 @@ pub fn clauses(text: &str) -> Vec<&str> {
 }
 
 /// A stretch of nothing but stop words, such as "After that,", is no clause by itself.
-fn clause_starts(text: &str) -> Vec<usize> {
+fn clause_starts(text: &str, at_joints: bool) -> Vec<usize> {
     let mut starts = vec![0];
     let (mut position, mut before, mut has_content, mut word) = (0, "", false, String::new());
     for piece in text.split_inclusive([' ', '\n', '。', '？', '！', '；']) {
         word.clear();
         word.push_str(piece.trim_matches(|character: char| !character.is_alphanumeric()));
         word.make_ascii_lowercase();
-        if has_content && is_boundary(before, &word) {
+        if has_content
+            && (ends_sentence(before) || SEQUENCERS.contains(&&*word) || (at_joints && is_joint(before, &word)))
+        {
             starts.push(position);
             has_content = false;
         }
@@ -56,9 +64,13 @@ fn clause_starts(text: &str) -> Vec<usize> {
     starts
 }
 
-fn is_boundary(before: &str, word: &str) -> bool {
-    let is_joint = before == "and " || before.ends_with(", ");
-    ends_sentence(before) || SEQUENCERS.contains(&word) || (is_joint && (is_verb(word) || OPENERS.contains(&word)))
+fn is_joint(before: &str, word: &str) -> bool {
+    let starts_request = || is_verb(word) || OPENERS.contains(&word);
+    if before == "and " {
+        starts_request() || DETERMINERS.contains(&word)
+    } else {
+        before.ends_with(", ") && starts_request()
+    }
 }
 
 fn ends_sentence(piece: &str) -> bool {

@@ -72,6 +72,7 @@ fn requests_split_into_clauses() {
         "Get the weather and|the exchange rate",
         "Find it.|After that, mail it to Dr. Who, e.g. by noon. Thank you!",
         "List the red, green and blue ones|then count them",
+        "Show the film, the cast, the plot.|Then play it",
         "- read a.txt|- delete it",
         "查天气。|订机票",
     ] {
