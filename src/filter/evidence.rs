@@ -1,9 +1,10 @@
 //! Whether a match means anything. Scores are relative, so the best of a bad lot scores 1 too.
 
 use super::keywords::{rarity, weight_in};
-use super::query::{Origin, QueryTerm, Reading};
+use super::query::Reading;
 use super::ranking::Ranking;
 use super::scores::{Scores, Spread};
+use super::terms::{Origin, QueryTerm};
 use super::text::step_of;
 
 /// "send" and "list" fit too many tools to say much.
@@ -45,8 +46,8 @@ impl Baseline {
             _ if step_of(&found.word).is_some() => GENERIC_VERB,
             _ => 1.0,
         };
-        let weights: Vec<f32> = reading.terms.iter().map(weight).collect();
-        let own = reading.terms.iter().zip(&weights).filter(|(found, _)| found.origin == Origin::Written);
+        let weights: Vec<f32> = reading.terms.list.iter().map(weight).collect();
+        let own = reading.terms.list.iter().zip(&weights).filter(|(found, _)| found.origin == Origin::Written);
         let written = own.map(|(_, weight)| weight).sum::<f32>().max(GENERIC_VERB);
         let mean = Spread::of(scores.closeness(), None).mean;
         Self { weights, written, least_closeness: mean + MIN_CLOSENESS * (1.0 - mean) }
@@ -60,7 +61,7 @@ impl Ranking<'_> {
         let (mut words, mut strength, mut covered, mut is_in_name) = (Vec::new(), 0.0, 0.0, false);
         for hits in &scorer.hits {
             let Some(weight_in_tool) = weight_in(hits.postings, slot) else { continue };
-            let (found, weight) = (&scorer.reading.terms[hits.position], baseline.weights[hits.position]);
+            let (found, weight) = (&scorer.reading.terms.list[hits.position], baseline.weights[hits.position]);
             let is_aside = weight == 1.0 && hits.number.is_some_and(|number| !profile.is_about(number));
             let weight = if is_aside { ASIDE } else { weight };
             is_in_name |= hits.number.is_none_or(|number| profile.nouns().contains(&number));

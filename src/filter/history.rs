@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::keywords::Posting;
 use super::limits::MAX_LEARNED_TERMS;
-use super::query::{Origin, Reading};
+use super::query::Reading;
+use super::terms::Origin;
 use super::text::Term;
 use super::vectors::{Direction, Matrix};
 
@@ -33,7 +34,7 @@ impl Memory {
             self.terms.retain(|&(_, count)| count > 0);
         }
         self.uses += 1;
-        let own = query.terms.iter().filter(|found| found.origin != Origin::Synonym);
+        let own = query.terms.list.iter().filter(|found| found.origin != Origin::Synonym);
         own.take(MAX_LEARNED_TERMS / 2).for_each(|found| self.count(found.entry.term));
         if let Some(new) = &query.direction {
             let weight = 1.0 / f64::from(self.uses - 1).max(1.0);

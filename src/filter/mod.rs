@@ -39,6 +39,7 @@ mod selection;
 mod shortlist;
 mod slots;
 mod snapshot;
+mod terms;
 pub mod text;
 mod tokens;
 mod tool;

@@ -133,7 +133,7 @@ impl<'a> Needs<'a> {
     /// Shares `amount` among slots by their heights. `clauses` has a bit for each clause that they match for.
     fn share(&mut self, best: &[(usize, f32)], amount: f32, first_leads: bool, clauses: u32) {
         let Scorer { catalog, reading, .. } = self.ranking.scorer;
-        let is_asked = |number: u32| reading.clauses_with(catalog.keywords.term(number)) & clauses != 0;
+        let is_asked = |number: u32| reading.terms.clauses_with(catalog.keywords.term(number)) & clauses != 0;
         let part = |&(slot, height): &(usize, f32)| {
             let named = catalog.links.profile(slot).share_of_name(is_asked);
             height.powi(self.power) * (1.0 + WHOLE_NAME_GAIN * named * named) * catalog.usage.popularity(slot)

@@ -1,31 +1,14 @@
 //! What is asked for, and the terms and the direction that stand for it.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use super::keywords::{Entry, Posting, weight_in};
 use super::names::{identifiers, name_hash};
-use super::text::{Side, Term, each_word, halves, hash, kind_of_literal, respell, synonyms, tokens};
+use super::terms::{TermReader, Terms};
 use super::vectors::Direction;
 use super::{Catalog, Rules};
 
-/// A number in a task is nearly always an argument, and says little about the tool.
-const NUMBER_WEIGHT: f32 = 0.25;
-/// For a word that [`kind_of_literal`] supplies.
-const LITERAL_WEIGHT: f32 = 0.75;
-/// For a word that [`synonyms`] supplies.
-const SYNONYM_WEIGHT: f32 = 0.6;
-/// For a word that was respelled, or read as two.
-const RESPELLED_WEIGHT: f32 = 0.7;
 /// For earlier messages, so that a change of subject wins over them.
 const CONTEXT_WEIGHT: f32 = 0.35;
-/// A longer request has other words to go by, and its unknown ones are mostly names.
-const MAX_TERMS_TO_RESPELL: usize = 10;
-/// Not even its plural is long enough to respell.
-const MAX_SHORT_WORD: usize = 4;
 /// A longer query is not a tool's name.
 const MAX_NAME: usize = 1024;
-/// Few texts have more terms than this says, so their lists need not grow.
-const BYTES_PER_TERM: usize = 5;
 
 /// A task, with the host's vectors for it if there are any.
 #[derive(Clone, Copy, Debug, Default)]
@@ -62,234 +45,30 @@ impl Query<'_> {
     }
 }
 
-/// How a term came into a query, from the most direct way to the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Origin {
-    Written,
-    /// From the messages around the request.
-    Context,
-    /// The kind of a literal, a compound or a mended spelling.
-    Implied,
-    Synonym,
-    /// A number, which is written but says little.
-    Number,
-}
-
-pub struct QueryTerm {
-    pub entry: Entry,
-    /// The first word that gave the term.
-    pub word: String,
-    pub weight: f32,
-    pub origin: Origin,
-    /// A bit for each clause that has the term.
-    pub clauses: u32,
-    /// The numbers of the catalog's terms that begin like this one, and are not in the query themselves.
-    pub prefix_matches: Vec<u32>,
-}
-
 /// A query as the catalog compares it.
 pub struct Reading {
-    /// Each term once, however often the query repeats it.
-    pub terms: Vec<QueryTerm>,
+    pub terms: Terms,
     pub direction: Option<Direction>,
     /// The [`name_hash`] of whatever may be a tool's name.
     pub names: Vec<u64>,
-    /// The [`kind_of_literal`] of each literal in the request itself.
-    pub literals: Vec<&'static str>,
-    positions: FxHashMap<Term, u32>,
 }
 
 impl Reading {
     /// `clauses` are those of the query's text, or none to read it as one.
     pub fn of(query: &Query, clauses: &[&str], catalog: &Catalog, rules: &Rules) -> Self {
-        let expected = (query.text.len() + query.context.len()) / BYTES_PER_TERM;
-        let (terms, positions) =
-            (Vec::with_capacity(expected), FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher));
-        let mut reader = TermReader { catalog, rules, terms, positions, literals: Vec::new() };
-        let whole = clauses.is_empty().then_some(query.text);
-        for (place, clause) in clauses.iter().copied().chain(whole).enumerate() {
-            reader.add_text(clause, Source { weight: 1.0, origin: Origin::Written, clauses: 1 << place });
-        }
-        reader.mend_unknown_words(query.text);
+        let mut reader = TermReader::new(catalog, rules, query.text.len() + query.context.len());
+        reader.add_request(query.text, clauses);
         // "Yes, go ahead" asks for whatever came before it.
-        let stands_alone = reader.terms.iter().any(|found| reader.is_held(found.entry));
-        let context_weight = if stands_alone { CONTEXT_WEIGHT } else { 1.0 };
+        let context_weight = if reader.has_found_a_tool() { CONTEXT_WEIGHT } else { 1.0 };
         reader.add_synonyms();
-        reader.add_text(query.context, Source { weight: context_weight, origin: Origin::Context, clauses: 0 });
+        reader.add_context(query.context, context_weight);
 
-        let TermReader { mut terms, positions, literals, .. } = reader;
-        for found in terms.iter_mut().filter(|found| found.origin != Origin::Synonym) {
-            found.prefix_matches =
-                catalog.keywords.prefix_matches(found.entry.prefix, |term| !positions.contains_key(&term));
-        }
-        let as_a_name = Some(query.text.trim()).filter(|text| text.len() <= MAX_NAME);
         let blend = || Direction::of_blend(query.vector, query.context_vector, context_weight.into()).ok();
+        let as_a_name = Some(query.text.trim()).filter(|text| text.len() <= MAX_NAME);
         Self {
-            terms,
+            terms: reader.finish(),
             direction: if query.vector.is_empty() { None } else { blend() },
             names: identifiers(query.text).chain(as_a_name).map(name_hash).collect(),
-            literals,
-            positions,
         }
     }
-
-    /// A bit for each clause that has a term.
-    pub fn clauses_with(&self, term: Term) -> u32 {
-        self.positions.get(&term).map_or(0, |&position| self.terms[position as usize].clauses)
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Source {
-    weight: f32,
-    origin: Origin,
-    clauses: u32,
-}
-
-impl Source {
-    fn of(found: &QueryTerm) -> Self {
-        Self { weight: found.weight, origin: found.origin, clauses: found.clauses }
-    }
-
-    fn derive(self, origin: Origin, weight: f32) -> Self {
-        Self { weight: self.weight * weight, origin: origin.max(self.origin), ..self }
-    }
-}
-
-struct TermReader<'a> {
-    catalog: &'a Catalog,
-    rules: &'a Rules<'a>,
-    terms: Vec<QueryTerm>,
-    positions: FxHashMap<Term, u32>,
-    literals: Vec<&'static str>,
-}
-
-impl TermReader<'_> {
-    fn add_text(&mut self, text: &str, source: Source) {
-        let (mut joined, mut follows_stop_word) = (String::new(), false);
-        each_word(text, Side::Query, &mut |word| {
-            if word.bytes().all(|byte| byte.is_ascii_digit()) {
-                joined.clear();
-                self.add(word, source.derive(Origin::Number, NUMBER_WEIGHT));
-                return;
-            }
-            let is_stop_word = self.add(word, source).is_none();
-            if !joined.is_empty() && !follows_stop_word {
-                joined.push_str(word);
-                self.add_compound(&mut joined, source);
-            }
-            word.clone_into(&mut joined);
-            follows_stop_word = is_stop_word;
-        });
-        for kind in tokens(text).filter_map(kind_of_literal) {
-            self.literals.extend((source.origin == Origin::Written).then_some(kind));
-            for word in kind.split(' ') {
-                self.add(word, source.derive(Origin::Implied, LITERAL_WEIGHT));
-            }
-        }
-    }
-
-    /// "log out" finds `logout`, and "time sheets" finds `timesheet`, as "time sheet" finds `timesheets`.
-    fn add_compound(&mut self, joined: &mut String, source: Source) {
-        let is_spelled = |word: u64| self.catalog.keywords.spelled(word).is_some();
-        let as_written = hash(joined);
-        // "log in" means "login" even to a catalog that lacks the word.
-        if !is_spelled(as_written) && synonyms(as_written).is_empty() {
-            toggle_plural(joined);
-            if !is_spelled(hash(joined)) {
-                return;
-            }
-        }
-        self.add(joined, source.derive(Origin::Implied, 1.0));
-    }
-
-    /// The term's position, unless the word is a stop word.
-    fn add(&mut self, word: &str, source: Source) -> Option<usize> {
-        let entry = self.catalog.keywords.read(word)?;
-        let Source { weight, origin, clauses } = source;
-        let position = *self.positions.entry(entry.term).or_insert(self.terms.len() as u32) as usize;
-        if let Some(found) = self.terms.get_mut(position) {
-            (found.weight, found.origin) = (found.weight.max(weight), found.origin.min(origin));
-            found.clauses |= clauses;
-        } else {
-            self.terms.push(QueryTerm {
-                entry,
-                word: word.into(),
-                weight,
-                origin,
-                clauses,
-                prefix_matches: Vec::new(),
-            });
-        }
-        Some(position)
-    }
-
-    /// Adds a word in the place of the one at `position`, under which a match then lists it.
-    fn add_for(&mut self, position: usize, word: &str, origin: Origin, weight: f32) {
-        let count = self.terms.len();
-        if self.add(word, Source::of(&self.terms[position]).derive(origin, weight)) == Some(count) {
-            self.terms[count].word = self.terms[position].word.clone();
-        }
-    }
-
-    fn add_synonyms(&mut self) {
-        for position in 0..self.terms.len() {
-            for word in synonyms(self.terms[position].entry.term).split_terminator(' ') {
-                self.add_for(position, word, Origin::Synonym, SYNONYM_WEIGHT);
-            }
-        }
-    }
-
-    /// A word with a capital is taken for a name, unless the request starts with it.
-    fn mend_unknown_words(&mut self, text: &str) {
-        if self.terms.len() > MAX_TERMS_TO_RESPELL {
-            return;
-        }
-        for position in 0..self.terms.len() {
-            let QueryTerm { entry, word, origin, .. } = &self.terms[position];
-            let is_plain = *origin == Origin::Written && (position == 0 || text.contains(word.as_str()));
-            if is_plain && !self.is_held(*entry) && synonyms(entry.term).is_empty() {
-                for meant in self.as_two_words(word).or_else(|| self.respelled(word)).unwrap_or_default() {
-                    self.add_for(position, &meant, Origin::Implied, RESPELLED_WEIGHT);
-                }
-            }
-        }
-    }
-
-    /// Only if one tool has both, or "carpet" would find cars and pets.
-    fn as_two_words(&self, word: &str) -> Option<Vec<String>> {
-        let keywords = &self.catalog.keywords;
-        let (first, second) = halves(word).find(|&(first, second)| {
-            let Some(number) = keywords.spelled(hash(first)) else { return false };
-            let others = keywords.postings(keywords.read(second).and_then(|entry| entry.number));
-            self.shown(keywords.postings(number)).any(|slot| weight_in(others, slot).is_some())
-        })?;
-        Some(vec![first.into(), second.into()])
-    }
-
-    /// "invocies" finds "invoice" too, and "refnud" finds "refunds".
-    fn respelled(&self, word: &str) -> Option<Vec<String>> {
-        let keywords = &self.catalog.keywords;
-        let is_known = |word: u64| self.shown(keywords.postings(keywords.spelled(word))).next().is_some();
-        let in_other_number = || {
-            let mut other = word.to_owned();
-            toggle_plural(&mut other);
-            respell(&other, &is_known).filter(|_| word.len() > MAX_SHORT_WORD)
-        };
-        respell(word, &is_known).or_else(in_other_number).map(|meant| vec![meant])
-    }
-
-    /// Whether a tool that is shown has the term, or was found by it before.
-    fn is_held(&self, entry: Entry) -> bool {
-        let lists = [self.catalog.keywords.postings(entry.number), self.catalog.history.postings(entry.term)];
-        lists.into_iter().any(|list| self.shown(list).next().is_some())
-    }
-
-    fn shown(&self, postings: &[Posting]) -> impl Iterator<Item = usize> {
-        postings.iter().map(|posting| posting.slot as usize).filter(|&slot| self.rules.shows(slot))
-    }
-}
-
-fn toggle_plural(word: &mut String) {
-    if word.ends_with('s') { word.truncate(word.len() - 1) } else { word.push('s') }
 }

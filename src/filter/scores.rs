@@ -3,7 +3,8 @@
 use wide::{f32x4, f64x4};
 
 use super::keywords::{Entry, Posting, rarity};
-use super::query::{QueryTerm, Reading};
+use super::query::Reading;
+use super::terms::QueryTerm;
 use super::vectors::Direction;
 use super::{Catalog, Rules};
 
@@ -44,8 +45,8 @@ impl<'a> Scorer<'a> {
             [] => list.len(),
             _ => list.iter().filter(|posting| rules.shows(posting.slot as usize)).count(),
         };
-        let mut hits = Vec::with_capacity(2 * reading.terms.len());
-        for (position, found) in reading.terms.iter().enumerate() {
+        let mut hits = Vec::with_capacity(2 * reading.terms.list.len());
+        for (position, found) in reading.terms.list.iter().enumerate() {
             let Entry { term, number, .. } = found.entry;
             let (own, learned) = (catalog.keywords.postings(number), catalog.history.postings(term));
             let mut add = |number, postings: &'a [Posting], worth| {
@@ -80,7 +81,7 @@ impl<'a> Scorer<'a> {
     fn scores(&self, counts: &dyn Fn(&QueryTerm) -> bool, direction: Option<&Direction>) -> Scores {
         let Self { catalog, hidden, .. } = self;
         let mut keyword = vec![0.0; catalog.size().next_multiple_of(4)];
-        for hits in self.hits.iter().filter(|hits| counts(&self.reading.terms[hits.position])) {
+        for hits in self.hits.iter().filter(|hits| counts(&self.reading.terms.list[hits.position])) {
             hits.postings.iter().for_each(|posting| keyword[posting.slot as usize] += hits.worth * posting.weight);
         }
         hidden.iter().for_each(|&slot| keyword[slot] = 0.0);

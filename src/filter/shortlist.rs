@@ -66,7 +66,9 @@ impl Shortlist {
         let limit = ranking.scorer.rules.limit();
         let mut needs = Needs::new(ranking, clauses, limit.unwrap_or(0).max(MAX_WIDENED));
         let doubt = doubt(ranking, &needs);
-        for (_, purpose) in LITERAL_PURPOSES.iter().filter(|(kind, _)| ranking.scorer.reading.literals.contains(kind)) {
+        for (_, purpose) in
+            LITERAL_PURPOSES.iter().filter(|(kind, _)| ranking.scorer.reading.terms.literals.contains(kind))
+        {
             needs.add_purpose(purpose, PURPOSE_NEED);
         }
         needs.add_companions(used);

@@ -23,7 +23,7 @@ const SUPPLIER_WEIGHT: f32 = 0.6;
 const MENTION_WEIGHT: f32 = 0.3;
 /// A name that more tools have says nothing about which is meant.
 const MAX_NAMESAKES: usize = 3;
-/// How much a tool loses as a way in for each noun and each required parameter that narrow it.
+/// How much a tool loses as a way in for each further noun in its name, and each id that it takes.
 const NARROWNESS: f32 = 0.5;
 /// Weaker links are not kept.
 const MIN_WEIGHT: f32 = 0.01;

@@ -33,7 +33,7 @@ pub struct Profile {
     subject_count: u8,
     /// The nouns of its name, then those that start its description, then those of its required parameters.
     terms: Box<[u32]>,
-    /// The nouns of the things whose ids it takes: that for "movie", from `movie_id`.
+    /// The nouns of the things whose ids it takes: that for "order", from `order_id`.
     pub handles: Box<[u32]>,
     /// The [`name_hash`] of whatever its descriptions may name.
     pub mentions: Box<[u64]>,
