@@ -11,7 +11,7 @@ const NUMBER_WEIGHT: f32 = 0.25;
 /// For a word that [`kind_of_literal`] supplies.
 const LITERAL_WEIGHT: f32 = 0.75;
 /// For a word that [`synonyms`] supplies.
-const SYNONYM_WEIGHT: f32 = 0.6;
+const SYNONYM_WEIGHT: f32 = 0.5;
 /// For a word that was respelled, or read as two.
 const RESPELLED_WEIGHT: f32 = 0.7;
 /// A longer request has other words to go by, and its unknown ones are mostly names.
