@@ -5,7 +5,7 @@ import type { Pasted } from "../shared/pasted/scan.js";
 import { counted } from "../shared/wording.js";
 import { type Command, EXIT, Failure, parse, UsageError } from "./command.js";
 import { bar, table } from "./layout.js";
-import { bold, cyan, dim, print, printJson } from "./terminal.js";
+import { bold, cyan, dim, print, printJson, safe, warn } from "./terminal.js";
 
 const MEASURES = [
   ["estimate", "similarity, corrected for collisions"],
@@ -14,7 +14,7 @@ const MEASURES = [
 ] as const;
 
 const VERDICTS: Record<Comparison["verdict"], string> = {
-  same: "the values are probably equal, apart from letter case and spacing",
+  same: "the values are probably equal, though bits do not show letter case, spacing or repeats",
   similar: "one value looks like a small edit of the other",
   contained: "one value looks like a part of the other",
   different: "the values have little in common",
@@ -23,7 +23,9 @@ const VERDICTS: Record<Comparison["verdict"], string> = {
 const NAMES = ["the first", "the second"] as const;
 
 function readPasted(text: string, name: string): Pasted {
-  const [value, another] = parsePasted(text).values;
+  const { values, problems } = parsePasted(text);
+  const [value, another] = values;
+  for (const problem of problems) warn(`toolsift: ${name} argument: ${safe(problem)}`);
   if (another) throw new UsageError(`${name} argument holds several records; give one`);
   if (value?.fp ?? value?.fpx) return value;
   throw new UsageError(`${name} fingerprint must be 32 hex digits, or a record that has an "fp"`);
@@ -34,7 +36,7 @@ function meaningOf(verdict: Comparison["verdict"], equal: boolean | undefined): 
   if (verdict !== "same" || equal === undefined) return VERDICTS[verdict];
   return equal
     ? "the values are equal"
-    : "the bits match, but the values differ, perhaps only in letter case or spacing";
+    : "the bits match, but the values differ, perhaps only in letter case, spacing or repeats";
 }
 
 export const compare: Command = {

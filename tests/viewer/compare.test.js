@@ -235,3 +235,143 @@ test("the keyboard reaches the views and the theme", "", async (page) => {
   await page.goBack();
   await shows(overlay(page), "6 shared bits");
 });
+
+const warnings = (page) => card(page, "Input").locator(".notice");
+const box = (page) => page.getByLabel("Fingerprints or records");
+const [ID_A, ID_B] = ["9f3c1d7be2a84c65b0d19e7f5a3c8b21", "5e8a7c1f3b9d4e62a7f0c3d8b1e59a47"];
+
+async function pasteByHand(page, text) {
+  await page.evaluate((text) => navigator.clipboard.writeText(text), text);
+  await box(page).click();
+  await page.keyboard.press("ControlOrMeta+V");
+}
+
+test("ids beside the records are passed over, and named", "", async (page) => {
+  for (const [name, attributes] of [
+    ["runtime-id", (id, record) => JSON.stringify({ "runtime-id": id, "toolsift.arg.q": record })],
+    ["runtime-id", (id, record) => `runtime-id\n${id}\ntoolsift.arg.q\n${record}`],
+    ["traceparent", (id, record) => `traceparent=00-${id}-${id.slice(16)}-01 toolsift.arg.q=${record}`],
+    ["image.digest", (id, record) => `image.digest: ${id}\nretry count: 2\ntoolsift.arg.q: ${record}`],
+  ]) {
+    const text = `${attributes(ID_A, recordA)}\n${attributes(ID_B, recordB)}`;
+    await paste(page, text);
+    assert.match(await overlay(page).innerText(), /6 shared bits of 9.*2 only in A/s, text);
+    assert.equal(await card(page, "Value C").count(), 0, text);
+    assert.match(await warnings(page).innerText(), new RegExp(`^Passed over 2 .*: ${name}\\.`), text);
+  }
+  await paste(page, `request ${ID_A} failed, and so did ${ID_B}`);
+  await shows(overlay(page), "Paste two fingerprints");
+  await paste(page, `${ID_A} ${ID_B}`);
+  await shows(warnings(page), "more bits set than an fp can");
+});
+
+test("a table is read by its headings, or not at all", "", async (page) => {
+  const rows = [
+    ["eq", "fp"],
+    [EQ_A, A],
+    [EQ_B, B],
+  ];
+  for (const text of [
+    ...["\t", ",", " ", " | "].map((separator) => rows.map((row) => row.join(separator)).join("\r\n")),
+    rows.map((row) => `"${row.toReversed().join('";"')}"`).join("\n"),
+    `| eq | fp |\n|---|---|\n| ${EQ_A} | ${A} |\n| ${EQ_B} | ${B} |`,
+    `┌─eq──┬─fp──┐\n1. │ ${EQ_A} │ ${A} │\n2. │ ${EQ_B} │ ${B} │\n└──┴──┘`,
+    `fp\n${A}\n${B}`,
+  ]) {
+    await paste(page, text);
+    assert.match(await overlay(page).innerText(), /6 shared bits of 9.*2 only in A/s, text);
+    assert.equal((await card(page, "Value C").count()) + (await warnings(page).count()), 0, text);
+  }
+  await paste(page, `fp,argument,tool\n${A},q,search\n${B},q,find`);
+  await shows(overlay(page), /Not comparable.*search and find/);
+  for (const text of [rows.flat().join("\n"), rows.flat().join(" "), `eq fp\n${EQ_A}\n${EQ_B}`]) {
+    await paste(page, text);
+    assert.match(await overlay(page).innerText(), /Paste two fingerprints/, text);
+    assert.match(await warnings(page).innerText(), /Passed over/, text);
+  }
+});
+
+test("a label does not make up for a lost digit", "", async (page) => {
+  for (const label of [" ", ": ", "\n"]) {
+    await paste(page, `A${label}${A.slice(1)}\nB${label}${B}`);
+    assert.match(await overlay(page).innerText(), /Paste (one more|two)/, label);
+    assert.match(await warnings(page).innerText(), /has 31 hex digits/, label);
+    await paste(page, `A${label}${A}\nB${label}${B}`);
+    assert.match(await overlay(page).innerText(), /6 shared bits of 9/, label);
+  }
+});
+
+test("nested attributes are paired by argument, or get a warning", "", async (page) => {
+  const nested = (name, arg) => JSON.stringify({ gen_ai: { tool: { name } }, toolsift: { arg } }, null, 2);
+  for (const [text, sentence] of [
+    [nested("search", { q: recordA }) + nested("find", { q: recordB }), /Not comparable.*search and find/],
+    [
+      ["search", "find"].map((tool) => JSON.stringify({ resource: `tools/call ${tool}`, arg: { q: recordA } })).join(),
+      /search and find/,
+    ],
+    [nested("search", { q: JSON.parse(recordA), r: JSON.parse(recordB) }), /Not comparable.*arguments q and r/],
+    [nested("search", { q: recordA, r: recordB }) + nested("search", { r: recordA }), /1 only in B.*2 only in C/s],
+  ]) {
+    await paste(page, text);
+    assert.match(await overlay(page).innerText(), sentence, text);
+    assert.equal(await warnings(page).count(), 0, text);
+  }
+  for (const text of [
+    `arg:\n  query: ${recordA}\n  title: ${recordB}`,
+    `{"search":{"q":${recordA}},"find":{"q":${recordB}}}`,
+  ]) {
+    await paste(page, text);
+    assert.match(await warnings(page).innerText(), /not clear which argument/, text);
+  }
+});
+
+test("a paste replaces the example, adds to your own text, and can be cleared", "", async (page) => {
+  await pasteByHand(page, `${A}\n`);
+  await shows(overlay(page), "Paste one more");
+  await pasteByHand(page, A);
+  await shows(overlay(page), "Same bits.");
+  await page.getByRole("button", { name: "Clear" }).click();
+  assert.equal(await box(page).inputValue(), "");
+  await shows(overlay(page), "Paste two fingerprints");
+});
+
+test("a link keeps the verdict, and Back keeps the input", "", async (page) => {
+  const text = `{"eq":"${EQ_A}","fpx":"${A}"} {"eq":"${EQ_B}","fpx":"${A}"} ${recordB}`;
+  const isKept = async () => {
+    await shows(overlay(page), "Same bits, but not the same value");
+    assert.equal(await box(page).inputValue(), text);
+  };
+  await paste(page, text);
+  await page.getByRole("link", { name: "Link to this pair" }).click();
+  const link = page.url();
+  await isKept();
+  await page.goBack();
+  await isKept();
+  await page.goto(link.replace(/#.*/, `#a=${A}&b=${B}`));
+  await shows(overlay(page), "Similar");
+  await page.goBack();
+  await isKept();
+
+  await page.goto(link);
+  await page.reload();
+  await shows(overlay(page), "Same bits, but not the same value");
+  await shows(card(page, "Value B"), `fpx${A}`);
+});
+
+test("equal bits are told from equal values, and typed text outlasts a change of kind", "", async (page) => {
+  await paste(page, `${recordA} ${recordA} {"eq":"${EQ_B}","fp":"${A}"} ${A}`);
+  const cells = card(page, "Similarity matrix").getByRole("row").nth(1).getByRole("button");
+  assert.deepEqual(await cells.allTextContents(), ["=", "≠", "1.00"]);
+
+  await page.getByRole("radio", { name: "Type two values" }).check();
+  const [a, b] = ["Value A", "Value B"].map((name) => page.getByRole("textbox", { name }));
+  await a.fill("1000");
+  await b.fill("1000");
+  await shows(overlay(page), "Same value");
+  await b.fill("100000");
+  await shows(overlay(page), "Same bits, but not the same value");
+  await page.getByRole("radio", { name: "List" }).check();
+  await page.getByRole("radio", { name: "Text", exact: true }).check();
+  assert.deepEqual([await a.inputValue(), await b.inputValue()], ["1000", "100000"]);
+  await shows(overlay(page), "Same bits, but not the same value");
+});

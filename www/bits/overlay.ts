@@ -9,6 +9,8 @@ import { bitGrid, type Mark, swatch } from "./grid.js";
 /** What the two sides are called. */
 export type Names = readonly [string, string];
 
+const UNSEEN = "Bits do not show letter case, spacing or repeats: 1000 and 100000 have the same.";
+
 /** Two fingerprints on one grid, with their scores. */
 export function overlay(overlap: Overlap, [nameA, nameB]: Names, collisions?: ReadonlySet<number>): HTMLElement {
   const marks = new Map<number, Mark>(decodeFingerprint(overlap.a).map((bit) => [bit, "a"]));
@@ -76,12 +78,10 @@ function wording({ equal, overlap }: Relation, [nameA, nameB]: Names): [string, 
   }
   const [smaller, larger] = overlap.onlyA < overlap.onlyB ? [nameA, nameB] : [nameB, nameA];
   const wordings: Record<Comparison["verdict"], [string, string]> = {
-    same: [
-      "Same bits",
+    same:
       equal === false
-        ? "The values still differ, probably in letter case or spacing alone."
-        : "The values are probably equal, apart from letter case and spacing.",
-    ],
+        ? ["Same bits, but not the same value", `The values still differ. ${UNSEEN}`]
+        : ["Same bits", `The values may be equal, which only their eq can tell. ${UNSEEN}`],
     similar: ["Similar", "One value looks like a small edit of the other, as when a typo is corrected."],
     contained: ["Contained", `Most of ${smaller} is inside ${larger}, as when a file name becomes its full path.`],
     different: ["Different", "The values have little in common: this looks like a replacement, not an edit."],

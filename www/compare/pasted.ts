@@ -2,13 +2,14 @@ import { decodeFingerprint } from "toolsift";
 import { judge } from "../../js/shared/pasted/judge.js";
 import { parsePasted } from "../../js/shared/pasted/parse.js";
 import type { Pasted } from "../../js/shared/pasted/scan.js";
-import { likeness } from "../../js/shared/records.js";
 import { counted } from "../../js/shared/wording.js";
 import { bitGrid } from "../bits/grid.js";
 import { type Child, fill, h, styled } from "../ui/dom.js";
-import { score } from "../ui/format.js";
+import { pairScore, pairShade } from "../ui/format.js";
 import { button, card, empty, field, notice, PRIVATE_INPUT, table } from "../ui/parts.js";
+import { oneTabStop } from "../ui/tab-stop.js";
 import { demoRecords } from "./demo.js";
+import { linkTo, readLink } from "./link.js";
 import { pairParts } from "./pair.js";
 
 const NAMES = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
@@ -22,12 +23,17 @@ const EXAMPLES = {
 const nameOf = (position: number): string => NAMES[position] ?? "";
 
 /** Compares fingerprints and records that are pasted as text. */
-export function pastedPanel(): { element: HTMLElement; show(text: string, warnings?: string[]): void } {
+export function pastedPanel(): { element: HTMLElement; open(parameters: URLSearchParams): void } {
   const input = h("textarea", { ...PRIVATE_INPUT, class: "code", rows: 4 });
   const remarks = h("div", { class: "stack", role: "status" });
   const sentence = h("div", { role: "status" });
   const picture = h("div", { class: "stack" });
   const decoded = h("div", { class: "decoded whole" });
+  /** False while the box holds an example or a link's pair, which new input replaces. */
+  let isOwn = false;
+  /** What the box held before a link took it, for the way back. */
+  let beforeLink: { text: string; isOwn: boolean } | undefined;
+  let offeredLink = "";
 
   function update(warnings: string[] = []): void {
     const { values: found, problems } = parsePasted(input.value);
@@ -35,7 +41,7 @@ export function pastedPanel(): { element: HTMLElement; show(text: string, warnin
     if (found.length > values.length) problems.push(`Only the first ${values.length} of ${found.length} are shown.`);
     fill(
       remarks,
-      [...warnings, ...problems.slice(-3)].map((problem) => notice("warning", problem)),
+      [...warnings, ...problems].map((problem) => notice("warning", problem)),
     );
     const allPairs = values.length > 2 && matrix(values, (row, column) => showPair(values, row, column));
     fill(decoded, allPairs, values.map(decodedCard));
@@ -56,13 +62,31 @@ export function pastedPanel(): { element: HTMLElement; show(text: string, warnin
     const judgement = judge(a, b, names);
     const [words, overlay] = pairParts(judgement, names);
     fill(sentence, words);
-    fill(picture, overlay, judgement.overlap && footer(judgement.overlap.a, judgement.overlap.b));
+    offeredLink = linkTo(a, b);
+    fill(picture, overlay, judgement.overlap && footer(offeredLink));
     for (const cell of decoded.querySelectorAll("button")) cell.ariaPressed = String(cell.value === names.join(""));
   }
 
   function show(text: string, warnings?: string[]): void {
-    input.value = text;
+    [input.value, isOwn, beforeLink] = [text, false, undefined];
     update(warnings);
+  }
+
+  function open(parameters: URLSearchParams): void {
+    const link = readLink(parameters);
+    const kept = beforeLink ?? { text: input.value, isOwn };
+    if (link && `#${parameters}` !== offeredLink) {
+      show(link.text, link.faults);
+      beforeLink = kept;
+    } else if (!link && beforeLink) {
+      show(kept.text);
+      isOwn = kept.isOwn;
+    }
+  }
+
+  function clear(): void {
+    show("");
+    input.focus();
   }
 
   function showExample(texts: string[]): void {
@@ -71,7 +95,14 @@ export function pastedPanel(): { element: HTMLElement; show(text: string, warnin
     fill(remarks, h("p", { class: "hint" }, `In this example ${quoted}.`));
   }
 
-  input.addEventListener("input", () => update());
+  input.addEventListener("beforeinput", ({ inputType }) => {
+    const isEdit = inputType === "insertText" && input.selectionStart !== input.selectionEnd;
+    if (!isOwn && inputType.startsWith("insert") && !isEdit) input.value = "";
+  });
+  input.addEventListener("input", () => {
+    [isOwn, beforeLink] = [true, undefined];
+    update();
+  });
   showExample(EXAMPLES["A corrected typo"]);
 
   const examples = Object.entries(EXAMPLES).map(([name, texts]) => button(name, () => showExample(texts), "small"));
@@ -82,12 +113,12 @@ export function pastedPanel(): { element: HTMLElement; show(text: string, warnin
       "Input",
       field("Fingerprints or records, as you copied them", input),
       remarks,
-      h("div", { class: "row" }, h("span", { class: "hint" }, "Examples"), examples),
+      h("div", { class: "row" }, button("Clear", clear, "small"), h("span", { class: "hint" }, "Examples"), examples),
     ),
     card("Overlay", sentence, picture),
     decoded,
   );
-  return { element, show };
+  return { element, open };
 }
 
 /** Whole spans bring several arguments each, so the first two values may have nothing to do with each other. */
@@ -103,12 +134,12 @@ function openingPair(values: Pasted[]): [number, number] {
   return overlapping ?? firstPair((a, b) => a.argument === b.argument) ?? [0, 1];
 }
 
-function footer(a: string, b: string): HTMLElement {
+function footer(href: string): HTMLElement {
   return h(
     "p",
     { class: "hint" },
     "Bits mean something only within one scope, tool and argument. ",
-    h("a", { href: `#a=${a}&b=${b}` }, "Link to this pair"),
+    h("a", { href }, "Link to this pair"),
   );
 }
 
@@ -140,11 +171,11 @@ function matrix(values: Pasted[], onChoose: (row: number, column: number) => voi
   const cell = (a: Pasted, row: number, b: Pasted, column: number): Child => {
     if (row === column) return null;
     const [first, second] = [nameOf(row), nameOf(column)];
-    const share = likeness(judge(a, b, [first, second]));
-    const text = share === undefined ? "n/a" : score(share);
+    const judgement = judge(a, b, [first, second]);
+    const text = pairScore(judgement) ?? "n/a";
     const element = styled(
       button(text, () => onChoose(row, column)),
-      { share: share ?? 0 },
+      { share: pairShade(judgement) },
     );
     return Object.assign(element, { value: first + second, ariaLabel: `${first} against ${second}: ${text}` });
   };
@@ -153,13 +184,16 @@ function matrix(values: Pasted[], onChoose: (row: number, column: number) => voi
     h(
       "p",
       { class: "hint" },
-      "The estimate for every pair; n/a where two are not comparable. Choose one to see its overlay.",
+      "The estimate for every pair: = for equal values, ≠ for different ones with the same bits, and n/a where two " +
+        "are not comparable. Choose one to see its overlay.",
     ),
-    table(
-      "Estimates",
-      [h("span", { class: "unseen" }, "Value"), ...NAMES.slice(0, values.length)],
-      values.map((a, row) => [nameOf(row), ...values.map((b, column) => cell(a, row, b, column))]),
-      "matrix",
+    oneTabStop(
+      table(
+        "Estimates",
+        [h("span", { class: "unseen" }, "Value"), ...NAMES.slice(0, values.length)],
+        values.map((a, row) => [nameOf(row), ...values.map((b, column) => cell(a, row, b, column))]),
+        "matrix",
+      ),
     ),
   );
 }

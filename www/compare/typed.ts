@@ -10,6 +10,8 @@ import { pairParts } from "./pair.js";
 
 type Feature = Explanation["features"][number];
 
+const NAMES = ["A", "B"] as const;
+
 const EXAMPLES = { text: ["Contacts", "contact"], list: ["name, email, phone", "Email, name, address"] };
 
 /** Fingerprints two typed values, and shows which feature chose which bit. */
@@ -22,28 +24,34 @@ export function typedPanel(): { element: HTMLElement } {
   const picture = h("div");
   const features = h("div", { class: "decoded whole" });
   let key = DEMO_KEY;
+  let isTyped = false;
 
-  function explain({ value: text }: HTMLInputElement): Explanation {
-    const items = text.split(",").map((item) => item.trim());
-    return explainFingerprint(kind.get() === "list" ? items.filter(Boolean) : text, {
-      ...DEMO,
-      key,
-      wide: wide.checked,
-    });
+  function valueIn({ value: text }: HTMLInputElement): string | string[] {
+    if (kind.get() === "text") return text;
+    // A list's order is not recorded.
+    return text
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean)
+      .sort();
   }
 
   function update(): void {
-    const [a, b] = inputs.map(explain) as [Explanation, Explanation];
+    const values = inputs.map(valueIn);
+    const explain = (value: unknown) => explainFingerprint(value, { ...DEMO, key, wide: wide.checked });
+    const [a, b] = values.map(explain) as [Explanation, Explanation];
+    const equal = JSON.stringify(values[0]) === JSON.stringify(values[1]);
     const collisions = collisionsOf([...a.features, ...b.features]);
-    const [words, overlay] = pairParts(judge(recordOf(a), recordOf(b), ["A", "B"]), ["A", "B"], collisions);
+    const [words, overlay] = pairParts({ ...judge(recordOf(a), recordOf(b), NAMES), equal }, NAMES, collisions);
     fill(sentence, words);
     fill(picture, overlay);
     fill(features, featureCard("a", a, b, collisions), featureCard("b", b, a, collisions));
     keyName.textContent = key === DEMO_KEY ? "Under the published demo key" : "Under a random key";
   }
 
+  /** Each kind has its example, until something is typed. */
   function showExample(): void {
-    for (const [position, input] of inputs.entries()) input.value = EXAMPLES[kind.get()][position] ?? "";
+    if (!isTyped) for (const [position, input] of inputs.entries()) input.value = EXAMPLES[kind.get()][position] ?? "";
     update();
   }
 
@@ -58,7 +66,7 @@ export function typedPanel(): { element: HTMLElement } {
     card(
       "Input",
       kind.element,
-      inputs.map((input, position) => field(`Value ${"AB"[position]}`, input)),
+      inputs.map((input, position) => field(`Value ${NAMES[position]}`, input)),
       h("label", { class: "check" }, wide, "Wide fingerprints, for longer text"),
       h(
         "div",
@@ -71,6 +79,10 @@ export function typedPanel(): { element: HTMLElement } {
     card("Overlay", sentence, picture),
     features,
   );
+  for (const input of inputs)
+    input.addEventListener("input", () => {
+      isTyped = true;
+    });
   for (const control of [...inputs, wide]) control.addEventListener("input", update);
   linkBitsOnHover(element);
   showExample();

@@ -1,15 +1,8 @@
-import { parsePasted } from "../../js/shared/pasted/parse.js";
 import { h } from "../ui/dom.js";
 import { choice } from "../ui/parts.js";
 import type { View } from "../ui/view.js";
 import { pastedPanel } from "./pasted.js";
 import { typedPanel } from "./typed.js";
-
-function faultsOfLink(parameters: URLSearchParams): string[] {
-  return ["a", "b"]
-    .filter((name) => parameters.has(name) && parsePasted(parameters.get(name) ?? "").values.length === 0)
-    .map((name) => `The link's “${name}” is not a fingerprint, which has 32 hex digits.`);
-}
 
 export function compareView(): View {
   const pasted = pastedPanel();
@@ -30,9 +23,8 @@ export function compareView(): View {
       typed.element,
     ),
     open(parameters) {
-      if (!parameters.has("a") && !parameters.has("b")) return;
-      pasted.show([parameters.get("a"), parameters.get("b")].join("\n"), faultsOfLink(parameters));
-      mode.set("pasted");
+      pasted.open(parameters);
+      if (parameters.has("a") || parameters.has("b")) mode.set("pasted");
     },
   };
 }

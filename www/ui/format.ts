@@ -1,7 +1,21 @@
+import { likeness, type Relation } from "../../js/shared/records.js";
 import { messageOf } from "../../js/shared/wording.js";
 
 export function score(value: number): string {
   return value.toFixed(2);
+}
+
+/** A pair in one cell. Values that differ may have the same bits, so only a true repeat gets "=". */
+export function pairScore(relation: Relation): string | undefined {
+  if (relation.equal) return "=";
+  const share = likeness(relation);
+  if (share === undefined) return undefined;
+  return relation.equal === false && score(share) === score(1) ? "≠" : score(share);
+}
+
+/** How strongly to shade that cell. A gap sets true repeats apart from all else. */
+export function pairShade(relation: Relation): number {
+  return relation.equal ? 1 : 0.65 * (likeness(relation) ?? 0);
 }
 
 /** "retry_loop" as "Retry loop". */

@@ -126,12 +126,14 @@ const ITEMS_AT_ONCE = 50;
 
 /** Fills a list with its first items, and gives the button that adds more. */
 export function gradually<Item>(list: HTMLElement, items: readonly Item[], draw: (item: Item) => HTMLElement): Child {
-  const more = button("", addItems, "small");
-  function addItems(): void {
+  const more = button("", () => addItems()?.querySelector("button")?.focus(), "small");
+  /** Gives the first of those that it added. */
+  function addItems(): Element | undefined {
     const shown = list.childElementCount;
     list.append(...items.slice(shown, shown + ITEMS_AT_ONCE).map(draw));
     more.textContent = `Show more (${figure(items.length - list.childElementCount)} left)`;
     more.hidden = list.childElementCount === items.length;
+    return list.children[shown];
   }
   addItems();
   return [list, more];

@@ -1,6 +1,8 @@
-import { type Call, readTraces } from "toolsift";
+import { type Call, decodeFingerprint, readTraces } from "toolsift";
 import { readRecord } from "../records.js";
+import { counted } from "../wording.js";
 import { type Pasted, type Scan, scan } from "./scan.js";
+import { partsOf } from "./text.js";
 
 interface Parsed {
   values: Pasted[];
@@ -12,12 +14,19 @@ const PLACES = [
   ["tool", "tool"],
 ] as const;
 
+const NAMES_SHOWN = 3;
+/** An `fp` has a bit for each of at most 40 trigrams, while a hash or an id has about 64. */
+const MAX_FP_BITS = 40;
+
 /** Finds the fingerprints and records in text copied from a trace UI, a log or a terminal. */
 export function parsePasted(text: string): Parsed {
   const { calls, skipped } = readTraces(text);
   // A skipped part may be a bare fingerprint or a cut span, which only a scan can read.
   const values = skipped.count === 0 ? calls.flatMap(valuesOf) : [];
-  return values.length > 0 ? { values, problems: [] } : placed(partsOf(text).map(scan));
+  if (values.length > 0) return { values, problems: [] };
+  const scans = partsOf(text).map(scan);
+  const found = placed(scans);
+  return { values: found.values, problems: [...found.problems, ...doubtsOf(scans, found.values)] };
 }
 
 function valuesOf({ tool, attributes }: Call): Pasted[] {
@@ -29,20 +38,10 @@ function valuesOf({ tool, attributes }: Call): Pasted[] {
   });
 }
 
-/** Each object of a run of JSON objects, such as the attributes of several spans. Other text has no clear seams. */
-function partsOf(text: string): string[] {
-  try {
-    const parts: unknown[] = JSON.parse(`[${text.replace(/\}\s*\{/g, "},{")}]`).flat();
-    return parts.every((part) => typeof part === "object") ? parts.map((part) => JSON.stringify(part)) : [text];
-  } catch {
-    return [text];
-  }
-}
-
 /** A span names its tool and scope before or after its arguments, so a value gets one only where it has no rival. */
 function placed(scans: Scan[]): Parsed {
   const values = scans.flatMap((part) => part.values);
-  const problems = scans.flatMap((part) => part.problems);
+  const problems: string[] = [];
   for (const [place, noun] of PLACES) {
     const inText = new Set(scans.flatMap(({ named }) => [...named[place]]));
     for (const { named, values: inPart } of scans) {
@@ -57,4 +56,27 @@ function placed(scans: Scan[]): Parsed {
     }
   }
   return { values, problems };
+}
+
+/** What was left out of the text, and what was taken on trust. */
+function doubtsOf(scans: Scan[], values: Pasted[]): string[] {
+  const passedOver = scans.flatMap((part) => part.passedOver);
+  const names = [...new Set(passedOver)];
+  const broken = scans.flatMap((part) => part.broken).slice(0, NAMES_SHOWN);
+  const dense = scans.flatMap((part) => part.bare).find((hex) => decodeFingerprint(hex).length > MAX_FP_BITS);
+  // The words that were not understood may be the names of different arguments.
+  const isUnplaced = scans.some((part) => part.hasOtherWords && part.values.some((it) => it.argument === undefined));
+  return [
+    ...broken.map((hex) => `${hex.slice(0, 8)}… has ${hex.length} hex digits, and a fingerprint has 32.`),
+    passedOver.length > 0 &&
+      `Passed over ${counted(passedOver.length, "run")} of 32 digits that may be ids or hashes: ` +
+        `${names.slice(0, NAMES_SHOWN).join(", ")}${names.length > NAMES_SHOWN ? " and more" : ""}. ` +
+        "To compare such digits, paste them alone.",
+    dense !== undefined &&
+      `${dense.slice(0, 8)}… has more bits set than an fp can. Unless it is a wide fpx, it is an eq or an id, ` +
+        "and its score means nothing.",
+    isUnplaced &&
+      values.length > 1 &&
+      "It is not clear which argument each value belongs to. A score across arguments or tools means nothing.",
+  ].filter((doubt) => doubt !== false);
 }
