@@ -8,21 +8,30 @@ import { themeButton } from "./ui/theme.js";
 const views = { compare: compareView(), traces: tracesView(), tools: toolsView() };
 const heading = h("h1", { class: "unseen" });
 
-function nameInUrl(): keyof typeof views {
-  const parameters = new URLSearchParams(location.hash.slice(1));
-  if (parameters.has("traces") || parameters.has("files")) return "traces";
-  return parameters.has("tools") ? "tools" : "compare";
+type Name = keyof typeof views;
+
+/** The secret path of the files that `toolsift view` was given. Each view's address keeps it, for a reload. */
+let served: string | null = null;
+
+const inUrl = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
+const hashOf = (name: Name): string => (served === null ? `#${name}` : `#${name}&files=${encodeURIComponent(served)}`);
+
+function nameInUrl(): Name {
+  const named = (Object.keys(views) as Name[]).find((name) => inUrl().has(name));
+  return named ?? (inUrl().has("files") ? "traces" : "compare");
 }
 
 function route(): void {
   const name = nameInUrl();
+  served = inUrl().get("files") ?? served;
   for (const view of Object.values(views)) view.element.hidden = view !== views[name];
   for (const link of document.querySelectorAll<HTMLAnchorElement>("nav a")) {
-    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+    const target = link.hash.slice(1).split("&")[0] as Name;
+    [link.hash, link.ariaCurrent] = [hashOf(target), target === name ? "page" : null];
   }
   heading.textContent = words(name);
   document.title = `${words(name)} · toolsift`;
-  views[name].open?.(new URLSearchParams(location.hash.slice(1)));
+  views[name].open?.(inUrl());
 }
 
 /** Files may be dropped anywhere. A view that takes none hands them to Traces. */
@@ -39,7 +48,7 @@ function acceptDrops(): void {
     const files = [...(event.dataTransfer?.files ?? [])];
     if (files.length === 0) return;
     event.preventDefault();
-    if (!views[nameInUrl()].drop) location.hash = "traces";
+    if (!views[nameInUrl()].drop) location.hash = hashOf("traces");
     views[nameInUrl()].drop?.(files);
   });
 }

@@ -86,9 +86,13 @@ function circumstances(call: CallDetail): string[] {
 }
 
 function argumentDetail({ name, change, before, now }: ArgumentDetail, call: CallDetail, actions: CallActions): Child {
-  const { label: tool, scopeId, previous, number } = call;
+  const { label: tool, scopeId, previous, number, index } = call;
   const overlap = before && now && relate(before, now).overlap;
-  const heatMap = button("Heat map", () => actions.showHeatMap({ tool, argument: name, scopeId }), "small");
+  const heatMap = button(
+    "Heat map",
+    () => actions.showHeatMap({ tool, argument: name, scopeId, pair: [index] }),
+    "small",
+  );
   heatMap.ariaLabel = `Heat map of ${name}`;
   const sides = change === "same" || !previous ? { Record: now } : { Before: before, Now: now };
   const names = [`call ${previous?.number}`, `call ${number}`] as const;

@@ -2,7 +2,7 @@ import { figure } from "../../js/shared/wording.js";
 import { fill, h } from "../ui/dom.js";
 import { card, empty, field, setOptions } from "../ui/parts.js";
 import { virtualList } from "../ui/virtual-list.js";
-import type { Overview } from "../worker/service.js";
+import type { FindingCard, Overview } from "../worker/service.js";
 import type { CallRow, Filter, ScopeRow } from "../worker/timeline.js";
 import type { Outcome } from "../worker/trace.js";
 import { type CallActions, callDetail, scopeDetail } from "./call.js";
@@ -24,7 +24,7 @@ export interface Explorer {
 /** Findings, timeline, call, heat map and summary of the trace in one session. */
 export function explorer(session: Session): Explorer {
   const [toolFilter, kindFilter] = [h("select"), h("select")];
-  const findings = h("div", { class: "pane stack" });
+  const findings = h("div", { class: "pane stack", tabindex: -1 });
   const detail = h("div", { class: "pane stack", role: "group", "aria-label": "The chosen call", tabindex: 0 });
   const summary = h("div", { class: "stack" });
   const noRows = empty("No call passes both filters.");
@@ -67,6 +67,11 @@ export function explorer(session: Session): Explorer {
     timeline.element.focus();
   }
 
+  function showFinding({ row, series }: FindingCard): void {
+    showRow(row);
+    void heat.show(series);
+  }
+
   async function applyFilters(place: "keep" | "restart"): Promise<void> {
     // Tools are offered by position, since any text may be a name.
     const filter = {
@@ -76,24 +81,27 @@ export function explorer(session: Session): Explorer {
     const result = await session.ask("filter", filter, chosenCall);
     const isFiltered = filter.tool !== undefined || filter.kind !== undefined;
     const whenNone = isFiltered ? "No finding passes the filters." : whenNoFindings;
-    fill(findings, findingList(result.findings, whenNone, showRow));
+    fill(findings, findingList(result.findings, whenNone, showFinding));
+    setOptions(kindFilter, [
+      ["", "All calls"],
+      ["any", "Any finding"],
+      ...result.kinds.map(([kind, total]): [string, string] => [kind, `${kindName(kind)} (${figure(total)})`]),
+    ]);
     [noRows.hidden, timeline.element.hidden] = [result.rows > 0, result.rows === 0];
     timeline.reset(result.rows, { chosen: result.row, follow: place === "keep" });
     if (place === "keep") return;
-    if (result.rows > 0) timeline.jumpTo(result.findings[0]?.row ?? 1);
+    const [worst] = result.findings;
+    findings.scrollTop = 0;
+    if (result.rows > 0) timeline.jumpTo(worst?.row ?? 1);
     else fill(detail, empty("Choose a call to see its arguments."));
+    if (worst) await heat.show(worst.series);
+    else if (filter.tool !== undefined) await heat.show({ tool: filter.tool });
   }
 
   function filterByTool(tool: string): void {
     toolFilter.selectedIndex = tools.indexOf(tool) + 1;
     toolFilter.focus();
-    void onToolFilter();
-  }
-
-  async function onToolFilter(): Promise<void> {
-    await applyFilters("restart");
-    const tool = tools[toolFilter.selectedIndex - 1];
-    if (tool !== undefined) await heat.show({ tool });
+    void applyFilters("restart");
   }
 
   async function update(overview: Overview): Promise<void> {
@@ -104,16 +112,11 @@ export function explorer(session: Session): Explorer {
         ? "No loops, corrections or repeats."
         : "No findings are possible, since no call can be compared.";
     setOptions(toolFilter, [["", "All tools"], ...tools.map((tool): [string, string] => [`:${tool}`, tool])]);
-    setOptions(kindFilter, [
-      ["", "All calls"],
-      ["any", "Any finding"],
-      ...overview.kinds.map(([kind, total]): [string, string] => [kind, `${kindName(kind)} (${figure(total)})`]),
-    ]);
     fill(summary, toolSummary(overview.tools, filterByTool));
     const place = isFirstUpdate ? "restart" : "keep";
     isFirstUpdate = false;
-    await applyFilters(place);
     await heat.refresh(busiest);
+    await applyFilters(place);
     // A reply may come long after its call.
     const call = await session.ask("detail", chosenCall);
     if (call && chosenOutcome === "unanswered" && call.outcome !== chosenOutcome) {
@@ -122,8 +125,7 @@ export function explorer(session: Session): Explorer {
     }
   }
 
-  toolFilter.addEventListener("change", onToolFilter);
-  kindFilter.addEventListener("change", () => applyFilters("restart"));
+  for (const select of [toolFilter, kindFilter]) select.addEventListener("change", () => applyFilters("restart"));
 
   const filters = h("div", { class: "fields" }, field("Tool", toolFilter), field("Finding", kindFilter));
   const element = h(

@@ -1,6 +1,6 @@
 import { coalesced } from "../ui/coalesced.js";
 import { h, styled } from "../ui/dom.js";
-import { score } from "../ui/format.js";
+import { pairScore, pairShade } from "../ui/format.js";
 import type { Pairs, Range } from "../worker/series.js";
 
 const SMALLEST_CELL = 10;
@@ -21,8 +21,8 @@ const ARROWS: Record<string, [number, number]> = {
 
 export interface HeatGrid {
   element: HTMLElement;
-  /** Shows a series of this length. With `keepPlace`, the scroll position and the chosen pair stay. */
-  reset(length: number, keepPlace: boolean): void;
+  /** Shows a series of this length. With no cell to choose, the scroll position and the chosen pair stay. */
+  reset(length: number, cell?: [row: number, column: number]): void;
 }
 
 /** All pairs of a series. It scrolls both ways by whole cells, and asks only for those in sight. */
@@ -46,11 +46,18 @@ export function heatGrid(
     return { cell, inSight, pitch, top: first(element.scrollTop), left: first(element.scrollLeft) };
   }
 
-  const paint = coalesced(async () => {
-    const { cell, inSight, pitch, top, left } = layout();
-    if (inSight === 0) return;
+  /** Gives the canvas its size, and the scroll bars their length. */
+  function resize() {
+    const { cell, inSight, pitch } = layout();
     const [width, height] = [ROW_LABELS + inSight * cell, COLUMN_LABELS + inSight * cell];
-    styled(element, { width, height, beyond: (length - inSight) * pitch });
+    if (inSight > 0) styled(element, { width, height, beyond: (length - inSight) * pitch });
+    return { width, height, pitch };
+  }
+
+  const paint = coalesced(async () => {
+    const { width, height } = resize();
+    const { cell, inSight, top, left } = layout();
+    if (inSight === 0) return;
     const pairs = await load([top, top + inSight], [left, left + inSight]);
     const context = canvas.getContext("2d");
     if (!pairs || !context) return;
@@ -86,11 +93,13 @@ export function heatGrid(
 
   return {
     element,
-    reset(newLength, keepPlace) {
+    reset(newLength, cell) {
       length = newLength;
-      if (keepPlace) return void paint();
-      element.scrollTo(0, 0);
-      choose(1, 0);
+      if (!cell) return void paint();
+      // A loop goes on down and to the right of its first pair.
+      const start = (cell[1] - 1) * resize().pitch;
+      element.scrollTo(start, start);
+      choose(...cell);
     },
   };
 }
@@ -122,18 +131,19 @@ function draw(
   const yOf = (row: number): number => COLUMN_LABELS + (row + 0.5) * cell;
   const side = cell - (cell < NUMBERED_CELL ? 1 : 2);
 
-  for (const [row, shares] of pairs.likeness.entries()) {
-    for (const [column, share] of shares.entries()) {
+  for (const [row, relations] of pairs.relations.entries()) {
+    for (const [column, relation] of relations.entries()) {
       const [x, y] = [xOf(column), yOf(row)];
-      if (share === undefined) {
+      const [text, share] = [pairScore(relation), pairShade(relation)];
+      if (text === undefined) {
         write("?", x, y);
         continue;
       }
       square(blank, 1, x, y, side);
       if (cell < NUMBERED_CELL) square(heat, 0.4 + 0.6 * share, x, y, side * Math.sqrt(share));
       else {
-        square(heat, 0.55 * share, x, y, side);
-        write(score(share), x, y);
+        square(heat, 0.6 * share, x, y, side);
+        write(text, x, y);
       }
     }
   }

@@ -42,7 +42,7 @@ export function heatMap(session: Session, showCall: (index: number) => void): He
 
     const before = shown;
     shown = menu.length < 2 ? "" : JSON.stringify([menu.tool, menu.argument, menu.scopeId]);
-    if (shown) grid.reset(menu.length, shown === before);
+    if (shown) grid.reset(menu.length, shown === before && !choice.pair ? undefined : menu.cell);
   }
 
   async function showPair(row: number, column: number): Promise<void> {

@@ -9,7 +9,7 @@ const NAMES_SHOWN = 3;
 const SOURCE_NAMES = { ...FORMAT_NAMES, live: "Live" };
 
 /** Where the trace is from, and how much it holds. */
-export function caption({ readings, summary, scopes, kinds }: Overview): Child {
+export function caption({ readings, summary, scopes, findings }: Overview): Child {
   const names = readings.slice(0, NAMES_SHOWN).map(({ name }) => name);
   if (readings.length > NAMES_SHOWN) names.push(`${readings.length - NAMES_SHOWN} more`);
   const formats = new Set(readings.flatMap(({ format }) => (format && format !== "unknown" ? [format] : [])));
@@ -17,10 +17,7 @@ export function caption({ readings, summary, scopes, kinds }: Overview): Child {
     counted(summary.calls, "call"),
     `${figure(summary.failures)} failed`,
     counted(scopes, "scope"),
-    counted(
-      kinds.reduce((total, [, ofKind]) => total + ofKind, 0),
-      "finding",
-    ),
+    counted(findings, "finding"),
   ];
   if (summary.duplicates > 0) totals.push(`${counted(summary.duplicates, "duplicate span")} left out`);
   return [

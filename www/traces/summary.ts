@@ -2,6 +2,7 @@ import type { ToolSummary } from "toolsift";
 import { counted, figure } from "../../js/shared/wording.js";
 import { type Child, h } from "../ui/dom.js";
 import { bar, button, table } from "../ui/parts.js";
+import { oneTabStop } from "../ui/tab-stop.js";
 
 const TOOLS_LISTED = 500;
 
@@ -24,11 +25,13 @@ export function toolSummary(tools: ToolSummary[], onChoose: (tool: string) => vo
       ),
   ];
   return [
-    table(
-      "Calls by tool",
-      ["Tool", "Calls", "Failed", "Wasted", "Most corrected"],
-      tools.slice(0, TOOLS_LISTED).map(row),
-      "summary",
+    oneTabStop(
+      table(
+        "Calls by tool",
+        ["Tool", "Calls", "Failed", "Wasted", "Most corrected"],
+        tools.slice(0, TOOLS_LISTED).map(row),
+        "summary",
+      ),
     ),
     h(
       "p",

@@ -1,4 +1,5 @@
-import { type ArgumentRecord, likeness, relate } from "../../js/shared/records.js";
+import type { Finding } from "toolsift";
+import { type ArgumentRecord, type Relation, relate } from "../../js/shared/records.js";
 import { briefOf, type CallBrief } from "./detail.js";
 import { attributesOf, type Placed, recordOf, type Trace } from "./trace.js";
 
@@ -9,10 +10,14 @@ export interface SeriesChoice {
   tool: string;
   argument?: string;
   scopeId?: string;
+  /** The calls to open on, by index. One that is alone, or lacks the argument, gets its neighbour in the series. */
+  pair?: [call: number, other?: number];
 }
 
 /** What was chosen, with the blanks filled in, and what else could be. */
-export interface SeriesMenu extends SeriesChoice {
+export interface SeriesMenu extends Omit<SeriesChoice, "pair"> {
+  /** The pair to open on, by position. */
+  cell: [row: number, column: number];
   length: number;
   arguments: string[];
   scopes: { id: string; calls: number }[];
@@ -21,11 +26,11 @@ export interface SeriesMenu extends SeriesChoice {
 /** A half-open range of positions in a series. */
 export type Range = [from: number, to: number];
 
-/** A window on all pairs. A likeness is absent where the records cannot tell. */
+/** A window on all pairs. */
 export interface Pairs {
   rows: CallBrief[];
   columns: CallBrief[];
-  likeness: (number | undefined)[][];
+  relations: Relation[][];
 }
 
 /** The calls of one scope that gave one argument of one tool. */
@@ -33,6 +38,13 @@ export interface Series {
   menu: SeriesMenu;
   pairs(rows: Range, columns: Range): Pairs;
   at(position: number): (CallBrief & { record: ArgumentRecord }) | undefined;
+}
+
+/** Where a finding shows: at this call of it, against its nearest other call of that tool. */
+export function seriesFor({ placed }: Trace, { calls, scopeId }: Finding, { label, index }: Placed): SeriesChoice {
+  const ofTool = calls.filter((call) => placed[call]?.label === label);
+  const at = ofTool.indexOf(index);
+  return { tool: label, scopeId, pair: [index, ofTool[at - 1] ?? ofTool[at + 1]] };
 }
 
 export function seriesOf({ analysis, placed, groups, labelOf }: Trace, choice: SeriesChoice): Series {
@@ -54,8 +66,9 @@ export function seriesOf({ analysis, placed, groups, labelOf }: Trace, choice: S
   const firstRecordOf = (name: string) => recordOf(byArgument.get(name)?.values().next().value?.[0], name);
   const mostCorrected = analysis.tools.find((tool) => labelOf(tool) === choice.tool)?.corrected[0]?.argument;
   const withFingerprint = names.find((name) => firstRecordOf(name)?.fp ?? firstRecordOf(name)?.fpx);
-  const preferred = [choice.argument, mostCorrected, withFingerprint, names[0]];
-  const argument = preferred.find((name) => name !== undefined && byArgument.has(name)) ?? "";
+  const preferred = [choice.argument, mostCorrected, withFingerprint, ...names].filter((name) => name !== undefined);
+  const [call, other] = (choice.pair ?? []).map((index) => placed[index ?? -1]);
+  const argument = (call ? argumentOf(call, choice, preferred) : preferred.find((name) => byArgument.has(name))) ?? "";
   const byScope = byArgument.get(argument) ?? new Map<string, Placed[]>();
   const busiest = Array.from(byScope, ([id, items]) => ({ id, calls: items.length })).sort((a, b) => b.calls - a.calls);
   const scopes = busiest.filter(({ id }, rank) => rank < SCOPES_OFFERED || id === choice.scopeId);
@@ -64,14 +77,22 @@ export function seriesOf({ analysis, placed, groups, labelOf }: Trace, choice: S
   const recordIn = (item: Placed): ArgumentRecord => recordOf(item, argument) ?? {};
 
   return {
-    menu: { tool: choice.tool, argument, scopeId, length: items.length, arguments: names, scopes },
+    menu: {
+      tool: choice.tool,
+      argument,
+      scopeId,
+      length: items.length,
+      arguments: names,
+      scopes,
+      cell: cellOf(items, call, other),
+    },
     pairs(rowRange, columnRange) {
       const [rows, columns] = [items.slice(...rowRange), items.slice(...columnRange)];
       const across = columns.map(recordIn);
       return {
         rows: rows.map(briefOf),
         columns: columns.map(briefOf),
-        likeness: rows.map(recordIn).map((down) => across.map((record) => likeness(relate(down, record)))),
+        relations: rows.map(recordIn).map((down) => across.map((record) => relate(down, record))),
       };
     },
     at(position) {
@@ -79,4 +100,20 @@ export function seriesOf({ analysis, placed, groups, labelOf }: Trace, choice: S
       return item && { ...briefOf(item), record: recordIn(item) };
     },
   };
+}
+
+/** One of the call's own arguments: that which was asked for, or else one that changed. */
+function argumentOf(call: Placed, { argument }: SeriesChoice, preferred: string[]): string | undefined {
+  const changed = call.step?.arguments.filter(({ change }) => change === "similar" || change === "different") ?? [];
+  const own = attributesOf(call);
+  return [argument, ...changed.map(({ name }) => name), ...preferred].find(
+    (name) => name !== undefined && own.has(name),
+  );
+}
+
+function cellOf(items: Placed[], call: Placed | undefined, other: Placed | undefined): SeriesMenu["cell"] {
+  const [at = -1, otherAt = -1] = [call, other].map((item) => (item ? items.indexOf(item) : -1));
+  if (at < 0) return [1, 0];
+  const beside = otherAt >= 0 ? otherAt : Math.abs(at - 1);
+  return [Math.max(at, beside), Math.min(at, beside)];
 }

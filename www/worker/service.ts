@@ -2,9 +2,9 @@ import { type Analysis, type Finding, type FindingKind, readTraces } from "tools
 import { type Entry, isSetUp } from "../capture/entry.js";
 import { detailOf } from "./detail.js";
 import { problemsOf, type Reading, readSource, type Source } from "./files.js";
-import { type Range, type Series, type SeriesChoice, seriesOf } from "./series.js";
+import { type Range, type Series, type SeriesChoice, seriesFor, seriesOf } from "./series.js";
 import { type Filter, timelineOf } from "./timeline.js";
-import { traceOf } from "./trace.js";
+import { type Trace, traceOf } from "./trace.js";
 
 /** `share` is absent while the work cannot be measured. */
 export interface Progress {
@@ -16,15 +16,16 @@ export interface Progress {
 export interface Overview extends Pick<Analysis, "summary" | "tools"> {
   readings: Omit<Reading, "calls">[];
   scopes: number;
-  kinds: [FindingKind, number][];
+  findings: number;
 }
 
 export interface FindingCard extends Omit<Finding, "calls"> {
   calls: number;
   /** The number of its first call in its scope. */
   from?: number;
-  /** Where it is on the timeline. */
+  /** Where it is on the timeline, and on the heat map. */
   row: number;
+  series: SeriesChoice;
 }
 
 export type Service = ReturnType<typeof createService>;
@@ -39,11 +40,9 @@ export function createService(onProgress: (progress: Progress) => void) {
   function adopt(readings: Reading[]): Overview {
     trace = traceOf(readings.flatMap(({ calls }) => calls));
     const { summary, tools, scopes, findings } = trace.analysis;
-    const kinds = new Map<FindingKind, number>();
-    for (const { kind } of findings) kinds.set(kind, (kinds.get(kind) ?? 0) + 1);
     const withoutCalls = readings.map(({ calls: _, ...reading }) => reading);
     const labelled = tools.map((tool) => ({ ...tool, tool: trace.labelOf(tool) }));
-    return { readings: withoutCalls, summary, tools: labelled, scopes: scopes.length, kinds: [...kinds] };
+    return { readings: withoutCalls, summary, tools: labelled, scopes: scopes.length, findings: findings.length };
   }
 
   return {
@@ -69,15 +68,18 @@ export function createService(onProgress: (progress: Progress) => void) {
     },
 
     /** Lays out the timeline. `row` is where the given call now is. */
-    filter(filter: Filter, call: number): { rows: number; row: number; findings: FindingCard[] } {
+    filter(filter: Filter, call: number) {
       timeline = timelineOf(trace, filter);
-      const findings = timeline.findings.map(({ finding, row }) => ({
-        ...finding,
-        calls: finding.calls.length,
-        from: trace.placed[finding.calls[0] ?? -1]?.number,
-        row,
-      }));
-      return { rows: timeline.length, row: timeline.rowOf(call), findings };
+      const findings = timeline.findings.map(
+        ({ finding, item }): FindingCard => ({
+          ...finding,
+          calls: finding.calls.length,
+          from: trace.placed[finding.calls[0] ?? -1]?.number,
+          row: timeline.rowOf(item.index),
+          series: seriesFor(trace, finding, item),
+        }),
+      );
+      return { rows: timeline.length, row: timeline.rowOf(call), findings, kinds: kindsOf(trace, filter.tool) };
     },
     rows: (from: number, to: number) => timeline.rows(from, to),
     rowOf: (call: number) => timeline.rowOf(call),
@@ -90,4 +92,14 @@ export function createService(onProgress: (progress: Progress) => void) {
     pairs: (rows: Range, columns: Range) => series?.pairs(rows, columns),
     pair: (row: number, column: number) => [series?.at(row), series?.at(column)],
   };
+}
+
+/** Each kind of finding in the trace, and how many of them touch a tool's calls, or any. */
+function kindsOf({ analysis, placed }: Trace, tool: string | undefined): [FindingKind, number][] {
+  const kinds = new Map<FindingKind, number>();
+  for (const { kind, calls } of analysis.findings) {
+    const counts = tool === undefined || calls.some((index) => placed[index]?.label === tool);
+    kinds.set(kind, (kinds.get(kind) ?? 0) + Number(counts));
+  }
+  return [...kinds];
 }

@@ -52,8 +52,8 @@ export interface LanePiece {
 /** The rows that pass a filter: a heading for each scope, then its calls. */
 export interface Timeline {
   length: number;
-  /** The findings that touch a row, worst first, each with the row that shows it best. */
-  findings: { finding: Finding; row: number }[];
+  /** The findings that touch a row, worst first, each with the call that shows it best. */
+  findings: { finding: Finding; item: Placed }[];
   rows(from: number, to: number): (ScopeRow | CallRow)[];
   /** -1 for a call that the filter hides. */
   rowOf(index: number): number;
@@ -123,14 +123,18 @@ export function timelineOf(trace: Trace, { tool, kind }: Filter): Timeline {
   return {
     length: items.length,
     findings: analysis.findings.flatMap((finding) => {
-      // The second call is the first that has an attempt to be compared with.
       const extent = extents.get(finding);
-      return extent ? [{ finding, row: extent.second ?? extent.first }] : [];
+      return extent ? [{ finding, item: items[bestRow(extent)] as Placed }] : [];
     }),
     rows: (from, to) =>
       items.slice(from, to).map((item, step) => ("call" in item ? callRow(item, from + step) : scopeRow(item))),
     rowOf: (index) => rowOf[index] ?? -1,
   };
+}
+
+/** A loop's second call is the first with an attempt to be compared with. A correction is told by how it ended. */
+function bestRow({ finding, first, second, last }: Extent): number {
+  return isLoop(finding) ? (second ?? first) : last;
 }
 
 function isLoop({ severity }: Finding): boolean {

@@ -3,7 +3,7 @@ import { after, before, test } from "node:test";
 import axe from "axe-core";
 import { chromium as driver } from "playwright-core";
 import { chromium } from "../../support/outside.js";
-import { startViewer } from "./command.js";
+import { PATIENCE, startViewer } from "./command.js";
 
 export const { program, skip } = chromium();
 
@@ -36,6 +36,7 @@ export function viewerTests() {
     test(name, { skip }, async (t) => {
       const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
       t.after(() => context.close());
+      context.setDefaultTimeout(PATIENCE);
       const page = await context.newPage();
       const faults = [];
       page.on("pageerror", (error) => faults.push(error.stack));

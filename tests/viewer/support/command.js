@@ -6,6 +6,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
+/** Milliseconds to wait for anything. It ends a test that hangs, and judges no speed. */
+export const PATIENCE = 120_000;
+
 export const inCheckout = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
 /** Starts the built `toolsift view`, and waits for the address that it prints. */
