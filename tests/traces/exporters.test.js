@@ -32,9 +32,9 @@ test("dd-trace and OTLP, as Datadog's test agent gives them back", { skip: testA
   const { ddTrace, otlp: relayed } = await datadogAgent(testAgent.program);
   assert.deepEqual(readTraces(relayed), whole("otlp"));
 
-  // dd-trace draws its own ids.
+  // dd-trace draws its own ids, and takes a version from the nearest package.json.
   const traces = readInTimeOrder(ddTrace);
-  const withoutIds = ({ traceId, spanId, parentSpanId, ...call }) => call;
+  const withoutIds = ({ traceId, spanId, parentSpanId, serviceVersion, ...call }) => call;
   assert.equal(traces.format, "datadog");
   assert.deepEqual(traces.calls.map(withoutIds), calls.map(withoutIds));
   const distinct = (id) => new Set(traces.calls.map((call) => call[id])).size;
