@@ -17,6 +17,7 @@ import type { SpanPlan } from "../calls/span.js";
 import { type CallDescription, CallTrace } from "../calls/trace.js";
 import type { CallEnding, LoopMark, TimedCaller } from "../calls/types.js";
 import { checkCallbacks } from "../host/options.js";
+import { losslessSnapshot } from "../host/snapshot.js";
 import { property, readTool } from "../host/tools.js";
 import { viewOf } from "../host/view.js";
 import { within } from "../otel/api.js";
@@ -99,7 +100,11 @@ export class FunctionCall {
     this.#trace.startSpan();
     this.#trace.describe({ ...known, args });
     if (guard && history !== undefined && !outer?.has.guard) {
-      this.#guarded = guardCall(settings, { server, tool, arguments: args, caller: history, approximate });
+      this.#guarded = guardCall(
+        settings,
+        { server, tool, arguments: args, caller: history, approximate },
+        losslessSnapshot,
+      );
     }
 
     const has = {

@@ -1,6 +1,6 @@
 // Runs a function as a call, and waits for its real end: a value, a promise or a stream.
 
-import { snapshot } from "../host/snapshot.js";
+import { losslessSnapshot } from "../host/snapshot.js";
 import { property } from "../host/tools.js";
 import type { FunctionCall } from "./calls.js";
 
@@ -68,7 +68,7 @@ function followStream(call: FunctionCall, stream: AsyncIterator<unknown>, follow
         if (method === "return") call.end({ outcome: "cancelled" });
         else if (next.done) tell(finish(next.value), following);
         else if (following.isLastChunkAnswer) chunks[0] = next.value;
-        else if (chunks.length <= MAX_CHUNKS) chunks.push(snapshot(next.value));
+        else if (chunks.length <= MAX_CHUNKS) chunks.push(losslessSnapshot(next.value));
         return next;
       } catch (error) {
         tell(call.threw(error), following);

@@ -12,8 +12,8 @@ export interface Guarded {
 }
 
 /** Asks the guard about a call that is about to run. A guard that fails allows it. */
-export function guardCall({ guard, dryRun, attempt }: CallSettings, given: GuardedCall): Guarded {
-  const call = { ...given, arguments: snapshot(given.arguments) };
+export function guardCall({ guard, dryRun, attempt }: CallSettings, given: GuardedCall, copy = snapshot): Guarded {
+  const call = { ...given, arguments: copy(given.arguments) };
   const before = attempt("the guard", () => guard?.check(call));
   if (before?.action === "block" && !dryRun) {
     return { block: before.message, observe: () => ({ loop: { loop: before.kind } }) };

@@ -132,6 +132,12 @@ test("positional parameters are compared, and input names them", () => {
   assert.equal(named.calls[0].attributes["toolsift.arg.password"], '{"present":true}');
 });
 
+test("arguments that JSON would empty are not taken for equal", () => {
+  const { tool, outcomes } = wrapped(() => ({ isError: true }), { block: true });
+  for (const id of ["a", "b", "c", "d", "e"]) tool({ ids: new Set([id]) });
+  assert.deepEqual(outcomes(), Array(5).fill("tool_error"));
+});
+
 test("a schema decides the records, and gives the definition's hash", () => {
   const { tool, calls } = wrapped(() => {}, { inputSchema: z.object({ id: z.string() }), description: "Tracks" });
   tool({ id: "7", other: 1 });
