@@ -21,6 +21,7 @@ const BENCHMARKS = new Map([
   ["startup", ["bench/package/startup.js"]],
   ["tools", ["bench/filter/scale.js"]],
   ["calls", ["bench/analysis/scale.js"]],
+  ["command", ["bench/analysis/command.js"]],
   ["soak", ["bench/package/soak.js"]],
 ]);
 

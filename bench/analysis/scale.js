@@ -4,37 +4,13 @@
 
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { analyze, createFingerprinter, createLoopGuard, generateKey } from "toolsift";
+import { analyze, createLoopGuard } from "toolsift";
+import { answer, callsOf, WORKLOADS } from "./workloads.js";
 
 const SIZES = [100_000, 1_000_000];
 const MAX_MEGABYTES = 1000;
 
-/** @typedef {{ tool: string, query: string, id: string, failed: boolean, scope: number }} Plan */
-
-/** @param {number} number */
-const scattered = (number) => (Math.imul(number + 1, 0x9e3779b1) >>> 0).toString(36);
-
-/** @param {boolean} failed @param {number} position */
-const answer = (failed, position) => (failed ? "not found" : { rows: position });
-
-/** @type {Record<string, (position: number) => Plan>} */
-const WORKLOADS = {
-  "ten calls a scope, ten tools": (position) => ({
-    tool: `tool_${position % 7 ? position % 3 : position % 10}`,
-    query: `invoice ${scattered(position >> 1)}`,
-    id: scattered(position >> 3),
-    failed: position % 5 === 0,
-    scope: Math.floor(position / 10),
-  }),
-  "one scope and tool, half corrections": (position) => ({
-    tool: "search",
-    query: `${position % 2 ? "invoice" : "invoce"} ${scattered(position >> 1)}`,
-    id: scattered(position >> 1),
-    failed: position % 2 === 0,
-    scope: 0,
-  }),
-  "one scope and tool, one retry loop": () => ({ tool: "search", query: "invoice", id: "7", failed: true, scope: 0 }),
-};
+/** @typedef {import("./workloads.js").Plan} Plan */
 
 /** @param {NodeJS.CpuUsage} since */
 function cpuSeconds(since) {
@@ -49,14 +25,7 @@ const peakMegabytes = () => Math.round((process.resourceUsage().maxRSS * 1024) /
  * @param {number} size
  */
 function measureAnalyze(plan, size) {
-  const fingerprinter = createFingerprinter({ key: generateKey() });
-  const calls = Array.from({ length: size }, (_, position) => {
-    const { tool, query, id, failed, scope } = plan(position);
-    const caller = { principal: "user", conversationId: `${scope}` };
-    const attributes = fingerprinter.record(tool, { query, project_id: id, limit: 20 }, caller);
-    Object.assign(attributes, fingerprinter.recordResult(tool, answer(failed, position), caller));
-    return { tool, attributes, failed, time: position * 100, spanId: (position + 1).toString(16) };
-  });
+  const calls = [...callsOf(plan, size)];
   const inputMegabytes = peakMegabytes();
   const start = process.cpuUsage();
   const { findings, summary } = analyze(calls);

@@ -10,7 +10,7 @@ const SHARES = [0.5, 0.2];
 const ALLOWED = 0.05;
 
 // The command's own comparison, without a process for each split.
-const { diff } = Reflect.get(analyze, Symbol.for("toolsift.internals"));
+const { diff } = Reflect.get(readTraces, Symbol.for("toolsift.internals"));
 
 let seed = 1;
 function random() {

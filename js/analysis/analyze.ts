@@ -1,19 +1,9 @@
 import { type Core, ownCore } from "../core/instance.js";
 import { fromCore, sendEach, sendOptions } from "../core/send.js";
 import type { CoreReport } from "../generated/bindings.js";
-import type {
-  AnalysisSummary,
-  AnalyzeOptions,
-  ArgumentChange,
-  Diff,
-  Finding,
-  Scope,
-  Step,
-  StepPage,
-  ToolSummary,
-} from "../generated/types.js";
-import { INTERNALS } from "../host/internals.js";
+import type { AnalyzeOptions, Diff } from "../generated/types.js";
 import { checkOptions, mustBe } from "../host/options.js";
+import { type Analysis, analysisOf } from "./report.js";
 
 /** One tool call, as a span recorded it. */
 export interface Call {
@@ -41,20 +31,6 @@ export interface Call {
   parentSpanId?: string | undefined;
 }
 
-/** What `analyze` found. A number that names a call is its index in the array that was given. */
-export interface Analysis {
-  /** Loops, corrections and repeats: by severity, then wasted calls, then scope, then time. */
-  findings: Finding[];
-  /** Each call against the previous call of its tool: by scope, then time. */
-  steps: Step[];
-  /** Every tool, the one with the most wasted calls first. */
-  tools: ToolSummary[];
-  /** The calls of each scope. */
-  scopes: Scope[];
-  /** What became of the calls given. */
-  summary: AnalysisSummary;
-}
-
 const callBatch = fromCore((core) => ({ budget: core.callBudget(), size: core.callsPerBatch() }));
 
 /**
@@ -70,20 +46,14 @@ export function analyze(calls: readonly Call[], options: AnalyzeOptions = {}): A
   checkOptions(options);
   const report = reportOn(ownCore(), calls, options);
   try {
-    return {
-      findings: allPages((skip) => JSON.parse(report.findings(skip))),
-      steps: allPages((skip) => withArguments(JSON.parse(report.steps(skip)))),
-      tools: JSON.parse(report.tools()),
-      scopes: allPages((skip) => JSON.parse(report.scopes(skip))),
-      summary: report.summary(),
-    };
+    return analysisOf(report);
   } finally {
     report.free();
   }
 }
 
 /** Analyzes each side alone, and compares their counts. */
-function diff(before: readonly Call[], after: readonly Call[], options: AnalyzeOptions = {}): Diff {
+export function diff(before: readonly Call[], after: readonly Call[], options: AnalyzeOptions): Diff {
   const core = ownCore();
   const [earlier, later] = [reportOn(core, before, options), reportOn(core, after, options)];
   try {
@@ -94,8 +64,6 @@ function diff(before: readonly Call[], after: readonly Call[], options: AnalyzeO
   }
 }
 
-Object.defineProperty(analyze, INTERNALS, { value: { diff } });
-
 function reportOn({ CoreAnalyzer }: Core, calls: readonly Call[], options: AnalyzeOptions): CoreReport {
   const { budget, size } = callBatch();
   const count = calls.length;
@@ -104,20 +72,4 @@ function reportOn({ CoreAnalyzer }: Core, calls: readonly Call[], options: Analy
     sendEach(calls.slice(first, first + size), budget, (bytes) => analyzer.push(bytes));
   }
   return analyzer.finish();
-}
-
-function allPages<Item>(pageAfter: (skip: number) => Item[]): Item[] {
-  const items: Item[] = [];
-  for (let page = pageAfter(0); page.length > 0; page = pageAfter(items.length)) {
-    for (const item of page) items.push(item);
-  }
-  return items;
-}
-
-function withArguments({ steps, places, changes }: StepPage): Step[] {
-  for (const change of changes) Object.freeze(Object.freeze(change).comparison);
-  steps.forEach((step, position) => {
-    step.arguments = (places[position] ?? []).map((place) => changes[place] as ArgumentChange);
-  });
-  return steps;
 }

@@ -11,5 +11,6 @@ export type {
   ToolSummary,
   Verdict,
 } from "../generated/types.js";
-export { type Analysis, analyze, type Call } from "./analyze.js";
+export { analyze, type Call } from "./analyze.js";
 export { type CallOutcome, createLoopGuard, type GuardedCall, type LoopGuard, type LoopGuardOptions } from "./guard.js";
+export type { Analysis } from "./report.js";

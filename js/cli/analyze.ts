@@ -1,9 +1,11 @@
-import { type Analysis, analyze as findPatterns, type Severity } from "toolsift";
+import { readTraces, type Severity } from "toolsift";
+import { type CallStore, type Overview, reportInternalsOf } from "../host/report-internals.js";
 import { readOptions } from "./analyze-options.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
+import { HeapBudget } from "./heap.js";
 import { report, SEVERITIES } from "./report.js";
 import { type Input, readInput } from "./sources.js";
-import { printAll, printJson, warn } from "./terminal.js";
+import { printJson, printLines, warn } from "./terminal.js";
 
 const DEFAULT_LIMIT = 20;
 
@@ -36,14 +38,15 @@ Options:
     const limit = countOption("limit", values.limit) ?? DEFAULT_LIMIT;
     const options = await readOptions(values.options, values["ignore-argument"]);
 
-    const input = await readInput(paths);
-    const analysis = await blaming("cannot analyze", () => findPatterns(input.calls, options));
-    if (values.json) await printJson(asJson(input, analysis));
-    else if (input.calls.length > 0) await printAll(report({ ...input, analysis, limit }).map((line) => `${line}\n`));
+    const store = reportInternalsOf(readTraces).createCallStore(options, values.json === true);
+    const input = await blaming("cannot analyze", () => readInput(paths, new HeapBudget(), store));
+    const overview = store.overview(limit);
+    if (values.json) await printJson(asJson(input, store));
+    else if (input.calls.length > 0) await printLines(report({ ...input, overview, place: store.place, limit }));
 
     const allowsPartial = values["allow-partial"] === true;
-    if (analysis.summary.calls === 0 || (input.hasBadFile && !allowsPartial)) return EXIT.trouble;
-    return failOn ? gate(analysis, failOn, input.isWhole || allowsPartial) : EXIT.ok;
+    if (overview.summary.calls === 0 || (input.hasBadFile && !allowsPartial)) return EXIT.trouble;
+    return failOn ? gate(overview, failOn, input.isWhole || allowsPartial) : EXIT.ok;
   },
 };
 
@@ -53,17 +56,18 @@ function severityOption(text: string | undefined): Severity | undefined {
   throw new UsageError(`--fail-on must be one of ${SEVERITIES.join(", ")}, not "${text}"`);
 }
 
-function asJson({ sources, files, calls }: Input, { summary, findings, tools, scopes, steps }: Analysis): object {
+function asJson({ sources, files }: Input, store: CallStore): object {
+  const { summary, findings, tools, scopes, steps, calls } = store.analysis();
   const counts = files.map((file) => ({ ...file, calls: file.calls.length }));
   const passedOver = sources.reduce((sum, source) => sum + (source.passedOver ?? 0), 0);
   return { files: counts, ...(passedOver > 0 && { passedOver }), summary, findings, tools, scopes, steps, calls };
 }
 
 /** A gate must not pass on what it could not see. */
-function gate({ findings, scopes }: Analysis, failOn: Severity, mayPass: boolean): number {
+function gate({ sizes }: Overview, failOn: Severity, mayPass: boolean): number {
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
-  if (findings.some(({ severity }) => failing.includes(severity))) return EXIT.findings;
-  if (scopes.length === 0) warn("toolsift: no call could be compared, so --fail-on has nothing to judge");
+  if (failing.some((severity) => sizes[severity] > 0)) return EXIT.findings;
+  if (sizes.scopes === 0) warn("toolsift: no call could be compared, so --fail-on has nothing to judge");
   else if (!mayPass) warn("toolsift: --fail-on does not pass on input that was read in part, without --allow-partial");
   else return EXIT.ok;
   return EXIT.trouble;

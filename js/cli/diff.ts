@@ -3,7 +3,7 @@ import { readOptions } from "./analyze-options.js";
 import { blaming, type Command, countOption, EXIT, parse } from "./command.js";
 import { diffReport } from "./diff-report.js";
 import { readSides } from "./diff-sides.js";
-import { printAll, printJson } from "./terminal.js";
+import { printJson, printLines } from "./terminal.js";
 
 const DEFAULT_LIMIT = 10;
 
@@ -40,7 +40,7 @@ Options:
     const result = await blaming("cannot compare", () => diffCalls(sides, options));
 
     if (values.json) await printJson({ labels: sides.labels, leftOut: sides.leftOut, ...result });
-    else await printAll(diffReport(result, sides.labels, limit).map((line) => `${line}\n`));
+    else await printLines(diffReport(result, sides.labels, limit));
     return sides.hasBadFile ? EXIT.trouble : EXIT.ok;
   },
 };

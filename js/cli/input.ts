@@ -10,6 +10,9 @@ import { safe, warn } from "./terminal.js";
 /** Hears how many bytes of a file have been read, and its size if that is known. */
 export type OnRead = (bytes: number, size: number | undefined) => void;
 
+/** Each read is a trip to another thread, so pieces are larger than Node's own. */
+const PIECE_BYTES = 1 << 18;
+
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file",
   ENOTDIR: "no such file",
@@ -33,7 +36,7 @@ export async function* openInput(path: string, onRead?: OnRead): AsyncGenerator<
     const file = path === "-" ? undefined : await open(path);
     const size = (await file?.stat())?.size || undefined;
     let bytes = 0;
-    for await (const piece of file?.createReadStream() ?? process.stdin) {
+    for await (const piece of file?.createReadStream({ highWaterMark: PIECE_BYTES }) ?? process.stdin) {
       bytes += piece.length;
       onRead?.(bytes, size);
       yield piece;

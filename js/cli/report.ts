@@ -1,4 +1,5 @@
-import type { Analysis, Finding, Severity, ToolSummary, TraceCall } from "toolsift";
+import type { Finding, Severity, ToolSummary } from "toolsift";
+import type { CallStore, Overview } from "../host/report-internals.js";
 import { notesOn } from "../shared/summary.js";
 import { counted, duration, FORMAT_NAMES, figure, moment, percent, placeOf } from "../shared/wording.js";
 import { nameOf } from "./input.js";
@@ -6,8 +7,10 @@ import { paragraph, table } from "./layout.js";
 import type { Input, Source, TraceFile } from "./sources.js";
 import { bold, cyan, dim, green, red, type Style, safe, yellow } from "./terminal.js";
 
-interface Subject extends Pick<Input, "sources" | "calls"> {
-  analysis: Analysis;
+type Place = ReturnType<CallStore["place"]>;
+
+interface Subject extends Pick<Input, "sources">, Pick<CallStore, "place"> {
+  overview: Overview;
   /** The most rows in any one list. */
   limit: number;
 }
@@ -33,13 +36,13 @@ const UNDER_SEVERITY = " ".repeat(12);
 
 /** The lines of the readable report, with all outside text made safe. */
 export function report(subject: Subject): string[] {
-  return [...overview(subject), "", ...findingsSection(subject), "", ...toolsSection(subject)];
+  return [...totalsSection(subject), "", ...findingsSection(subject), "", ...toolsSection(subject)];
 }
 
-function overview({ sources, analysis: { summary, scopes, tools }, limit }: Subject): string[] {
+function totalsSection({ sources, overview: { summary, sizes, tools }, limit }: Subject): string[] {
   const named = sources.filter(({ files }) => files.length > 0);
   const wasted = tools.reduce((sum, tool) => sum + tool.wasted, 0);
-  const totals = `${counted(summary.calls, "tool call")} in ${counted(scopes.length, "scope")}`;
+  const totals = `${counted(summary.calls, "tool call")} in ${counted(sizes.scopes, "scope")}`;
   return [
     ...named.slice(0, limit).map((source) => `${safe(nameOf(source.path))} ${dim(`(${contentsOf(source)})`)}`),
     ...rest(named.length - limit, "file", ""),
@@ -64,26 +67,27 @@ function contentsOf({ files, passedOver }: Source): string {
     .join(", ");
 }
 
-function findingsSection({ calls, analysis: { findings, scopes }, limit }: Subject): string[] {
-  if (scopes.length === 0) return [yellow("No findings are possible, since no call can be compared.")];
+function findingsSection({ place, overview: { findings, sizes }, limit }: Subject): string[] {
+  if (sizes.scopes === 0) return [yellow("No findings are possible, since no call can be compared.")];
   if (findings.length === 0) return [green("No loops, corrections or repeats.")];
   const tally = SEVERITIES.flatMap((severity) => {
-    const { length } = findings.filter((finding) => finding.severity === severity);
+    const length = sizes[severity];
     const text = severity === "warning" ? counted(length, severity) : `${figure(length)} ${severity}`;
     return length > 0 ? [SEVERITY_STYLES[severity](text)] : [];
   });
+  const unshown = sizes.critical + sizes.warning + sizes.info - limit;
   return [
     `${bold("Findings")}: ${tally.join(", ")}`,
-    ...findings.slice(0, limit).flatMap((finding) => ["", ...findingLines(finding, calls)]),
-    ...(findings.length > limit ? ["", ...rest(findings.length - limit, "finding")] : []),
+    ...findings.flatMap((finding) => ["", ...findingLines(finding, place)]),
+    ...(unshown > 0 ? ["", ...rest(unshown, "finding")] : []),
   ];
 }
 
-function findingLines(finding: Finding, calls: TraceCall[]): string[] {
+function findingLines(finding: Finding, placeAt: Subject["place"]): string[] {
   const { severity, kind, server, tool, message, scopeId } = finding;
-  const [first, last] = [finding.calls[0], finding.calls.at(-1)].map((index) => calls[index ?? -1]);
-  const place = first && placeOf(first);
-  const where = [period(first, last), first?.traceId ? `trace ${first.traceId}` : !place && `scope ${scopeId}`, place];
+  const [first, last] = [placeAt(finding.calls[0] ?? 0), placeAt(finding.calls.at(-1) ?? 0)];
+  const place = placeOf(first);
+  const where = [period(first, last), first.traceId ? `trace ${first.traceId}` : !place && `scope ${scopeId}`, place];
   return [
     `  ${SEVERITY_STYLES[severity](severity.padEnd(8))}  ${bold(kind)}  ${safe(tool)}${server ? dim(` on ${safe(server)}`) : ""}`,
     ...paragraph(message, UNDER_SEVERITY),
@@ -92,13 +96,13 @@ function findingLines(finding: Finding, calls: TraceCall[]): string[] {
 }
 
 /** "2026-03-14 09:30:03 UTC for 2.3 s", as far as the calls have times. */
-function period(first: TraceCall | undefined, last: TraceCall | undefined): string {
-  const when = moment(first?.time);
-  const millis = (last?.endTime ?? last?.time ?? 0) - (first?.time ?? 0);
+function period(first: Place, last: Place): string {
+  const when = moment(first.time);
+  const millis = (last.endTime ?? last.time ?? 0) - (first.time ?? 0);
   return when && millis >= 1 ? `${when} for ${duration(millis)}` : when;
 }
 
-function toolsSection({ analysis: { tools }, limit }: Subject): string[] {
+function toolsSection({ overview: { tools }, limit }: Subject): string[] {
   const shown = tools.slice(0, limit);
   const count = (title: string, of: (tool: ToolSummary) => number, style?: Style) => ({
     title,

@@ -1,5 +1,6 @@
 import { realpath } from "node:fs/promises";
 import type { TraceCall, Traces } from "toolsift";
+import type { CallStore } from "../host/report-internals.js";
 import { type FileTraces, readTraceFile } from "../shared/files.js";
 import { counted, figure } from "../shared/wording.js";
 import { Failure } from "./command.js";
@@ -37,10 +38,13 @@ const PLACES_SHOWN = 5;
 /** Of the files in folders, so many get warnings. */
 const FILES_WARNED_OF = 10;
 
-/** Reads files, folders and standard input, and says on standard error what was wrong with them. */
-export async function readInput(paths: string[], heap = new HeapBudget()): Promise<Input> {
+/**
+ * Reads files, folders and standard input, and says on standard error what was wrong with them.
+ * With a store, the calls go there, and only those that it gives back are here.
+ */
+export async function readInput(paths: string[], heap = new HeapBudget(), store?: CallStore): Promise<Input> {
   keepYoungGenerationSmall();
-  const reading = new Reading(heap);
+  const reading = new Reading(heap, store);
   const sources: Source[] = [];
   for (const path of new Set(paths)) {
     sources.push((await isFolder(path)) ? await reading.folder(path) : await reading.file(path));
@@ -55,9 +59,11 @@ class Reading {
   hasBadFile = false;
   readonly #read = new Set<string>();
   readonly #heap: HeapBudget;
+  readonly #store: CallStore | undefined;
   #faultyFiles = 0;
 
-  constructor(heap: HeapBudget) {
+  constructor(heap: HeapBudget, store: CallStore | undefined) {
+    this.#store = store;
     this.#heap = heap;
   }
 
@@ -111,7 +117,8 @@ class Reading {
     this.#read.add(identity);
     const progress = createProgress(nameOf(path));
     const meter = this.#heap.meter();
-    const traces = await readTraceFile(path, openInput(path, progress.read), meter).finally(progress.clear);
+    const reading = readTraceFile(path, openInput(path, progress.read), meter, this.#store?.open(path));
+    const traces = await reading.finally(progress.clear);
     meter(traces.calls);
     return traces;
   }

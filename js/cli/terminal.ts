@@ -52,6 +52,11 @@ export async function printAll(parts: Iterable<string>): Promise<void> {
   await written(batch);
 }
 
+/** `printAll`, with a line break after each part. */
+export function printLines(lines: string[]): Promise<void> {
+  return printAll(lines.map((line) => `${line}\n`));
+}
+
 /** Writes JSON with a line for each item of its outer lists, so that no one string has to hold it all. */
 export function printJson(value: object): Promise<void> {
   // JSON reads `\uXXXX` back as the character, so `safe` changes no value.

@@ -1,6 +1,6 @@
-import { type AnalyzeOptions, analyze, type TraceCall } from "toolsift";
+import { type AnalyzeOptions, readTraces, type TraceCall } from "toolsift";
 import type { Diff } from "../generated/types.js";
-import { INTERNALS } from "../host/internals.js";
+import { reportInternalsOf } from "../host/report-internals.js";
 
 export type { Count, Diff, Measure, Measures, Outage, ToolDiff, Trend } from "../generated/types.js";
 
@@ -16,11 +16,9 @@ export interface Version {
   calls: TraceCall[];
 }
 
-type Internals = { diff(before: Sides["before"], after: Sides["after"], options: AnalyzeOptions): Diff };
-
 /** Sets each tool's rates side by side, and says which have changed by more than chance. */
 export function diffCalls({ before, after }: Sides, options: AnalyzeOptions = {}): Diff {
-  return (analyze as unknown as { [INTERNALS]: Internals })[INTERNALS].diff(before, after, options);
+  return reportInternalsOf(readTraces).diff(before, after, options);
 }
 
 /** The calls that began before a time, and those from then on. A call with no time is on neither side. */

@@ -1,4 +1,4 @@
-import { createTraceReader, type TraceCall, type Traces } from "toolsift";
+import { createTraceReader, type TraceCall, type TraceReader, type Traces } from "toolsift";
 import { GzipFault, joined, type Pieces, unzipped } from "./gzip.js";
 
 /** What is wrong with a file's content, as a clause. */
@@ -27,8 +27,8 @@ export async function readTraceFile(
   file: string,
   pieces: Pieces,
   onCalls?: (calls: readonly TraceCall[]) => void,
+  reader: TraceReader = createTraceReader(),
 ): Promise<FileTraces> {
-  const reader = createTraceReader();
   let damage: GzipFault | undefined;
   try {
     for await (const piece of unzipped(pieces)) {

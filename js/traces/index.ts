@@ -1,3 +1,9 @@
+import { diff } from "../analysis/analyze.js";
+import { INTERNALS } from "../host/internals.js";
+import type { ReportInternals } from "../host/report-internals.js";
+import { readTraces } from "./reader.js";
+import { createCallStore } from "./store.js";
+
 export type { TraceFormat, TraceProblem, TraceSkip } from "../generated/types.js";
 export {
   createTraceReader,
@@ -7,3 +13,5 @@ export {
   type TraceReader,
   type Traces,
 } from "./reader.js";
+
+Object.defineProperty(readTraces, INTERNALS, { value: { diff, createCallStore } satisfies ReportInternals });

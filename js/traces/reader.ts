@@ -1,5 +1,6 @@
 import type { Call } from "../analysis/index.js";
 import { ownCore } from "../core/instance.js";
+import type { CoreTraceReader } from "../generated/bindings.js";
 import type { TraceSummary } from "../generated/types.js";
 import { mustBe } from "../host/options.js";
 
@@ -62,7 +63,11 @@ export function readTraces(input: TraceInput): Traces {
  * const { calls } = reader.end();
  */
 export function createTraceReader(): TraceReader {
-  const core = new (ownCore().CoreTraceReader)();
+  return readerOver(new (ownCore().CoreTraceReader)());
+}
+
+/** Feeds one input to a reader in the core. */
+export function readerOver(core: Pick<CoreTraceReader, "push" | "end" | "summary">): TraceReader {
   const encoder = new TextEncoder();
   const calls: TraceCall[] = [];
   let traces: Traces | undefined;

@@ -49,7 +49,21 @@ impl Member {
 impl Record {
     /// Reads a record, in either spelling. Unknown members are ignored; a malformed one refuses the record.
     pub fn parse(text: &str) -> Option<Self> {
-        Self::from_value(&Value::parse(text).ok()?)
+        let hashes = hashes_in(text).and_then(Self::from_hashes);
+        hashes.or_else(|| Self::from_value(&Value::parse(text).ok()?))
+    }
+
+    /// An attribute's value as canonical JSON, if it is a record.
+    pub fn respell(attribute: &Value<'_>) -> Option<String> {
+        let is_hex = |digits: &str| digits.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
+        let is_canonical = |text: &&str| hashes_in(text).is_some_and(|all| all.into_iter().flatten().all(is_hex));
+        attribute.as_str().filter(is_canonical).map(str::to_owned).or_else(|| Some(Self::read(attribute)?.to_json()))
+    }
+
+    fn from_hashes([eq, fp, fpx]: Hashes<'_>) -> Option<Self> {
+        let bitset = |digits: Option<&str>| digits.map_or(Some(None), |digits| Bitset::from_hex(digits).map(Some));
+        let eq = bitset(eq)?.map(|bits| bits.0.to_be_bytes());
+        Some(Self { eq, fp: bitset(fp)?, fpx: bitset(fpx)?, ..Self::default() })
     }
 
     /// Reads an attribute's value: a record as text, or as the object that a backend made of it.
@@ -102,6 +116,17 @@ impl Record {
         self.write(&mut out);
         out
     }
+}
+
+/// The 32 characters each of `eq`, `fp` and `fpx`.
+type Hashes<'a> = [Option<&'a str>; 3];
+
+/// Most records are an `eq` and perhaps a fingerprint, just as they were written. Those need no JSON parser.
+fn hashes_in(text: &str) -> Option<Hashes<'_>> {
+    let (eq, rest) = text.strip_prefix(r#"{"eq":""#)?.strip_suffix(r#""}"#)?.split_at_checked(32)?;
+    let after = |opening: &str| rest.strip_prefix(opening).filter(|digits| digits.len() == 32);
+    let (fp, fpx) = (after(r#"","fp":""#), after(r#"","fpx":""#));
+    (rest.is_empty() || fp.is_some() || fpx.is_some()).then_some([Some(eq), fp, fpx])
 }
 
 fn push_hex_member(out: &mut String, opening: &str, bytes: [u8; 16]) {

@@ -2,6 +2,8 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::value::Value;
+
 /// One tool call, ready for analysis.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -49,6 +51,39 @@ pub struct TraceCall {
     /// For a call with raw arguments, the line where they stand, from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
+}
+
+impl TraceCall {
+    /// The members that an analysis reads, as they would arrive from the host.
+    pub fn as_value(&self) -> Value<'_> {
+        fn text(text: &Option<String>) -> Value<'_> {
+            text.as_deref().map_or(Value::Null, Value::from)
+        }
+        let attributes = self.attributes.iter().map(|(name, value)| match value {
+            AttributeValue::Text(text) => (name.into(), text.as_str().into()),
+            AttributeValue::Count(count) => (name.into(), Value::Number(*count as f64)),
+        });
+        let unanswered = match self.unanswered {
+            Some(Unanswered::Cancelled) => "cancelled".into(),
+            Some(Unanswered::Unknown) => "unknown".into(),
+            None => Value::Null,
+        };
+        Value::Object(vec![
+            ("server".into(), text(&self.server)),
+            ("tool".into(), self.tool.as_str().into()),
+            ("definition".into(), text(&self.definition)),
+            ("attributes".into(), Value::Object(attributes.collect())),
+            ("failed".into(), Value::Bool(self.failed)),
+            ("unanswered".into(), unanswered),
+            ("droppedAttributes".into(), Value::Number(self.dropped_attributes as f64)),
+            ("truncatedRecords".into(), Value::Number(self.truncated_records as f64)),
+            ("time".into(), self.time.map_or(Value::Null, Value::Number)),
+            ("endTime".into(), self.end_time.map_or(Value::Null, Value::Number)),
+            ("traceId".into(), text(&self.trace_id)),
+            ("spanId".into(), text(&self.span_id)),
+            ("parentSpanId".into(), text(&self.parent_span_id)),
+        ])
+    }
 }
 
 /// Why a call has no outcome.

@@ -10,6 +10,7 @@ mod collector;
 mod encoding;
 mod fields;
 mod logs;
+mod places;
 mod prefixes;
 mod problem;
 mod reader;
@@ -19,6 +20,7 @@ mod split;
 mod summary;
 
 pub use call::{AttributeValue, TraceCall, Unanswered};
+pub use places::{CallPlace, Places};
 pub use problem::{TraceProblem, TraceProblemKind};
 pub use reader::{BLOCK_BYTES, Reader, read};
 pub use spans::MAX_ATTRIBUTES;

@@ -9,7 +9,7 @@ use super::growth::grow_ahead;
 use super::{to_js, to_json, wipe};
 use crate::analysis::{
     AnalysisSummary, AnalyzeOptions, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, Diff, Guard,
-    GuardSettings, LIVE_BUDGET, LiveCall, Outcome, Report, Step, Verdict,
+    GuardSettings, LIVE_BUDGET, LiveCall, Outcome, Report, ReportSizes, Step, Verdict,
 };
 use crate::value::Value;
 use crate::value::tape::{self, Budget};
@@ -65,13 +65,18 @@ impl CoreAnalyzer {
 
 /// A [`Report`]. Its lists come a page at a time, and an empty page ends one.
 #[wasm_bindgen]
-pub struct CoreReport(Report);
+pub struct CoreReport(pub(super) Report);
 
 #[wasm_bindgen]
 impl CoreReport {
     /// What became of the calls.
     pub fn summary(&self) -> Result<Ts<AnalysisSummary>> {
         to_js(&self.0.summary())
+    }
+
+    /// How long its lists are.
+    pub fn sizes(&self) -> Result<Ts<ReportSizes>> {
+        to_js(&self.0.sizes())
     }
 
     /// Every `ToolSummary`.
@@ -87,6 +92,12 @@ impl CoreReport {
     /// A page of `Finding`s.
     pub fn findings(&self, skip: usize) -> Result<String> {
         to_json(&page(self.0.findings(skip)))
+    }
+
+    /// The first `Finding`s.
+    #[wasm_bindgen(js_name = worstFindings)]
+    pub fn worst_findings(&self, count: usize) -> Result<String> {
+        to_json(&Vec::from_iter(self.0.findings(0).take(count)))
     }
 
     /// A page of `Scope`s.

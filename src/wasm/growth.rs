@@ -5,7 +5,9 @@ use std::arch::wasm32::memory_size;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-const PAGE_BYTES: usize = 1 << 16;
+use super::wipe;
+
+pub const PAGE_BYTES: usize = 1 << 16;
 
 /// If memory has grown since last time, grows it further by one part in `parts` of its size.
 pub fn grow_ahead(parts: usize) {
@@ -13,7 +15,8 @@ pub fn grow_ahead(parts: usize) {
     if PAGES.load(Relaxed) != memory_size(0) {
         let mut room = Vec::<u8>::new();
         let _ = room.try_reserve_exact(memory_size(0) * (PAGE_BYTES / parts));
-        black_box(room);
+        // Zeroing it would make the host back every page with real memory.
+        wipe::not_during(|| drop(black_box(room)));
         PAGES.store(memory_size(0), Relaxed);
     }
 }

@@ -5,6 +5,7 @@ mod analysis;
 mod filter;
 mod fingerprint;
 mod growth;
+mod store;
 mod traces;
 mod wipe;
 

@@ -21,6 +21,13 @@ pub fn freed_memory() {
     WIPES.store(true, Relaxed);
 }
 
+/// Runs `work`, which must free only blocks that were never written.
+pub fn not_during(work: impl FnOnce()) {
+    let wipes = WIPES.swap(false, Relaxed);
+    work();
+    WIPES.store(wipes, Relaxed);
+}
+
 /// Runs `work`, then zeroes the stack that it used.
 pub fn stack_after<T>(work: impl FnOnce() -> T) -> T {
     let result = in_own_frame(work);

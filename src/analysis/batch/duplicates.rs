@@ -30,6 +30,7 @@ impl Span {
 /// is the outermost with a scope id, because a client also sees the calls that never arrive.
 pub fn find(rows: &[Row]) -> Vec<bool> {
     let mut first_copies = FxHashMap::<Hash64, u32>::default();
+    first_copies.reserve(rows.iter().filter(|row| row.span.own.is_some()).count());
     let is_later_copy = |(row, position): (&Row, u32)| {
         row.span.own.is_some_and(|span| *first_copies.entry(span).or_insert(position) != position)
     };

@@ -13,7 +13,8 @@ pub use diff::{ArgumentDiff, Count, Diff, Measure, Measures, Outage, ToolDiff, T
 use recorded::RecordedCall;
 pub use report::Report;
 pub use results::{
-    AnalysisSummary, ArgumentChange, CorrectedArgument, Finding, FindingPart, NotComparable, Scope, Step, ToolSummary,
+    AnalysisSummary, ArgumentChange, CorrectedArgument, Finding, FindingPart, NotComparable, ReportSizes, Scope, Step,
+    ToolSummary,
 };
 use table::Table;
 

@@ -137,7 +137,12 @@ impl<'a> Records<'a> {
     }
 
     fn get(self, name: &str) -> Option<&'a Value<'a>> {
-        self.members().find(|(key, _)| *key == name).map(|(_, value)| value)
+        // Lengths first: comparing text is slow in WebAssembly, and every key starts alike.
+        let is_named = |key: &str| {
+            key.len() == self.prefix.len() + name.len() && key.ends_with(name) && key.starts_with(self.prefix)
+        };
+        let mut entries = self.attributes.entries().iter();
+        entries.find(|(key, value)| is_named(key) && !value.is_null()).map(|(_, value)| value)
     }
 
     fn members(self) -> impl Iterator<Item = (&'a str, &'a Value<'a>)> {

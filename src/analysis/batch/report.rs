@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 
 use super::table::Table;
 use super::tally::Tally;
-use super::{AnalysisSummary, ArgumentChange, Finding, FindingPart, Scope, Step, ToolSummary, duplicates, sentences};
-use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Outcome, call_change, differences};
+use super::{
+    AnalysisSummary, ArgumentChange, Finding, FindingPart, ReportSizes, Scope, Step, ToolSummary, duplicates, sentences,
+};
+use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Outcome, Severity, call_change, differences};
 
 /// What happened in the calls that an [`Analyzer`](super::Analyzer) took.
 pub struct Report {
@@ -50,6 +52,13 @@ impl Report {
     /// What became of the calls.
     pub fn summary(&self) -> AnalysisSummary {
         self.tally.summary
+    }
+
+    /// How long its lists are.
+    pub fn sizes(&self) -> ReportSizes {
+        let count = |severity| self.episodes.iter().filter(|episode| episode.severity == severity).count();
+        let [critical, warning, info] = [Severity::Critical, Severity::Warning, Severity::Info].map(count);
+        ReportSizes { scopes: self.scopes.len(), critical, warning, info }
     }
 
     /// Every tool, by wasted calls, then failures, then first appearance.

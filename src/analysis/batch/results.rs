@@ -161,6 +161,19 @@ pub struct AnalysisSummary {
     pub with_truncated_records: usize,
 }
 
+/// How many scopes an analysis has, and how many findings of each severity.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct ReportSizes {
+    /// Scopes.
+    pub scopes: usize,
+    /// Critical findings.
+    pub critical: usize,
+    /// Warnings.
+    pub warning: usize,
+    /// The other findings.
+    pub info: usize,
+}
+
 fn is_zero(count: &usize) -> bool {
     *count == 0
 }

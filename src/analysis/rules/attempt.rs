@@ -43,6 +43,8 @@ impl Outcome {
 
 /// One argument of an attempt.
 #[derive(Clone, Copy, Debug)]
+// A bitset would align it to 16 bytes, and the allocator leaves a gap before each such block.
+#[repr(Rust, packed(8))]
 pub struct Argument {
     /// Equal for equal names.
     pub name: u32,

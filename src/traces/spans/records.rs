@@ -34,17 +34,20 @@ impl Evidence {
 
 /// The attributes of one call that `record()` would have given.
 #[derive(Default)]
-pub struct Records {
+pub struct Records<'a> {
+    /// With its dot.
+    pub prefix: Option<&'a str>,
     pub attributes: Vec<(String, AttributeValue)>,
     pub evidence: Evidence,
     /// How many records could not be read, as when a length limit cut them.
     pub truncated: u64,
 }
 
-impl Records {
-    pub fn of(attributes: &Attributes<'_>) -> Self {
+impl<'a> Records<'a> {
+    pub fn of(attributes: &'a Attributes<'_>) -> Self {
         let Some(prefix) = find_prefix(attributes.iter()) else { return Self::default() };
-        let mut records = Self { attributes: Vec::with_capacity(8), evidence: Evidence::Unscoped(None), truncated: 0 };
+        let (kept, evidence) = (Vec::with_capacity(8), Evidence::Unscoped(None));
+        let mut records = Self { prefix: Some(prefix), attributes: kept, evidence, truncated: 0 };
         // By name, since backends reorder attributes and the result should not show it.
         let suffixes = attributes.iter().zip(0..).filter_map(|((name, _), at)| Some((name.strip_prefix(prefix)?, at)));
         let mut order: Vec<(&str, usize)> = suffixes.collect();
@@ -65,9 +68,9 @@ impl Records {
             }
             // A damaged record still shows that the argument was there.
             _ if suffix.starts_with(ARGUMENT) => {
-                let record = Record::read(value);
+                let record = Record::respell(value);
                 self.truncated += u64::from(record.is_none());
-                AttributeValue::Text(record.unwrap_or_default().to_json())
+                AttributeValue::Text(record.unwrap_or_else(|| Record::default().to_json()))
             }
             _ => return None,
         };

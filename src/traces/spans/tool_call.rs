@@ -2,8 +2,8 @@
 
 use super::records::{Evidence, Records};
 use super::span::{Attributes, DROPPED_COUNT, Span};
+use crate::record::ToolSpan;
 use crate::record::attributes::{DEFAULT_PREFIX, DEFINITION, SERVER};
-use crate::record::{ToolSpan, find_prefix};
 use crate::traces::fields::{flag, integer, millis};
 use crate::traces::summary::Reason;
 use crate::traces::{TraceCall, Unanswered};
@@ -43,8 +43,8 @@ pub fn call_in(span: &Span<'_>) -> Result<Option<(TraceCall, Evidence)>, Reason>
 }
 
 /// What toolsift's own attributes say of a call.
-pub fn recorded_call(records: Records, attributes: &Attributes<'_>) -> TraceCall {
-    let prefix = own_prefix(attributes);
+pub fn recorded_call(records: Records<'_>, attributes: &Attributes<'_>) -> TraceCall {
+    let prefix = own_prefix(&records, attributes);
     let own = |suffix: &str| {
         let is_named = |name: &str| name.strip_suffix(suffix).and_then(|it| it.strip_suffix('.')) == Some(prefix);
         let (_, value) = attributes.iter().filter(|(name, _)| is_named(name)).last()?;
@@ -61,8 +61,8 @@ pub fn recorded_call(records: Records, attributes: &Attributes<'_>) -> TraceCall
 }
 
 /// A call with no records still has its server and definition, under the prefix of its outcome.
-fn own_prefix<'a>(attributes: &'a Attributes<'_>) -> &'a str {
-    let of_records = find_prefix(attributes.iter()).and_then(|prefix| prefix.strip_suffix('.'));
+fn own_prefix<'a>(records: &Records<'a>, attributes: &'a Attributes<'_>) -> &'a str {
+    let of_records = records.prefix.and_then(|prefix| prefix.strip_suffix('.'));
     let of_outcome = || attributes.iter().find_map(|(name, _)| name.strip_suffix(".outcome"));
     of_records.or_else(of_outcome).unwrap_or(DEFAULT_PREFIX)
 }

@@ -114,13 +114,15 @@ test("more calls than the heap holds are refused, and fewer are not", () => {
       "many.gz",
       Buffer.concat(Array(count / 1000).fill(gzipSync(lines(Array(1000).fill({ ...calls[0], spanId: undefined }))))),
     );
-  const { status, stderr } = toolsift(["analyze", many(2_000_000)], { env });
+  const { status, stderr } = toolsift(["analyze", many(2_000_000), "--json"], { env });
   assert.equal(status, 2);
   const [, room] = stderr.match(
     /more calls than Node's heap of \d+ MiB holds, which is about ([\d,]+)\. .*max-old-space-size/,
   );
   const fitting = Math.floor(Number(room.replaceAll(",", "")) / 1000) * 1000;
   assert.equal(toolsift(["analyze", many(fitting), "--json"], { env }).status, 0);
+  // The readable report keeps no call on the heap.
+  assert.equal(toolsift(["analyze", many(2 * fitting)], { env }).status, 0);
 });
 
 test("the true cause is named for Tempo's search answer, and a schema as text is read", () => {

@@ -66,7 +66,7 @@ struct Streaks {
 impl Streaks {
     fn count(&mut self, calls: &[&mut Judged<'_>]) {
         let streaks = calls.chunk_by(|a, b| a.scope() == b.scope() && is_stuck(a) == is_stuck(b));
-        self.others += streaks.filter(|streak| !is_stuck(&streak[0])).count();
+        self.others += streaks.filter(|streak| !is_stuck(streak[0])).count();
         self.stuck += calls.iter().filter(|call| is_stuck(call) && call.is_first_try).count();
     }
 

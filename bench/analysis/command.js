@@ -1,0 +1,69 @@
+// node bench/analysis/command.js
+// `toolsift analyze` on lines of calls, beside reading the same file with JSON.parse and keeping nothing.
+// Times are the CPU time of the whole process, the least of three rounds.
+
+import { spawnSync } from "node:child_process";
+import { createWriteStream, mkdtempSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { fileURLToPath } from "node:url";
+import { callsOf, TYPICAL } from "./workloads.js";
+
+const SIZES = [30_000, 300_000];
+const ROUNDS = 3;
+const MAX_GROWTH = 12;
+
+const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const BASELINE = `
+  const lines = require("node:readline").createInterface({ input: require("node:fs").createReadStream(process.argv[1]) });
+  lines.on("line", JSON.parse);`;
+const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
+  import { writeSync } from "node:fs";
+  process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`)}`;
+
+/** @param {string[]} args */
+function usageOf(args) {
+  const { status, output } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...args], {
+    stdio: ["ignore", "ignore", "ignore", "pipe"],
+  });
+  if (status !== 0) throw new Error(`${args.join(" ")} exited with ${status}`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(String(output[3]));
+  return { seconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: (maxRSS * 1024) / 1e6 };
+}
+
+/** @param {number} size */
+function* linesOf(size) {
+  for (const call of callsOf(TYPICAL, size)) yield `${JSON.stringify(call)}\n`;
+}
+
+/** @param {string} path @param {number} size */
+async function measure(path, size) {
+  await pipeline(linesOf(size), createWriteStream(path));
+  const rounds = Array.from({ length: ROUNDS }, () => ({
+    baseline: usageOf(["-e", BASELINE, path]),
+    own: usageOf([CLI, "analyze", path]),
+  }));
+  const baseline = Math.min(...rounds.map((round) => round.baseline.seconds));
+  const own = Math.min(...rounds.map((round) => round.own.seconds));
+  return {
+    calls: size,
+    "file MB": Math.round(statSync(path).size / 1e6),
+    "JSON.parse s": Number(baseline.toFixed(2)),
+    "analyze s": Number(own.toFixed(2)),
+    ratio: Number((own / baseline).toFixed(1)),
+    "peak MB": Math.round(Math.max(...rounds.map((round) => round.own.megabytes))),
+  };
+}
+
+const folder = mkdtempSync(join(tmpdir(), "toolsift-"));
+try {
+  const rows = [];
+  for (const size of SIZES) rows.push(await measure(join(folder, "calls.jsonl"), size));
+  console.table(rows);
+  const [few = 0, many = 0] = rows.map((row) => row["analyze s"]);
+  console.log(`Ten times the calls take ${(many / few).toFixed(1)} times the time.`);
+  if (many > MAX_GROWTH * few) process.exitCode = 1;
+} finally {
+  rmSync(folder, { recursive: true });
+}

@@ -1,0 +1,58 @@
+import type { CoreReport } from "../generated/bindings.js";
+import type {
+  AnalysisSummary,
+  ArgumentChange,
+  Finding,
+  Scope,
+  Step,
+  StepPage,
+  ToolSummary,
+} from "../generated/types.js";
+import type { Overview } from "../host/report-internals.js";
+
+/** What `analyze` found. A number that names a call is its index in the array that was given. */
+export interface Analysis {
+  /** Loops, corrections and repeats: by severity, then wasted calls, then scope, then time. */
+  findings: Finding[];
+  /** Each call against the previous call of its tool: by scope, then time. */
+  steps: Step[];
+  /** Every tool, the one with the most wasted calls first. */
+  tools: ToolSummary[];
+  /** The calls of each scope. */
+  scopes: Scope[];
+  /** What became of the calls given. */
+  summary: AnalysisSummary;
+}
+
+/** Copies all of a report out of the core. */
+export function analysisOf(report: CoreReport): Analysis {
+  return {
+    findings: pages((skip) => JSON.parse(report.findings(skip))),
+    steps: pages((skip) => withArguments(JSON.parse(report.steps(skip)))),
+    tools: JSON.parse(report.tools()),
+    scopes: pages((skip) => JSON.parse(report.scopes(skip))),
+    summary: report.summary(),
+  };
+}
+
+/** Copies out its counts, and at most `limit` findings. */
+export function overviewOf(report: CoreReport, limit: number): Overview {
+  const findings = JSON.parse(report.worstFindings(limit));
+  return { summary: report.summary(), tools: JSON.parse(report.tools()), sizes: report.sizes(), findings };
+}
+
+function pages<Item>(pageAfter: (skip: number) => Item[]): Item[] {
+  const items: Item[] = [];
+  for (let page = pageAfter(0); page.length > 0; page = pageAfter(items.length)) {
+    for (const item of page) items.push(item);
+  }
+  return items;
+}
+
+function withArguments({ steps, places, changes }: StepPage): Step[] {
+  for (const change of changes) Object.freeze(Object.freeze(change).comparison);
+  steps.forEach((step, position) => {
+    step.arguments = (places[position] ?? []).map((place) => changes[place] as ArgumentChange);
+  });
+  return steps;
+}

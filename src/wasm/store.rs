@@ -1,0 +1,101 @@
+//! Joins [`crate::traces`] to [`crate::analysis`], so that calls need not pass through the host.
+
+use std::arch::wasm32::memory_size;
+use std::mem::take;
+
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use super::analysis::CoreReport;
+use super::growth::{PAGE_BYTES, grow_ahead};
+use super::{to_js, to_json, wipe};
+use crate::analysis::{AnalyzeOptions, Analyzer};
+use crate::traces::{CallPlace, Places, Reader, TraceCall, TraceSummary};
+use crate::value::tape;
+use crate::{Error, Result};
+
+/// An instance has 4 GiB. Past either limit, a list that doubles or the rules' own tables might not fit.
+const MAX_CALLS: usize = 4_000_000;
+const MAX_PAGES: usize = (2 << 30) / PAGE_BYTES;
+/// Room that is never written costs no real memory, while a list that has to move leaves its old place behind.
+const RESERVED_CALLS: usize = 1_000_000;
+
+/// Reads one input after another into an [`Analyzer`].
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct CoreCallStore {
+    analyzer: Analyzer,
+    places: Places,
+    reader: Reader,
+    summary: TraceSummary,
+    /// How many more calls of this input the host wants too.
+    wanted: usize,
+}
+
+#[wasm_bindgen]
+impl CoreCallStore {
+    /// Takes `AnalyzeOptions`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(options: &[u8]) -> Result<Self> {
+        // A log holds raw arguments.
+        wipe::freed_memory();
+        let mut store =
+            Self { analyzer: Analyzer::new(AnalyzeOptions::read(&tape::decode(options)?)?), ..Self::default() };
+        store.analyzer.reserve(RESERVED_CALLS);
+        store.places.reserve(RESERVED_CALLS);
+        Ok(store)
+    }
+
+    /// Starts an input, of which the host is given every call, or only the first.
+    pub fn open(&mut self, gives_all: bool) {
+        (self.reader, self.wanted) = (Reader::default(), if gives_all { usize::MAX } else { 1 });
+    }
+
+    /// The wanted calls that are ready, as JSON.
+    pub fn push(&mut self, piece: &[u8]) -> Result<String> {
+        grow_ahead(8);
+        let calls = wipe::stack_after(|| self.reader.push(piece));
+        self.keep(&calls)
+    }
+
+    /// The remaining ones.
+    pub fn end(&mut self) -> Result<String> {
+        let (calls, summary) = wipe::stack_after(|| take(&mut self.reader).end());
+        self.summary = summary;
+        self.keep(&calls)
+    }
+
+    /// What the input held, once it has ended.
+    pub fn summary(&self) -> Result<Ts<TraceSummary>> {
+        to_js(&self.summary)
+    }
+
+    /// How many calls all inputs have had.
+    pub fn count(&self) -> usize {
+        self.places.count()
+    }
+
+    /// The place of one of them.
+    pub fn place(&self, index: usize) -> Result<Ts<CallPlace>> {
+        to_js(&self.places.get(index).ok_or_else(|| Error::invalid("there is no such call"))?)
+    }
+
+    /// Applies the rules.
+    pub fn finish(&mut self) -> CoreReport {
+        grow_ahead(8);
+        CoreReport(take(&mut self.analyzer).finish())
+    }
+
+    fn keep(&mut self, calls: &[TraceCall]) -> Result<String> {
+        if self.count() + calls.len() > MAX_CALLS || memory_size(0) > MAX_PAGES {
+            return Err(Error::out_of_range("one analysis holds 4 million calls or 2 GiB. Analyze fewer at a time"));
+        }
+        for call in calls {
+            self.analyzer.push(&call.as_value());
+            self.places.push(call);
+        }
+        let given = &calls[..calls.len().min(self.wanted)];
+        self.wanted -= given.len();
+        to_json(&given)
+    }
+}
