@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 import { chromium as driver } from "playwright-core";
 import { card, pick, program, QUIET, shows, skip, timelineRows, violationsIn } from "./support/browser.js";
 import { startChatSite } from "./support/chat-site.js";
-import { inCheckout, scratch, startViewer } from "./support/command.js";
+import { inCheckout, PATIENCE, scratch, startViewer } from "./support/command.js";
 
 // Without this, Playwright leaves DevTools windows alone.
 process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
@@ -15,7 +15,7 @@ process.env.PW_CHROMIUM_ATTACH_TO_OTHER = "1";
 const extension = inCheckout("dist/extension");
 
 async function until(find) {
-  for (let tries = 0; tries < 1200 && !find(); tries++) await setTimeout(50);
+  for (let tries = 0; tries < PATIENCE / 50 && !find(); tries++) await setTimeout(50);
   return find() ?? assert.fail(`Never found: ${find}`);
 }
 
@@ -47,25 +47,51 @@ test("the extension asks for no permission", () => {
   assert.match(manifest.content_security_policy.extension_pages, /^default-src 'none';/);
 });
 
-test("the panel fills as the page calls tools, and a HAR of the same traffic gives the same", { skip }, async (t) => {
+/** Chromium with the extension, on the chat site, with DevTools open but not yet the panel. */
+async function inspectChat(t, har) {
   const site = await startChatSite();
   t.after(site.close);
-  const har = `${scratch}/chat.har`;
   const context = await driver.launchPersistentContext("", {
     executablePath: program,
     args: [...QUIET, `--load-extension=${extension}`, "--auto-open-devtools-for-tabs", "--window-size=2400,1400"],
     ignoreDefaultArgs: ["--disable-extensions"],
     viewport: null,
-    recordHar: { path: har, urlFilter: `${site.url}**` },
+    recordHar: har && { path: har, urlFilter: `${site.url}**` },
   });
   t.after(() => context.close());
+  context.setDefaultTimeout(PATIENCE);
   const page = await until(() => context.pages().find((candidate) => candidate.url() === "about:blank"));
   const call = (name, args) => page.evaluate((params) => client.callTool(params), { name, arguments: args });
   const devtools = await until(() => context.pages().find((candidate) => candidate !== page));
   await until(() => devtools.frames()[1]);
+  await page.goto(site.url);
+  return { site, context, page, call };
+}
+
+test("the panel sees a loop on a stream that was open before it, and behind a redirect", { skip }, async (t) => {
+  const { context, page, call } = await inspectChat(t);
+  const refund = () => call("refund_invoice", { invoice_id: "canary", amount: 500, reason: "canary" });
+  await page.evaluate(() => connect("/legacy"));
+  await refund();
+  const panel = await openPanel(context);
+  await shows(panel.getByRole("status"), "1 call · 1 failed");
+  for (let attempt = 0; attempt < 3; attempt++) await refund();
+  await shows(card(panel, "Findings"), /Retry loop.*refund_invoice failed 4 times/);
+  await page.evaluate(() => client.close());
+
+  await panel.getByRole("button", { name: "Clear" }).click();
+  await panel.getByText("Waiting for a tool call").waitFor();
+  await page.evaluate(() => connect("/moved"));
+  for (let attempt = 0; attempt < 3; attempt++) await refund();
+  await shows(card(panel, "Findings"), /Retry loop.*refund_invoice failed 3 times/);
+  await shows(panel.getByRole("status"), "3 calls · 3 failed · 1 scope");
+});
+
+test("the panel fills as the page calls tools, and a HAR of the same traffic gives the same", { skip }, async (t) => {
+  const har = `${scratch}/chat.har`;
+  const { site, context, page, call } = await inspectChat(t, har);
 
   // JSON replies, the first of them before the panel is opened.
-  await page.goto(site.url);
   await page.evaluate(() => connect("/json"));
   await call("find_customer", { name: "Northwind Tradrs", region: "eu" });
   const panel = await openPanel(context);
@@ -86,15 +112,17 @@ test("the panel fills as the page calls tools, and a HAR of the same traffic giv
   await call("search_articles", { query: "canary" });
   await shows(panel.getByRole("listbox"), /succeeded, get_ticket.*failed, search_articles/);
 
-  // HTTP+SSE, whose replies DevTools gives out only when their stream ends.
+  // HTTP+SSE, whose replies come on a stream that stays open.
   await page.evaluate(() => connect("/legacy"));
   await call("read_report", { path: "canary.csv" });
-  await shows(panel.getByRole("listbox"), "no reply seen, read_report");
-  await panel.getByRole("option", { name: /no reply seen/ }).click();
-  await shows(card(panel, "Call"), "no reply seen");
-  await site.endSessions();
-  await shows(card(panel, "Call"), "Call 1 · failed");
+  await panel.getByRole("listbox").getByText("read_report").click();
+  await shows(card(panel, "Call"), /read_report.*Call 1 · failed/);
   await shows(panel.getByRole("listbox"), "failed, read_report");
+  // Playwright's HAR has a stream's body only if the server ended it.
+  await Promise.all([
+    page.waitForEvent("requestfinished", (request) => request.url().endsWith("/legacy")),
+    site.endSessions(),
+  ]);
   await page.evaluate(() => client.close());
   await shows(panel.getByRole("status"), "9 calls · 6 failed · 4 scopes · 2 findings");
 

@@ -1,6 +1,7 @@
 // Traffic that the SDK in extension.test.js does not make, as HAR entries written by hand.
 
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { card, pick, shows, timelineRows, viewerTests } from "./support/browser.js";
 import { saved } from "./support/command.js";
@@ -103,4 +104,16 @@ test("a HAR may be gzipped, or have a byte order mark", "#traces", async (page) 
     await pick(page, saved(name, content));
     await shows(page.getByRole("status"), `${name}HAR1 call`);
   }
+});
+
+test("Chrome's own archives give the loop, or with no replies no claim about outcomes", "#traces", async (page) => {
+  const recorded = (name) => fileURLToPath(new URL(`../node/traces/fixtures/${name}`, import.meta.url));
+  await pick(page, recorded("event-stream.har"));
+  await shows(page.getByRole("status"), "12 calls · 7 failed");
+  await shows(card(page, "Findings"), /Retry loop.*refund failed 4 times/);
+  await pick(page, recorded("no-content.har"));
+  await shows(page.locator(".notice"), "No reply was seen for 12 calls");
+  await shows(page.getByRole("listbox"), "no reply seen");
+  for (const name of ["Findings", "Call"])
+    assert.doesNotMatch(await card(page, name).innerText(), /succeeded|worked|failed/);
 });

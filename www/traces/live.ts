@@ -24,11 +24,12 @@ export function watchPage(onChange: () => void): Live {
     const overview = await session.ask("capture", arrived.splice(0), isAfresh);
     const kept = isAfresh ? undefined : latest?.explorer;
     latest = overview.summary.calls > 0 ? { overview, explorer: kept ?? explorer(session) } : undefined;
+    watch.awaitReplies(Boolean(overview.summary.unanswered));
     onChange();
     await latest?.explorer.update(overview);
   });
 
-  watchRequests((entry) => {
+  const watch = watchRequests((entry) => {
     arrived.push(entry);
     void sync();
   });

@@ -47,7 +47,7 @@ export function problemsOf(traces: FileTraces): string[] {
     skipped.count > 0 && format !== "unknown" && skipNote(traces),
     unanswered > 0 &&
       `No reply was seen for ${counted(unanswered, "call")}, so no outcome is counted there. ` +
-        "A reply shows once its stream has ended, and a HAR file must be saved with content.",
+        "It may still be on its way. A HAR file must be saved with content, and for HTTP+SSE not sanitized.",
   ].filter((note) => typeof note === "string");
 }
 

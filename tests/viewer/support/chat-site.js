@@ -22,14 +22,14 @@ const CLIENT = `
       { "/legacy": SSEClientTransport, "/modern": v2.StreamableHTTPClientTransport }[path] ?? StreamableHTTPClientTransport;
     const about = { name: "chat", version: "1.0.0" };
     window.client = path === "/modern" ? new v2.Client(about, { versionNegotiation: { mode: "auto" } }) : new Client(about);
-    await client.connect(new Transport(new URL(path, location.href)));
+    await client.connect(new Transport(new URL(path, location.href), path === "/moved" ? { redirectPolicy: "follow" } : {}));
     await client.listTools();
   };
 `;
 
 /**
  * `/json` is stateless and replies in JSON, `/stream` has sessions and event streams, `/modern` is
- * SDK 2.x on the 2026 protocol, and `/legacy` is HTTP+SSE.
+ * SDK 2.x on the 2026 protocol, `/legacy` is HTTP+SSE, and `/moved` redirects.
  */
 export async function startChatSite() {
   const stdin = { contents: CLIENT, resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
@@ -56,6 +56,8 @@ export async function startChatSite() {
       }
       await sessions.get(id).handleRequest(request, response);
     },
+    "/moved": (_, response) => response.writeHead(307, { Location: "/moved/" }).end(),
+    "/moved/": (request, response) => routes["/json"](request, response),
     "/modern": toNodeHandler(createMcpHandler(() => helpdesk(McpServer), { responseMode: "sse" })),
     async "/legacy"(_, response) {
       const transport = new SSEServerTransport("/messages", response);
