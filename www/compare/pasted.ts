@@ -112,8 +112,8 @@ export function pastedPanel(): { element: HTMLElement; open(parameters: URLSearc
     card(
       "Input",
       field("Fingerprints or records, as you copied them", input),
-      remarks,
-      h("div", { class: "row" }, button("Clear", clear, "small"), h("span", { class: "hint" }, "Examples"), examples),
+      h("div", { class: "remarks" }, remarks, button("Clear", clear, "small")),
+      h("div", { class: "row" }, h("span", { class: "hint" }, "Examples"), examples),
     ),
     card("Overlay", sentence, picture),
     decoded,

@@ -8,10 +8,14 @@ const NAMES_SHOWN = 3;
 
 const SOURCE_NAMES = { ...FORMAT_NAMES, live: "Live" };
 
+/** The first few of some files' names. */
+export function someNames(names: string[]): string {
+  const more = names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : [];
+  return [...names.slice(0, NAMES_SHOWN), ...more].join(", ");
+}
+
 /** Where the trace is from, and how much it holds. */
 export function caption({ readings, summary, scopes, findings }: Overview): Child {
-  const names = readings.slice(0, NAMES_SHOWN).map(({ name }) => name);
-  if (readings.length > NAMES_SHOWN) names.push(`${readings.length - NAMES_SHOWN} more`);
   const formats = new Set(readings.flatMap(({ format }) => (format && format !== "unknown" ? [format] : [])));
   const totals = [
     counted(summary.calls, "call"),
@@ -21,7 +25,7 @@ export function caption({ readings, summary, scopes, findings }: Overview): Chil
   ];
   if (summary.duplicates > 0) totals.push(`${counted(summary.duplicates, "duplicate span")} left out`);
   return [
-    h("strong", {}, h("bdi", {}, names.join(", "))),
+    h("strong", {}, h("bdi", {}, someNames(readings.map(({ name }) => name)))),
     [...formats].map((format) => h("span", { class: "tag" }, SOURCE_NAMES[format])),
     h("span", { class: "lead" }, totals.join(" · ")),
   ];

@@ -6,6 +6,7 @@ import { button, field, filePicker, notice, PRIVATE_INPUT } from "../ui/parts.js
 import type { View } from "../ui/view.js";
 import type { Source } from "../worker/files.js";
 import type { Overview, Progress } from "../worker/service.js";
+import { withDiff } from "./diff.js";
 import { explorer } from "./explorer.js";
 import { watchPage } from "./live.js";
 import { openSession, type Session } from "./session.js";
@@ -15,11 +16,12 @@ const SAMPLE: Source = { name: "Sample", path: "sample/calls.jsonl" };
 
 export function tracesView(): View {
   const title = h("div", { class: "row", role: "status" });
+  const later = h("span", {}, filePicker("Compare with…", loadLater, { multiple: true }));
   const toolbar = h(
     "div",
     { class: "row spread" },
     title,
-    h("div", { class: "row" }, sourceButtons(""), button("Clear", clear)),
+    h("div", { class: "row" }, sourceButtons(""), later, button("Clear", clear)),
   );
   const welcome = welcomeCard(h("div", { class: "row" }, sourceButtons("primary")));
   const pasteBox = h("textarea", { ...PRIVATE_INPUT, class: "code", rows: 3 });
@@ -29,7 +31,7 @@ export function tracesView(): View {
   const warnings = h("div", { class: "stack" });
   const content = h("div");
   const live = isPanel ? watchPage(render) : undefined;
-  let opened: { session: Session; overview: Overview; element: HTMLElement } | undefined;
+  let opened: { session: Session; overview: Overview; element: HTMLElement; before: Source[] } | undefined;
   let loading: Session | undefined;
   let filesInUrl: string | null = null;
 
@@ -46,7 +48,7 @@ export function tracesView(): View {
 
   function render(): void {
     const shown = opened ?? live?.current();
-    toolbar.hidden = !shown;
+    [toolbar.hidden, later.hidden] = [!shown, !opened];
     fill(title, shown && caption(shown.overview));
     fill(warnings, shown && problemNotices(shown.overview));
     const wanted = shown?.element ?? welcome;
@@ -68,8 +70,13 @@ export function tracesView(): View {
     fill(progress);
   }
 
-  /** The trace on show stays until another has been read. */
-  async function load(sources: Source[]): Promise<void> {
+  function loadLater(files: File[]): void {
+    if (opened && files.length > 0) void load(opened.before, files);
+  }
+
+  /** The trace on show stays until another has been read. Files to compare with are read along with it. */
+  async function load(before: Source[], after: Source[] = []): Promise<void> {
+    const sources = [...before, ...after];
     if (sources.length === 0) return;
     stopLoading();
     fill(errors);
@@ -80,9 +87,10 @@ export function tracesView(): View {
     try {
       const overview = await session.ask("read", sources);
       if (overview.summary.calls === 0) return fill(errors, problemNotices(overview));
-      const { element, update } = explorer(session);
+      const hasSides = after.length > 0 || sources.length === 2;
+      const { element, update } = hasSides ? withDiff(explorer(session), session, after.length) : explorer(session);
       opened?.session.close();
-      [opened, loading] = [{ session, overview, element }, undefined];
+      [opened, loading] = [{ session, overview, element, before }, undefined];
       [pasteArea.hidden, pasteBox.value] = [true, ""];
       render();
       void update(overview);

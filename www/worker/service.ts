@@ -1,5 +1,6 @@
 import { type Analysis, type Finding, type FindingKind, readTraces } from "toolsift";
-import { type Entry, isSetUp } from "../capture/entry.js";
+import { type Diff, diffCalls } from "../../js/shared/diff.js";
+import { type Entry, isSetUp, keyOf } from "../capture/entry.js";
 import { detailOf } from "./detail.js";
 import { problemsOf, type Reading, readSource, type Source } from "./files.js";
 import { type Range, type Series, type SeriesChoice, seriesFor, seriesOf } from "./series.js";
@@ -35,7 +36,8 @@ export function createService(onProgress: (progress: Progress) => void) {
   let trace = traceOf([]);
   let timeline = timelineOf(trace, {});
   let series: Series | undefined;
-  let captured: Entry[] = [];
+  let files: Reading[] = [];
+  const captured = new Map<string, Entry>();
 
   function adopt(readings: Reading[]): Overview {
     trace = traceOf(readings.flatMap(({ calls }) => calls));
@@ -55,14 +57,22 @@ export function createService(onProgress: (progress: Progress) => void) {
         );
       }
       onProgress({ label: "Looking for loops" });
+      files = readings;
       return adopt(readings);
+    },
+
+    /** Sets two groups of the files that were read side by side. Each is a list of their positions. */
+    diff(before: number[], after: number[]): Diff {
+      const callsOf = (positions: number[]) => positions.flatMap((position) => files[position]?.calls ?? []);
+      return diffCalls({ before: callsOf(before), after: callsOf(after) });
     },
 
     /** Adds requests of the inspected page, to those before or in their place. */
     capture(entries: Entry[], afresh: boolean): Overview {
-      captured = [...(afresh ? captured.filter(isSetUp) : captured), ...entries];
+      if (afresh) for (const [key, entry] of captured) if (!isSetUp(entry)) captured.delete(key);
+      for (const entry of entries) captured.set(keyOf(entry), entry);
       // Read anew each time, since a reply or a schema may bear on an earlier call.
-      const traces = readTraces(JSON.stringify({ log: { entries: captured } }));
+      const traces = readTraces(JSON.stringify({ log: { entries: [...captured.values()] } }));
       const calls = traces.calls.map(({ line: _, ...call }) => call);
       return adopt([{ name: "This page", format: "live", calls, problems: problemsOf(traces) }]);
     },

@@ -15,3 +15,18 @@ export function callsOf(script) {
 export const asLines = (calls) => calls.map((call) => `${JSON.stringify(call)}\n`).join("");
 
 export const RETRIES = callsOf(Array(3).fill(["fetch_page", { title: "Pricing" }, true]));
+
+/** Forty conversations, in the first few of which a date must be corrected. */
+export function bookings(corrected) {
+  const conversation = (_, number) => {
+    const steps = [
+      ["search", { city: "Oslo" }, false],
+      ["book", { date: "next friday" }, true],
+      ["book", { date: "2026-12-18" }, false],
+    ];
+    return steps
+      .filter(([, , failed]) => !failed || number < corrected)
+      .map((step) => [...step, `${corrected} ${number}`]);
+  };
+  return callsOf(Array.from({ length: 40 }, conversation).flat());
+}

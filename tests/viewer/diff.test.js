@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { card, checkAccess, pick, shows, viewerTests } from "./support/browser.js";
+import { asLines, bookings } from "./support/calls.js";
+import { inCheckout, saved, startViewer } from "./support/command.js";
+
+const test = viewerTests();
+
+const [before, after] = [saved("before.jsonl", asLines(bookings(30))), saved("after.jsonl", asLines(bookings(2)))];
+const summary = (page) => card(page, "What changed");
+
+test("a later file is compared with the one on show, as the command does it", "#traces", async (page) => {
+  await pick(page, before);
+  await pick(page, after, "Compare with");
+  await shows(summary(page), /Better: book\..*Beforebefore\.jsonl 110 calls in 40 scopes.*Afterafter\.jsonl 82 calls/);
+  const row = page
+    .getByRole("listitem")
+    .filter({ hasText: "book" })
+    .getByRole("row", { name: /first try worked/ });
+  const [was, is, change] = await row.getByRole("cell").allTextContents();
+  assert.deepEqual([was, is], ["10/40 (25%)", "38/40 (95%)"]);
+  assert.match(change, /^better/);
+  assert.ok(execFileSync(process.execPath, [inCheckout("dist/cli.js"), "diff", before, after]).includes(change));
+  await checkAccess(page);
+
+  await page.getByRole("radio", { name: "Together" }).check();
+  await shows(card(page, "Call"), /book.*succeeded/);
+  await pick(page, saved("notes.txt", "Dear diary"), "Compare with");
+  await shows(page.locator(".notice"), "notes.txt has no tool calls to compare");
+});
+
+test("two served files offer a before and after, whose sides can be swapped", "", async (page, t) => {
+  const viewer = await startViewer([after, before, "--no-open"]);
+  t.after(viewer.stop);
+  await page.goto(viewer.url);
+  await page.getByRole("radio", { name: "Before and after" }).check();
+  await shows(summary(page), /Worse: book\..*Beforeafter\.jsonl/);
+  await page.getByRole("button", { name: "Swap the sides" }).click();
+  await shows(summary(page), /Better: book\..*Beforebefore\.jsonl/);
+});
