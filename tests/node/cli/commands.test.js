@@ -196,6 +196,12 @@ test("compare reads what the viewer does, and refuses values of different argume
   assert.match(toolsift(["compare", `${CONTACTS} ${CONTACT}`, CONTACT]).stderr, /first argument holds several/);
 });
 
+test("compare takes no id for a fingerprint, and says what it passed over", () => {
+  const { status, stderr } = toolsift(["compare", `runtime-id: ${"9f3c".repeat(8)}`, CONTACT]);
+  assert.equal(status, 2);
+  assert.match(stderr, /the first argument: Passed over .*runtime-id/);
+});
+
 test("compare lets the records' eq say whether values with the same bits are equal", () => {
   const [one, other] = ["a", "b"].map((digit) => JSON.stringify({ eq: digit.repeat(32), fp: CONTACT }));
   assert.match(toolsift(["compare", one, other]).stdout, /same: the bits match, but the values differ/);
