@@ -11,6 +11,7 @@ import { EdgeVM } from "@edge-runtime/vm";
 import { build } from "esbuild";
 import { Miniflare } from "miniflare";
 import { chromium } from "playwright-core";
+import puppeteer from "puppeteer-core";
 
 const modules = fileURLToPath(new URL("node_modules", import.meta.url));
 
@@ -117,22 +118,45 @@ export async function inEdgeVm(file) {
 }
 
 /**
+ * What the two drivers have in common.
+ * @typedef {object} Page
+ * @property {(event: "pageerror", listener: (error: unknown) => void) => unknown} on
+ * @property {(url: string, options: { timeout: number }) => Promise<unknown>} goto
+ * @property {(code: string) => Promise<unknown>} evaluate
+ * @typedef {{ newPage(): Promise<Page>, close(): Promise<void> }} Browser
+ * @typedef {(executablePath: string, folder: string, script: string) => Promise<unknown>} InBrowser
+ */
+
+/** @type {InBrowser} */
+export const inChromium = async (executablePath, folder, script) =>
+  inBrowser(await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu"] }), folder, script);
+
+/**
+ * Playwright drives only its own build of Firefox, while Puppeteer drives any over WebDriver BiDi.
+ * @type {InBrowser}
+ */
+export const inFirefox = async (executablePath, folder, script) =>
+  inBrowser(await puppeteer.launch({ browser: "firefox", executablePath, timeout: 0 }), folder, script);
+
+/**
  * Serves a folder on loopback under a strict policy, and awaits `globalThis.result` of one module.
- * @param {string} executablePath
+ * @param {Browser} browser Closed in the end.
  * @param {string} folder
  * @param {string} script The module's path within the folder.
  * @returns {Promise<unknown>}
  */
-export async function inChromium(executablePath, folder, script) {
+async function inBrowser(browser, folder, script) {
   const server = createServer((request, response) => {
     const { pathname } = new URL(request.url ?? "/", "http://localhost");
     const isScript = extname(pathname) === ".js";
-    response.setHeader("content-security-policy", "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'");
+    response.setHeader(
+      "content-security-policy",
+      "default-src 'none'; img-src 'self'; script-src 'self' 'wasm-unsafe-eval'",
+    );
     response.setHeader("content-type", isScript ? "text/javascript" : "text/html");
     response.end(isScript ? readFileSync(join(folder, pathname)) : `<script type="module" src="/${script}"></script>`);
   });
   await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)));
-  const browser = await chromium.launch({ executablePath, args: ["--disable-quic", "--disable-gpu"] });
   try {
     const page = await browser.newPage();
     const failure = new Promise((_, reject) => page.on("pageerror", reject));

@@ -9,6 +9,11 @@ export function findChromium() {
 }
 
 /** @returns {string | undefined} */
+export function findFirefox() {
+  return process.env.FIREFOX || output("which", ["firefox-esr"]) || output("which", ["firefox"]);
+}
+
+/** @returns {string | undefined} */
 export function findPromtool() {
   return process.env.PROMTOOL || output("which", ["promtool"]);
 }
@@ -37,5 +42,6 @@ export function findPython(module) {
 
 export const CHROMIUM_CURE = "Install it (apt install chromium), or set CHROMIUM to its path.";
 export const NODE_CURE = "Run the suite with it, or set NODE22 to its path for npm test.";
+export const FIREFOX_CURE = "Install it (apt install firefox-esr), or set FIREFOX to its path.";
 export const PROMTOOL_CURE = "Install Prometheus (apt install prometheus), or set PROMTOOL to its path.";
 export const PYTHON_CURE = "Run: python3 -m venv .venv && .venv/bin/pip install -r tests/requirements.txt";

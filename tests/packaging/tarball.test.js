@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "vite";
 import { claudeCode } from "../node/traces/logs.js";
-import { chromium } from "../support/outside.js";
+import { chromium, firefox } from "../support/outside.js";
 import { newProject, root, run, runtimes } from "./install.js";
 
 const project = newProject();
@@ -14,7 +14,6 @@ run(project, "npm", "install", "--no-audit", "--no-fund", `./${tarball}`);
 
 const jobs = join(project, "jobs.js");
 const expected = await runtimes.inProcess("node", jobs);
-const browser = chromium();
 const isLinuxX64 = process.platform === "linux" && process.arch === "x64";
 const tool = (name) => join(root, "tests", "packaging", "node_modules", ".bin", name);
 
@@ -53,20 +52,25 @@ test("workerd agrees", async (t) => {
 
 test("the edge runtime agrees", async () => assert.deepEqual(await runtimes.inEdgeVm(jobs), expected));
 
-test("a plain module script in Chromium agrees", { skip: browser.skip }, async () => {
-  assert.deepEqual(await runtimes.inChromium(browser.program, project, "page.js"), expected);
-});
+for (const [name, { program, skip }, inBrowser] of [
+  ["Chromium", chromium(), runtimes.inChromium],
+  ["Firefox", firefox(), runtimes.inFirefox],
+]) {
+  test(`a plain module script in ${name} agrees`, { skip }, async () => {
+    assert.deepEqual(await inBrowser(program, project, "page.js"), expected);
+  });
 
-test("a Vite build in Chromium agrees, with one copy of the module", { skip: browser.skip }, async () => {
-  const rollupOptions = { input: join(project, "app.js"), output: { entryFileNames: "app.js" } };
-  await build({ root: project, logLevel: "error", build: { rollupOptions } });
-  assert.deepEqual(readdirSync(join(project, "dist")), ["app.js"]);
-  assert.deepEqual(await runtimes.inChromium(browser.program, join(project, "dist"), "app.js"), expected);
-});
+  test(`a Vite build in ${name} agrees, with one copy of the module`, { skip }, async () => {
+    const rollupOptions = { input: join(project, "app.js"), output: { entryFileNames: "app.js" } };
+    await build({ root: project, logLevel: "error", build: { rollupOptions } });
+    assert.deepEqual(readdirSync(join(project, "dist")), ["app.js"]);
+    assert.deepEqual(await inBrowser(program, join(project, "dist"), "app.js"), expected);
+  });
 
-test("objects keep working past Chromium's cap on memories", { skip: browser.skip }, async () => {
-  assert.equal(await runtimes.inChromium(browser.program, project, "many.js"), 200);
-});
+  test(`more objects than Chromium has memories for keep working in ${name}`, { skip }, async () => {
+    assert.equal(await inBrowser(program, project, "many.js"), 200);
+  });
+}
 
 test("the command is installed", () => {
   assert.match(run(project, join(project, "node_modules", ".bin", "toolsift"), "keygen"), /^[\w-]{43}\n$/);

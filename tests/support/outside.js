@@ -2,7 +2,9 @@
 
 import {
   CHROMIUM_CURE,
+  FIREFOX_CURE,
   findChromium,
+  findFirefox,
   findPromtool,
   findPython,
   NODE_CURE,
@@ -20,6 +22,9 @@ function need(program, what, cure) {
 
 /** `{ program, skip }`: Chromium's path, or the reason to give node:test's `skip` option. */
 export const chromium = () => need(findChromium(), "Chromium", CHROMIUM_CURE);
+
+/** The same for Firefox. */
+export const firefox = () => need(findFirefox(), "Firefox", FIREFOX_CURE);
 
 /** The same for Prometheus's checker of rules. */
 export const promtool = () => need(findPromtool(), "promtool", PROMTOOL_CURE);
