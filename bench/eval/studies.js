@@ -1,5 +1,6 @@
 // Each study measures one set, and gives a row of figures for each ranker.
 
+import { createHash } from "node:crypto";
 import { mean, median, ndcgAt10, recall, whole } from "./metrics.js";
 import { plainCosine, strictIndex, toolpick, toolsift } from "./rankers.js";
 import { halves } from "./sets.js";
@@ -141,20 +142,53 @@ export async function learning({ tools, tasks }, embed) {
   return table;
 }
 
+/** One task moves a small set's figure by several points, so the sets are halved in several ways. */
+const HALVINGS = 5;
+
 /**
- * Whole tasks within ten tools among the held-out queries, before and after `learnFrom` on the others' tools.
+ * Each seeded halving of the tasks, both ways round.
+ * @template Task
+ * @param {Task[]} tasks
+ * @returns {{ taught: Task[], tested: Task[] }[]}
+ */
+function halvings(tasks) {
+  return Array.from({ length: HALVINGS }).flatMap((_, seed) => {
+    const lots = tasks.map((task, place) => ({
+      task,
+      lot: createHash("sha256").update(`${seed} ${place}`).digest("hex"),
+    }));
+    const shuffled = lots.sort((a, b) => (a.lot < b.lot ? -1 : 1)).map(({ task }) => task);
+    const { tuning: first, "held-out": second } = halves(shuffled);
+    return [
+      { taught: first, tested: second },
+      { taught: second, tested: first },
+    ];
+  });
+}
+
+/**
+ * Whole tasks within ten tools among half of the queries, before and after `learnFrom` on the other half's tools.
  * @type {Study}
  */
 export async function runs({ tools, tasks }, embed) {
-  const { tuning, "held-out": heldOut } = halves(tasks);
   /** @type {Table} */
   const table = {};
   for (const variant of variants(embed)) {
-    const index = await strictIndex(tools, variant.embed);
-    const wholeInTen = async () => (await measure(toolsift(index), heldOut))["whole in 10"] ?? Number.NaN;
-    const before = await wholeInTen();
-    await index.learnFrom(tuning.map(({ needs }) => runOf(needs)));
-    const after = await wholeInTen();
+    /**
+     * @param {typeof tasks} taught
+     * @param {typeof tasks} tested
+     */
+    async function wholeInTen(taught, tested) {
+      const index = await strictIndex(tools, variant.embed);
+      await index.learnFrom(taught.map(({ needs }) => runOf(needs)));
+      const scores = [];
+      for (const { query, needs } of tested)
+        scores.push(100 * whole((await index.select(query, { limit: 10 })).names, needs));
+      return mean(scores);
+    }
+    const afters = [];
+    for (const { taught, tested } of halvings(tasks)) afters.push(await wholeInTen(taught, tested));
+    const [before, after] = [await wholeInTen([], tasks), mean(afters)];
     table[variant.label] = { before, after, gain: after - before };
   }
   return table;
