@@ -22,7 +22,7 @@ const CHANCE: f32 = 2.0;
 /// How much a tool gains from being used at all.
 const POPULARITY: f32 = 0.6;
 /// What a partner in every run is worth as a [`Link`].
-const LEARNED_WEIGHT: f32 = 0.7;
+const LEARNED_WEIGHT: f32 = 1.0;
 /// What schemas and names imply of a tool weighs as much as this many of its runs.
 const GUESSES_AS_RUNS: f32 = 8.0;
 
