@@ -16,7 +16,12 @@ const samplesOf = (page) =>
   );
 
 /** Packages that samples import and no example does, with the suite that has each. */
-const BORROWED = { "@openai/agents": "tests/mcp", "dd-trace": "tests/traces", fastmcp: "tests/frameworks", langchain: "tests/frameworks" };
+const BORROWED = {
+  "@openai/agents": "tests/mcp",
+  "dd-trace": "tests/traces",
+  fastmcp: "tests/frameworks",
+  langchain: "tests/frameworks",
+};
 
 test("every code sample type-checks", async (t) => {
   // From there, imports find the packages of both example folders.
