@@ -80,7 +80,8 @@ fn seen(episode: &Episode, timeline: &Timeline<'_>) -> String {
             format!("The same {period} calls have gone round {rounds} times with the same results.")
         }
         Pattern::Repeat | Pattern::Lookup => {
-            format!("This exact call has succeeded {count} times with the same result.")
+            let call = if is_exact { "This exact call" } else { "This call" };
+            format!("{call} has succeeded {count} times with the same result.")
         }
         Pattern::Rewording => format!("This tool has given the same result for {count} queries in a row."),
         Pattern::Resend => format!("This exact call has succeeded {count} times, with the same content."),

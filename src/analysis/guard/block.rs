@@ -7,6 +7,10 @@ use crate::analysis::rules::{Role, Timeline};
 
 /// How often a call may succeed with one answer. Polling is honest for a long time, and warnings come first.
 const MAX_EQUAL_SUCCESSES: usize = 40;
+/// How much longer than the last each pause of a back-off is. Doubling looks like less beside a model's own delay.
+const MIN_BACKOFF_GROWTH: f64 = 1.2;
+/// Shorter pauses vary by themselves.
+const MIN_BACKOFF_MS: f64 = 200.0;
 
 /// The grounds for refusing a call.
 pub struct Block {
@@ -28,7 +32,7 @@ impl Block {
         let ms_since = |call: usize| (timeline.calls[next].start - timeline.calls[call].end).abs();
 
         let is_hopeless = if has_failed {
-            (since..next).all(|call| !may_have_helped(timeline, call, oldest))
+            (since..next).all(|call| !may_have_helped(timeline, call, oldest)) && !is_backing_off(timeline, &streak)
         } else {
             // Polling with waits between, or slower than a block would make it, is left alone.
             since + needed == next && ms_since(since) < cooldown_ms * needed as f64
@@ -50,6 +54,14 @@ fn streak(timeline: &Timeline<'_>, call: usize) -> Vec<usize> {
         (is_linked && before.same_answer(after) != Some(false)).then_some(earlier)
     };
     iter::successors(earlier(&call), earlier).collect()
+}
+
+/// Whether the pause before the last call has grown twice running, as a rate limit asks.
+fn is_backing_off(timeline: &Timeline<'_>, streak: &[usize]) -> bool {
+    let &[third, second, first, ..] = streak else { return false };
+    let pause = |earlier: usize, later: usize| timeline.calls[later].start - timeline.calls[earlier].end;
+    let pauses = [pause(first, second), pause(second, third), pause(third, timeline.calls.len() - 1)];
+    pauses[0] >= MIN_BACKOFF_MS && pauses.windows(2).all(|pair| pair[1] >= pair[0] * MIN_BACKOFF_GROWTH)
 }
 
 /// Whether a call is a wait, or a remedy not yet tried since the failures began. Logging in again has the

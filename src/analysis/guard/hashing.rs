@@ -57,7 +57,7 @@ impl Hasher {
     pub fn attempt(&self, call: LiveCall<'_>, with_fingerprints: bool, options: &AnalyzeOptions) -> Attempt {
         let argument = |name: &str, value: &Value<'_>| Argument {
             name: self.name(name),
-            role: role(name, value),
+            role: role(name, value, with_fingerprints),
             is_setting: is_setting(value),
             is_choice: false,
             value: canonical::encode_within(value, NO_LIMITS).map(|text| self.text(&text)),
@@ -94,13 +94,20 @@ impl Hasher {
     }
 }
 
-fn role(name: &str, value: &Value<'_>) -> Role {
+fn role(name: &str, value: &Value<'_>, is_compared: bool) -> Role {
     match Role::named(name) {
         // A guard reports no corrections, so it has no use for the likeness of two paths.
-        Role::Place => Role::Target,
+        Role::Place if is_compared => Role::Target,
+        Role::Command if value.as_str().is_some_and(sleeps) => Role::Step,
         Role::Query if value.as_str().is_some_and(changes_data) => Role::Statement,
         role => role,
     }
+}
+
+/// Whether a shell command begins with a wait.
+fn sleeps(command: &str) -> bool {
+    let program = command.split_whitespace().next().unwrap_or_default();
+    ["sleep", "start-sleep"].iter().any(|it| program.eq_ignore_ascii_case(it))
 }
 
 /// "INSERT INTO logs …" does, and "insert a picture" does not.

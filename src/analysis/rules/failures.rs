@@ -55,7 +55,8 @@ pub fn failing_runs(timeline: &Timeline<'_>, found: &mut Found) {
         }
         // An error that quotes its call is new every time, so new errors excuse only so many failures.
         for barren in unexplained(run, found).chunk_by(|&earlier, &later| timeline.progress(earlier, later) == 0) {
-            if barren.len() >= 2 * timeline.options.thrashing_failures && timeline.has_answers(barren) {
+            let is_long = barren.len() >= 2 * timeline.options.thrashing_failures;
+            if is_long && timeline.has_answers(barren) && !is_one_batch(timeline, barren) {
                 found.add(Episode::new(Pattern::Thrashing, Severity::Warning, barren));
             }
         }
@@ -84,6 +85,9 @@ fn judge_run(timeline: &Timeline<'_>, run: &[usize], found: &mut Found) {
     let count = |calls: &[usize], change| calls.windows(2).filter(|pair| step(pair[0], pair[1]) == change).count();
     let mut warn = |pattern, calls: &[usize]| found.add(Episode::new(pattern, Severity::Warning, calls));
 
+    if is_one_batch(timeline, run) {
+        return;
+    }
     if run.len() >= options.thrashing_failures {
         let (small, changes) = (count(run, CallChange::Similar), run.len() - 1 - count(run, CallChange::Same));
         let is_near = small + 1 >= options.near_duplicate_failures && small * 2 > changes;
@@ -97,6 +101,11 @@ fn judge_run(timeline: &Timeline<'_>, run: &[usize], found: &mut Found) {
             warn(Pattern::NearDuplicates, stretch);
         }
     }
+}
+
+/// Whether each was sent before the last was answered, so that the agent had no error to learn from.
+fn is_one_batch(timeline: &Timeline<'_>, run: &[usize]) -> bool {
+    timeline.has_answers(run) && run.windows(2).all(|pair| !timeline.follows_failure(pair[0], pair[1]))
 }
 
 /// Whether a similar call was a tweak that did not help. With answers, that takes the same error, and

@@ -2,7 +2,12 @@
 //!
 //! None of these explains its calls, since the first of them may also be a correction.
 
-use super::{Episode, Found, Pattern, Role, Severity, Timeline, differences};
+use super::{Argument, Attempt, Episode, Found, Pattern, Role, Severity, Timeline, differences};
+
+/// Calls this far apart are taken for waiting on something.
+const MIN_POLLING_INTERVAL_MS: f64 = 10_000.0;
+/// How many calls before a repeated one are searched for its occasion.
+const OCCASION_CALLS: usize = 8;
 
 /// One call succeeds again and again with one answer. Looking again after doing something new is no repeat.
 pub fn repeats(timeline: &Timeline<'_>, found: &mut Found) {
@@ -30,12 +35,20 @@ pub fn repeats(timeline: &Timeline<'_>, found: &mut Found) {
 }
 
 /// Whether calls with unchanging answers have an excuse for so few rounds: each round may be another chat's,
-/// or their answers show nothing of their effect. A click has none once another call shows that it had no effect.
+/// they poll, or their answers show nothing of their effect. A click has none once another call shows that it had none.
 pub fn may_be_honest(timeline: &Timeline<'_>, calls: &[usize], period: usize) -> bool {
     let (options, rounds) = (timeline.options, calls.len() / period);
     let has = |role| calls.iter().any(|&call| timeline.calls[call].has(role));
     let is_blind = || has(Role::Step) || period == 1 && has(Role::Control);
-    timeline.is_approximate && rounds < options.long_run() || rounds < 2 * options.repeat_calls && is_blind()
+    timeline.is_approximate && rounds < options.long_run()
+        || rounds < 2 * options.repeat_calls && (is_blind() || is_polling(timeline, calls, period))
+}
+
+/// Whether every round is slow for the calls that it spans.
+fn is_polling(timeline: &Timeline<'_>, calls: &[usize], period: usize) -> bool {
+    let start = |call: usize| timeline.calls[call].start;
+    let pace = |earlier: usize, later: usize| (start(later) - start(earlier)) / (later - earlier) as f64;
+    calls.windows(period + 1).all(|round| pace(round[0], round[period]) >= MIN_POLLING_INTERVAL_MS)
 }
 
 /// The patterns that honest work also shows, for a while.
@@ -74,8 +87,45 @@ fn asked(timeline: &Timeline<'_>, call: usize) -> Option<usize> {
         || [Role::Command, Role::Step, Role::Control].into_iter().any(|role| attempt.has(role));
     // An answer that other tools give too is a bare "ok".
     let is_bare = timeline.previous_of_answer(call).is_some_and(|other| timeline.calls[other].tool != attempt.tool);
-    let is_question = attempt.has(Role::Query) || !(is_routine || is_bare);
-    timeline.previous_equal(call).filter(|&earlier| is_question && is_unchanged(timeline, earlier, call))
+    let is_question = |earlier| {
+        attempt.has(Role::Query)
+            || !(is_routine || is_bare || has_acted(timeline, earlier, call))
+            || attempt.arguments.is_empty() && has_only_thought(timeline, earlier, call)
+    };
+    let earlier = timeline.previous_equal(call).filter(|&earlier| is_question(earlier));
+    earlier.or_else(|| redescribed(timeline, call)).filter(|&earlier| is_unchanged(timeline, earlier, call))
+}
+
+/// The call just before, if this is the same command or search with other commentary. Elsewhere a
+/// `description` may be the very thing that is written.
+fn redescribed(timeline: &Timeline<'_>, call: usize) -> Option<usize> {
+    let attempt = timeline.calls[call];
+    let is_redescribed = attempt.identity.is_some()
+        && attempt.has(Role::Commentary)
+        && (attempt.has(Role::Command) || attempt.has(Role::Query));
+    timeline.previous_of_gist(call).filter(|&earlier| is_redescribed && earlier + 1 == call)
+}
+
+/// Whether something new was done between two calls, which gives the later its occasion: an edit before a
+/// check, or a click before going back. A new call that only brings new text is taken for reading.
+fn has_acted(timeline: &Timeline<'_>, earlier: usize, later: usize) -> bool {
+    let is_shared = |argument: &Argument| {
+        let is_equal = |it: &Argument| it.value.is_some() && it.value == argument.value;
+        argument.role == Role::Place && timeline.calls[later].arguments.iter().any(is_equal)
+    };
+    (earlier + 1..later).rev().take(OCCASION_CALLS).any(|call| {
+        let attempt = timeline.calls[call];
+        let is_action = [Role::Message, Role::Command, Role::Control].into_iter().any(|role| attempt.has(role))
+            || attempt.arguments.iter().take(OCCASION_CALLS).any(is_shared);
+        is_action && timeline.progress(call - 1, call) > 0
+    })
+}
+
+/// Whether the calls between two others, if any, were only commentary.
+fn has_only_thought(timeline: &Timeline<'_>, earlier: usize, later: usize) -> bool {
+    let is_thought =
+        |call: &&Attempt| !call.arguments.is_empty() && call.arguments.iter().all(|it| it.role == Role::Commentary);
+    later - earlier <= OCCASION_CALLS && timeline.calls[earlier + 1..later].iter().all(is_thought)
 }
 
 /// The last call of the tool, if it got this answer and differs only in its query.
@@ -84,7 +134,7 @@ fn reworded(timeline: &Timeline<'_>, call: usize) -> Option<usize> {
     let all = differences(timeline.calls[earlier], timeline.calls[call], timeline.options);
     let mut changed = all.filter(|it| it.is_change()).map(|it| it.argument);
     let is_wording = |role| matches!(role, Role::Query | Role::Statement | Role::Commentary | Role::Quantity);
-    changed.all(|argument| is_wording(argument.role)).then_some(earlier)
+    (changed.all(|argument| is_wording(argument.role)) && !has_acted(timeline, earlier, call)).then_some(earlier)
 }
 
 /// Whether these are searches in other words. Statements that each insert a row also get one answer.
@@ -98,5 +148,8 @@ fn is_search(timeline: &Timeline<'_>, calls: &[usize]) -> bool {
 /// The last time that this message was sent. Each copy gets an id of its own, so answers show nothing.
 fn sent(timeline: &Timeline<'_>, call: usize) -> Option<usize> {
     let earlier = timeline.previous_equal(call)?;
-    (timeline.calls[call].has(Role::Message) && timeline.progress(earlier, call - 1) == 0).then_some(earlier)
+    // Text for a screen or a program is input, and its answer is news.
+    let is_message = timeline.calls[call].has(Role::Message) && !timeline.calls[call].has(Role::Control);
+    let is_idle = || timeline.progress(earlier, call - 1) == 0 || has_only_thought(timeline, earlier, call);
+    (is_message && is_idle()).then_some(earlier)
 }

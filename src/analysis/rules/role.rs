@@ -6,19 +6,30 @@ use crate::value::Value;
 /// Whole names that say what a call is aimed at, besides those of identifiers and cursors.
 const OTHER_TARGETS: [&str; 4] = ["number", "sku", "page", "offset"];
 
+/// Words that give a role only as the whole name, here run together: `zip_code` is not run, nor `sort_key` pressed.
+#[rustfmt::skip]
+const WHOLE_NAMES: &[(Role, &[&str])] = &[
+    (Role::Place, &["source", "src", "destination", "dest", "target"]),
+    (Role::Query, &["queries", "querystring", "querytext", "searchstring", "searchtext", "searchqueries"]),
+    (Role::Command, &["code", "sourcecode", "pythoncode"]),
+    (Role::Step, &["key", "keys", "hotkey", "keycode", "keyname", "deltax", "deltay", "dx", "dy"]),
+    (Role::Step, &["time", "times", "waittime", "sleeptime", "ms", "waitms", "delayms", "durationms", "milliseconds"]),
+    (Role::Control, &["x", "y", "action", "pid"]),
+];
+
 /// The role that the last word of a name gives, in the singular or the plural.
-const ROLES: &[(Role, &[&str])] = &[
-    (
-        Role::Place,
-        &["path", "file", "filename", "filepath", "dir", "directory", "folder", "url", "uri", "link", "href"],
-    ),
+#[rustfmt::skip]
+const LAST_WORDS: &[(Role, &[&str])] = &[
+    (Role::Place, &["path", "pathname", "file", "filename", "filepath", "dir", "directory", "folder"]),
+    (Role::Place, &["url", "uri", "link", "href"]),
     (Role::Query, &["query", "q", "search", "keyword", "term", "phrase", "question", "pattern", "regex"]),
-    (Role::Message, &["message", "msg", "body", "text", "content", "comment"]),
-    (Role::Command, &["command", "cmd", "script", "code"]),
-    (Role::Step, &["key", "direction", "delta", "step", "second", "duration", "delay", "time"]),
+    (Role::Message, &["message", "msg", "body", "text", "content", "comment", "note", "subject"]),
+    (Role::Command, &["command", "cmd", "script"]),
+    (Role::Step, &["direction", "delta", "step", "second", "duration", "delay"]),
     (Role::Control, &["element", "ref", "selector", "button", "coordinate"]),
     (Role::Quantity, &["timeout", "limit", "count", "size", "depth", "retries", "attempt", "ms", "amount", "quantity"]),
     (Role::Commentary, &["description", "explanation", "reason", "reasoning", "rationale", "thought", "intent"]),
+    (Role::Commentary, &["justification", "purpose"]),
 ];
 
 /// What an argument is to its call.
@@ -38,7 +49,7 @@ pub enum Role {
     Command,
     /// A move or a wait from wherever things stand, which is meant to be repeated.
     Step,
-    /// Something on a screen. Clicking "Next" has one answer, whichever page it brings up.
+    /// Something on a screen, or in a running program. Clicking "Next" has one answer, whichever page it brings up.
     Control,
     /// A number, though its record does not show that.
     Quantity,
@@ -56,7 +67,9 @@ impl Role {
         }
         let last = words.words().next_back();
         let has_last = |names: &[&str]| names.iter().any(|name| last == Some(singular(name)));
-        ROLES.iter().find(|(_, names)| has_last(names)).map_or(Role::Other, |(role, _)| *role)
+        let whole = Name::new(name);
+        let by_last_word = || LAST_WORDS.iter().find(|(_, names)| has_last(names));
+        WHOLE_NAMES.iter().find(|(_, names)| whole.is(names)).or_else(by_last_word).map_or(Role::Other, |it| it.0)
     }
 }
 

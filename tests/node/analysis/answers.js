@@ -160,6 +160,39 @@ export const honestWork = [
     "a call that its user cancels",
     times(6, () => fail("export", { year: 2026 }, "aborted", { unanswered: "cancelled" })),
   ),
+  ...Object.entries({
+    "linting after each edit": (n) => [edit(n), ok("lint", { path: "sum.js" }, "No problems")],
+    "saving after each replacement": (n) => [
+      ok("replace", { file: "sum.js", old: `a${n}`, new: `b${n}` }, `line ${n} changed`),
+      ok("save", { file: "sum.js" }, "saved"),
+    ],
+    "going back to a list after each item": (n) => [
+      ok("navigate", { url: "/orders" }, "Orders"),
+      ok("click", { ref: `e${n}` }, `Order ${n}`),
+    ],
+    "tapping one spot to turn each page": (n) => [
+      ok("tap", { x: 9, y: 4 }, "ok"),
+      ok("read", { page: n }, `text ${n}`),
+    ],
+    "checking that each name is free before using it": (n) => [ok("grep", { pattern: `sum${n}` }, "none"), edit(n)],
+    "one input to a program that moves on": (n) => ok("input", { pid: 7, text: "next" }, `line ${n}`),
+  }).map(([name, round]) => quiet(name, times(12, round))),
+  ...[{ keyCode: 40 }, { key_name: "Down" }, { deltaX: 0, deltaY: 500 }, { action: "scroll_down" }].map((args) =>
+    quiet(
+      `a move by ${Object.keys(args)}, three times`,
+      times(3, () => ok("move", args, "ok")),
+    ),
+  ),
+  ...["source", "target", "pathname"].map((name) =>
+    quiet(
+      `three missing files, each a ${name}`,
+      ["a", "b", "c"].map((it) => fail("read", { [name]: `docs/guide/part-${it}.md` }, "Not found")),
+    ),
+  ),
+  quiet(
+    "a few paced polls with one answer",
+    times(5, (n) => ok("status", { job_id: "7" }, "running", { time: START + n * 15_000 })),
+  ),
   quiet("one call in each of five chats", inChats(times(5, () => ok("list_projects", {}, ["a", "b"])))),
   quiet("one search in each of ten chats", inChats(times(10, (n) => [search("rota"), think(n)]))),
   quiet(
@@ -193,6 +226,42 @@ export const stuck = [
     steps: times(8, () => [fail("fetch", { url: "/health" }, "refused"), ok("wait", { seconds: 2 }, "ok")]),
     loops: ["retry_loop critical 8"],
     guard: /^[^B]*W[^B]*$/,
+  },
+  ...[{ command: "sleep 10" }, { ms: 5000 }].map((args) => ({
+    name: `nor is waiting by ${Object.keys(args)}`,
+    steps: times(5, () => [fail("fetch", { url: "/health" }, "refused"), ok("pause", args, "")]),
+    loops: ["retry_loop critical 5"],
+    guard: /^[^B]*W[^B]*$/,
+  })),
+  {
+    name: "backing off is never blocked",
+    steps: times(6, (n) => fail("fetch", { url: "/rates" }, "429", { time: START + 500 * 2 ** n })),
+    loops: ["retry_loop critical 6"],
+    guard: /^\.\.wWWW$/,
+  },
+  ...[{ zip_code: "10115" }, { start_time: "09:00" }, { sort_key: "age" }, {}].map((args) => ({
+    name: `one lookup by [${Object.keys(args)}], with a new thought between`,
+    steps: times(10, (n) => [ok("find", args, "none"), think(n)]),
+    loops: ["repeat warning 10"],
+    guard: /^\.{14}w\.W\.W\.$/,
+  })),
+  ...["queryString", "search_text"].map((name) => ({
+    name: `ten rewordings of a ${name}`,
+    steps: REWORDINGS.map((words) => ok("find", { [name]: words }, "[]")),
+    loops: ["near_duplicate_loop warning 10"],
+    guard: /^\.{7}www$/,
+  })),
+  {
+    name: "one message, with a new thought between",
+    steps: times(10, (n) => [ok("send", { to: "ops", text: "Deployed." }, { id: n }), think(n)]),
+    loops: ["repeat warning 10"],
+    guard: /^\.{14}w\.W\.W\.$/,
+  },
+  {
+    name: "one command and result, the description reworded",
+    steps: times(8, (n) => ok("Bash", { command: "git status", description: `Check ${n}` }, "clean")),
+    loops: ["repeat warning 8"],
+    guard: /^\.{7}w$/,
   },
   {
     name: "applying and reverting between two errors is never blocked",
@@ -309,7 +378,7 @@ export const stuck = [
     name: "slow polling is never blocked",
     steps: times(60, (n) => ok("status", {}, "idle", { time: START + n * 31_000 })),
     loops: ["repeat warning 60"],
-    guard: /^\.\.wW+$/,
+    guard: /^\.{5}wW+$/,
   },
   {
     name: "one command and error, the description reworded",

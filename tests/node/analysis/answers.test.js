@@ -45,6 +45,13 @@ test("a stuck stretch is one finding, with its loops as parts", () => {
   );
 });
 
+test("failures sent together are no thrashing, as they would be in turn", () => {
+  const reads = (gap) =>
+    times(6, (n) => fail("read", { path: `${n}.md` }, error("Not found", { time: n * gap, endTime: n * gap + 50 })));
+  assert.deepEqual(loopsOf(analyze(withAnswers(reads(1)))), []);
+  assert.deepEqual(briefly(analyze(withAnswers(reads(100)))), ["thrashing warning 0,1,2,3,4,5"]);
+});
+
 test("loops on different servers stay apart", () => {
   const steps = times(6, (n) => fail("read", {}, error("gone", { server: `server ${n % 2}` })));
   assert.deepEqual(briefly(analyze(withAnswers(steps))), ["retry_loop critical 0,2,4", "retry_loop critical 1,3,5"]);
