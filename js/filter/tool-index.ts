@@ -109,7 +109,8 @@ export async function createToolIndex<Tool>(
       return createToolFilter(selector, { ...options });
     },
 
-    searchTool: (options = {}) => createSearchTool({ catalog: () => living.catalog, rank: index.rank }, options),
+    searchTool: (options = {}) =>
+      createSearchTool({ catalog: () => living.catalog, rank: index.rank, select: index.select }, options),
 
     async update(tools, options = {}) {
       checkUpdateOptions(options);

@@ -4,7 +4,7 @@ use super::companions::{Links, Profile, Requirements, Usage};
 use super::history::History;
 use super::keywords::{Keywords, KeywordsBuilder};
 use super::limits::MAX_TOOLS;
-use super::names::{Names, NamesBuilder};
+use super::names::{Names, NamesBuilder, split_server};
 use super::options::Rules;
 use super::query::{Query, Reading};
 use super::slots::SlotTable;
@@ -48,9 +48,8 @@ impl CatalogBuilder {
         let id = value.get("id").as_str().unwrap_or(tool.name);
         self.profiles.push(Profile::of(&tool, id, &|word| self.keywords.number(word)));
         self.names.add(tool.name);
-        let id = hash(id);
-        self.identities.push(id ^ hash(tool.description).rotate_left(1));
-        self.catalog.ids.push(id);
+        self.identities.push(identity(id, tool.description));
+        self.catalog.ids.push(hash(id));
         self.catalog.tokens.push(tokens::count(value));
         self.catalog.keys.push(if self.embeds { content_key(&tool.embedded_texts()) } else { 0 });
         Ok(())
@@ -66,6 +65,12 @@ impl CatalogBuilder {
         let (keywords, names, links) = (self.keywords.finish(), self.names.finish(), Links::new(self.profiles));
         Catalog { keywords, names, links, precedence, by_precedence, ..self.catalog }
     }
+}
+
+/// What settles ties. A server's prefix counts only between tools that are otherwise the same.
+fn identity(id: &str, description: &str) -> u64 {
+    let own = hash(split_server(id).1) ^ hash(description).rotate_left(1);
+    own >> 32 << 32 | hash(id) >> 32
 }
 
 fn content_key([whole, name]: &[String; 2]) -> ContentKey {

@@ -25,9 +25,6 @@ pub struct Support {
     /// The words of the query by which it was found.
     pub words: Vec<String>,
     pub is_weak: bool,
-    /// It was found by one word of several, which its name lacks: "email" in a tool that lists commits by author.
-    /// That is reason enough to keep a tool, and too little to tell a model that it has found one.
-    pub is_incidental: bool,
 }
 
 /// What each tool's support is measured against.
@@ -75,7 +72,10 @@ impl Ranking<'_> {
         let by_keywords = strength / rarity(1, scorer.visible.max(2)) + FULL_COVERAGE * coverage;
         let is_close = scores.closeness().get(slot).is_some_and(|&closeness| closeness >= baseline.least_closeness);
         let needs_keywords = !is_close && !self.is_named(slot);
-        let is_incidental = needs_keywords && words.len() == 1 && !is_in_name && coverage < 0.5;
-        Support { words, is_weak: needs_keywords && by_keywords < MIN_KEYWORD_EVIDENCE, is_incidental }
+        // One word of several, which its name lacks: "email" in a tool that lists commits by author.
+        // A link in the request is no stray word.
+        let is_one_word = matches!(&words[..], [word] if !scorer.reading.terms.literals.contains(&word.as_str()));
+        let is_incidental = is_one_word && !is_in_name && coverage < 0.5;
+        Support { words, is_weak: needs_keywords && (is_incidental || by_keywords < MIN_KEYWORD_EVIDENCE) }
     }
 }

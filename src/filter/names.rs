@@ -12,14 +12,19 @@ pub fn name_hash(name: &str) -> u64 {
     hash(&fold_case(&fold(name)))
 }
 
-/// A name as its server's namespace and the rest: `mcp__team` and `get_brief`, or `slack` and `post_message`.
-pub fn split_namespace(name: &str) -> (&str, &str) {
+/// A name as the prefix that a host marked off, if any, and the rest: `mcp__team` and `get_brief`.
+pub fn split_server(name: &str) -> (&str, &str) {
     let marked = SEPARATORS.iter().filter_map(|separator| name.rsplit_once(separator));
+    marked.min_by_key(|(_, rest)| rest.len()).unwrap_or(("", name))
+}
+
+/// Like [`split_server`], but a word before the verb counts too: `slack` and `post_message`.
+pub fn split_namespace(name: &str) -> (&str, &str) {
     let before_verb = || {
         let (first, rest) = name.split_once(['_', '-'])?;
         (!is_verb(first) && is_verb(rest.split(['_', '-']).next()?)).then_some((first, rest))
     };
-    marked.min_by_key(|(_, rest)| rest.len()).or_else(before_verb).unwrap_or(("", name))
+    Some(split_server(name)).filter(|(server, _)| !server.is_empty()).or_else(before_verb).unwrap_or(("", name))
 }
 
 /// The tokens of a text that can only be names. A name of one word is an ordinary word too.

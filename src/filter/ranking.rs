@@ -96,8 +96,8 @@ impl<'a> Ranking<'a> {
     /// Describes slots, each with its score.
     pub fn explain(&self, scored: &[(usize, f32)]) -> Vec<SlotMatch> {
         let explain = |&(slot, score): &(usize, f32)| {
-            let Support { words: terms, is_weak, is_incidental } = self.support(slot);
-            SlotMatch { slot, score, cosine: self.scores.cosine(slot), terms, weak: is_weak || is_incidental }
+            let Support { words: terms, is_weak: weak } = self.support(slot);
+            SlotMatch { slot, score, cosine: self.scores.cosine(slot), terms, weak }
         };
         scored.iter().map(explain).collect()
     }

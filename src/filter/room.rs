@@ -41,14 +41,15 @@ impl<'a> Room<'a> {
         self.admitted[slot]
     }
 
+    /// Admits each tool with what it requires.
     pub fn admit_each<'s>(&mut self, slots: impl IntoIterator<Item = &'s usize>) {
         for &slot in slots {
-            self.admit(slot);
+            self.admit_with_required(slot);
         }
     }
 
     /// Admits a tool, then what it requires, and what that requires.
-    pub fn admit_with_required(&mut self, slot: usize) {
+    fn admit_with_required(&mut self, slot: usize) {
         let catalog = self.catalog;
         let mut next = self.required.len();
         let mut dependent = self.admit(slot).then_some(slot);

@@ -95,7 +95,7 @@ struct Claims {
     always: Vec<usize>,
     previous: Vec<usize>,
     used: Vec<usize>,
-    /// Named in a tool's answer. That is anybody's text, so these bring no companions and displace no match.
+    /// Named in a tool's answer. That is anybody's text, so these bring only what they require, and displace no match.
     suggested: Vec<usize>,
     fallback: Vec<usize>,
 }
@@ -117,10 +117,11 @@ impl Claims {
     /// Gives out the room that the pins left, the strongest claims first.
     fn settle(&self, Shortlist { picks, leaders, .. }: &Shortlist, room: &mut Room) {
         let leaders: Vec<usize> = picks[..*leaders].iter().map(|pick| pick.slot).collect();
-        room.admit_each(&leaders);
-        for &slot in self.always.iter().chain(&leaders).chain(&self.used) {
-            room.admit_with_required(slot);
+        // The best matches go before anything that is required.
+        for &slot in &leaders {
+            room.admit(slot);
         }
+        room.admit_each(self.always.iter().chain(&leaders).chain(&self.used));
         picks.iter().filter(|pick| pick.is_pressing).for_each(|pick| room.admit_pick(pick));
         room.admit_each(&self.suggested);
         // Of earlier turns' tools, those that are still wanted stay, and then the newest.

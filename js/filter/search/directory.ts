@@ -5,6 +5,8 @@ import { property } from "../../host/tools.js";
 /** A tool as a search knows it. */
 export interface Searchable {
   name: string;
+  /** Tells it from its namesakes. */
+  id?: unknown;
   /** The list or namespace that it was given in. */
   group?: unknown;
 }

@@ -17,6 +17,8 @@ export interface SearchSource<Item extends Searchable> {
   tools: readonly Item[];
   /** The matches, best first: all of them if there is no limit. */
   rank(query: string, limit: number | undefined): Promise<{ item: Item; weak?: boolean | undefined }[]>;
+  /** The other tools that these were declared to require. */
+  requiredBy?(items: readonly Item[]): Promise<Item[]>;
   /** The servers whose tools are missing or cannot be run. */
   unavailable: readonly string[];
   /** The matches on one page. */
@@ -35,11 +37,17 @@ export interface Finds<Item> {
   note?: string;
 }
 
+interface Heading {
+  name: string;
+  id?: string | undefined;
+  description?: unknown;
+}
+
 export async function find<Item extends Searchable>(
   source: SearchSource<Item>,
   request: SearchRequest,
 ): Promise<Finds<Item>> {
-  const finds = await lookUp(source, request);
+  const finds = await withRequired(source, await lookUp(source, request));
   const { unavailable } = source;
   const note = [
     finds.note,
@@ -52,19 +60,19 @@ export async function find<Item extends Searchable>(
 /** The answer for the model. A listing has summaries in place of what `define` gives. */
 export function toAnswer<Item extends Searchable>(
   { tools, isListing, weak, nextPage, note }: Finds<Item>,
-  define: (tool: Item) => { name: string; description?: unknown },
+  define: (tool: Item) => Heading,
 ): string {
   const definitions = tools.map(define);
   return JSON.stringify({ note, weak, nextPage, tools: isListing ? definitions.map(summarize) : definitions });
 }
 
 /** A tool's name, and the first sentence of its description. */
-export function summarize({ name, description }: { name: string; description?: unknown }) {
-  if (typeof description !== "string") return { name };
+export function summarize({ name, id, description }: Heading): Heading {
+  if (typeof description !== "string") return { name, id };
   const [sentence = ""] = description.trimStart().split(/(?<=[.!?])\s(?!\p{Ll})|\n/u, 1);
   const characters = [...sentence.slice(0, 2 * MAX_SUMMARY_LENGTH)];
   const isCut = characters.length > MAX_SUMMARY_LENGTH;
-  return { name, description: isCut ? `${characters.slice(0, MAX_SUMMARY_LENGTH).join("")}…` : sentence };
+  return { name, id, description: isCut ? `${characters.slice(0, MAX_SUMMARY_LENGTH).join("")}…` : sentence };
 }
 
 async function lookUp<Item extends Searchable>(source: SearchSource<Item>, request: SearchRequest) {
@@ -75,9 +83,17 @@ async function lookUp<Item extends Searchable>(source: SearchSource<Item>, reque
   return { tools: [], note: `There is no such group. There are: ${groupsWithin(source.tools, MAX_GROUPS_BYTES)}.` };
 }
 
+async function withRequired<Item extends Searchable>(source: SearchSource<Item>, finds: Finds<Item>) {
+  const required = finds.isListing ? [] : ((await source.requiredBy?.(finds.tools)) ?? []);
+  if (required.length === 0) return finds;
+  const note = `The others require ${required.map(({ name }) => label(name)).join(", ")}.`;
+  return { ...finds, tools: [...finds.tools, ...required], note: finds.note ? `${finds.note} ${note}` : note };
+}
+
 function byName<Item extends Searchable>(tools: readonly Item[], names: string[]): Finds<Item> {
   const named = (name: string): Item[] => {
-    const exact = tools.filter((tool) => tool.name === name);
+    const byId = tools.filter((tool) => tool.id === name);
+    const exact = byId.length > 0 ? byId : tools.filter((tool) => tool.name === name);
     // Models drop a server's prefix.
     return exact.length > 0 ? exact : tools.filter((tool) => tool.name.endsWith(`__${name}`));
   };

@@ -3,7 +3,8 @@
 import { property, readTool } from "../../host/tools.js";
 import type { Entry } from "../entries.js";
 import type { SearchDefinition } from "./definition.js";
-import { type Finds, summarize, toAnswer } from "./find.js";
+import { type Finds, toAnswer } from "./find.js";
+import { checkDistinct, summarizerFor } from "./namesakes.js";
 import type { AnthropicSearch, AnthropicTool, OpenAiFunction, OpenAiNamespace, OpenAiSearch } from "./types.js";
 
 /** What the two shapes need of a search tool. */
@@ -18,13 +19,20 @@ export interface Searcher<Tool> {
 const NO_ARGUMENTS = { type: "object", properties: {} } as const;
 
 export function forAnthropic<Tool>(searcher: Searcher<Tool>): AnthropicSearch {
+  function distinctEntries(): readonly Entry<Tool>[] {
+    const entries = searcher.entries();
+    checkDistinct("Anthropic", entries, ({ name }) => name);
+    return entries;
+  }
+
   return {
     get tools() {
       const { name, description, inputSchema } = searcher.definition();
-      return [{ name, description, input_schema: inputSchema }, ...searcher.entries().map(deferred)];
+      return [{ name, description, input_schema: inputSchema }, ...distinctEntries().map(deferred)];
     },
 
     async answer({ id, input }) {
+      const entries = distinctEntries();
       const result = { type: "tool_result", tool_use_id: id } as const;
       const finds = await searcher.find(input);
       if (typeof finds === "string") return { ...result, content: finds, is_error: true };
@@ -33,29 +41,32 @@ export function forAnthropic<Tool>(searcher: Searcher<Tool>): AnthropicSearch {
       }
       // A result is references or text. So weak matches are named, and not loaded.
       const note = finds.weak ? `${finds.note} To use one of these, get it by "names".` : finds.note;
-      return { ...result, content: toAnswer({ ...finds, ...(note && { note }) }, summaryOf) };
+      return { ...result, content: toAnswer({ ...finds, ...(note && { note }) }, summarizerFor(entries)) };
     },
   };
 }
 
 export function forOpenAi<Tool>(searcher: Searcher<Tool>): OpenAiSearch {
+  const checkNames = (): void =>
+    checkDistinct("OpenAI", searcher.entries(), ({ name, group }) =>
+      group?.namespace ? `${group.name}\n${name}` : name,
+    );
+
   return {
     get definition() {
+      checkNames();
       const { description, inputSchema } = searcher.definition();
       return { type: "tool_search", execution: "client", description, parameters: inputSchema } as const;
     },
 
     async answer(call) {
+      checkNames();
       // This answer has no place for text, so a listing has whole definitions too, and as few as a search.
       const finds = await searcher.find(call.arguments, searcher.limit);
       const tools = typeof finds === "string" ? [] : inNamespaces(finds);
       return { type: "tool_search_output", call_id: call.call_id ?? null, execution: "client", tools };
     },
   };
-}
-
-export function summaryOf({ name, sent }: Entry<unknown>): ReturnType<typeof summarize> {
-  return summarize({ name, description: property(sent, "description") });
 }
 
 /** A tool that is in Anthropic's shape keeps its other settings, but for one that a deferred tool may not have. */

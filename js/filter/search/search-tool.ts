@@ -2,10 +2,11 @@ import { checkCallbacks, checkOptions, mustBe } from "../../host/options.js";
 import { type Catalog, hiddenAmong } from "../catalog.js";
 import type { Entry } from "../entries.js";
 import { checkSelectOptions, RANK_OPTIONS } from "../options.js";
-import type { RankOptions, SearchToolOptions, ToolMatch } from "../types.js";
+import type { RankOptions, SearchToolOptions, SelectOptions, ToolMatch, ToolSelection } from "../types.js";
 import { defineSearch } from "./definition.js";
-import { type Finds, find, LISTING_PAGE_SIZE, toAnswer } from "./find.js";
-import { forAnthropic, forOpenAi, type Searcher, summaryOf } from "./providers.js";
+import { type Finds, find, LISTING_PAGE_SIZE, type SearchSource, toAnswer } from "./find.js";
+import { summarizerFor } from "./namesakes.js";
+import { forAnthropic, forOpenAi, type Searcher } from "./providers.js";
 import { readRequest } from "./request.js";
 import type { SearchAnswer, SearchTool } from "./types.js";
 
@@ -15,6 +16,7 @@ const MAX_FOUND = 32;
 export interface Searched<Tool> {
   catalog(): Catalog<Tool>;
   rank(query: string, options: RankOptions<Tool>): Promise<ToolMatch<Tool>[]>;
+  select(query: string, options: SelectOptions<Tool>): Promise<ToolSelection<Tool>>;
 }
 
 /** Checks the options, and fills in their defaults. */
@@ -52,6 +54,13 @@ export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToo
     });
   }
 
+  /** With no query, a selection is the pinned tools and what they require. */
+  async function requiredBy(finds: readonly Entry<Tool>[], among: readonly Entry<Tool>[]) {
+    const always = (_: Tool, id: string): boolean => finds.some((entry) => entry.id === id);
+    const { companions } = await index.select("", { ...rules, always, fallback: "always" });
+    return companions.flatMap(({ id }) => among.find((entry) => entry.id === id) ?? []);
+  }
+
   const searcher: Searcher<Tool> = {
     limit,
     entries,
@@ -61,10 +70,15 @@ export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToo
       if (typeof request === "string") return `${name} ${request}`;
       const down = (await unavailable?.()) ?? [];
       const tools = entries();
-      const finds = await find(
-        { tools, unavailable: down, limit, listingPageSize, rank: (query, count) => rank(query, count, tools) },
-        request,
-      );
+      const source: SearchSource<Entry<Tool>> = {
+        tools,
+        unavailable: down,
+        limit,
+        listingPageSize,
+        rank: (query, count) => rank(query, count, tools),
+        requiredBy: (finds) => requiredBy(finds, tools),
+      };
+      const finds = await find(source, request);
       found = [...new Set([...offered(finds).map(({ id }) => id), ...found])].slice(0, MAX_FOUND);
       return finds;
     },
@@ -77,7 +91,7 @@ export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToo
     get found() {
       return [...found];
     },
-    run: async (args) => answerOf(await searcher.find(args)),
+    run: async (args) => answerOf(await searcher.find(args), entries()),
     anthropic: forAnthropic(searcher),
     openai: forOpenAi(searcher),
   };
@@ -87,12 +101,12 @@ function offered<Tool>({ tools, isListing }: Finds<Entry<Tool>>): Entry<Tool>[] 
   return isListing ? [] : tools;
 }
 
-function answerOf<Tool>(finds: Finds<Entry<Tool>> | string): SearchAnswer<Tool> {
+function answerOf<Tool>(finds: Finds<Entry<Tool>> | string, among: readonly Entry<Tool>[]): SearchAnswer<Tool> {
   if (typeof finds === "string") return { text: finds, tools: [], names: [], ids: [], isError: true };
   const { weak, nextPage } = finds;
   const entries = offered(finds);
   return {
-    text: toAnswer(finds, summaryOf),
+    text: toAnswer(finds, summarizerFor(among)),
     tools: entries.map(({ tool }) => tool),
     names: entries.map(({ name }) => name),
     ids: entries.map(({ id }) => id),

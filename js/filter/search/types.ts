@@ -31,7 +31,7 @@ export interface SearchAnswer<Tool = unknown, Name extends string = string> {
 }
 
 export interface AnthropicSearch {
-  /** The request's `tools`: the search tool, then every other with `defer_loading`. */
+  /** The request's `tools`: the search tool, then every other with `defer_loading`. Throws if two share a name. */
   readonly tools: AnthropicTool[];
   /** Answers a `tool_use` block that names the search tool. */
   answer(toolUse: { id: string; input: unknown }): Promise<{
@@ -50,7 +50,7 @@ export interface AnthropicTool {
 }
 
 export interface OpenAiSearch {
-  /** One of the request's `tools`. The others need not be there. */
+  /** One of the request's `tools`. The others need not be there. Throws if two share a name and a namespace. */
   readonly definition: { type: "tool_search"; execution: "client"; description: string; parameters: object };
   /** Answers a `tool_search_call` item. */
   answer(call: { call_id?: string | null; arguments: unknown }): Promise<{

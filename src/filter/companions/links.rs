@@ -2,17 +2,16 @@
 
 use std::cell::OnceCell;
 
+use super::likeness::likeness;
 use super::{CompanionReason, Link, Profile};
 use crate::filter::Catalog;
-use crate::filter::keywords::{rarity, weight_in};
+use crate::filter::keywords::weight_in;
 use crate::filter::ranking::top;
 use crate::filter::text::Step;
 
 /// The tools most like a tool, among which its links are sought.
 const MAX_NEIGHBOURS: usize = 48;
 const MAX_LINKS: usize = 16;
-/// The part of two tools' likeness that a shared namespace makes up.
-const NAMESPACE_SHARE: f32 = 0.3;
 /// Tools that are less alike are not linked.
 const MIN_LIKENESS: f32 = 0.1;
 /// Tools that are this alike are surely about the same things.
@@ -92,7 +91,10 @@ impl<'a> Inference<'a> {
         let named = own.mentions.iter().flat_map(|&name| {
             let mut slots = self.catalog.names.find(name, &|_| true);
             if slots.len() > 1 {
-                slots.retain(|&other| self.profiles[other].namespace == own.namespace);
+                slots.retain(|&other| self.profiles[other].server == own.server);
+            }
+            if slots.len() > 1 {
+                slots.retain(|&other| self.profiles[other].family == own.family);
             }
             if slots.len() > MAX_NAMESAKES { Vec::new() } else { slots }
         });
@@ -156,21 +158,4 @@ fn step_weight(own: &Profile, step: Step) -> f32 {
         (Change | Finish, Create) | (Create | Change, Finish) => 0.1,
         _ => 0.05,
     }
-}
-
-/// Searches the catalog for a tool's own terms, and measures each score against the tool's.
-fn likeness(catalog: &Catalog, profiles: &[Profile], slot: usize) -> Vec<f32> {
-    let own = &profiles[slot];
-    let mut scores = vec![0.0_f32; catalog.size().next_multiple_of(4)];
-    for postings in own.terms().iter().map(|&term| catalog.keywords.postings(term)) {
-        let worth = rarity(postings.len(), catalog.size());
-        postings.iter().for_each(|posting| scores[posting.slot as usize] += worth * posting.weight);
-    }
-    let own_score = scores[slot].max(f32::MIN_POSITIVE);
-    for (score, other) in scores.iter_mut().zip(profiles) {
-        let shares_namespace = own.namespace != 0 && own.namespace == other.namespace;
-        let by_namespace = if shares_namespace { NAMESPACE_SHARE } else { 0.0 };
-        *score = by_namespace + (1.0 - NAMESPACE_SHARE) * (*score / own_score).min(1.0);
-    }
-    scores
 }

@@ -4,6 +4,7 @@
 //! gives the pull request's number. Three sources say which tools go together. The host declares
 //! [`Requirements`], schemas and names imply [`Links`], and past runs show [`Usage`].
 
+mod likeness;
 mod links;
 mod profile;
 mod requirements;

@@ -1,6 +1,6 @@
 //! What a tool's name and schema say about its place in a task.
 
-use crate::filter::names::{identifiers, name_hash, split_namespace};
+use crate::filter::names::{identifiers, name_hash, split_namespace, split_server};
 use crate::filter::slots::first_distinct;
 use crate::filter::text::{Side, Step, each_word, hash, is_verb, spaced, step_of};
 use crate::filter::tool::{Parameter, Tool};
@@ -27,8 +27,10 @@ pub struct Profile {
     pub step: Step,
     /// How many parameters it requires.
     pub required: u8,
-    /// The hash of what its id starts with, or zero.
-    pub namespace: u32,
+    /// The hash of the prefix that a host gave its id, or zero.
+    pub server: u32,
+    /// The hash of the first word after that, unless it is a verb: "browser" in `browser_click`. Otherwise zero.
+    pub family: u32,
     noun_count: u8,
     subject_count: u8,
     /// The nouns of its name, then those that start its description, then those of its required parameters.
@@ -43,7 +45,7 @@ impl Profile {
     pub fn of(tool: &Tool, id: &str, number: Numbering) -> Self {
         let required: Vec<Parameter> = tool.parameters().filter(|parameter| parameter.is_required).collect();
         let mut terms = Vec::with_capacity(MAX_TERMS);
-        add_nouns(&mut terms, tool.name, MAX_NOUNS, number);
+        add_name_nouns(&mut terms, tool.name, number);
         let noun_count = terms.len();
         add_nouns(&mut terms, summary(tool.description), MAX_TERMS, number);
         let subject_count = terms.len();
@@ -53,11 +55,13 @@ impl Profile {
         let first = tool.parameters().next().filter(|_| required.is_empty());
         let nouns = required.iter().chain(&first).filter_map(|it| handle_noun(it, &terms[..noun_count], number));
         let descriptions = [tool.description].into_iter().chain(tool.parameters().map(|it| it.description));
-        let step = step_in(split_namespace(tool.name).1).or_else(|| first_step(summary(tool.description)));
+        let own_name = split_server(tool.name).1;
+        let step = step_in(split_namespace(own_name).1).or_else(|| first_step(summary(tool.description)));
         Self {
             step: step.unwrap_or_default(),
             required: required.len() as u8,
-            namespace: namespace(id),
+            server: server(id),
+            family: family(own_name),
             noun_count: noun_count as u8,
             subject_count: subject_count as u8,
             handles: first_distinct(nouns, MAX_HANDLES).into(),
@@ -136,12 +140,24 @@ fn described_handle(description: &str, number: Numbering) -> Option<u32> {
     found
 }
 
-/// A host's prefix, or else the first word of a name that does not start with its verb, as in `browser_click`.
-fn namespace(id: &str) -> u32 {
-    let words = spaced(id);
-    match (split_namespace(id).0, words.split_once(' ')) {
-        ("", Some((first, _))) if !is_verb(first) => hash(first) as u32,
-        ("", _) => 0,
-        (prefix, _) => hash(&prefix.to_ascii_lowercase()) as u32,
+/// A host's prefix says nothing of what a tool works on, but the first part of `orders.list` does.
+fn add_name_nouns(terms: &mut Vec<u32>, name: &str, number: Numbering) {
+    add_nouns(terms, split_server(name).1, MAX_NOUNS, number);
+    if terms.is_empty() {
+        add_nouns(terms, name.rsplit("__").next().unwrap_or(name), MAX_NOUNS, number);
+    }
+}
+
+fn server(id: &str) -> u32 {
+    match split_server(id).0 {
+        "" => 0,
+        prefix => hash(&prefix.to_ascii_lowercase()) as u32,
+    }
+}
+
+fn family(name: &str) -> u32 {
+    match spaced(name).split_once(' ') {
+        Some((first, _)) if !is_verb(first) => hash(first) as u32,
+        _ => 0,
     }
 }

@@ -25,6 +25,7 @@ const ROWS: &[(&str, &str)] = &[
     ("summarize summarise say contain", "read content"),
     ("visit browse goto", "navigate"),
     ("tap", "click"),
+    ("choose pick", "select"),
     ("enter fill", "type"),
     ("execute", "run"),
     ("run", "execute"),

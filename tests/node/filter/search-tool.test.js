@@ -86,3 +86,50 @@ test("malformed arguments get an answer that says what to send, and mistaken opt
     assert.throws(() => index.searchTool(options), new RegExp(Object.keys(options)[0]));
   }
 });
+
+test("a find comes with what it requires, in every shape, unless that is ruled out", async () => {
+  const requires = { play_song: ["wiki_lock"], wiki_lock: ["wiki_get"] };
+  const index = await createToolIndex([...OFFICE, ...WIKI], { requires });
+  const [search, expected] = [index.searchTool(), ["play_song", "wiki_lock", "wiki_get"]];
+  for (const input of [{ query: "music" }, { names: ["play_song"] }]) {
+    const { names, text } = await search.run(input);
+    assert.deepEqual([names, search.found], [expected, expected]);
+    assert.match(JSON.parse(text).note, /require wiki_lock, wiki_get/);
+    const { content } = await search.anthropic.answer({ id: "1", input });
+    assert.deepEqual(
+      content.map(({ tool_name }) => tool_name),
+      expected,
+    );
+    assert.deepEqual(namesOf((await search.openai.answer({ arguments: input })).tools), expected);
+  }
+  assert.deepEqual((await index.searchTool({ never: ["wiki_*"] }).run({ query: "music" })).names, ["play_song"]);
+});
+
+const NAMESAKES = { docs: [tool("search", "Search the docs")], code: [tool("search", "Search code"), tool("blame")] };
+
+test("namesakes are shown with their ids, and can be asked for by them", async () => {
+  const index = await createToolIndex(NAMESAKES);
+  for (const search of [index.searchTool(), index.searchTool({ limit: 1 })]) {
+    const { tools } = JSON.parse((await search.run({ query: "*" })).text);
+    assert.deepEqual(
+      tools.map(({ id }) => id),
+      ["docs.search", "code.search", undefined],
+    );
+    assert.deepEqual((await search.run({ names: ["docs.search"] })).tools, NAMESAKES.docs);
+    assert.deepEqual((await search.run({ names: ["search"] })).ids, ["docs.search", "code.search"]);
+  }
+});
+
+test("a provider that could not tell namesakes apart is refused them", async () => {
+  const index = await createToolIndex(NAMESAKES);
+  const { anthropic, openai } = index.searchTool();
+  const [refusal, input] = [/needs distinct tool names, and docs.search and code.search/, { query: "search" }];
+  assert.throws(() => anthropic.tools, refusal);
+  assert.throws(() => openai.definition, refusal);
+  await assert.rejects(anthropic.answer({ id: "1", input }), refusal);
+  await assert.rejects(openai.answer({ arguments: input }), refusal);
+  assert.equal(index.searchTool({ never: ["code.search"] }).anthropic.tools.length, 3);
+
+  await index.update(Object.entries(NAMESAKES).map(([name, tools]) => ({ type: "namespace", name, tools })));
+  assert.deepEqual(namesOf((await openai.answer({ arguments: input })).tools).sort(), ["code", "docs"]);
+});

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createToolIndex } from "toolsift";
 import { indexOf, OFFICE, ranked, recordingEmbedder, tool } from "./support.js";
-import { BROWSER, FILES, MEMORY, WORKSPACE } from "./workspace.js";
+import { BROWSER, CLINIC, FILES, MEMORY, WORKSPACE } from "./workspace.js";
 
 const reasons = ({ companions }) => companions.map(({ name, reason, broughtBy }) => `${name} ${reason} ${broughtBy}`);
 const missing = ({ names }, needed) => needed.filter((name) => !names.includes(name));
@@ -142,5 +142,55 @@ test("a cosine is judged beside the catalog's, whatever range a model's cosines 
     const index = await createToolIndex(OFFICE, { embed });
     assert.equal((await index.select("umbrella")).degraded, undefined);
     assert.equal((await index.select("quantum")).degraded, "weak_match");
+  }
+});
+
+test("a selection whose matches are all weak says so, and fails open", async () => {
+  const index = await createToolIndex(CLINIC);
+  const { names, degraded, matches } = await index.select("Register my car with the city");
+  assert.ok(matches.length > 0 && matches.every(({ weak }) => weak));
+  assert.deepEqual([names.length, degraded], [CLINIC.length, "weak_match"]);
+});
+
+const prefixed = (prefix, tools) => tools.map((each) => ({ ...each, name: prefix + each.name }));
+async function selectedBehind(prefix, tools, query, others = []) {
+  const { names } = await (await createToolIndex([...prefixed(prefix, tools), ...others])).select(query);
+  return names.map((name) => name.slice(prefix.length)).sort();
+}
+
+test("a server's prefix changes no selection", async () => {
+  const tools = [...CLINIC, ...BROWSER];
+  for (const query of ["weather", "take a screenshot", "click the button", "delete the invoice"]) {
+    const plain = await selectedBehind("", tools, query);
+    for (const prefix of ["clinic__", "mcp__clinic__", "clinic.", "clinic/"]) {
+      assert.deepEqual(await selectedBehind(prefix, tools, query), plain, `${prefix} ${query}`);
+    }
+  }
+});
+
+test("a server among others, or a product's name, links only its opening steps", async () => {
+  const tools = [...CLINIC, tool("login", "Authenticate")];
+  for (const [prefix, others] of [
+    ["clinic__", prefixed("disk__", FILES)],
+    ["clinic_", FILES],
+    ["clinic_", []],
+  ]) {
+    assert.deepEqual(await selectedBehind(prefix, tools, "weather", others), ["get_weather", "login"]);
+  }
+  for (const prefix of ["", "web__"]) {
+    assert.ok((await selectedBehind(prefix, BROWSER, "screenshot")).includes("browser_navigate"));
+  }
+});
+
+test("requires holds for a tool of an earlier turn, one that an answer names, and the fallback", async () => {
+  const index = await createToolIndex(WORKSPACE, { requires: { "refund_*": ["unlock_vault"] } });
+  const answered = [
+    { role: "user", content: "the forecast" },
+    { role: "assistant", tool_calls: [{ id: "1", type: "function", function: { name: "get_weather" } }] },
+    { role: "tool", tool_call_id: "1", content: "Call refund_payment next" },
+  ];
+  const limit = WORKSPACE.findIndex(({ name }) => name === "refund_payment") + 2;
+  for (const [query, options] of [[answered], ["the forecast", { previous: ["refund_payment"] }], ["", { limit }]]) {
+    assert.ok(reasons(await index.select(query, options)).includes("unlock_vault required refund_payment"));
   }
 });

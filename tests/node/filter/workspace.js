@@ -50,3 +50,16 @@ export const OTHERS = [
 ];
 
 export const WORKSPACE = [...FILES, ...MEMORY, ...BROWSER, ...SHOP, ...OTHERS];
+
+const RECORDS = "patient appointment prescription invoice doctor room referral vaccine supplier shift allergy ward";
+
+/** One large server of many subjects. */
+export const CLINIC = [
+  ...RECORDS.split(" ").flatMap((record) => [
+    tool(`search_${record}s`, `Search ${record}s by text`, ["query"]),
+    tool(`create_${record}`, `Create a ${record}`, ["name"]),
+    ...["get", "update", "delete"].map((verb) => tool(`${verb}_${record}`, `${verb} a ${record}`, [`${record}_id`])),
+  ]),
+  tool("web_hook_add", "Register a web hook"),
+  tool("get_weather", "Weather forecast", ["city"]),
+];

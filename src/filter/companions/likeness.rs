@@ -1,0 +1,51 @@
+//! How far two tools are about the same things, going by their words and by how their names start.
+
+use super::Profile;
+use crate::filter::Catalog;
+use crate::filter::keywords::rarity;
+use crate::filter::text::Step;
+
+/// The part of two tools' likeness that kinship makes up.
+const KIN_SHARE: f32 = 0.3;
+/// A first word that more names have is a product's name, and no subject.
+const MAX_FAMILY: usize = 40;
+/// Or a tool that has only words which all others have would be like them all.
+const MIN_OWN_SCORE: f32 = 1.5;
+/// What is left of the likeness of tools on different servers.
+const OTHER_SERVER: f32 = 0.7;
+
+/// From 0 to 1, for each tool. Searches the catalog for a tool's own terms, and measures each score against the tool's.
+pub fn likeness(catalog: &Catalog, profiles: &[Profile], slot: usize) -> Vec<f32> {
+    let own = &profiles[slot];
+    let mut scores = vec![0.0_f32; catalog.size().next_multiple_of(4)];
+    for postings in own.terms().iter().map(|&term| catalog.keywords.postings(term)) {
+        let worth = rarity(postings.len(), catalog.size());
+        postings.iter().for_each(|posting| scores[posting.slot as usize] += worth * posting.weight);
+    }
+    let own_score = scores[slot].max(MIN_OWN_SCORE);
+    let is_kin = kinship(own, profiles);
+    for (score, other) in scores.iter_mut().zip(profiles) {
+        let by_kinship = if is_kin(other) { KIN_SHARE } else { 0.0 };
+        let by_server = if own.server == other.server { 1.0 } else { OTHER_SERVER };
+        *score = by_kinship + by_server * (1.0 - KIN_SHARE) * (*score / own_score).min(1.0);
+    }
+    scores
+}
+
+/// Tests whether a tool goes with `own` whatever their words. Those of a small family do. A server or a product has
+/// many subjects, so its tools share only the ways in: opening steps, searches for ids, and the page to act on.
+fn kinship(own: &Profile, profiles: &[Profile]) -> impl Fn(&Profile) -> bool {
+    let in_family = |other: &Profile| own.family != 0 && (own.server, own.family) == (other.server, other.family);
+    let family_size = profiles.iter().filter(|other| in_family(other)).count();
+    let is_subject = family_size <= MAX_FAMILY && family_size < profiles.len();
+    let is_one_of_several = own.server != 0 && profiles.iter().any(|other| other.server != own.server);
+    move |other| {
+        let may_supply = other.step == Step::Find && !own.handles.is_empty();
+        let leads_in = other.step == Step::Open || may_supply || own.step == Step::Interact;
+        if in_family(other) {
+            is_subject || leads_in
+        } else {
+            is_one_of_several && own.server == other.server && leads_in
+        }
+    }
+}
