@@ -25,9 +25,10 @@ export function rateRows({ firstTry, failures, wasted }: Measures, suffix = ""):
 }
 
 /** A tool's rates, then its arguments to fix. An argument that has changed is always among them. */
-export function toolRows({ rates, outsideOutages, arguments: corrected }: ToolDiff): RateRow[] {
+export function toolRows({ before, after, rates, outsideOutages, arguments: corrected }: ToolDiff): RateRow[] {
+  const isExplained = [...before.outages, ...after.outages].every(hasOneError);
   const shown = corrected.filter(({ corrections }, place) => place < ARGUMENTS_SHOWN || hasChanged(corrections));
-  const isLeft = outsideOutages && SIDES.every((side) => outsideOutages.failures[side].of > 0);
+  const isLeft = isExplained && outsideOutages && SIDES.every((side) => outsideOutages.failures[side].of > 0);
   return [
     ...rateRows(rates),
     ...(isLeft ? rateRows(outsideOutages, ", outages aside") : []),
@@ -78,6 +79,11 @@ function mayBeDefinition({ definitionChanged, rates }: ToolDiff, side: Side): bo
   return definitionChanged !== false && rates.failures[side].count === rates.failures[side].of;
 }
 
+/** Only this shows that a run of failures did not depend on the arguments. */
+function hasOneError({ scopesWithOneError }: Outage): boolean {
+  return scopesWithOneError > 0;
+}
+
 function outageNote(tool: ToolDiff, side: Side, outage: Outage): string {
   const { calls, scopes, scopesWithOneError, time, endTime } = outage;
   const since = moment(time);
@@ -94,7 +100,7 @@ function causeOf(tool: ToolDiff, side: Side, { scopesWithOneError }: Outage): st
   if (mayBeDefinition(tool, side)) {
     return "Either the backend was down, or no agent found arguments that work. The records cannot tell which.";
   }
-  if (scopesWithOneError === 0) return "Look at the backend first.";
+  if (scopesWithOneError === 0) return "They cannot tell a backend that was down from wrong arguments.";
   return "That looks like a backend that is down, not wrong arguments.";
 }
 
@@ -114,10 +120,16 @@ export function conclusion({ tools, total }: Diff): string[] {
     return names.length > 0 ? [`${title}: ${someOf(names, TOOLS_NAMED)}.`] : [];
   };
   const hasOutage = (tool: ToolDiff, side: Side) => tool[side].outages.length > 0;
-  const isDown = (tool: ToolDiff, side: Side) => hasOutage(tool, side) && !mayBeDefinition(tool, side);
+  const isDown = (tool: ToolDiff, side: Side) => tool[side].outages.some(hasOneError) && !mayBeDefinition(tool, side);
+  const isUnexplained = (tool: ToolDiff, side: Side) => !tool[side].outages.every(hasOneError);
   // A backend that is down moves every rate, and says nothing of a change to the tool.
   const went = (trend: Trend) => (tool: ToolDiff) => {
-    const rates = (SIDES.some((side) => isDown(tool, side)) && tool.outsideOutages) || tool.rates;
+    const wasDown = SIDES.some((side) => isDown(tool, side));
+    // Failures that may be the arguments' fault cannot be set aside.
+    if (SIDES.some((side) => isUnexplained(tool, side))) {
+      return !wasDown && rateRows(tool.rates).some((row) => row.trend === trend);
+    }
+    const rates = (wasDown && tool.outsideOutages) || tool.rates;
     return toolRows({ ...tool, rates }).some((row) => row.trend === trend);
   };
   const news = [
@@ -125,7 +137,11 @@ export function conclusion({ tools, total }: Diff): string[] {
     ...named("Worse", went("worse")),
     ...SIDES.flatMap((side) => [
       ...named(`An outage ${side}`, (tool) => isDown(tool, side)),
-      ...named(`No call worked ${side}`, (tool) => hasOutage(tool, side) && !isDown(tool, side)),
+      ...named(`No call worked ${side}`, (tool) => hasOutage(tool, side) && mayBeDefinition(tool, side)),
+      ...named(
+        `A run of failures ${side}, of unknown cause`,
+        (tool) => isUnexplained(tool, side) && !mayBeDefinition(tool, side),
+      ),
     ]),
   ];
   if (news.length > 0) return news;

@@ -94,3 +94,13 @@ test("a name from a file cannot command the terminal", () => {
   const { stdout } = toolsift(["diff", odd, odd]);
   assert.ok(stdout.includes("a\\u001b[2J") && !stdout.includes("\x1b"));
 });
+
+test("failures with no error in common are no outage, and stay in the headline's rates", () => {
+  const side = (name, fails) => {
+    const call = (n) => ({ session: n, tool: "list", arguments: { n }, isError: fails(n), result: `about ${n}` });
+    return file(name, lines(times(60, call)));
+  };
+  const { stdout } = toolsift(["diff", side("mixed", (n) => n % 2 === 0), side("run", (n) => n >= 30)]);
+  assert.match(oneLine(stdout), /A run of failures after, of unknown cause: list\..*cannot tell/);
+  assert.doesNotMatch(stdout, /better|outage/i);
+});

@@ -79,7 +79,8 @@ impl Test {
         } else {
             Trend::TooFew
         };
-        let interval = [(change - margin).max(-1.0), (change + margin).min(1.0)];
+        // A rate cannot leave the range from 0 to 1.
+        let interval = [(change - margin).max(-before.rate()), (change + margin).min(1.0 - before.rate())];
         Measure { before, after, trend, interval: (trend != Trend::TooFew).then_some(interval) }
     }
 }
