@@ -6,8 +6,12 @@ import { unreadable } from "./input.js";
 const UNVISITED = new Set(["node_modules", ".git"]);
 /** Also rotated and compressed: `app.log.2.gz`. */
 const LOG_NAME = /\.(?:jsonl?|ndjson|har|log|gz)(?:[.-][^/\\]*)?$/i;
-/** A bracket, after a byte order mark or the zeros of a wide encoding. */
-const JSON_START = /^[\s\0\xbb\xbf\xef\xfe\xff]*[[{]/;
+/** A byte order mark, the zeros of a wide encoding, and a terminal's colours. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with one
+const UNSEEN = /[\0\xbb\xbf\xef\xfe\xff]|\x1b\[[\d;]*m/g;
+/** A bracket, or what Docker Compose or a logger puts before a line: a service, a time or a level. */
+const LOG_START =
+  /^\s*(?:[[{]|Attaching to |[\w.@/-]+ +\| |(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\w{3} +\d+ )?\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b)/;
 
 /** A path that cannot be looked at is no folder: reading it will say why. */
 export async function isFolder(path: string): Promise<boolean> {
@@ -29,5 +33,5 @@ export async function mayBeLog(path: string): Promise<boolean> {
   if (LOG_NAME.test(path)) return true;
   const file = await open(path).catch(() => undefined);
   const start = await file?.read(Buffer.alloc(256)).finally(() => file.close());
-  return start !== undefined && JSON_START.test(start.buffer.toString("latin1"));
+  return start !== undefined && LOG_START.test(start.buffer.toString("latin1").replace(UNSEEN, ""));
 }

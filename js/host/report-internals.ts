@@ -8,6 +8,8 @@ export interface ReportInternals {
   diff(before: readonly Call[], after: readonly Call[], options: AnalyzeOptions): Diff;
   /** Unless the store `givesAll`, a reader's `calls` hold only the first of its file. */
   createCallStore(options: AnalyzeOptions, givesAll: boolean): CallStore;
+  /** For one of several files: runs with no name and no times stay apart from their like under another number. */
+  createNumberedReader(number: number): TraceReader;
 }
 
 /** Reads files straight into one analysis. Calls stay in the core, at a fraction of the cost of objects. */

@@ -1,7 +1,7 @@
 import { diff } from "../analysis/analyze.js";
 import { INTERNALS } from "../host/internals.js";
 import type { ReportInternals } from "../host/report-internals.js";
-import { readTraces } from "./reader.js";
+import { createNumberedReader, readTraces } from "./reader.js";
 import { createCallStore } from "./store.js";
 
 export type { TraceFormat, TraceProblem, TraceSkip } from "../generated/types.js";
@@ -14,4 +14,6 @@ export {
   type Traces,
 } from "./reader.js";
 
-Object.defineProperty(readTraces, INTERNALS, { value: { diff, createCallStore } satisfies ReportInternals });
+Object.defineProperty(readTraces, INTERNALS, {
+  value: { diff, createCallStore, createNumberedReader } satisfies ReportInternals,
+});

@@ -63,7 +63,11 @@ export function readTraces(input: TraceInput): Traces {
  * const { calls } = reader.end();
  */
 export function createTraceReader(): TraceReader {
-  return readerOver(new (ownCore().CoreTraceReader)());
+  return createNumberedReader(0);
+}
+
+export function createNumberedReader(number: number): TraceReader {
+  return readerOver(new (ownCore().CoreTraceReader)(number));
 }
 
 /** Feeds one input to a reader in the core. */

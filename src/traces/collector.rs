@@ -25,6 +25,10 @@ pub struct Collector {
 }
 
 impl Collector {
+    pub fn set_input_number(&mut self, number: u32) {
+        self.logs.set_input_number(number);
+    }
+
     pub fn take(&mut self, piece: Piece<'_>) {
         match piece {
             Piece::Object(text, context) => {

@@ -40,6 +40,14 @@ pub struct Reader {
 }
 
 impl Reader {
+    /// For one of several inputs that are analyzed together. Runs with no name and no times stay apart from
+    /// those of another number, however alike they went.
+    pub fn numbered(number: u32) -> Self {
+        let mut reader = Self::default();
+        reader.collector.set_input_number(number);
+        reader
+    }
+
     /// Takes the next piece, cut anywhere, and gives the calls that are ready.
     pub fn push(&mut self, mut piece: &[u8]) -> Vec<TraceCall> {
         while let Some((filling, rest)) = piece.split_at_checked(BLOCK_BYTES - self.block.len()) {

@@ -27,6 +27,7 @@ pub struct CoreCallStore {
     analyzer: Analyzer,
     places: Places,
     reader: Reader,
+    inputs: u32,
     summary: TraceSummary,
     /// How many more calls of this input the host wants too.
     wanted: usize,
@@ -48,7 +49,8 @@ impl CoreCallStore {
 
     /// Starts an input, of which the host is given every call, or only the first.
     pub fn open(&mut self, gives_all: bool) {
-        (self.reader, self.wanted) = (Reader::default(), if gives_all { usize::MAX } else { 1 });
+        (self.reader, self.wanted) = (Reader::numbered(self.inputs), if gives_all { usize::MAX } else { 1 });
+        self.inputs += 1;
     }
 
     /// The wanted calls that are ready, as JSON.

@@ -17,12 +17,12 @@ pub struct CoreTraceReader {
 
 #[wasm_bindgen]
 impl CoreTraceReader {
-    /// Starts a new input.
+    /// Starts a new input, as [`Reader::numbered`] does.
     #[wasm_bindgen(constructor)]
-    pub fn new() -> Self {
+    pub fn new(number: u32) -> Self {
         // A log holds raw arguments.
         wipe::freed_memory();
-        Self::default()
+        Self { reader: Reader::numbered(number), ..Self::default() }
     }
 
     /// The calls that are ready, as JSON.

@@ -1,12 +1,12 @@
 //! Finds the spans that show a call a second time.
 
-use std::iter;
+use std::{iter, mem};
 
 use rustc_hash::FxHashMap;
 
 use super::recorded::RecordedCall;
 use super::table::Row;
-use crate::analysis::rules::{Hash64, hash};
+use crate::analysis::rules::{Hash64, Outcome, hash};
 
 /// How many spans of one call are followed outwards: a client, a server, and gateways between.
 const MAX_HOPS: usize = 8;
@@ -26,19 +26,25 @@ impl Span {
     }
 }
 
-/// Marks later copies of a span, and all but one of the nested spans of a call. The one that stays
+/// Marks all copies of a span but one, and all but one of the nested spans of a call. The one that stays
 /// is the outermost with a scope id, because a client also sees the calls that never arrive.
 pub fn find(rows: &[Row]) -> Vec<bool> {
-    let mut first_copies = FxHashMap::<Hash64, u32>::default();
-    first_copies.reserve(rows.iter().filter(|row| row.span.own.is_some()).count());
-    let is_later_copy = |(row, position): (&Row, u32)| {
-        row.span.own.is_some_and(|span| *first_copies.entry(span).or_insert(position) != position)
-    };
-    let mut is_duplicate: Vec<bool> = rows.iter().zip(0..).map(is_later_copy).collect();
+    let mut kept_copies = FxHashMap::<Hash64, u32>::default();
+    kept_copies.reserve(rows.iter().filter(|row| row.span.own.is_some()).count());
+    let is_answered = |position: u32| rows[position as usize].attempt.outcome != Outcome::Unanswered;
+    let mut is_duplicate = vec![false; rows.len()];
+    for (span, position) in rows.iter().zip(0..).filter_map(|(row, position)| Some((row.span.own?, position))) {
+        let kept = kept_copies.entry(span).or_insert(position);
+        if *kept != position {
+            // One file may end before the answer that the next one has.
+            let is_fuller = is_answered(position) && !is_answered(*kept);
+            is_duplicate[if is_fuller { mem::replace(kept, position) } else { position } as usize] = true;
+        }
+    }
 
     let has_scope = |call: usize| rows[call].scope.is_ok();
     let outer_span = |&inner: &usize| {
-        let outer = *first_copies.get(&rows[inner].span.parent?)? as usize;
+        let outer = *kept_copies.get(&rows[inner].span.parent?)? as usize;
         // A tool may call itself with other arguments, which shows only within a scope.
         let is_recursion = rows[outer].scope == rows[inner].scope
             && rows[outer].attempt.arguments_hash() != rows[inner].attempt.arguments_hash();

@@ -65,6 +65,8 @@ impl<'a> Request<'a> {
 pub struct Answer<'a> {
     /// Null if the log does not hold it.
     pub content: &'a Value<'a>,
+    /// The log's own flag, if it has one.
+    pub is_error: Option<bool>,
     pub outcome: Outcome,
     pub time: Option<f64>,
 }
@@ -77,14 +79,14 @@ pub enum Outcome {
 }
 
 impl<'a> Answer<'a> {
-    /// `is_error` is the log's own flag, if it has one. A failure may also show only in the content.
+    /// A failure may also show only in the content.
     pub fn new(content: &'a Value<'a>, is_error: Option<bool>) -> Self {
         let failed = is_error == Some(true) || failure::shows_in(content, is_error.is_none());
-        Self { content, outcome: if failed { Outcome::Failed } else { Outcome::Succeeded }, time: None }
+        Self { content, is_error, outcome: if failed { Outcome::Failed } else { Outcome::Succeeded }, time: None }
     }
 
     pub fn cancelled() -> Self {
-        Self { content: &Value::Null, outcome: Outcome::Cancelled, time: None }
+        Self { content: &Value::Null, is_error: None, outcome: Outcome::Cancelled, time: None }
     }
 
     /// Whether its text starts in one of these ways.

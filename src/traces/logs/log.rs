@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::arguments;
 use super::event::{Answer, Event, Outcome, Request};
 use super::recorder::{Recorder, Subject};
+use super::{arguments, langchain};
 use crate::traces::fields::hash;
 use crate::traces::{TraceCall, Unanswered};
 
@@ -114,6 +114,8 @@ impl Log {
 
     /// Settles the request of that id. If several wait, it is the first of those that were last made together.
     pub fn answer(&mut self, id: &str, answer: Answer<'_>) {
+        let message = langchain::tool_message(answer.content);
+        let answer = message.as_ref().map_or(answer, |message| langchain::unwrapped(message, answer));
         self.round += 1;
         let id = hash((self.conversation, id));
         let has_id = |queued: &Queued| queued.waiting.as_ref().is_some_and(|waiting| waiting.id == id);

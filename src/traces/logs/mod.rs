@@ -8,11 +8,16 @@ mod arguments;
 mod event;
 mod failure;
 mod formats;
+mod history;
+mod langchain;
+mod lists;
 mod log;
 mod python;
 mod recorder;
+mod replies;
 mod transcripts;
 
+pub use formats::raw_calls::ARGUMENTS as RAW_ARGUMENTS;
 use formats::{FORMATS, Format, Reading, har::Traffic, raw_span};
 use log::Log;
 use transcripts::Transcripts;
@@ -39,6 +44,11 @@ pub struct Logs {
 }
 
 impl Logs {
+    /// Says which of several inputs this is.
+    pub fn set_input_number(&mut self, number: u32) {
+        self.transcripts.input_number = number;
+    }
+
     /// Reads an object, if some format knows it for one of its entries.
     pub fn read_entry(
         &mut self,
@@ -59,11 +69,10 @@ impl Logs {
 
     /// Reads an object that is neither an entry nor a span. It may still belong to a log, or hold conversations.
     pub fn read_other(&mut self, object: &Value<'_>, text: &str, context: Context) -> Option<TraceFormat> {
-        self.open_ended.or_else(|| {
-            self.transcripts.flush(&mut self.log);
-            self.log.start_entry(text, context.place.line);
-            self.transcripts.read_lists_in(object, &mut self.log).then_some(TraceFormat::Messages)
-        })
+        // An entry of Codex's may repeat the history in its payload.
+        let is_entry = self.open_ended.is_some() && object.has("payload");
+        let has_lists = !is_entry && self.transcripts.read_lists_in(object, text, context, &mut self.log);
+        has_lists.then_some(TraceFormat::Messages).or(self.open_ended)
     }
 
     /// Whether [`Logs::read_span`] has anything to go on.
@@ -79,7 +88,7 @@ impl Logs {
 
     /// Settles what was waiting for more input.
     pub fn finish(&mut self) {
-        self.transcripts.flush(&mut self.log);
+        self.transcripts.finish(&mut self.log);
         std::mem::take(&mut self.traffic).finish(&mut self.log);
         self.log.finish();
     }

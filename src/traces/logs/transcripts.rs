@@ -1,39 +1,34 @@
 //! Conversations that have no name: lists of messages.
 //!
 //! A log of requests repeats the whole history in each. So every list is hashed message by message, and one
-//! that begins with the whole of an earlier list goes on with that conversation. Any other begins a new one,
-//! which is named by its content.
+//! that begins with the whole of an earlier list goes on with that conversation. Any other is named by its
+//! content: a request by its opening, which is the same in every file, and a whole run by all of it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use rustc_hash::FxHashMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::event::{Emit, Event, Request};
 use super::formats::{conversation_named_by, messages};
+use super::history::{Events, Hashes, Position};
+use super::lists::{List, lists_in};
 use super::log::Log;
-use crate::record::canonical;
+use super::replies::Replies;
 use crate::traces::fields::hash;
 use crate::traces::split::Context;
 use crate::value::Value;
 
 /// Messages that come one by one are held up to this size, to learn which conversation they belong to.
 const MAX_HELD_BYTES: usize = 8 << 20;
-/// How deep in an object lists of messages are looked for.
-const MAX_DEPTH: usize = 4;
-
-/// Tells the events in one message.
-pub type Events = fn(&Value<'_>, Emit<'_>);
 
 #[derive(Default)]
 pub struct Transcripts {
+    /// Which of several inputs this is.
+    pub input_number: u32,
     /// By the hash of a conversation so far, its name.
     latest: FxHashMap<u64, u64>,
-    /// The hash of each list that was sent to a model. One that is sent again is a retry.
-    sent: FxHashSet<u64>,
     /// How many conversations began with each content.
     twins: FxHashMap<u64, u64>,
     /// By the hash of a response's id, where its conversation stood after it.
     responses: FxHashMap<u64, Position>,
+    replies: Replies,
     loose: Loose,
 }
 
@@ -53,13 +48,6 @@ struct Held {
     events: Events,
 }
 
-#[derive(Clone, Copy)]
-struct Position {
-    conversation: u64,
-    /// How many messages came before.
-    read: usize,
-}
-
 impl Transcripts {
     /// Takes one message of a list that is too loose to be an object: a bare array, or lines.
     pub fn read_loose(&mut self, message: &Value<'_>, text: &str, context: Context, events: Events, log: &mut Log) {
@@ -71,6 +59,10 @@ impl Transcripts {
             self.flush(log);
             self.loose.list = context.list;
         }
+        let is_reply = message.has("model") && self.loose.held.is_empty() && self.loose.position.is_none();
+        if is_reply && self.replies.hold(None, &[message], context.place.line, log) {
+            return;
+        }
         self.loose.held.push(Held { text: text.to_owned(), line: context.place.line, events });
         self.loose.held_bytes += text.len();
         if self.loose.position.is_some() || self.loose.held_bytes > MAX_HELD_BYTES {
@@ -78,8 +70,14 @@ impl Transcripts {
         }
     }
 
+    /// Reads all that is still held.
+    pub fn finish(&mut self, log: &mut Log) {
+        self.flush(log);
+        self.replies.finish(log);
+    }
+
     /// Ends the list whose messages came one by one.
-    pub fn flush(&mut self, log: &mut Log) {
+    fn flush(&mut self, log: &mut Log) {
         if !self.loose.held.is_empty() {
             self.read_held(log);
         }
@@ -89,132 +87,78 @@ impl Transcripts {
     fn read_held(&mut self, log: &mut Log) {
         let held = std::mem::take(&mut self.loose.held);
         let parsed = || held.iter().map(|held| (held, Value::parse(&held.text).unwrap_or_default()));
-        let (mut position, repeated) = match self.loose.position {
-            Some(position) => (position, 0),
-            None => {
-                let mut hashes = Hashes::default();
-                parsed().for_each(|(held, message)| hashes.add(&message, held.events));
-                let position = self.locate(&hashes, false);
-                (position, position.read)
-            }
-        };
-        for (held, message) in parsed().skip(repeated) {
+        let mut position = self.loose.position.unwrap_or_else(|| {
+            let mut hashes = Hashes::default();
+            parsed().for_each(|(held, message)| hashes.add(&message, held.events));
+            self.locate(&hashes, false)
+        });
+        for (held, message) in parsed() {
             log.start_entry(&held.text, held.line);
-            position.read(&message, held.events, &Value::Null, log);
+            position.read(&message, held.events, &Value::Null, log, &mut |call| self.replies.forget(call));
         }
         self.loose.position = Some(position);
     }
 
-    /// Reads every list of messages in an object, under any key. False if it has none.
-    pub fn read_lists_in(&mut self, object: &Value<'_>, log: &mut Log) -> bool {
-        let mut lists = Vec::new();
-        find_lists(object, "", object, 0, &mut lists);
-        lists.iter().for_each(|list| self.read_list(list, log));
+    /// Reads every list of messages in an object. False if it has none.
+    pub fn read_lists_in(&mut self, object: &Value<'_>, text: &str, context: Context, log: &mut Log) -> bool {
+        let (lists, line) = (lists_in(object), context.place.line);
+        self.flush(log);
+        log.start_entry(text, line);
+        for list in &lists {
+            // The Responses API can keep the history itself, and then a request holds only what is new.
+            let previous = list.holder.get("previous_response_id").as_str().map(hash);
+            if let Some((id, position)) = previous.and_then(|id| Some((id, self.replies.read_named(id, log)?))) {
+                self.responses.insert(id, position);
+                log.start_entry(text, line);
+            }
+            let position = previous.and_then(|id| self.responses.get(&id).copied());
+            let is_adrift = list.is_reply && position.is_none();
+            if !is_adrift || !self.replies.hold(list.response_id, &list.messages, line, log) {
+                self.read_list(list, position, log);
+            }
+        }
         !lists.is_empty()
     }
 
-    fn read_list(&mut self, List { holder, messages, response_id }: &List<'_>, log: &mut Log) {
-        // The Responses API can keep the history itself, and then a request holds only what is new.
-        let previous = holder.get("previous_response_id").as_str().and_then(|id| self.responses.remove(&hash(id)));
-        let (mut position, repeated) = previous.map(|position| (position, 0)).unwrap_or_else(|| {
-            let mut hashes = Hashes::default();
-            conversation_named_by(holder).hash(&mut hashes.history);
-            messages.iter().for_each(|message| hashes.add(message, messages::events));
-            let position = self.locate(&hashes, holder.get("model").as_str().is_some());
-            (position, position.read)
+    fn read_list(&mut self, list: &List<'_>, position: Option<Position>, log: &mut Log) {
+        let is_request = list.is_request();
+        let mut position = position.unwrap_or_else(|| {
+            let mut hashes = Hashes::new(conversation_named_by(list.holder), list.has_model());
+            list.messages.iter().for_each(|message| hashes.add(message, messages::events));
+            self.locate(&hashes, is_request)
         });
-        for message in messages.iter().skip(repeated) {
-            position.read(message, messages::events, holder.get("tools"), log);
+        let tools = list.holder.get("tools");
+        for message in &list.messages {
+            position.read(message, messages::events, tools, log, &mut |call| self.replies.forget(call));
         }
-        self.responses.extend(response_id.map(|id| (hash(id), position)));
+        match list.response_id {
+            Some(id) => drop(self.responses.insert(hash(id), position)),
+            None => self.replies.last_request = is_request.then_some(position),
+        }
     }
 
-    /// Which conversation a list belongs to, and how many of its messages have been read before.
+    /// Which conversation a list belongs to, and how much of it has been read before.
     fn locate(&mut self, hashes: &Hashes, is_request: bool) -> Position {
-        let Some((&whole, prefixes)) = hashes.prefixes.split_last() else {
-            return Position { conversation: 0, read: 0 };
+        let (Some(opening), Some(((whole, _), prefixes))) = (hashes.opening, hashes.prefixes.split_last()) else {
+            return Position::start(self.new_name(hashes), 0);
         };
-        if is_request && !self.sent.insert(whole) {
-            return Position { conversation: 0, read: hashes.prefixes.len() };
-        }
-        let earlier =
-            prefixes.iter().enumerate().rev().find_map(|(at, prefix)| Some((self.latest.remove(prefix)?, at + 1)));
-        let (conversation, read) = earlier.unwrap_or_else(|| (self.new_name(hashes), 0));
-        self.latest.insert(whole, conversation);
-        Position { conversation, read }
+        let earlier = if hashes.has_model {
+            // A request may be sent again, as it was or with another ending.
+            hashes.prefixes.iter().rev().find_map(|(prefix, steps)| Some((*self.latest.get(prefix)?, *steps)))
+        } else {
+            prefixes.iter().rev().find_map(|(prefix, steps)| Some((self.latest.remove(prefix)?, *steps)))
+        };
+        let (conversation, repeated) =
+            earlier.unwrap_or_else(|| (if is_request { opening } else { self.new_name(hashes) }, 0));
+        self.latest.insert(*whole, conversation);
+        Position::start(conversation, repeated)
     }
 
-    /// Runs that went exactly alike are still apart.
+    /// Runs that went exactly alike are still apart. Only a name or a time shows that another file is a copy.
     fn new_name(&mut self, hashes: &Hashes) -> u64 {
-        let content = hash((hashes.history.finish(), hashes.answers.finish()));
+        let content = hashes.content();
         let twins = self.twins.entry(content).or_default();
         *twins += 1;
-        hash((content, *twins))
-    }
-}
-
-impl Position {
-    fn read(&mut self, message: &Value<'_>, events: Events, tools: &Value<'_>, log: &mut Log) {
-        log.conversation = self.conversation;
-        self.read += 1;
-        let mut requests = 0;
-        events(message, &mut |event| match event {
-            Event::Request(request) => {
-                requests += 1;
-                let identity = Some(hash((self.conversation, self.read, requests)));
-                log.request(Request { identity, schema: messages::schema_of(tools, request.tool), ..request });
-            }
-            event => log.take(event),
-        });
-    }
-}
-
-/// What tells one list from another.
-#[derive(Default)]
-struct Hashes {
-    /// Of what was said and requested, which stays the same however a message is sent again.
-    history: DefaultHasher,
-    /// `history` after each message.
-    prefixes: Vec<u64>,
-    /// Of the answers, which hosts shorten as they age.
-    answers: DefaultHasher,
-}
-
-impl Hashes {
-    fn add(&mut self, message: &Value<'_>, events: Events) {
-        events(message, &mut |event| match event {
-            Event::Said(text) => text.hash(&mut self.history),
-            Event::Request(it) => (it.id, it.tool, canonical::encode(it.arguments)).hash(&mut self.history),
-            Event::Answer(id, answer) => {
-                id.hash(&mut self.history);
-                canonical::encode(answer.content).hash(&mut self.answers);
-            }
-            Event::NoAnswer => {}
-        });
-        self.prefixes.push(self.history.finish());
-    }
-}
-
-struct List<'v> {
-    /// The object that has the list, and perhaps its model and tools.
-    holder: &'v Value<'v>,
-    messages: Vec<&'v Value<'v>>,
-    response_id: Option<&'v str>,
-}
-
-fn find_lists<'v>(value: &'v Value<'v>, key: &str, holder: &'v Value<'v>, depth: usize, lists: &mut Vec<List<'v>>) {
-    if value.items().iter().any(messages::is_message) {
-        let response_id = holder.get("id").as_str().filter(|_| key == "output");
-        match lists.last_mut() {
-            // A response's output follows its request's input.
-            Some(input) if key == "output" && input.response_id.is_none() => {
-                input.messages.extend(value.items());
-                input.response_id = response_id;
-            }
-            _ => lists.push(List { holder, messages: value.items().iter().collect(), response_id }),
-        }
-    } else if depth < MAX_DEPTH {
-        value.items().iter().for_each(|item| find_lists(item, "", holder, depth + 1, lists));
-        value.entries().iter().for_each(|(key, member)| find_lists(member, key, value, depth + 1, lists));
+        hash((content, *twins, if hashes.is_unique { 0 } else { self.input_number }))
     }
 }

@@ -4,14 +4,18 @@ use super::records::{Evidence, Records};
 use super::span::Attributes;
 use super::tool_call::recorded_call;
 use crate::traces::fields::{flag, instant, integer};
+use crate::traces::logs::RAW_ARGUMENTS;
 use crate::traces::summary::Reason;
 use crate::traces::{TraceCall, Unanswered};
 use crate::value::Value;
 
-/// A line with raw arguments and no attributes is a log's.
+/// A line with raw arguments is a log's, unless it has records to compare.
 pub fn is_call(object: &Value<'_>) -> bool {
     let has = |key| object.has(key);
-    has("tool") && (has("attributes") || has("failed") && !has("arguments"))
+    let has_records = || {
+        Attributes::from_object(object.get("attributes")).is_ok_and(|it| Records::of(&it).evidence == Evidence::Scoped)
+    };
+    has("tool") && (has("attributes") || has("failed")) && (!RAW_ARGUMENTS.into_iter().any(has) || has_records())
 }
 
 pub fn read(call: &Value<'_>) -> Result<(TraceCall, Evidence), Reason> {

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { readTraces } from "toolsift";
 import { calls, fixture } from "../traces/fixtures.js";
-import { claudeCode, LOGS, lines } from "../traces/logs.js";
+import { chat, claudeCode, LOGS, lines } from "../traces/logs.js";
 import { file, folder, toolsift } from "./run.js";
 
 const json = (...args) => JSON.parse(toolsift(["analyze", "--json", ...args]).stdout);
@@ -152,4 +152,35 @@ test("--ignore-argument compares calls without it", () => {
   const log = file("notes.jsonl", lines(notes.map((why) => ({ tool: "a", arguments: { id: 1, why }, isError: true }))));
   const hasLoop = (...args) => json(log, ...args).findings.some(({ kind }) => kind === "retry_loop");
   assert.deepEqual([hasLoop(), hasLoop("--ignore-argument", "why")], [false, true]);
+});
+
+test("runs in files of their own stay apart, while copies and repeated histories count once", () => {
+  const call = { tool: "a", arguments: {}, isError: true };
+  const cases = {
+    days: [(n) => ({ ...call, time: `2026-03-0${n}T10:00:00Z` }), 4, 4],
+    untimed: [() => call, 4, 4],
+    runs: [() => chat().slice(0, 3), 4, 4],
+    copies: [() => ({ ...call, time: "2026-03-01T10:00:00Z" }), 1, 1],
+    requests: [(n) => ({ model: "m", messages: chat().slice(0, 2 * n + 1) }), 4, 1],
+  };
+  for (const [name, [contentOf, ...expected]] of Object.entries(cases)) {
+    const path = inFolder(name, Object.fromEntries([1, 2, 3, 4].map((n) => [`${n}.json`, contentOf(n)])));
+    const { summary, scopes } = json(path);
+    assert.deepEqual([summary.calls, scopes.length], expected, name);
+    assert.equal(JSON.parse(toolsift(["diff", path, path, "--json"]).stdout).after.calls, expected[0], name);
+  }
+});
+
+test("in a folder, a log behind prefixes is read whatever its name", () => {
+  const prefixes = [
+    "web-1  | ",
+    "\x1b[36mweb-1  |\x1b[0m ",
+    "2026-03-14T09:30:03Z ",
+    "Mar 14 09:30:03 app: ",
+    "INFO:app:",
+  ];
+  for (const [number, prefix] of prefixes.entries()) {
+    const log = `starting\n${LOGS["plain.jsonl"][1]}`.replace(/^(?=.)/gm, prefix);
+    assert.equal(gate(inFolder(`prefixed-${number}`, { "a.jsonl": quiet, "b.txt": log })).status, 1, prefix);
+  }
 });

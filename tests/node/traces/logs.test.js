@@ -265,3 +265,80 @@ test("a log streams: the module's memory does not grow with its text", () => {
   assert.ok(late < 1.1 * early && late < 8 << 20, `${early}, then ${late}`);
   assert.equal(reader.end().calls.length, 200);
 });
+
+test("Claude Code: an answer with no flag succeeded, unless it states an exit code", () => {
+  const outputs = ["TypeError: x is undefined\n12 events", "Error: as the file says", "Exit code 1", "fine"];
+  const log = claudeCode(SESSION.map((call) => ({ ...call, exitCode: 0, output: outputs[call.step] })));
+  assert.deepEqual(outcomes(log.replaceAll(',"is_error":false', "")), ["ok", "ok", "failed", "ok"]);
+});
+
+test("LangChain's ToolMessage gives its content and its status", () => {
+  const wrappers = [(it) => it, (data) => ({ type: "tool", data }), (kwargs) => ({ lc: 1, kwargs })];
+  for (const wrap of [...wrappers, ...wrappers.map((wrapper) => (it) => JSON.stringify(wrapper(it)))]) {
+    const log = SESSION.map(({ id, command, exitCode, output }) => ({
+      tool: "shell",
+      arguments: { command },
+      result: wrap({ content: output, type: "tool", tool_call_id: id, status: exitCode ? "error" : "success" }),
+    }));
+    assert.deepEqual(outcomes(log), ["failed", "failed", "failed", "ok"]);
+    assert.equal(distinct(callsIn(log).map(attribute("result_eq"))), 2);
+  }
+});
+
+test("requests count each call once when their last message changes, or they come in reverse", () => {
+  const requests = [1, 3, 5, 7, 9].map((length) => ({
+    model: "m",
+    messages: [...chat().slice(0, length), { role: "user", content: `It is 9:0${length}` }],
+  }));
+  for (const log of [requests, requests.toReversed()]) assert.deepEqual(scopeSizes(lines(log)), [4]);
+});
+
+test("of a call's copies in several files, one with its answer counts", () => {
+  const files = [2, 4, 6, 8].map((length) => callsIn({ model: "m", messages: chat().slice(0, length) }));
+  const { summary, findings } = analyze(files.flat());
+  assert.deepEqual([summary.calls, findings[0].kind], [4, "retry_loop"]);
+});
+
+test("a reply on a line of its own belongs to its request's conversation", () => {
+  const anthropic = (task) => {
+    const messages = [{ role: "user", content: task }];
+    return SESSION.map(({ id, command }) => {
+      const request = { model: "m", messages: [...messages] };
+      const reply = {
+        role: "assistant",
+        content: [{ type: "tool_use", id: task + id, name: "a", input: { command } }],
+      };
+      messages.push(reply, {
+        role: "user",
+        content: [{ type: "tool_result", tool_use_id: task + id, is_error: true }],
+      });
+      return [request, { type: "message", model: "m", ...reply }];
+    });
+  };
+  const responses = (isStored) => {
+    const history = [{ role: "user", content: "Build" }];
+    return SESSION.flatMap(({ step, id, command }) => {
+      const heading = { model: "m", previous_response_id: isStored && step > 0 ? `resp_${step - 1}` : null };
+      const request = { ...heading, input: history.slice(isStored ? -1 : 0) };
+      const call = { type: "function_call", call_id: id, name: "a", arguments: command };
+      history.push(call, { type: "function_call_output", call_id: id, output: "Error: no" });
+      return [request, { ...heading, id: `resp_${step}`, output: [call] }];
+    });
+  };
+  for (const log of [anthropic("a").flat(), responses(true), responses(false)]) {
+    assert.deepEqual(scopeSizes(lines(log)), [4]);
+    assert.deepEqual(outcomes(lines(log)), ["failed", "failed", "failed", "unknown"]);
+  }
+  const other = anthropic("b");
+  assert.deepEqual(scopeSizes(lines(anthropic("a").flatMap((pair, step) => [...pair, ...other[step]]))), [4, 4]);
+});
+
+test("raw arguments are read beside attributes that hold no records", () => {
+  const line = { session: "s", tool: "a", arguments: { q: 1 }, isError: true };
+  assert.deepEqual(callsIn({ ...line, attributes: { env: "prod" } }), callsIn(line));
+});
+
+test("a list of messages is read after an agent's log, but not the history that Codex compacts", () => {
+  assert.deepEqual(scopeSizes(claudeCode() + lines([{ messages: chat() }])), [4, 4]);
+  assert.deepEqual(scopeSizes(codex() + lines([{ type: "compacted", payload: { replacement_history: chat() } }])), [4]);
+});

@@ -16,6 +16,11 @@ fn an_exit_code_is_a_failure_whatever_the_flag_says() {
         json!("3 tests\nran\nslowly\nand\n[Command finished with exit code 127]"),
         json!([{"type": "text", "text": "Process exited with code -9"}]),
         json!({"stdout": "", "exitCode": 2}),
+        json!([{"stdout": "", "outcome": {"type": "exit", "exit_code": 1}}]),
+        json!({"output": [{"stdout": "", "outcome": {"type": "timeout"}}]}),
+        json!("<returncode>1</returncode>\n<output>\nno\n</output>"),
+        json!("a\nb\nc\n[The command completed with exit code 1.]\n[Current working directory: /srv]"),
+        json!("Command '['make']' returned non-zero exit status 1."),
         json!(r#"{"output": "", "metadata": {"exit_code": 1}}"#),
         json!({"content": [], "isError": true}),
     ] {
@@ -30,6 +35,8 @@ fn words_are_a_failure_where_there_is_no_flag() {
         json!("error"),
         json!("Error executing tool search: timed out"),
         json!("Error 404"),
+        json!("Tool execution failed: timeout"),
+        json!({"status": "FAILED"}),
         json!("RuntimeError('Unexpected error, try again')"),
         json!("java.io.IOException: closed"),
         json!("Traceback (most recent call last):\n  File"),
@@ -46,6 +53,10 @@ fn words_are_a_failure_where_there_is_no_flag() {
 fn an_answer_may_tell_of_errors() {
     for result in [
         json!("Errors: 0"),
+        json!("Failed jobs: 0"),
+        json!("<returncode>0</returncode>"),
+        json!([{"stdout": "", "outcome": {"type": "exit", "exit_code": 0}}]),
+        json!([{"job": 1, "status": "failed"}]),
         json!("Error rate: 0.2%"),
         json!("Error handling in Rust"),
         json!("error.log\naccess.log"),

@@ -42,6 +42,8 @@ fn read(entry: &Value<'_>, log: &mut Log) {
             log.request(Request { remark: remark.filter(|_| request.server.is_none()), time, identity, ..request });
         }
         Event::Answer(id, answer) => {
+            // Every failure has the flag, and a success often has none.
+            let answer = Answer::new(answer.content, answer.is_error.or(Some(false)));
             let answer = if was_stopped || answer.starts_with(&REFUSALS) { Answer::cancelled() } else { answer };
             log.answer(id, Answer { time, ..answer });
         }

@@ -7,11 +7,11 @@ mod gemini_cli;
 pub mod har;
 mod langfuse;
 pub mod messages;
-mod raw_calls;
+pub mod raw_calls;
 pub mod raw_span;
 
+use super::history::Events;
 use super::log::Log;
-use super::transcripts::Events;
 use crate::record::canonical;
 use crate::traces::TraceFormat;
 use crate::traces::fields::{hash, instant};

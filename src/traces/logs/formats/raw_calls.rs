@@ -6,7 +6,7 @@ use crate::traces::fields::flag;
 use crate::traces::logs::event::{Answer, Emit, Event, Request};
 use crate::value::Value;
 
-const ARGUMENTS: [&str; 4] = ["arguments", "args", "input", "params"];
+pub const ARGUMENTS: [&str; 4] = ["arguments", "args", "input", "params"];
 
 pub const FORMAT: Format = Format {
     name: TraceFormat::RawCalls,

@@ -1,0 +1,135 @@
+//! What tells one list of messages from another, and one call from its copies.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::event::{Emit, Event, Request};
+use super::formats::messages;
+use super::log::Log;
+use crate::record::canonical;
+use crate::traces::fields::hash;
+use crate::value::Value;
+
+/// Tells the events in one message.
+pub type Events = fn(&Value<'_>, Emit<'_>);
+
+/// A place in a conversation. A step is a request or an answer.
+#[derive(Clone, Copy, Default)]
+pub struct Position {
+    pub conversation: u64,
+    /// How many steps came before.
+    pub steps: usize,
+    /// How many steps an earlier list has given already.
+    repeated: usize,
+    /// A hash of the calls so far.
+    calls: u64,
+}
+
+impl Position {
+    pub fn start(conversation: u64, repeated: usize) -> Self {
+        Self { conversation, repeated, ..Self::default() }
+    }
+
+    /// Reads what is new in a message, and tells `on_call` the [`call_hash`] of each such call.
+    pub fn read(
+        &mut self,
+        message: &Value<'_>,
+        events: Events,
+        tools: &Value<'_>,
+        log: &mut Log,
+        on_call: &mut dyn FnMut(u64),
+    ) {
+        log.conversation = self.conversation;
+        events(message, &mut |event| {
+            self.steps += usize::from(matches!(event, Event::Request(_) | Event::Answer(..)));
+            let is_new = self.steps > self.repeated;
+            match event {
+                Event::Request(request) => {
+                    let call = call_hash(&request);
+                    self.calls = hash((self.calls, call));
+                    if is_new {
+                        let identity = Some(hash((self.conversation, self.calls)));
+                        log.request(Request { identity, schema: messages::schema_of(tools, request.tool), ..request });
+                        on_call(call);
+                    }
+                }
+                event if is_new => log.take(event),
+                _ => {}
+            }
+        });
+    }
+}
+
+#[derive(Default)]
+pub struct Hashes {
+    /// Of what was said and requested, which stays the same however a message is sent again.
+    history: DefaultHasher,
+    /// Of the answers, which hosts shorten as they age, and of the times.
+    details: DefaultHasher,
+    /// `history` and the count of steps after each message, from the first step on.
+    pub prefixes: Vec<(u64, usize)>,
+    /// `history` at the first step, which all requests of a conversation share.
+    pub opening: Option<u64>,
+    /// Whether a session's name or a time tells the list from another run that went alike.
+    pub is_unique: bool,
+    /// Whether the list names a model. Hosts add words for the user to each request, and drop them from the next.
+    pub has_model: bool,
+    steps: usize,
+}
+
+impl Hashes {
+    pub fn new(session: Option<u64>, has_model: bool) -> Self {
+        let mut hashes = Self { is_unique: session.is_some(), has_model, ..Self::default() };
+        session.hash(&mut hashes.history);
+        hashes
+    }
+
+    pub fn add(&mut self, message: &Value<'_>, events: Events) {
+        let keeps_words = !self.has_model || self.steps == 0 || is_the_models(message);
+        events(message, &mut |event| {
+            match event {
+                Event::Said(text) if keeps_words => return text.hash(&mut self.history),
+                Event::Said(_) | Event::NoAnswer => return,
+                Event::Request(request) => {
+                    call_hash(&request).hash(&mut self.history);
+                    request.time.map(f64::to_bits).hash(&mut self.details);
+                    self.is_unique |= request.time.is_some();
+                }
+                Event::Answer(id, answer) => {
+                    id.hash(&mut self.history);
+                    canonical::encode(answer.content).hash(&mut self.details);
+                }
+            }
+            self.steps += 1;
+            self.opening.get_or_insert_with(|| self.history.finish());
+        });
+        if self.steps > 0 {
+            self.prefixes.push((self.history.finish(), self.steps));
+        }
+    }
+
+    pub fn content(&self) -> u64 {
+        hash((self.history.finish(), self.details.finish()))
+    }
+}
+
+/// The provider's id alone will not do, since some use one again.
+fn call_hash(request: &Request<'_>) -> u64 {
+    hash((request.id, request.tool, canonical::encode(request.arguments)))
+}
+
+/// The [`call_hash`] of the first call in some messages.
+pub fn first_call(list: &[&Value<'_>]) -> Option<u64> {
+    let mut first = None;
+    for message in list {
+        messages::events(message, &mut |event| {
+            if let (None, Event::Request(request)) = (first, event) {
+                first = Some(call_hash(&request));
+            }
+        });
+    }
+    first
+}
+
+pub fn is_the_models(message: &Value<'_>) -> bool {
+    matches!(message.get("role").as_str(), Some("assistant" | "model"))
+}
