@@ -147,9 +147,8 @@ const HALVINGS = 5;
 
 /**
  * Each seeded halving of the tasks, both ways round.
- * @template Task
- * @param {Task[]} tasks
- * @returns {{ taught: Task[], tested: Task[] }[]}
+ * @param {import("./sets.js").Task[]} tasks
+ * @returns {Record<"taught" | "tested", import("./sets.js").Task[]>[]}
  */
 function halvings(tasks) {
   return Array.from({ length: HALVINGS }).flatMap((_, seed) => {
