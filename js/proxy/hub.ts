@@ -64,6 +64,7 @@ export class Hub {
     this.#opened = this.#opening.waitForTools().then(() => {
       this.#listed = JSON.stringify(this.#shown());
       for (const upstream of this.upstreams) if (upstream.state === "starting") this.#tell(upstream, "notice");
+      this.tools.warnOfUnmatched();
       this.onTools();
     });
     return this.#opened;
@@ -107,13 +108,15 @@ export class Hub {
   }
 
   #changed(upstream: Upstream): void {
-    const { state, link, fault } = upstream;
+    const { state, link } = upstream;
+    const fault = upstream.withLastWords(upstream.fault);
     const [last, news] = [this.#announced.get(upstream), state === "ready" ? link : fault];
     if (state !== "starting" && news !== last) {
       this.#announced.set(upstream, news);
       if (state === "down" || typeof last === "string") this.#tell(upstream, state === "down" ? "error" : "notice");
       if (state === "ready") this.#started(upstream);
     }
+    if (this.#listed) this.tools.warnOfUnmatched();
     const listed = this.#listed && JSON.stringify(this.#shown());
     if (listed === this.#listed) return;
     this.#listed = listed;
@@ -130,7 +133,7 @@ export class Hub {
   }
 
   #tell(upstream: Upstream, level: string): void {
-    this.#options.say(upstream.status);
+    this.#options.say(upstream.withLastWords(upstream.status));
     this.host.log(upstream, { level, logger: "toolsift", data: upstream.status });
   }
 }

@@ -1,5 +1,5 @@
 import { isSpecType, type JSONRPCMessage } from "@modelcontextprotocol/server";
-import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { type StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { createFingerprinter, createLoopGuard, generateKey } from "toolsift";
 import type { InstrumentOptions } from "../mcp/index.js";
 import { fieldsOf, META, type Message } from "../mcp/wire/messages.js";
@@ -13,8 +13,8 @@ import { whenSignalled } from "./signals.js";
 import type { Spans } from "./spans.js";
 import { waitAtMost } from "./time.js";
 import type { ProxyOptions } from "./types.js";
-import { MAX_MESSAGE_BYTES } from "./upstreams/channel.js";
 import type { HostIdentity } from "./upstreams/link.js";
+import { openWire } from "./wire.js";
 
 const FLUSH_MS = 1500;
 
@@ -24,8 +24,7 @@ export async function serve(source: Source, options: ProxyOptions): Promise<void
   for (const { name, reason } of settings.skipped) options.say(`${JSON.stringify(name)} is skipped: ${reason}.`);
   const hub = new Hub(settings, options);
   const spans = wantsSpans() ? (await import("./spans.js")).exportSpans(options.warn) : undefined;
-  const wire = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES });
-  process.stdout.setMaxListeners(0);
+  const wire = openWire();
 
   let identity: HostIdentity | undefined;
   const instrumentation = instrumentationOf(hub, spans, options);

@@ -43,7 +43,8 @@ export async function survey(source: Source, given: ProxyOptions): Promise<Surve
 }
 
 function surveyed(hub: Hub, upstream: Upstream): SurveyedServer {
-  const { name, state, fault } = upstream;
+  const { name, state } = upstream;
+  const fault = upstream.withLastWords(upstream.fault);
   const tools = Array.from(hub.tools.of(upstream).values(), ({ own, shown }) => ({ ownName: own.name, tool: shown }));
   return { name, state, ...(state !== "ready" && { reason: fault || "it has not answered yet" }), tools };
 }

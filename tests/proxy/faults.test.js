@@ -6,6 +6,8 @@ import { test } from "node:test";
 import { CLI, config, connect, file, HOSTS, linesOf, plain, textOf, until, untilDead } from "./support/proxy.js";
 
 const NEVER_MS = 1_000_000;
+/** Only on Linux can an orphan be found outside its group. */
+const ORPHAN = process.platform !== "linux" || "detached";
 
 test("a server that hangs holds up neither the handshake, nor the list, nor another's calls", async (t) => {
   const proxy = await connect(t, { hung: plain({ delayMs: NEVER_MS }), a: plain({ tools: ["echo"] }) }, { wait: null });
@@ -47,11 +49,12 @@ test("a failed start is told with the end of standard error, and tried again wit
   const proxy = await connect(t, { db: entry, a: plain({ tools: ["echo"] }) });
   const told =
     /"db" is down: it exited with code 3\. Its standard error ends: cannot log in with …: the database is locked/;
-  assert.match((await proxy.heard("notifications/message")).params.data, told);
+  await until(() => told.test(proxy.stderr));
+  assert.match((await proxy.heard("notifications/message")).params.data, /"db" is down: it exited with code 3\.$/);
   const refusal = await until(
     async () => /tried again in [2-9]\.\d s/.exec(textOf(await proxy.call("db__echo")))?.input,
   );
-  assert.match(refusal, told);
+  assert.match(refusal, /"db" is down: it exited with code 3\. It is tried again/);
   assert.ok(linesOf(pidFile).length <= 6);
   assert.equal(proxy.stderr.match(/is down/g).length, 1);
 
@@ -64,7 +67,47 @@ test("one command's failure repeats no variable that the host set for it", async
   const env = { DATABASE_URL: "postgres://me:canary@db/app" };
   const flags = ["--", "sh", "-c", 'echo "cannot reach $DATABASE_URL" >&2; exit 1'];
   const proxy = await connect(t, undefined, { env, flags });
-  assert.match(textOf(await proxy.call("toolsift_status")), /code 1\. Its standard error ends: cannot reach …\.$/);
+  await until(() => /code 1\. Its standard error ends: cannot reach …$/m.test(proxy.stderr));
+});
+
+test("a server that prints its settings shows the user none of them, and the model only its exit code", async (t) => {
+  const script = `const { argv, env: { PW } } = process;
+    console.error("bad start", argv.slice(2).join(" "), JSON.parse(argv.at(-1)).k, JSON.stringify(PW), { PW }, encodeURIComponent(PW));
+    process.exit(2);`;
+  const args = [file("bad.cjs", script), "canary1", "-p", "canary2", "-pcanary3", "--db=canary4", '{"k":"canary5"}'];
+  const proxy = await connect(t, { bad: { command: process.execPath, args, env: { PW: 'canary"6\\é' } } });
+  assert.equal(textOf(await proxy.call("toolsift_status")), 'The server "bad" is down: it exited with code 2.');
+  await until(() => proxy.stderr.includes("bad start … -p … -p… --db=… …"));
+  assert.doesNotMatch(proxy.stderr, /canary/);
+});
+
+test("a reply is read among stray text, and one that is not valid fails its call", async (t) => {
+  const proxy = await connect(t, { a: plain({ tools: ["print"] }) });
+  const print = async (line) => textOf(await proxy.call("a__print", { line }));
+  const reply = (rest) => `{"jsonrpc":"2.0","id":ID,${rest}}`;
+  const done = '"result":{"content":[{"type":"text","text":"done"}]}';
+  for (const line of [`Working...${reply(done)}`, `{1/2}\r${reply(done)} ok`, reply(`${done},"error":null`)]) {
+    assert.equal(await print(line), "done");
+  }
+  for (const rest of ['"result":null', '"result":[]', '"error":"no"', '"result":{"x":NaN}', '"other":1']) {
+    assert.match(await print(reply(rest)), /"a" did not answer\. Its answer was not valid/);
+  }
+});
+
+test("a large integer is kept in a result, and refused in a call", async (t) => {
+  const proxy = await connect(t, { a: plain({ tools: ["print", "facts"] }) });
+  const { stdin, stdout } = proxy.transport._process;
+  let output = "";
+  stdout.on("data", (text) => (output += text));
+  const data = '{"id":1234567890123456789,"all":[-9007199254740993,0.12345678901234566],"s":"\\":1234567890123456789"}';
+  const line = `{"jsonrpc":"2.0","id":ID,"result":{"content":[],"structuredContent":${data}}}`;
+  await proxy.call("a__print", { line });
+  await until(() => output.includes(data));
+
+  stdin.write(`{"jsonrpc":"2.0","id":"big","method":"tools/call","params":{"name":"a__facts","arguments":${data}}}\n`);
+  await until(() => /"id":"big","error":.*rounded an integer/.test(output));
+  const { heard } = await proxy.json("a__facts", { id: Number.MAX_SAFE_INTEGER });
+  assert.equal(heard.filter(({ params }) => params.name === "facts").length, 1);
 });
 
 test("a missing command or folder is named, and costs only its server", async (t) => {
@@ -123,8 +166,7 @@ for (const ending of ["the end of its input", "SIGTERM", "SIGINT", "SIGHUP", "SI
     const { command, args } = plain({ pidFile, stubborn: true });
     const servers = {
       wrapped: { command: "sh", args: ["-c", '"$@"; true', "sh", command, ...args] },
-      // Once the proxy is killed, nothing can find a process that has left its group.
-      browser: plain({ pidFile, stubborn: ending === "SIGKILL" || "detached" }),
+      browser: plain({ pidFile, stubborn: ending === "SIGKILL" ? ORPHAN : "detached" }),
     };
     const { transport } = await connect(t, servers);
     const child = transport._process;
@@ -139,9 +181,10 @@ for (const ending of ["the end of its input", "SIGTERM", "SIGINT", "SIGHUP", "SI
 
 test("the children of a server that dies are ended too", async (t) => {
   const pidFile = file("pids");
-  const proxy = await connect(t, { a: plain({ pidFile, stubborn: true }) });
+  const proxy = await connect(t, { a: plain({ pidFile, stubborn: true }), b: plain({ pidFile, stubborn: ORPHAN }) });
   const first = linesOf(pidFile);
   await proxy.call("a__crash");
+  await proxy.call("b__crash");
   await untilDead(first);
 });
 

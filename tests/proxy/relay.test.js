@@ -152,11 +152,20 @@ describe("names", () => {
 
   test("one command keeps its names, its instructions and the tools that it does not list", async (t) => {
     const { command, args } = plain({ tools: ["files.read", "fail"], instructions: "Be brief." });
-    const proxy = await connect(t, undefined, { wait: null, flags: ["--exclude", "fail", "--", command, ...args] });
-    assert.deepEqual(await proxy.names(), ["files.read"]);
+    const proxy = await connect(t, undefined, { wait: null, flags: ["--", command, ...args] });
+    assert.deepEqual(await proxy.names(), ["files.read", "fail"]);
     assert.equal(proxy.client.getInstructions(), "Be brief.");
     assert.deepEqual(await proxy.json("unlisted"), { server: "plain", tool: "unlisted" });
-    await assert.rejects(proxy.call("fail"), { code: -32602 });
+  });
+
+  test("a filter refuses unlisted names too, and a pattern that matches nothing is told", async (t) => {
+    const { command, args } = plain({ tools: ["files.read", "fail"] });
+    const flags = ["--exclude", "fail,files-read", "--only", "f*,nothing", "--", command, ...args];
+    const proxy = await connect(t, undefined, { flags });
+    assert.deepEqual(await proxy.names(), ["files.read"]);
+    for (const name of ["fail", "fAIL"]) await assert.rejects(proxy.call(name), { code: -32602 });
+    const warnings = await until(() => proxy.stderr.includes("files-read") && proxy.stderr.match(/--.*/g));
+    assert.deepEqual(warnings, ["--only nothing matches no tool", "--exclude files-read matches no tool"]);
   });
 
   test("a malformed tool costs no other", async (t) => {

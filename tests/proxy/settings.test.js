@@ -92,6 +92,28 @@ test("a server gets neither the proxy's keys nor a variable that is meant for an
   );
 });
 
+test("a variable is withheld even if the entry that names it is faulty, disabled or overridden", async (t) => {
+  const url = "http://127.0.0.1:1/mcp";
+  const bearer = (name) => ({ Authorization: `Bearer \${env:${name}}` });
+  const mcpServers = {
+    a: plain(),
+    asks: { url, headers: { "X-Org": "${input:org}", ...bearer("T1") } },
+    unset: { url: "${NEVER_SET}", headers: bearer("T2"), bearer_token_env_var: "T3", env_http_headers: { k: "T4" } },
+    boxed: { ...plain(), sandboxEnabled: true, disabled: true, env_vars: ["T5"] },
+    off: { url, headers: bearer("T6") },
+  };
+  const cwd = dirname(file("app/x"));
+  const projects = { [cwd]: { disabledMcpServers: ["off"] } };
+  const text = JSON.stringify({ mcpServers, projects, servers: { a: { url, headers: bearer("T7") } } });
+  const env = Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8].map((number) => [`T${number}`, "token"]));
+  const proxy = await connect(t, file("mcp.json", text), { env, cwd });
+  const got = (await proxy.json("a__facts")).env;
+  assert.deepEqual(
+    Object.keys(env).filter((name) => name in got),
+    ["T8"],
+  );
+});
+
 test("a file that Windows saved reads the same", async () => {
   const text = `\ufeff${JSON.stringify({ mcpServers: { é: plain({ tools: ["echo"] }) } }, null, 2).replaceAll("\n", "\r\n")}`;
   for (const encoding of ["utf8", "utf16le"]) {

@@ -63,7 +63,34 @@ export class Tools {
     await upstream.whenReady();
     if (!this.of(upstream).has(name)) await upstream.lists["tools/list"].current(0);
     const own = this.of(upstream).get(name)?.own;
-    return own ?? (!this.#names.hasPrefixes && this.#isChosen(upstream, name, name) ? { name } : undefined);
+    // A server may take another spelling for a tool that is left out.
+    return own ?? (this.#names.hasPrefixes || this.#isFiltered(upstream) ? undefined : { name });
+  }
+
+  /** A mistyped pattern would leave in the tool that it was to keep out. */
+  warnOfUnmatched(): void {
+    if (this.#upstreams.some(({ state }) => state === "starting")) return;
+    const spellings = this.#upstreams.flatMap((upstream) => {
+      const named = Array.from(this.#names.of(upstream, upstream.lists["tools/list"].items));
+      return named.flatMap(([name, own]) => this.#spellingsOf(upstream, name, own.name));
+    });
+    const among = this.#upstreams.every(({ link }) => link) ? "" : " of the servers that have started";
+    for (const option of ["only", "exclude"] as const) {
+      const unmatched = this.#choice[option]?.filter(
+        (pattern) => !spellings.some((name) => fitsPattern(name, pattern)),
+      );
+      for (const pattern of unmatched ?? []) this.#warn(`--${option} ${pattern} matches no tool${among}`);
+    }
+  }
+
+  #isFiltered({ settings }: Upstream): boolean {
+    const lists = [this.#choice.only, this.#choice.exclude, settings.enabledTools, settings.disabledTools];
+    return lists.some((list) => list?.length);
+  }
+
+  /** A name that was cut or made safe is also known by what it was. */
+  #spellingsOf({ name: server }: Upstream, name: string, ownName: string): string[] {
+    return [name, ownName, ...(this.#names.hasPrefixes ? [`${server}__${ownName}`] : [])];
   }
 
   #routeOf(upstream: Upstream, name: string, own: Tool): [string, ToolRoute][] {
@@ -76,10 +103,10 @@ export class Tools {
     return [];
   }
 
-  #isChosen({ settings, name: server }: Upstream, name: string, ownName: string): boolean {
+  #isChosen(upstream: Upstream, name: string, ownName: string): boolean {
     const { only, exclude = [] } = this.#choice;
-    // A name that was cut or made safe is also known by what it was.
-    const spellings = [name, ownName, ...(this.#names.hasPrefixes ? [`${server}__${ownName}`] : [])];
+    const { settings } = upstream;
+    const spellings = this.#spellingsOf(upstream, name, ownName);
     const fits = (pattern: string) => spellings.some((spelling) => fitsPattern(spelling, pattern));
     if (settings.enabledTools?.includes(ownName) === false || settings.disabledTools?.includes(ownName)) return false;
     return (only?.some(fits) ?? true) && !exclude.some(fits);

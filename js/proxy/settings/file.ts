@@ -26,8 +26,15 @@ export async function readText(path: string): Promise<string> {
   }
 }
 
-/** The entries by name. `project` is the folder in which the host runs. */
-export async function readEntries(path: string, project: string): Promise<Fields> {
+export interface Entries {
+  /** Those that apply here, by name. */
+  entries: Fields;
+  /** Every one in the file, with those that are overridden or another project's. */
+  written: unknown[];
+}
+
+/** `project` is the folder in which the host runs. */
+export async function readEntries(path: string, project: string): Promise<Entries> {
   const text = await readText(path);
   if (text.trim() === "") throw new FileFault("the file is empty");
   const root = fieldsOf(isToml(path) ? fromToml(text) : fromJsonc(text));
@@ -41,7 +48,8 @@ export async function readEntries(path: string, project: string): Promise<Fields
   for (const name of Array.isArray(local.disabledMcpServers) ? local.disabledMcpServers : []) {
     if (Object.hasOwn(entries, name)) entries[name] = { disabled: true };
   }
-  return entries;
+  const ofProjects = Object.values(fieldsOf(root.projects)).map((other) => fieldsOf(other).mcpServers);
+  return { entries, written: [...sections, ...ofProjects].flatMap((section) => Object.values(fieldsOf(section))) };
 }
 
 /** Claude Code's settings for the nearest project that holds the folder. */

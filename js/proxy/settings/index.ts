@@ -8,7 +8,7 @@ import { environmentOf, SERVED_FILES } from "./environment.js";
 import { isToml, readEntries } from "./file.js";
 import { secretsOf } from "./secrets.js";
 import type { LocalTarget, ServerSettings, Settings } from "./types.js";
-import { Variables } from "./variables.js";
+import { Variables, variablesNamedBy } from "./variables.js";
 
 /** A settings file, or one server's command line. */
 export type Source = { config: string } | { command: string; args: string[] };
@@ -41,17 +41,15 @@ async function settingsOfFile(path: string): Promise<Settings> {
     /^\.(vscode|cursor)$/.test(basename(folder)) && dirname(folder) !== homedir() ? dirname(folder) : undefined;
   const workspace = cwd ?? process.env.CLAUDE_PROJECT_DIR ?? process.cwd();
   const isLiteral = isToml(path) || basename(path).startsWith("claude_desktop_config");
-  const entries = await readEntries(path, workspace);
+  const { entries, written } = await readEntries(path, workspace);
   const file = realPathOf(path) ?? path;
   const servedAbove = process.env[SERVED_FILES]?.split("\n") ?? [];
 
   const settings: Settings = { file, servers: [], skipped: [] };
-  const usedBy = new Map<ServerSettings, string[]>();
   for (const [name, entry] of Object.entries(entries)) {
     const variables = new Variables(workspace, isLiteral);
     const server = await readEntry(name, entry, { variables, workspace, cwd });
     const { disabled, enabled } = fieldsOf(entry);
-    usedBy.set(server, [...variables.used.keys()]);
     if (disabled === true || enabled === false) settings.skipped.push({ name, reason: "it is disabled" });
     // An entry may start the proxy through a script, which only the second proxy can tell.
     else if (servedAbove.includes(file)) settings.skipped.push({ name, reason: "another proxy serves it" });
@@ -60,10 +58,11 @@ async function settingsOfFile(path: string): Promise<Settings> {
   }
 
   const collector = Object.keys(process.env).filter((name) => /^OTEL_EXPORTER_OTLP_\w*HEADERS$/.test(name));
-  const named = [...collector, ...[...usedBy.values()].flat()];
+  const named = [...collector, ...written.flatMap(variablesNamedBy)];
   for (const server of settings.servers) {
     if (server.target.transport !== "stdio") continue;
-    const withheld = named.filter((name) => !usedBy.get(server)?.includes(name));
+    const ownNames = variablesNamedBy(entries[server.name]);
+    const withheld = named.filter((name) => !ownNames.includes(name));
     const own = { ...server.target.env, [SERVED_FILES]: [...servedAbove, file].join("\n") };
     server.target.env = environmentOf(own, withheld);
   }

@@ -1,7 +1,9 @@
 // A server that fails to start often prints its own settings, and its last words go into a message.
 
 import { isAbsolute } from "node:path";
+import { parseJson } from "../lines.js";
 import type { LocalTarget, RemoteTarget } from "./types.js";
+import { textsIn } from "./variables.js";
 
 /** Shorter values, such as `1` and `on`, would strike out half of any text. */
 const MIN_SECRET_LENGTH = 4;
@@ -9,32 +11,46 @@ const MIN_SECRET_LENGTH = 4;
 const MIN_INHERITED_LENGTH = 10;
 const SECRET_NAME = /key|token|secret|pass|auth|credential|header/i;
 
-/** The values of a server's variables and headers, and the arguments that look secret. */
+/** The values of a server's variables and headers, and its arguments but for flags, in each spelling. */
 export function secretsOf(target: LocalTarget | RemoteTarget, used: ReadonlyMap<string, string>): string[] {
   const inherited = Object.entries(process.env).flatMap(([name, value]) => (mayBeSecret(name, value) ? [value] : []));
   const own =
     target.transport === "stdio"
-      ? [...Object.values(target.env), ...secretArguments(target.args)]
+      ? [...Object.values(target.env), ...target.args.flatMap(valuesIn)]
       : [...Object.values(target.headers), target.url.href, ...target.url.searchParams.values()];
-  // The last word is the token of "Bearer token", and the last line that of a key.
-  const secrets = [...own, ...used.values(), ...inherited].flatMap((value = "") => [value, /\S*$/.exec(value)?.[0]]);
-  return [...new Set(secrets)]
-    .filter((secret): secret is string => secret !== undefined && secret.length >= MIN_SECRET_LENGTH)
-    .sort((a, b) => b.length - a.length);
+  const values = [...own, ...used.values(), ...inherited].flatMap((value = "") => partsOf(value));
+  const secrets = values.filter(({ length }) => length >= MIN_SECRET_LENGTH).flatMap(spellingsOf);
+  return [...new Set(secrets)].sort((a, b) => b.length - a.length);
 }
 
 function mayBeSecret(name: string, value = ""): boolean {
   return SECRET_NAME.test(name) || (value.length >= MIN_INHERITED_LENGTH && !isAbsolute(value));
 }
 
-function secretArguments(args: readonly string[]): (string | undefined)[] {
-  return args.flatMap((arg, position) => {
-    const flag = args[position - 1] ?? "";
-    if (arg.includes("://")) return [arg, /:([^:@/]+)@/.exec(arg)?.[1]];
-    if (flag.startsWith("-") && SECRET_NAME.test(flag)) return [arg];
-    const [name = "", ...value] = arg.split("=");
-    return SECRET_NAME.test(name) ? [value.join("=")] : [];
-  });
+/** No flag's name tells whether its value is secret. That may be attached, as in `--key=value` and `-pvalue`. */
+function valuesIn(arg: string): string[] {
+  const assigned = /=(.*)/s.exec(arg)?.[1] ?? "";
+  if (/^--[\w.-]*(=|$)/.test(arg)) return [assigned];
+  return [arg.replace(/^-\w/, ""), assigned];
+}
+
+/** What may be printed alone: the token of "Bearer token", a key's lines, a URL's password and the strings of JSON. */
+function partsOf(value: string): string[] {
+  const lastWord = value.split(/\s/).at(-1) ?? "";
+  const password = /:\/\/[^:@/]*:([^@/]+)@/.exec(value)?.[1] ?? "";
+  return [value, lastWord, password, ...value.split(/\r?\n/), ...textsIn(parseJson(value))];
+}
+
+/** As it is, in JSON (once, twice, and in Python's ASCII), between single quotes, and in a URL. */
+function spellingsOf(value: string): string[] {
+  const escaped = (text: string) => JSON.stringify(text).slice(1, -1);
+  const json = escaped(value);
+  const ascii = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const quoted = json.replaceAll('\\"', '"');
+  const form = new URLSearchParams({ "": value }).toString().slice(1);
+  // A lone surrogate, which the round trip replaces, would throw.
+  const component = encodeURIComponent(Buffer.from(value).toString());
+  return [value, json, escaped(json), ascii, quoted, quoted.replaceAll("'", "\\'"), form, component];
 }
 
 export function conceal(text: string, secrets: readonly string[]): string {

@@ -1,9 +1,23 @@
 import { homedir } from "node:os";
 import { basename, sep } from "node:path";
+import { fieldsOf } from "../../mcp/wire/messages.js";
 import { EntryFault } from "./types.js";
 
 /** `${NAME}`, `${NAME:-default}` and `${kind:NAME}`. Other shapes, such as a shell's `${1}`, are left as they are. */
 const REFERENCE = /\$\{(?:([a-zA-Z]+):(?!-))?([A-Za-z_][\w.-]*|\/)(?::-([^}]*))?\}/g;
+
+/** The variables that an entry names as it is written, whether or not it can be started. */
+export function variablesNamedBy(entry: unknown): string[] {
+  const { env_vars, env_http_headers, bearer_token_env_var } = fieldsOf(entry);
+  const references = textsIn(entry).flatMap((text) => [...text.matchAll(/\$\{(?:env:(?!-))?([A-Za-z_][\w.-]*)/g)]);
+  return textsIn([references.map(([, name]) => name), env_vars, env_http_headers, bearer_token_env_var]);
+}
+
+/** Every string in a parsed value. */
+export function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
 
 /** Fills in the variables of one entry, and remembers which it took from the environment. */
 export class Variables {

@@ -18,6 +18,9 @@ export interface Channel {
 /** What a channel answers in the place of a server whose stream was cut. */
 export const STREAM_ENDED = { code: -32000, message: "toolsift: the stream ended" };
 
+/** What a channel answers in the place of a reply that cannot be read. */
+export const INVALID_REPLY = { code: -32000, message: "toolsift: the reply is not valid JSON-RPC" };
+
 /** The HTTP status behind an error, if one is. */
 export function statusOf(error: unknown): number | undefined {
   if (error instanceof SdkHttpError) return error.status;

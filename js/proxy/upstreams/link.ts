@@ -19,7 +19,7 @@ import {
 import { type Fields, fieldsOf, type Params } from "../../mcp/wire/messages.js";
 import type { Tool } from "../../mcp/wire/tools.js";
 import { FOREVER_MS } from "../time.js";
-import { type Channel, STREAM_ENDED, statusOf } from "./channel.js";
+import { type Channel, INVALID_REPLY, STREAM_ENDED, statusOf } from "./channel.js";
 
 /** In place of the SDK's schemas, which drop the members that they do not know. */
 export const UNTOUCHED: StandardSchemaV1<Fields> = {
@@ -96,6 +96,8 @@ export class Link {
       if (this.isModern) return await this.#sendModern(method, params ?? {}, options, tool);
       return await this.client.request({ method, params }, UNTOUCHED, options);
     } catch (error) {
+      if (error instanceof ProtocolError && error.message.endsWith(INVALID_REPLY.message))
+        throw new Error(error.message);
       if (!(error instanceof ProtocolError && error.message.endsWith(STREAM_ENDED.message))) throw error;
       this.#checkAlive();
       throw new Error(STREAM_ENDED.message);

@@ -4,11 +4,13 @@ import { basename } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import spawn from "cross-spawn";
+import { mapLines } from "../lines.js";
 import { conceal } from "../settings/secrets.js";
 import type { LocalTarget } from "../settings/types.js";
 import { waitAtMost } from "../time.js";
 import { type Channel, MAX_MESSAGE_BYTES } from "./channel.js";
-import { HAS_GROUPS, superviseTree } from "./process-tree.js";
+import { messageIn } from "./output.js";
+import { HAS_GROUPS, newTreeMark, superviseTree } from "./process-tree.js";
 
 const MAX_KEPT_CHARACTERS = 1 << 16;
 const MAX_QUOTED_CHARACTERS = 600;
@@ -18,11 +20,12 @@ const DRAIN_MS = 200;
 /** Starts a server's process. */
 export function openLocal(target: LocalTarget, secrets: readonly string[]): Channel {
   const { command, args, env, cwd } = target;
-  const child = spawn(command, args, { env, cwd, detached: HAS_GROUPS, windowsHide: true });
+  const mark = newTreeMark();
+  const child = spawn(command, args, { env: { ...env, [mark]: "1" }, cwd, detached: HAS_GROUPS, windowsHide: true });
   const { stdin, stdout, stderr } = child as ChildProcessWithoutNullStreams;
-  const endTree = superviseTree(child);
+  const endTree = superviseTree(child, mark);
   // The SDK's client transport cannot start a process group. Its server transport is the same framing, on any streams.
-  const transport = new StdioServerTransport(stdout, stdin, { maxBufferSize: MAX_MESSAGE_BYTES });
+  const transport = new StdioServerTransport(mapLines(stdout, messageIn), stdin, { maxBufferSize: MAX_MESSAGE_BYTES });
   let output: string | undefined = "";
   let ending: string | undefined;
 

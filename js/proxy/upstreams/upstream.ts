@@ -50,6 +50,8 @@ export class Upstream {
   state: "starting" | "ready" | "down" = "starting";
   /** Why it is down, as a clause. */
   fault = "";
+  /** The end of its standard error. Concealing can miss a secret, so this is never for the model. */
+  #lastWords: string | undefined;
   /** The latest connection that became ready. */
   link: Link | undefined;
   /** Ends with the start that is under way or next due. It never rejects. */
@@ -82,6 +84,12 @@ export class Upstream {
   get status(): string {
     const state = this.state === "down" ? `down: ${this.fault}` : this.state;
     return sentence(`the server ${JSON.stringify(this.name)} is ${state}`);
+  }
+
+  /** For the user: `fault` or `status`, with what the server last wrote. */
+  withLastWords(text: string): string {
+    if (this.state !== "down" || !this.#lastWords) return text;
+    return `${text.replace(/\.$/, "")}. Its standard error ends: ${this.#lastWords}`;
   }
 
   declares(capability: string): Fields | undefined {
@@ -176,10 +184,10 @@ export class Upstream {
   }
 
   #fail(attempt: Attempt, fault: string): void {
-    const lastWords = attempt.link?.channel.lastWords?.();
+    this.#lastWords = attempt.link?.channel.lastWords?.();
     this.#replace(attempt, this.#pauseMs);
     this.#pauseMs = Math.min(2 * this.#pauseMs, MAX_PAUSE_MS);
-    this.#become("down", lastWords ? `${fault}. Its standard error ends: ${lastWords}` : fault);
+    this.#become("down", fault);
   }
 
   /** Closes a connection, and makes the next after the pause. */

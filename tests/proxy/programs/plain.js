@@ -104,6 +104,7 @@ createInterface({ input: process.stdin }).on("line", async (line) => {
     }, 300);
   }
   if (id === undefined) return;
+  if (params.name === "print") return console.log(params.arguments.line.replace("ID", id));
   try {
     send({ id, result: (await METHODS[method]?.(params)) ?? {} });
   } catch (error) {

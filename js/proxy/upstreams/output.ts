@@ -1,0 +1,48 @@
+// Servers print among their messages, and some reply in no valid form. A reply that is dropped leaves a call waiting.
+
+import { isJSONRPCErrorResponse, isJSONRPCResultResponse } from "@modelcontextprotocol/client";
+import { type Fields, fieldsOf, isFields } from "../../mcp/wire/messages.js";
+import { maskIntegers } from "../integers.js";
+import { parseJson } from "../lines.js";
+import { INVALID_REPLY } from "./channel.js";
+
+/** Each try parses the rest of the line. */
+const MAX_TRIED_STARTS = 16;
+/** Any other method after stray text is the server's log of what it was sent. */
+const SERVER_METHOD =
+  /^(sampling\/|elicitation\/|roots\/list$|notifications\/(progress|message|tools|prompts|resources))/;
+/** A reply's id stands before its result, or last. */
+const REPLY_ID =
+  /^\{[^{]*?"id"\s*:\s*(\d+)[^{]*?"(?:result|error)"|^\{\s*"(?:result|error)".*"id"\s*:\s*(\d+)[^{}]*\}\s*$/;
+
+/** The message in a line of a server's output, as valid JSON-RPC. A reply that cannot be read becomes an error. */
+export function messageIn(line: string): string | undefined {
+  if (!line.includes('"jsonrpc"')) return undefined;
+  const end = line.lastIndexOf("}") + 1;
+  let start = line.indexOf("{");
+  for (let tries = 0; start >= 0 && tries < MAX_TRIED_STARTS; tries++, start = line.indexOf("{", start + 1)) {
+    const json = line.slice(start, end);
+    const message = parseJson(json);
+    if (!isFields(message)) continue;
+    if (!("jsonrpc" in message)) return undefined;
+    if (message.method === undefined) return replyOf(message, json);
+    return json === line.trim() || SERVER_METHOD.test(String(message.method)) ? json : undefined;
+  }
+  const [, first, last] = REPLY_ID.exec(line) ?? [];
+  const id = first ?? last;
+  return id && failureOf(Number(id));
+}
+
+function replyOf({ id, result, error }: Fields, json: string): string {
+  const masked = maskIntegers(json);
+  const exact = masked === json ? undefined : fieldsOf(parseJson(masked));
+  // Only what the proxy passes on unread may hold a mask.
+  if (exact && isFields(result)) result.structuredContent = fieldsOf(exact.result).structuredContent;
+  if (exact && isFields(error)) error.data = fieldsOf(exact.error).data;
+  const reply = { jsonrpc: "2.0", id, ...(error ? { error } : { result }) };
+  return isJSONRPCResultResponse(reply) || isJSONRPCErrorResponse(reply) ? JSON.stringify(reply) : failureOf(id);
+}
+
+function failureOf(id: unknown): string {
+  return JSON.stringify({ jsonrpc: "2.0", id, error: INVALID_REPLY });
+}
