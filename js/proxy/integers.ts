@@ -2,6 +2,8 @@
 // string before it is parsed.
 
 import { randomUUID } from "node:crypto";
+import { fieldsOf, isFields } from "../mcp/wire/messages.js";
+import { parseJson } from "./lines.js";
 
 const MASK = `integer-${randomUUID()}:`;
 /** Its quotes are escaped where a result was copied into text. */
@@ -17,6 +19,17 @@ export function maskIntegers(json: string): string {
     const wouldChange = !isInString && /^-?\d{16,}$/.test(token) && String(Number(token)) !== token;
     return wouldChange ? `"${MASK}${token}"` : token;
   });
+}
+
+/** Masks only what the proxy passes on unread: a reply's structured content, or its error's data. */
+export function maskReply(json: string): string {
+  const masked = maskIntegers(json);
+  const reply = masked !== json && parseJson(json);
+  if (!isFields(reply)) return json;
+  const exact = fieldsOf(parseJson(masked));
+  if (isFields(reply.result)) reply.result.structuredContent = fieldsOf(exact.result).structuredContent;
+  if (isFields(reply.error)) reply.error.data = fieldsOf(exact.error).data;
+  return JSON.stringify(reply);
 }
 
 export function unmaskIntegers(json: string): string {

@@ -94,6 +94,11 @@ test("a reply is read among stray text, and one that is not valid fails its call
   }
 });
 
+test("a server's log of the host's answer is not taken for its reply", async (t) => {
+  const proxy = await connect(t, { a: plain({ noisy: true }) }, { answer: () => ({ roots: [] }) });
+  assert.deepEqual(await proxy.json("a__ask", { method: "roots/list" }), { roots: [] });
+});
+
 test("a large integer is kept in a result, and refused in a call", async (t) => {
   const proxy = await connect(t, { a: plain({ tools: ["print", "facts"] }) });
   const { stdin, stdout } = proxy.transport._process;

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
@@ -81,3 +84,30 @@ test("a server that wants OAuth is reported as such, and no failure quotes an ad
   assert.match(c, /answered with HTTP 503/);
   assert.doesNotMatch(a + b + c + proxy.stderr, /canary/);
 });
+
+for (const type of ["application/json", "text/event-stream"]) {
+  test(`a large integer in a result keeps its digits (${type})`, async (t) => {
+    const data = '{"id":1234567890123456789}';
+    const results = {
+      initialize:
+        '{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"s","version":"1"}}',
+      "tools/list": '{"tools":[{"name":"row","inputSchema":{"type":"object"}}]}',
+      "tools/call": `{"content":[],"structuredContent":${data}}`,
+    };
+    const server = createServer(async (request, response) => {
+      if (request.method !== "POST") return response.writeHead(405).end();
+      const { id, method } = await json(request);
+      if (id === undefined) return response.writeHead(202).end();
+      const answer = results[method] ? `"result":${results[method]}` : '"error":{"code":-32601,"message":"no"}';
+      const reply = `{"jsonrpc":"2.0","id":${JSON.stringify(id)},${answer}}`;
+      response.writeHead(200, { "content-type": type }).end(type.endsWith("json") ? reply : `data: ${reply}\r\n\r\n`);
+    }).listen(0, "127.0.0.1");
+    t.after(() => server.close().closeAllConnections());
+    await once(server, "listening");
+    const proxy = await connect(t, { web: { url: `http://127.0.0.1:${server.address().port}/mcp` } });
+    let output = "";
+    proxy.transport._process.stdout.on("data", (text) => (output += text));
+    await proxy.call("web__row");
+    assert.ok(output.includes(data), output);
+  });
+}

@@ -1,7 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { stripVTControlCharacters } from "node:util";
+import { isDeepStrictEqual, stripVTControlCharacters } from "node:util";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import spawn from "cross-spawn";
 import { mapLines } from "../lines.js";
@@ -16,6 +16,7 @@ const MAX_KEPT_CHARACTERS = 1 << 16;
 const MAX_QUOTED_CHARACTERS = 600;
 /** The last output can arrive after the exit, and a grandchild can hold the pipes open for ever. */
 const DRAIN_MS = 200;
+const MAX_KEPT_ANSWERS = 8;
 
 /** Starts a server's process. */
 export function openLocal(target: LocalTarget, secrets: readonly string[]): Channel {
@@ -24,8 +25,16 @@ export function openLocal(target: LocalTarget, secrets: readonly string[]): Chan
   const child = spawn(command, args, { env: { ...env, [mark]: "1" }, cwd, detached: HAS_GROUPS, windowsHide: true });
   const { stdin, stdout, stderr } = child as ChildProcessWithoutNullStreams;
   const endTree = superviseTree(child, mark);
+  const answers: unknown[] = [];
+  const isEcho = (message: unknown) => answers.some((answer) => isDeepStrictEqual(answer, message));
+  const messages = mapLines(stdout, (line) => messageIn(line, isEcho));
   // The SDK's client transport cannot start a process group. Its server transport is the same framing, on any streams.
-  const transport = new StdioServerTransport(mapLines(stdout, messageIn), stdin, { maxBufferSize: MAX_MESSAGE_BYTES });
+  const transport = new StdioServerTransport(messages, stdin, { maxBufferSize: MAX_MESSAGE_BYTES });
+  const send = transport.send.bind(transport);
+  transport.send = (message) => {
+    if (!("method" in message) && answers.push(message) > MAX_KEPT_ANSWERS) answers.shift();
+    return send(message);
+  };
   let output: string | undefined = "";
   let ending: string | undefined;
 

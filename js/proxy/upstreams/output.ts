@@ -1,8 +1,8 @@
 // Servers print among their messages, and some reply in no valid form. A reply that is dropped leaves a call waiting.
 
 import { isJSONRPCErrorResponse, isJSONRPCResultResponse } from "@modelcontextprotocol/client";
-import { type Fields, fieldsOf, isFields } from "../../mcp/wire/messages.js";
-import { maskIntegers } from "../integers.js";
+import { type Fields, isFields } from "../../mcp/wire/messages.js";
+import { maskReply } from "../integers.js";
 import { parseJson } from "../lines.js";
 import { INVALID_REPLY } from "./channel.js";
 
@@ -15,30 +15,29 @@ const SERVER_METHOD =
 const REPLY_ID =
   /^\{[^{]*?"id"\s*:\s*(\d+)[^{]*?"(?:result|error)"|^\{\s*"(?:result|error)".*"id"\s*:\s*(\d+)[^{}]*\}\s*$/;
 
-/** The message in a line of a server's output, as valid JSON-RPC. A reply that cannot be read becomes an error. */
-export function messageIn(line: string): string | undefined {
+/**
+ * The message in a line of a server's output, as valid JSON-RPC. A reply that cannot be read becomes an error.
+ * `isEcho` tells a logged answer of the host, whose id may also be that of a call.
+ */
+export function messageIn(line: string, isEcho: (message: Fields) => boolean): string | undefined {
   if (!line.includes('"jsonrpc"')) return undefined;
   const end = line.lastIndexOf("}") + 1;
   let start = line.indexOf("{");
   for (let tries = 0; start >= 0 && tries < MAX_TRIED_STARTS; tries++, start = line.indexOf("{", start + 1)) {
-    const json = line.slice(start, end);
+    const json = maskReply(line.slice(start, end));
+    const isAlone = end - start === line.trim().length;
     const message = parseJson(json);
     if (!isFields(message)) continue;
     if (!("jsonrpc" in message)) return undefined;
-    if (message.method === undefined) return replyOf(message, json);
-    return json === line.trim() || SERVER_METHOD.test(String(message.method)) ? json : undefined;
+    if (message.method === undefined) return isAlone || !isEcho(message) ? replyOf(message) : undefined;
+    return isAlone || SERVER_METHOD.test(String(message.method)) ? json : undefined;
   }
   const [, first, last] = REPLY_ID.exec(line) ?? [];
   const id = first ?? last;
   return id && failureOf(Number(id));
 }
 
-function replyOf({ id, result, error }: Fields, json: string): string {
-  const masked = maskIntegers(json);
-  const exact = masked === json ? undefined : fieldsOf(parseJson(masked));
-  // Only what the proxy passes on unread may hold a mask.
-  if (exact && isFields(result)) result.structuredContent = fieldsOf(exact.result).structuredContent;
-  if (exact && isFields(error)) error.data = fieldsOf(exact.error).data;
+function replyOf({ id, result, error }: Fields): string {
   const reply = { jsonrpc: "2.0", id, ...(error ? { error } : { result }) };
   return isJSONRPCResultResponse(reply) || isJSONRPCErrorResponse(reply) ? JSON.stringify(reply) : failureOf(id);
 }

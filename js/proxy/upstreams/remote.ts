@@ -5,6 +5,7 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { Agent, fetch } from "undici";
+import { maskReply } from "../integers.js";
 import type { RemoteTarget } from "../settings/types.js";
 import { waitAtMost } from "../time.js";
 import { type Channel, STREAM_ENDED, statusOf } from "./channel.js";
@@ -13,7 +14,25 @@ const GOODBYE_MS = 500;
 
 /** Node's own fetch gives up on a call, or on a quiet stream, after five minutes. */
 const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
-const patientFetch = ((url: string, init: object) => fetch(url, { ...init, dispatcher })) as unknown as FetchLike;
+const patientFetch = (async (url: string, init: object) =>
+  keepingIntegers((await fetch(url, { ...init, dispatcher })) as unknown as Response)) as unknown as FetchLike;
+
+/** Masks a JSON body as a whole, and a stream's events line by line. */
+function keepingIntegers(response: Response): Response {
+  if (response.status !== 200 || !response.body) return response;
+  const isStream = /event-stream/i.test(response.headers.get("content-type") ?? "");
+  let rest = "";
+  const masking = new TransformStream<string, string>({
+    transform(text, output) {
+      const end = isStream ? Math.max(text.lastIndexOf("\n"), text.lastIndexOf("\r")) + 1 : 0;
+      if (end > 0) output.enqueue((rest + text.slice(0, end)).replace(/(?<=^data:)[^\r\n]+/gm, maskReply));
+      rest = end > 0 ? text.slice(end) : rest + text;
+    },
+    flush: (output) => output.enqueue(maskReply(rest)),
+  });
+  const text = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(masking);
+  return new Response(text.pipeThrough(new TextEncoderStream()), { headers: [...response.headers] });
+}
 
 /** The SDK's transports follow no redirect to another origin, so the headers reach this server alone. */
 export function openRemote({ transport: kind, url, headers }: RemoteTarget): Channel {

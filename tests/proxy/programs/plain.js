@@ -54,7 +54,8 @@ const TOOLS = {
   },
   notify: ({ arguments: message }) => send(message) && text("sent"),
   async ask({ arguments: request }) {
-    const id = `ask-${asked.size}`;
+    // A server's ids are its own, and may be those of the calls.
+    const id = noisy ? heard.at(-1).id : `ask-${asked.size}`;
     send({ id, ...request });
     return text(await new Promise((resolve) => asked.set(id, resolve)));
   },
@@ -89,6 +90,7 @@ const METHODS = {
 
 createInterface({ input: process.stdin }).on("line", async (line) => {
   const { id, method, params = {}, result, error } = JSON.parse(line);
+  if (method === undefined && noisy) console.log(`[info] got ${line}`);
   if (method === undefined) return asked.get(id)(result ?? { error });
   heard.push({ id, method, params });
   if (noisy) console.log(`[info] got ${method}\n{"level":"info"}\n42`);
