@@ -26,6 +26,8 @@ interface Offer {
   ids: string[];
   /** What the model found or asked for in this turn, the latest first. */
   pinned: string[];
+  /** Those of the last reply that wanted any. The model was told that it has them, so the limits give way. */
+  promised: string[];
   /** What the next turn starts from. A selection that was made in doubt is too wide to keep. */
   kept: string[];
   isInDoubt: boolean;
@@ -37,7 +39,7 @@ interface Step {
   end: number;
 }
 
-const NO_OFFER: Offer = { names: [], ids: [], pinned: [], kept: [], isInDoubt: false };
+const NO_OFFER: Offer = { names: [], ids: [], pinned: [], promised: [], kept: [], isInDoubt: false };
 
 export class Toolbox {
   readonly search: Pick<SearchTool, "definition" | "run"> | undefined;
@@ -117,21 +119,45 @@ export class Toolbox {
     const earlier = news.some(isRequest) ? { ...NO_OFFER, ids: last.kept, kept: last.kept } : last;
     const always = this.#rules.always as string[];
     const room = Math.min(MAX_PINNED, Math.max(0, (this.#rules.limit ?? Infinity) - always.length));
-    const wanted = this.#wantedIn(news, last).filter((name) => this.#indexed.has(name));
-    const pinned = [...new Set([...wanted, ...earlier.pinned])].slice(0, room);
-    const options = { ...this.#rules, always: [...always, ...pinned], previous: earlier.ids };
+    const pinned = [...new Set([...this.#wantedIn(news, last.names), ...earlier.pinned])].slice(0, room);
+    const reply = news.slice(Math.max(0, news.findLastIndex(hasCalls)));
+    // With the tools that it did have, or two that are called together would push each other out for ever.
+    const promised = this.#wantedIn(reply, last.names).length > 0 ? this.#wantedIn(reply, []) : earlier.promised;
+    const options = { ...(await this.#rulesWith(promised, pinned)), previous: earlier.ids };
     const { names, ids, degraded } = await this.#index.select(query, options);
     const isInDoubt = earlier.isInDoubt || degraded !== undefined;
-    return { names, ids, pinned, isInDoubt, kept: isInDoubt ? earlier.kept : ids };
+    return { names, ids, pinned, promised, isInDoubt, kept: isInDoubt ? earlier.kept : ids };
+  }
+
+  /** Pins all of these if they fit. Otherwise it pins the promised ones, and widens the limits as far as they need. */
+  async #rulesWith(promised: string[], pinned: string[]): Promise<SelectOptions> {
+    const { limit = Infinity, maxTokens = Infinity } = this.#rules;
+    const required = [...(this.#rules.always as string[]), ...promised];
+    const always = [...required, ...pinned];
+    if (promised.length === 0 || Math.min(limit, maxTokens) === Infinity) return { ...this.#rules, always };
+    const all = await this.#index.select(undefined, { only: always });
+    if (all.names.length <= limit && all.tokens <= maxTokens) return { ...this.#rules, always };
+    const { names, tokens } = await this.#index.select(undefined, { only: required });
+    return {
+      ...this.#rules,
+      always: required,
+      ...(names.length > limit && { limit: names.length }),
+      ...(tokens > maxTokens && { maxTokens: tokens }),
+    };
   }
 
   /** The tools that the model called though they were not on offer, and those that it found. */
-  #wantedIn(news: Message[], last: Offer): string[] {
+  #wantedIn(news: Message[], offered: string[]): string[] {
     const called = news.flatMap(({ calls }) => calls).reverse();
     const hasSearched = called.some((name) => name === this.#sifting.search?.name);
     const answers = hasSearched ? news.flatMap(({ answers }) => answers).reverse() : [];
-    return [...called.filter((name) => !last.names.includes(name)), ...answers.flatMap(textsIn).flatMap(findsIn)];
+    const wanted = [...called.filter((name) => !offered.includes(name)), ...answers.flatMap(textsIn).flatMap(findsIn)];
+    return wanted.filter((name) => this.#indexed.has(name));
   }
+}
+
+function hasCalls({ calls }: Message): boolean {
+  return calls.length > 0;
 }
 
 function isRequest({ role, texts }: Message): boolean {

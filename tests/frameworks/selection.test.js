@@ -44,6 +44,33 @@ for (const { name, define, agent, ai } of FRAMEWORKS) {
       assert.equal(views[2].answers[1], "refund_order did 7");
     });
 
+    for (const limits of [{ limit: 1, always: ["book_room"] }, { limit: 2, always: ["book_room"] }, { maxTokens: 5 }]) {
+      test(`the latest tools called or found get past ${JSON.stringify(limits)}`, async () => {
+        const run = await agent(tools, { ...limits, onError: assert.fail });
+        const names = ["get_weather", "resize_image", "send_invoice"];
+        const script = inTurn(REFUND, REFUND, search({ names }), ["get_weather", { id: "1" }]);
+        const { views } = await run("Track my parcel", script);
+        assert.equal(views[2].answers[1], "refund_order did 7");
+        assert.ok(views[1].offered.includes("refund_order"));
+        const expected = [...(limits.always ?? []), ...names, "search_tools"].sort();
+        for (const { offered } of views.slice(3)) assert.deepEqual(offered.toSorted(), expected);
+      });
+    }
+
+    test("tools that are called together do not push each other out", async () => {
+      const run = await agent(tools, { limit: 1 });
+      const { views } = await run("Track my parcel", ({ step }) => (step < 2 ? [TRACK, REFUND] : []));
+      assert.deepEqual(views[2].answers.slice(2), ["track_parcel did 7", "refund_order did 7"]);
+    });
+
+    if (ai) {
+      test("the guard's warning follows the note that a tool is on offer", async () => {
+        const run = await agent(tools, observer().options);
+        const { views } = await run("Track my parcel", ({ step }) => (step < 1 ? [REFUND, REFUND, REFUND] : []));
+        assert.match(views[1].answers.join(), /on offer now.*\n\n.*This exact call has failed/);
+      });
+    }
+
     for (const rule of [{ never: ["admin_*"] }, { only: (_tool, id) => id !== "admin_reset" }]) {
       test(`what ${Object.keys(rule)} rules out is not offered, found, named or run`, async () => {
         const run = await agent(define(office({ admin_reset: () => assert.fail() })), rule);

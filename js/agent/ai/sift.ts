@@ -63,8 +63,8 @@ export async function sift<Tools extends Readonly<Record<string, object>>>(
     // Not the error itself, which lists the tools on offer or repeats the input.
     const answer = property(error, "cause") ?? property(error, "name");
     const warning = call.block ?? call.end({ outcome: "tool_error", answer });
-    const note = wasNotOffered ? NOW_ON_OFFER : warning;
-    if (note !== undefined) notes.add(run, name, toolCallId, note);
+    const note = [wasNotOffered && NOW_ON_OFFER, warning].filter(Boolean).join("\n\n");
+    if (note) notes.add(run, name, toolCallId, note);
   }
 
   function traced(name: string, tool: Tool): Tool {
