@@ -122,11 +122,13 @@ export class FunctionCall {
     return within(this.#trace.context, () => enclose(this.#enclosing, this.#facts.args, work));
   }
 
-  returned(result: unknown): string | undefined {
+  /** A result that `isPending` has work still to do, which cannot be followed. */
+  returned(result: unknown, isPending = false): string | undefined {
     const isFailure = this.#settings.isFailure as ((result: unknown, tool: string) => unknown) | undefined;
     const hasFailed =
       property(result, "isError") === true ||
       (isFailure && askIsFailure(this.#settings, () => isFailure(result, this.#facts.tool)));
+    if (isPending && !hasFailed) return this.end({ outcome: "task" });
     return this.end({ outcome: hasFailed ? "tool_error" : "success", answer: answerOf(result) });
   }
 

@@ -7,6 +7,9 @@ import type { FunctionCall } from "./calls.js";
 /** A longer stream's answer is not kept, and counts as unknown. */
 const MAX_CHUNKS = 256;
 
+type Stream = Iterator<unknown> | AsyncIterator<unknown>;
+type Settle = (outcome: unknown) => unknown;
+
 export interface Following {
   /** Hears of a warning. For a result, it returns what to give in its place. */
   onWarning(warning: string, result?: unknown): unknown;
@@ -17,8 +20,10 @@ export interface Following {
 /** Returns and throws what the work does. */
 export function follow(call: FunctionCall, work: () => unknown, following: Following): unknown {
   const returned = (result: unknown): unknown => {
-    if (isAsyncIterator(result)) return followStream(call, result, following);
-    const warning = call.returned(result);
+    // `ai` reads no synchronous iterator, so its call would never end.
+    const isRead = isAsyncIterator(result) || (isIterator(result, Symbol.iterator) && !following.isLastChunkAnswer);
+    if (isRead && Object.isExtensible(result)) return followStream(call, result as Stream, following);
+    const warning = call.returned(result, isStream(result));
     return warning === undefined ? result : following.onWarning(warning, result);
   };
   const threw = (error: unknown): never => {
@@ -32,7 +37,9 @@ export function follow(call: FunctionCall, work: () => unknown, following: Follo
   } catch (error) {
     threw(error);
   }
-  if (typeof property(result, "then") !== "function") return returned(result);
+  const then = property(result, "then");
+  if (typeof then !== "function") return returned(result);
+  if (then !== Promise.prototype.then) return followThenable(call, result as PromiseLike<unknown>, returned, threw);
   const followed = Promise.resolve(result).then(returned, threw);
   if (!hasOwnMembers(result)) return followed;
   followed.catch(() => {});
@@ -44,13 +51,68 @@ function hasOwnMembers(promise: unknown): boolean {
   return promise instanceof Promise && (promise.constructor !== Promise || Object.keys(promise).length > 0);
 }
 
+/**
+ * Asking a query builder or a lazy promise for its value would run it, so this waits in place for the caller to ask.
+ * One that is not awaited at once may be built on, or never run, and its call ends as a task.
+ */
+function followThenable(call: FunctionCall, thenable: PromiseLike<unknown>, returned: Settle, threw: Settle): unknown {
+  const original = thenable.then;
+  const own = Object.getOwnPropertyDescriptor(thenable, "then");
+  // biome-ignore lint/suspicious/noThenProperty: it is a thenable already
+  const setThen = (descriptor: PropertyDescriptor) => Reflect.defineProperty(thenable, "then", descriptor);
+  const timer = setTimeout(() => {
+    stopWaiting();
+    call.end({ outcome: "task" });
+  });
+
+  function stopWaiting(): void {
+    clearTimeout(timer);
+    if (own) setThen(own);
+    else Reflect.deleteProperty(thenable, "then");
+  }
+
+  function then(this: unknown, onValue?: Settle | null, onError?: Settle | null): unknown {
+    stopWaiting();
+    const fulfil: Settle = (value) => (onValue ? onValue(returned(value)) : returned(value));
+    const reject: Settle = (error) => {
+      try {
+        return threw(error);
+      } catch {
+        if (onError) return onError(error);
+        throw error;
+      }
+    };
+    try {
+      return call.run(() => original.call(this, fulfil, reject));
+    } catch (error) {
+      return threw(error);
+    }
+  }
+
+  setThen(own ? { value: then } : { value: then, configurable: true, writable: true });
+  return thenable;
+}
+
 export function isAsyncIterator(value: unknown): value is AsyncIterator<unknown> {
-  const has = (key: PropertyKey): boolean => typeof property(value, key) === "function";
-  return has(Symbol.asyncIterator) && has("next") && Object.isExtensible(value);
+  return isIterator(value, Symbol.asyncIterator) && Object.isExtensible(value);
+}
+
+function isIterator(value: unknown, kind: symbol): boolean {
+  return hasMethod(value, kind) && hasMethod(value, "next");
+}
+
+/** Of any kind. To watch a `ReadableStream` would lock it. */
+function isStream(value: unknown): boolean {
+  return hasMethod(value, Symbol.asyncIterator) || hasMethod(value, "getReader") || isIterator(value, Symbol.iterator);
+}
+
+function hasMethod(value: unknown, key: PropertyKey): boolean {
+  return typeof property(value, key) === "function";
 }
 
 /** Watches the iterator in place, so that it stays the same object, and is read only as its reader asks. */
-function followStream(call: FunctionCall, stream: AsyncIterator<unknown>, following: Following): unknown {
+function followStream(call: FunctionCall, stream: Stream, following: Following): unknown {
+  const isAsync = isAsyncIterator(stream);
   const chunks: unknown[] = [];
 
   function finish(returned: unknown): string | undefined {
@@ -59,20 +121,27 @@ function followStream(call: FunctionCall, stream: AsyncIterator<unknown>, follow
     return call.returned(returned === undefined ? chunks : [...chunks, returned]);
   }
 
+  function threw(error: unknown): never {
+    tell(call.threw(error), following);
+    throw error;
+  }
+
   for (const method of ["next", "return", "throw"] as const) {
     const original = stream[method];
     if (!original) continue;
-    const step = async (...args: [] | [unknown]): Promise<IteratorResult<unknown>> => {
+    const heard = (next: IteratorResult<unknown>): IteratorResult<unknown> => {
+      if (method === "return") call.end({ outcome: "cancelled" });
+      else if (next.done) tell(finish(next.value), following);
+      else if (following.isLastChunkAnswer) chunks[0] = next.value;
+      else if (chunks.length <= MAX_CHUNKS) chunks.push(losslessSnapshot(next.value));
+      return next;
+    };
+    const step = (...args: unknown[]): unknown => {
       try {
-        const next = await call.run(() => original.apply(stream, args));
-        if (method === "return") call.end({ outcome: "cancelled" });
-        else if (next.done) tell(finish(next.value), following);
-        else if (following.isLastChunkAnswer) chunks[0] = next.value;
-        else if (chunks.length <= MAX_CHUNKS) chunks.push(losslessSnapshot(next.value));
-        return next;
+        const next = call.run(() => Reflect.apply(original, stream, args));
+        return isAsync ? Promise.resolve(next).then(heard).catch(threw) : heard(next);
       } catch (error) {
-        tell(call.threw(error), following);
-        throw error;
+        return threw(error);
       }
     };
     Object.defineProperty(stream, method, { value: step, configurable: true, writable: true });

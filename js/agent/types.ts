@@ -27,7 +27,7 @@ export interface WrapToolOptions<Args extends unknown[] = unknown[], Result = un
   inputSchema?: unknown;
   /** With `inputSchema`: the rest of the tool's definition. */
   description?: string | undefined;
-  /** Picks the tool's arguments from the parameters. By default: a first object, or else all of them by position. */
+  /** Picks the tool's arguments from the parameters. By default: a lone object, or else all but a framework's context. */
   input?: ((...args: Passed<Args>) => unknown) | undefined;
   /** Takes the guard's warnings to the model. Without it, they are appended to text and to results in MCP's shape. */
   onWarning?: ((warning: string, ...args: Passed<Args>) => void) | undefined;

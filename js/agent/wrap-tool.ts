@@ -13,9 +13,14 @@ import {
   resolve,
 } from "./calls.js";
 import { follow } from "./follow.js";
+import { argumentsIn, isComparable, signalIn } from "./parameters.js";
 import type { Passed, WrapToolOptions } from "./types.js";
 
 const OPTIONS = [...AGENT_OPTIONS, "inputSchema", "description", "input", "onWarning"];
+
+const GIVE_INPUT = "Give wrapTool an `input` that picks the arguments, as plain data";
+const AMBIGUOUS = `a function takes several objects, so all are compared, by position. ${GIVE_INPUT}`;
+const OPAQUE = `calls whose arguments hold a Map, a function or the like are equal to no other. ${GIVE_INPUT}`;
 
 const UNSEEN_WARNING =
   "the guard warned of a call whose answer has no place for text, such as an error or an object. " +
@@ -53,9 +58,20 @@ export function wrapTool<Args extends unknown[], Result>(
     return result;
   }
 
+  /** Nothing, if they cannot tell this call from another. */
+  function argumentsOf(args: Passed<Args>): unknown {
+    const { given, isAmbiguous } = input
+      ? { given: settings.attempt("the input callback", () => input(...args) ?? {}), isAmbiguous: false }
+      : argumentsIn(args);
+    if (!settings.guard && !settings.fingerprinter) return given;
+    const isOpaque = !isComparable(given);
+    if (isOpaque || isAmbiguous) settings.warnOnce(isOpaque ? OPAQUE : AMBIGUOUS);
+    return isOpaque ? undefined : given;
+  }
+
   function wrapped(this: unknown, ...declared: Args): unknown {
     const args: Passed<Args> = [...declared];
-    const given = input ? settings.attempt("the input callback", () => input(...args) ?? {}) : argumentsIn(args);
+    const given = argumentsOf(args);
     const facts = {
       tool: name,
       known,
@@ -65,7 +81,8 @@ export function wrapTool<Args extends unknown[], Result>(
       ...originOf(settings, args),
     };
     // Calls whose arguments are unknown would all look equal.
-    const call = new FunctionCall(settings, given === undefined ? { ...facts, history: undefined } : facts);
+    const unknown = given === undefined && { history: undefined, known: { ...known, view: undefined } };
+    const call = new FunctionCall(settings, { ...facts, ...unknown });
     if (call.block !== undefined) {
       if (isAsync) return Promise.reject(loopError(call.block));
       throw loopError(call.block);
@@ -99,20 +116,4 @@ function originOf<Args extends unknown[]>(
     history: isAnybodys ? undefined : JSON.stringify([principal, conversationId]),
     approximate,
   };
-}
-
-/** Frameworks pass the arguments as one object, and after it objects of their own, which differ for each call. */
-function argumentsIn(args: unknown[]): unknown {
-  const given = args.filter((arg) => !isSignal(arg));
-  const isContext = (arg: unknown): boolean => arg === undefined || (Object(arg) === arg && !Array.isArray(arg));
-  // A position is no name, so a secret cannot be told by it: the fingerprinter records these as undeclared.
-  return given.every(isContext) ? (given[0] ?? {}) : { ...given };
-}
-
-function signalIn(args: unknown[]): AbortSignal | undefined {
-  return args.flatMap((arg) => [arg, property(arg, "signal"), property(arg, "abortSignal")]).find(isSignal);
-}
-
-function isSignal(value: unknown): value is AbortSignal {
-  return typeof property(value, "throwIfAborted") === "function";
 }

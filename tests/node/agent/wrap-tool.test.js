@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createFingerprinter, createLoopGuard, generateKey } from "toolsift";
+import { analyze, createFingerprinter, createLoopGuard, generateKey } from "toolsift";
 import { wrapTool } from "toolsift/agent";
 import { z } from "zod";
 
@@ -136,6 +136,105 @@ test("arguments that JSON would empty are not taken for equal", () => {
   const { tool, outcomes } = wrapped(() => ({ isError: true }), { block: true });
   for (const id of ["a", "b", "c", "d", "e"]) tool({ ids: new Set([id]) });
   assert.deepEqual(outcomes(), Array(5).fill("tool_error"));
+});
+
+class Secretive {
+  #id;
+  constructor(id) {
+    this.#id = id;
+  }
+  get id() {
+    return this.#id;
+  }
+}
+
+function callEight(parametersOf, options) {
+  const subject = wrapped(fail, { block: true, conversationId: "1", onWarning() {}, ...options });
+  for (let id = 0; id < 8; id++) assert.throws(() => subject.tool(...parametersOf(id)));
+  return subject;
+}
+
+test("calls that differ are equal neither for the guard nor in records", () => {
+  const unclear = [
+    (id) => [{ name: "db" }, { id }],
+    (id) => [{ name: "db" }, { id, signal: new AbortController().signal }],
+    (id) => [new Secretive(0), { id }],
+    (id) => [new Request(`http://localhost/${id}`)],
+    (id) => [new Map([["id", id]])],
+    (id) => [{ filter: [new Secretive(id)] }],
+    (id) => [{ pick: () => id }, { toolCallId: "1" }],
+  ];
+  const clear = [(id) => [new URL(`http://localhost/${id}`)], (id) => [new Date(id * 1e9)], (id) => [{}, id]];
+  for (const parametersOf of [...unclear, ...clear]) {
+    const { calls, errors, outcomes } = callEight(parametersOf);
+    const kinds = [...calls.map(({ loop }) => loop), ...analyze(calls).findings.map(({ kind }) => kind)];
+    assert.deepEqual(outcomes(), Array(8).fill("tool_error"), String(parametersOf));
+    assert.ok(!kinds.includes("retry_loop"), String(parametersOf));
+    const warnings = errors.map((message) => message.includes("`input`"));
+    assert.deepEqual(warnings, unclear.includes(parametersOf) ? [true] : [], String(parametersOf));
+  }
+  assert.equal(callEight((id) => [id], { input: (id) => new Set([id]) }).outcomes()[7], "tool_error");
+});
+
+test("a framework's context is no argument", () => {
+  const contexts = [
+    (id) => ({ toolCallId: String(id), messages: [] }),
+    (id) => ({ toolCall: { id }, configurable: {} }),
+    (requestId) => ({ requestId, sendNotification() {} }),
+    () => ({ signal: new AbortController().signal }),
+  ];
+  for (const contextOf of contexts) {
+    const { calls, errors, outcomes } = callEight((id) => [{ id: "7" }, contextOf(id)]);
+    assert.deepEqual([outcomes()[3], errors], ["blocked", []]);
+    assert.equal(analyze(calls).findings[0].kind, "retry_loop");
+  }
+});
+
+test("a lazy thenable stays itself, and runs only when it is awaited", async () => {
+  let runs = 0;
+  class Query {
+    where(work) {
+      return Object.assign(this, { work });
+    }
+    // biome-ignore lint/suspicious/noThenProperty: as query builders have
+    then(...handlers) {
+      runs++;
+      return Promise.resolve()
+        .then(this.work)
+        .then(...handlers);
+    }
+  }
+  const { tool, outcomes } = wrapped(() => new Query());
+  const [unused, frozen] = [tool(), Object.freeze(new Query())];
+  assert.equal(wrapped(() => frozen).tool(), frozen);
+  await new Promise((resolve) => setTimeout(resolve, 5));
+  assert.deepEqual([unused instanceof Query, Reflect.ownKeys(unused), runs], [true, [], 0]);
+  assert.equal(await tool().where(() => "rows"), "rows");
+  await assert.rejects(
+    async () => tool().where(fail),
+    (error) => error === ERROR,
+  );
+  assert.deepEqual([outcomes(), runs], [["task", "success", "tool_error"], 2]);
+});
+
+test("a synchronous generator's call ends with it", () => {
+  const { tool, outcomes } = wrapped(function* ({ breaks }) {
+    yield 1;
+    if (breaks) fail();
+  });
+  assert.deepEqual([...tool({})], [1]);
+  assert.throws(
+    () => [...tool({ breaks: true })],
+    (error) => error === ERROR,
+  );
+  for (const _chunk of tool({})) break;
+  assert.deepEqual(outcomes(), ["success", "tool_error", "cancelled"]);
+});
+
+test("a stream that cannot be followed is no success", async () => {
+  const { tool, outcomes } = wrapped(async () => new ReadableStream({ pull: fail }));
+  await assert.rejects(drain(await tool()), (error) => error === ERROR);
+  assert.deepEqual(outcomes(), ["task"]);
 });
 
 test("a schema decides the records, and gives the definition's hash", () => {
