@@ -5,7 +5,7 @@ use super::query::Reading;
 use super::ranking::Ranking;
 use super::scores::{Scores, Spread};
 use super::terms::{Origin, QueryTerm};
-use super::text::step_of;
+use super::text::{is_verb, step_of};
 
 /// "send" and "list" fit too many tools to say much.
 const GENERIC_VERB: f32 = 0.3;
@@ -19,6 +19,8 @@ const FULL_COVERAGE: f32 = 2.0;
 /// How far a cosine must have come on the way from the catalog's mean to 1. Measured so, it also suits
 /// models whose cosines are all high.
 const MIN_CLOSENESS: f32 = 0.28;
+/// They finish a verb.
+const PARTICLES: [&str; 4] = ["up", "down", "out", "off"];
 
 /// What speaks for one tool.
 pub struct Support {
@@ -33,6 +35,8 @@ pub struct Baseline {
     weights: Vec<f32>,
     /// The sum of those of the request's own words.
     written: f32,
+    /// How many of those words are no part of its verb, which a tool may put in other words: one in "look up people".
+    subjects: usize,
     least_closeness: f32,
 }
 
@@ -45,9 +49,12 @@ impl Baseline {
         };
         let weights: Vec<f32> = reading.terms.list.iter().map(weight).collect();
         let own = reading.terms.list.iter().zip(&weights).filter(|(found, _)| found.origin == Origin::Written);
+        let words = own.clone().map(|(found, _)| found.word.as_str()).enumerate();
+        let subjects =
+            words.filter(|&(place, word)| !(PARTICLES.contains(&word) || place == 0 && is_verb(word))).count();
         let written = own.map(|(_, weight)| weight).sum::<f32>().max(GENERIC_VERB);
         let mean = Spread::of(scores.closeness(), None).mean;
-        Self { weights, written, least_closeness: mean + MIN_CLOSENESS * (1.0 - mean) }
+        Self { weights, written, subjects, least_closeness: mean + MIN_CLOSENESS * (1.0 - mean) }
     }
 }
 
@@ -75,7 +82,7 @@ impl Ranking<'_> {
         // One word of several, which its name lacks: "email" in a tool that lists commits by author.
         // A link in the request is no stray word.
         let is_one_word = matches!(&words[..], [word] if !scorer.reading.terms.literals.contains(&word.as_str()));
-        let is_incidental = is_one_word && !is_in_name && coverage < 0.5;
+        let is_incidental = is_one_word && !is_in_name && coverage < 0.5 && baseline.subjects > 1;
         Support { words, is_weak: needs_keywords && (is_incidental || by_keywords < MIN_KEYWORD_EVIDENCE) }
     }
 }
