@@ -13,7 +13,7 @@ export interface TracerLike {
   startSpan(name: string, options: never, context: never): unknown;
 }
 
-/** How a call ended. `task` means that the server accepted it and answered with a task handle. */
+/** How a call ended. `task` means that it gave a task handle or a stream, whose end is not followed. */
 export type TracedOutcome =
   | "success"
   | "task"

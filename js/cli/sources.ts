@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
-import { readTraces, type TraceCall, type Traces } from "toolsift";
-import { type CallStore, reportInternalsOf } from "../host/report-internals.js";
-import { type FileTraces, readTraceFile } from "../shared/files.js";
+import type { TraceCall, Traces } from "toolsift";
+import type { CallStore } from "../host/report-internals.js";
+import { type FileTraces, readerOfFile, readTraceFile } from "../shared/files.js";
 import { counted, figure } from "../shared/wording.js";
 import { Failure } from "./command.js";
 import { filesUnder, isFolder, mayBeLog } from "./folders.js";
@@ -117,7 +117,7 @@ class Reading {
     this.#read.add(identity);
     const progress = createProgress(nameOf(path));
     const meter = this.#heap.meter();
-    const reader = this.#store?.open(path) ?? reportInternalsOf(readTraces).createNumberedReader(this.#read.size - 1);
+    const reader = this.#store?.open(path) ?? readerOfFile(this.#read.size - 1);
     const reading = readTraceFile(path, openInput(path, progress.read), meter, reader);
     const traces = await reading.finally(progress.clear);
     meter(traces.calls);

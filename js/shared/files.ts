@@ -1,4 +1,5 @@
-import { createTraceReader, type TraceCall, type TraceReader, type Traces } from "toolsift";
+import { createTraceReader, readTraces, type TraceCall, type TraceReader, type Traces } from "toolsift";
+import { reportInternalsOf } from "../host/report-internals.js";
 import { GzipFault, joined, type Pieces, unzipped } from "./gzip.js";
 
 /** What is wrong with a file's content, as a clause. */
@@ -88,4 +89,9 @@ export function parseJson(wrapped: string): unknown {
 /** Whether a JSON value is an object. */
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A reader for one of several files. Their numbers keep apart runs that have no name and no times. */
+export function readerOfFile(number: number): TraceReader {
+  return reportInternalsOf(readTraces).createNumberedReader(number);
 }

@@ -19,6 +19,8 @@ const FULL_COVERAGE: f32 = 2.0;
 /// How far a cosine must have come on the way from the catalog's mean to 1. Measured so, it also suits
 /// models whose cosines are all high.
 const MIN_CLOSENESS: f32 = 0.28;
+/// That holds from this many tools. The best of n chance cosines grows as the root of ln n, so fewer ask for less.
+const LARGE_CATALOG: f32 = 100.0;
 /// They finish a verb.
 const PARTICLES: [&str; 4] = ["up", "down", "out", "off"];
 
@@ -41,7 +43,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub fn new(reading: &Reading, scores: &Scores) -> Self {
+    pub fn new(reading: &Reading, scores: &Scores, visible: usize) -> Self {
         let weight = |found: &QueryTerm| match found.origin {
             Origin::Number => 0.0,
             _ if step_of(&found.word).is_some() => GENERIC_VERB,
@@ -54,7 +56,8 @@ impl Baseline {
             words.filter(|&(place, word)| !(PARTICLES.contains(&word) || place == 0 && is_verb(word))).count();
         let written = own.map(|(_, weight)| weight).sum::<f32>().max(GENERIC_VERB);
         let mean = Spread::of(scores.closeness(), None).mean;
-        Self { weights, written, subjects, least_closeness: mean + MIN_CLOSENESS * (1.0 - mean) }
+        let chance = ((visible as f32).clamp(8.0, LARGE_CATALOG).ln() / LARGE_CATALOG.ln()).sqrt();
+        Self { weights, written, subjects, least_closeness: mean + MIN_CLOSENESS * chance * (1.0 - mean) }
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a> Ranking<'a> {
         let mut named: Vec<usize> = reading.names.iter().flat_map(find).collect();
         named.sort_unstable();
         let scores = scorer.whole();
-        Self { scorer, baseline: Baseline::new(reading, &scores), scores, named }
+        Self { scorer, baseline: Baseline::new(reading, &scores, scorer.visible), scores, named }
     }
 
     pub fn is_named(&self, slot: usize) -> bool {

@@ -4,7 +4,7 @@ import { appendFileSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ndcgAt10, recall } from "../../bench/eval/metrics.js";
+import { ndcgAt10, recall, whole } from "../../bench/eval/metrics.js";
 import { cachedEmbedder } from "../../bench/eval/vectors.js";
 import { installPackages } from "../../scripts/setup/packages.js";
 import { root } from "../../scripts/setup/run.js";
@@ -17,10 +17,11 @@ function temporaryFolder(t) {
 }
 
 test("the metrics are the standard ones", () => {
-  assert.equal(recall(["a", "x"], ["a", "b"]), 0.5);
-  assert.equal(ndcgAt10(["b", "a", "x"], ["a", "b"]), 1);
-  assert.equal(ndcgAt10(["x", "y", "a"], ["a"]), 0.5);
-  assert.equal(ndcgAt10([..."0123456789", "a"], ["a"]), 0);
+  assert.equal(recall(["a", "x"], [["a"], ["b"]]), 0.5);
+  assert.deepEqual([whole(["a", "x"], [["a"], ["b"]]), whole(["a", "x"], [["a"], ["b", "x"]])], [0, 1]);
+  assert.equal(ndcgAt10(["b", "a", "x"], [["a"], ["b"]]), 1);
+  assert.equal(ndcgAt10(["x", "y", "a"], [["a"]]), 0.5);
+  assert.equal(ndcgAt10([..."0123456789", "a"], [["a"]]), 0);
 });
 
 test("vectors are kept on disk, and survive an interrupted write", async (t) => {
@@ -46,7 +47,7 @@ test("a user's own folder is measured, and a wrong label is pointed out", async 
   writeFileSync(join(folder, "tools.json"), JSON.stringify({ tools: OFFICE }));
   label("the forecast", "get_weather");
   label("an umbrella", "get_weather");
-  assert.match(String(evaluate().stdout), /toolsift, no model +50\.0 +50\.0 +50\.0 +50\.0 +100\.0 +4\.5 /);
+  assert.match(String(evaluate().stdout), /toolsift, no model +50\.0 +50\.0 +50\.0 +50\.0 +(100\.0 +){4}42\.9 +4\.5 /);
 
   label("a typo", "get_wether");
   const { status, stderr } = evaluate();

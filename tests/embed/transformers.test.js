@@ -28,6 +28,9 @@ describe("the transformers.js example, with MiniLM", { skip }, () => {
       const { names, degraded } = await index.select(query);
       assert.deepEqual([names[0], degraded], [name, undefined]);
     }
+    for (const query of ["Order a pizza", "Who won the election?"]) {
+      assert.equal((await index.select(query)).degraded, "weak_match");
+    }
   });
 
   test("works in the per-tool filter", async () => {

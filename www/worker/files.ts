@@ -1,5 +1,5 @@
 import type { TraceCall, TraceFormat } from "toolsift";
-import { type FileTraces, readTraceFile } from "../../js/shared/files.js";
+import { type FileTraces, readerOfFile, readTraceFile } from "../../js/shared/files.js";
 import type { Pieces } from "../../js/shared/gzip.js";
 import { counted } from "../../js/shared/wording.js";
 import { fetchOwn } from "../ui/fetch.js";
@@ -22,10 +22,14 @@ const PLACES_NAMED = 3;
 const DAMAGED = "Reading stopped: the gzip data is cut short or damaged. Copy or export the file again.";
 
 /** Reads a trace export or a log, gzipped or not. Never throws, and keeps what lies around any damage. */
-export async function readSource(source: Source, onProgress: (share: number) => void): Promise<Reading> {
+export async function readSource(
+  source: Source,
+  number: number,
+  onProgress: (share: number) => void,
+): Promise<Reading> {
   const { name } = source;
   try {
-    const traces = await readTraceFile(name, bytesOf(source, onProgress));
+    const traces = await readTraceFile(name, bytesOf(source, onProgress), undefined, readerOfFile(number));
     return { name, format: traces.format, calls: traces.calls, problems: problemsOf(traces) };
   } catch (error) {
     return { name, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };

@@ -53,7 +53,7 @@ export function createService(onProgress: (progress: Progress) => void) {
       for (const [done, source] of sources.entries()) {
         const label = `Reading ${source.name}`;
         readings.push(
-          await readSource(source, (share) => onProgress({ label, share: (done + share) / sources.length })),
+          await readSource(source, done, (share) => onProgress({ label, share: (done + share) / sources.length })),
         );
       }
       onProgress({ label: "Looking for loops" });
