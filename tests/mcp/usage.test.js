@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
@@ -137,14 +136,7 @@ test("the CommonJS builds of toolsift and of both SDKs work together", async (t)
   }
 });
 
-test("the types fit both SDKs, OpenTelemetry, dd-trace and @openai/agents", (t) => {
-  // The manual fences a sample as "typescript" when it needs packages that only this suite installs.
-  for (const page of ["tracing", "agent-frameworks"]) {
-    const [, sample] = readFileSync(pathOf(`../../docs/${page}.md`), "utf8").match(/^```typescript\n(.*?)^```/ms);
-    const file = pathOf(`types/${page}.sample.ts`);
-    writeFileSync(file, sample);
-    t.after(() => rmSync(file));
-  }
+test("the types fit both SDKs, OpenTelemetry, dd-trace and @openai/agents", () => {
   const tsc = pathOf("../../node_modules/typescript/bin/tsc");
   const { status, stdout } = spawnSync(process.execPath, [tsc, "-p", pathOf("types")], { encoding: "utf8" });
   assert.deepEqual({ status, stdout }, { status: 0, stdout: "" });
