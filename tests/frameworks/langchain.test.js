@@ -31,7 +31,8 @@ test("the model reads of a tool's error what it would without the middleware", a
 });
 
 test("a thread is a conversation, and its checkpoints keep answers and warnings as ToolMessages", async () => {
-  const script = ({ step }) => [[["search_tools", { query: "refund" }], TRACK], [], [TRACK], [], [TRACK]][step];
+  // The search has a step of its own: beside the first failure it could end after it, and so be progress.
+  const script = ({ step }) => [[["search_tools", { query: "refund" }]], [TRACK], [], [TRACK], [], [TRACK]][step];
   const { graph, views } = saved(
     script,
     { track_parcel: () => "No such parcel" },
