@@ -61,6 +61,31 @@ test("the README's first two samples run, and print what they say", () => {
   }
 });
 
+test("the guide's commands print what it shows", () => {
+  const sessions = Array.from(read("docs/getting-started.md").matchAll(/^```console\n\$ ([^\n]*)\n(.*?)^```/gms));
+  assert.ok(sessions.length > 0);
+  for (const [, command, shown] of sessions) {
+    const { status, stdout, stderr } = spawnSync(
+      "sh",
+      ["-c", command.replace("npx toolsift", '"$NODE" ../dist/cli.js')],
+      {
+        cwd: join(root, "docs"),
+        env: { PATH: process.env.PATH, NODE: process.execPath },
+        encoding: "utf8",
+      },
+    );
+    // A last line of "…" stands for the rest of the output.
+    const expected = shown.replace(/…\n$/, "");
+    const printed = expected === shown ? stdout : stdout.slice(0, expected.length);
+    assert.deepEqual({ status, printed, stderr }, { status: 0, printed: expected, stderr: "" }, command);
+  }
+});
+
+test("the README lists every page", () => {
+  const table = read("README.md").split("\n## Manual\n")[1];
+  for (const name of docs) assert.ok(table.includes(`(docs/${name})`), name);
+});
+
 test("every link leads to a file, and to a heading in it", () => {
   const anchor = (heading) =>
     heading
