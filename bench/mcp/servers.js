@@ -12,10 +12,11 @@ import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/
 import { createMcpHandler, McpServer as McpServer2 } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { TOOL } from "../fingerprint/workload.js";
+import { resultOf } from "./results.js";
 
 /** @typedef {import("../fingerprint/workload.js").Arguments} Arguments */
-/** @typedef {{ content: { type: "text", text: string }[] }} Result */
-/** @typedef {{ call(args: Arguments): Promise<unknown>, close(): Promise<void> }} Served */
+/** @typedef {import("./results.js").Result} Result */
+/** @typedef {{ call(args: Arguments): Promise<Record<string, unknown>>, close(): Promise<void> }} Served */
 
 /**
  * How a server is traced.
@@ -41,7 +42,7 @@ const unsignalled = { fetch: (url, init) => fetch(url, init?.method === "POST" ?
  * @returns {(args: Arguments) => Promise<Result>}
  */
 function toolUnder({ run }) {
-  return ({ query, fields }) => run(async () => ({ content: [{ type: "text", text: `${query}: ${fields}` }] }));
+  return (args) => run(async () => resultOf(args));
 }
 
 /**
