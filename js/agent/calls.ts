@@ -15,7 +15,8 @@ import {
 } from "../calls/settings.js";
 import type { SpanPlan } from "../calls/span.js";
 import { type CallDescription, CallTrace } from "../calls/trace.js";
-import type { CallEnding, LoopMark, TimedCaller } from "../calls/types.js";
+import type { TimedCaller } from "../calls/types.js";
+import type { Ending, FoundLoop } from "../host/ending.js";
 import { checkCallbacks } from "../host/options.js";
 import { losslessSnapshot } from "../host/snapshot.js";
 import { property, readTool } from "../host/tools.js";
@@ -96,7 +97,7 @@ export class FunctionCall {
     if (fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
 
     const outer = isFrameworks ? undefined : joinFrameworks(this, tool, args);
-    this.#trace = new CallTrace(settings, { server, tool, caller, span: SPAN, histogram: HISTOGRAM, outer });
+    this.#trace = new CallTrace(settings, { server, tool, caller, span: SPAN, outer });
     this.#trace.startSpan();
     this.#trace.describe({ ...known, args });
     if (guard && history !== undefined && !outer?.has.guard) {
@@ -137,17 +138,18 @@ export class FunctionCall {
     return this.end(isCancelled ? { outcome: "cancelled" } : { outcome: "tool_error", answer: error });
   }
 
-  end(ending: CallEnding): string | undefined {
+  end(ending: Ending): string | undefined {
     const { isOpen, inner } = this.#enclosing;
     if (!isOpen) return undefined;
     this.#enclosing.isOpen = false;
     const { warning, loop } = this.#guarded?.observe(ending) ?? {};
     if (inner && !this.#settings.fingerprinter) this.#trace.borrowRecords(inner);
-    const mark: LoopMark | undefined = inner?.loop && {
+    const innerLoop: FoundLoop | undefined = inner?.loop && {
       loop: inner.loop,
       ...(inner.wouldBlock && { wouldBlock: true }),
     };
-    this.#trace.end(inner?.outcome === "blocked" ? { outcome: "blocked" } : ending, loop ?? mark);
+    const seen: Ending = inner?.outcome === "blocked" ? { outcome: "blocked" } : ending;
+    this.#trace.end(seen, { loop: loop ?? innerLoop, histogram: HISTOGRAM });
     return warning;
   }
 }

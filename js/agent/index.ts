@@ -1,3 +1,3 @@
-export type { TracedCall } from "../calls/types.js";
+export type { TracedCall } from "../host/ending.js";
 export type { WrapToolOptions } from "./types.js";
 export { wrapTool } from "./wrap-tool.js";

@@ -1,14 +1,14 @@
 import type { GuardedCall } from "toolsift";
+import { type Ending, type FoundLoop, hasFailed, unansweredOf } from "../host/ending.js";
 import { snapshot } from "../host/snapshot.js";
 import type { CallSettings } from "./settings.js";
-import { type CallEnding, hasFailed, type LoopMark, unansweredOf } from "./types.js";
 
 /** The guard's word on one call. */
 export interface Guarded {
   /** Why the call may not run. */
   block?: string;
   /** Tells the guard how the call ended. `warning` is for the model, and `loop` for the trace. */
-  observe(ending: CallEnding): { warning?: string; loop?: LoopMark };
+  observe(ending: Ending): { warning?: string; loop?: FoundLoop };
 }
 
 /** Asks the guard about a call that is about to run. A guard that fails allows it. */

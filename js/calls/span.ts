@@ -1,3 +1,4 @@
+import { type Ending, errorTypeOf, type TracedCall } from "../host/ending.js";
 import {
   type Attributes,
   activeContext,
@@ -8,7 +9,7 @@ import {
   type Tracer,
   withSpan,
 } from "../otel/api.js";
-import { type CallEnding, errorTypeOf, type Round, type TracedCall } from "./types.js";
+import type { Round } from "./types.js";
 
 const SPAN_KIND = { internal: 0, server: 1, client: 2 };
 const STATUS_ERROR = 2;
@@ -63,13 +64,7 @@ export function adoptActiveSpan(): CallSpan | undefined {
 }
 
 /** With `operation`, the span is also named anew: it began before its tool's name was confirmed. */
-export function fillSpan(
-  { span }: CallSpan,
-  prefix: string,
-  round: Round,
-  ending: CallEnding,
-  operation?: string,
-): void {
+export function fillSpan({ span }: CallSpan, prefix: string, round: Round, ending: Ending, operation?: string): void {
   const { tool, outcome, server, definition, intent, loop, wouldBlock } = round;
   const [errorType, code] = [errorTypeOf(ending), ending.code?.toString()];
   const attributes: Attributes = { [`${prefix}.outcome`]: outcome };

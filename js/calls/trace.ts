@@ -1,4 +1,5 @@
 import { createFingerprinter } from "toolsift";
+import { type Ending, errorTypeOf, type FoundLoop, hasFailed, unansweredOf } from "../host/ending.js";
 import { internalsOf } from "../host/internals.js";
 import { snapshot } from "../host/snapshot.js";
 import type { FingerprinterView } from "../host/view.js";
@@ -7,16 +8,7 @@ import type { EnclosingCall } from "./enclosing.js";
 import { type Measured, metricsOf } from "./metrics.js";
 import type { CallSettings } from "./settings.js";
 import { adoptActiveSpan, type CallSpan, fillSpan, idsOf, type SpanPlan, startSpan } from "./span.js";
-import {
-  type CallEnding,
-  errorTypeOf,
-  hasFailed,
-  type LoopMark,
-  OTHER,
-  type Round,
-  type TimedCaller,
-  unansweredOf,
-} from "./types.js";
+import { OTHER, type Round, type TimedCaller } from "./types.js";
 
 /** A few words, as in `repo.get` or `github/create_issue`. */
 const NAME = /^(?=.{1,64}$)[a-z_][\w-]*([./:][a-z_][\w-]*){0,3}$/i;
@@ -32,7 +24,6 @@ export interface CallFacts {
   tool: string;
   caller: TimedCaller;
   span: SpanPlan;
-  histogram: Measured["histogram"];
   /** The agent's call that this one is the inside of. What that writes is not written again. */
   outer?: EnclosingCall | undefined;
 }
@@ -50,9 +41,14 @@ export interface CallDescription {
 
 type Described = CallDescription & Pick<Round, "attributes">;
 
-interface Ended {
-  ending: CallEnding;
-  mark: LoopMark | undefined;
+/** What is known of a call only when it is over, besides how it ended. */
+export interface CallSummary {
+  loop: FoundLoop | undefined;
+  histogram: Measured["histogram"];
+}
+
+interface Ended extends CallSummary {
+  ending: Ending;
   endTime: number;
   /** By `performance.now()`. */
   endedAt: number;
@@ -66,7 +62,6 @@ export class CallTrace {
   readonly #facts: CallFacts;
   readonly #startedAt = performance.now();
   #hasChosenSpan: boolean;
-  #skipsDuration = false;
   #span: CallSpan | undefined;
   #described: Described | undefined;
   #ended: Ended | undefined;
@@ -99,11 +94,6 @@ export class CallTrace {
     }
   }
 
-  /** Leaves the call's duration to another library, which measures it too. */
-  skipDuration(): void {
-    this.#skipsDuration = true;
-  }
-
   describe(description: CallDescription): void {
     const { tool, caller } = this.#facts;
     const record = () => description.view?.record(tool, description.args, caller);
@@ -116,12 +106,12 @@ export class CallTrace {
     if (this.#described) this.#described.attributes = { ...attributes };
   }
 
-  end(ending: CallEnding, mark?: LoopMark): void {
+  end(ending: Ending, { loop, histogram }: CallSummary): void {
     this.startSpan();
     const { outer } = this.#facts;
     // The next round is the same call.
     if (outer && ending.outcome === "input_required") outer.joinedBy = undefined;
-    const ended = { ending, mark, endTime: Date.now(), endedAt: performance.now() };
+    const ended = { ending, loop, histogram, endTime: Date.now(), endedAt: performance.now() };
     if (this.#described) this.#write(this.#described, ended, undefined);
     else this.#ended = { ...ended, ending: { ...ending, answer: snapshot(ending.answer) } };
   }
@@ -151,7 +141,7 @@ export class CallTrace {
     attempt("onCall", () => onCall({ ...round, outcome, ...ids }));
   }
 
-  #roundOf(described: Described, { ending, mark, endTime }: Ended): Round {
+  #roundOf(described: Described, { ending, loop, endTime }: Ended): Round {
     const { server, tool, caller } = this.#facts;
     const { attributes, definition, isReal, intent } = described;
     const round: Round = {
@@ -161,7 +151,7 @@ export class CallTrace {
       outcome: ending.outcome,
       time: caller.now,
       endTime,
-      ...mark,
+      ...loop,
     };
     const unanswered = unansweredOf(ending);
     if (unanswered) round.unanswered = unanswered;
@@ -172,7 +162,7 @@ export class CallTrace {
     return round;
   }
 
-  #answerRecord({ view, args }: Described, { outcome, answer }: CallEnding): Round["attributes"] | undefined {
+  #answerRecord({ view, args }: Described, { outcome, answer }: Ending): Round["attributes"] | undefined {
     const { recordResults = true, attempt } = this.#settings;
     const { tool, caller } = this.#facts;
     if (!view || answer === undefined || outcome === "task") return undefined;
@@ -183,8 +173,8 @@ export class CallTrace {
       : undefined;
   }
 
-  #measured({ server, tool, failed, loop }: Round, described: Described, { ending, endedAt }: Ended): Measured {
-    const histogram = this.#skipsDuration ? undefined : this.#facts.histogram;
+  #measured({ server, tool, failed, loop }: Round, described: Described, ended: Ended): Measured {
+    const { ending, histogram, endedAt } = ended;
     const isReal = described.isReal || described.definition !== undefined || !failed;
     return {
       server,

@@ -1,4 +1,5 @@
-export type { MeterProviderLike, TracedCall, TracedOutcome, TracerLike } from "../calls/types.js";
+export type { MeterProviderLike, TracerLike } from "../calls/types.js";
+export type { TracedCall, TracedOutcome } from "../host/ending.js";
 export type { ClientIndex } from "./clients/following.js";
 export { indexClient, type McpClient } from "./clients/index-client.js";
 export { type ClientsIndex, indexClients, type ToolRoute } from "./clients/index-clients.js";

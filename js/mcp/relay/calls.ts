@@ -1,12 +1,11 @@
+import type { Ending } from "../../host/ending.js";
 import type { Reporter } from "../../host/report.js";
 import { snapshot } from "../../host/snapshot.js";
-import { type Answer, INTERNAL_ERROR, type Message, refusal, withNote } from "../wire/messages.js";
-import { type Ending, endingOf } from "../wire/outcome.js";
+import { type Answer, internalError, type Message, refusal, withNote } from "../wire/messages.js";
+import { endingOf } from "../wire/outcome.js";
 import type { Queue } from "./queue.js";
 import type { Schemas } from "./schemas.js";
 import type { Call, Endpoint, Extra, Hooks, Step } from "./types.js";
-
-const INTERNAL = { code: INTERNAL_ERROR, message: "Internal error" };
 
 interface OpenCall {
   call: Call;
@@ -79,7 +78,7 @@ export class Calls {
         turn(taker);
       } catch (cause) {
         this.#context.reporter.report("a step of instrument failed", cause);
-        if (call.tool !== call.received.params?.name) call.reply = () => ({ error: INTERNAL });
+        if (call.tool !== call.received.params?.name) call.reply = () => internalError();
       }
     }
   }

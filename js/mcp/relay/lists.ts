@@ -1,6 +1,6 @@
 import type { Reporter } from "../../host/report.js";
 import { share } from "../../host/shared-work.js";
-import { type Answer, type Fields, INTERNAL_ERROR, META } from "../wire/messages.js";
+import { type Answer, type Fields, internalError, META } from "../wire/messages.js";
 import { MAX_PAGES, readPages } from "../wire/pager.js";
 import { toolsOf } from "../wire/tools.js";
 import { audienceOf } from "./audience.js";
@@ -116,12 +116,9 @@ export class Lists {
         if (list) return { list, result: { ...pages[0], tools: undefined, nextCursor: undefined } };
       }
     } catch {
-      error = { code: INTERNAL_ERROR, message: "The pages of tools/list do not end" };
+      return { list: cache.intern([]), ...internalError("The pages of tools/list do not end") };
     }
-    return {
-      list: cache.intern([]),
-      error: error ?? { code: INTERNAL_ERROR, message: "The list of tools keeps changing" },
-    };
+    return { list: cache.intern([]), ...(error ? { error } : internalError("The list of tools keeps changing")) };
   }
 
   #cached(incoming: Incoming): Listed | undefined {

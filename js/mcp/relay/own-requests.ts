@@ -1,11 +1,7 @@
-import { type Answer, INTERNAL_ERROR, type Message, type Params, type RequestId } from "../wire/messages.js";
+import { type Answer, internalError, type Message, type Params, type RequestId } from "../wire/messages.js";
 import type { Endpoint, Extra, Incoming } from "./types.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
-
-function failure(message: string): Answer {
-  return { error: { code: INTERNAL_ERROR, message } };
-}
 
 /** The requests that toolsift itself sends to a server, of which the caller never hears. */
 export class OwnRequests {
@@ -21,7 +17,7 @@ export class OwnRequests {
 
   /** Asks with the rights of the request that is the cause. A failure is an error answer. */
   ask(method: string, params: Params, cause: Incoming): Promise<Answer> {
-    if (this.#isClosed) return Promise.resolve(failure("Connection closed"));
+    if (this.#isClosed) return Promise.resolve(internalError("Connection closed"));
     // Unguessable, or a caller could have the answer to its own request taken for this one.
     this.#prefix ??= `toolsift-${randomId()}-`;
     const id = this.#prefix + this.#count++;
@@ -32,12 +28,12 @@ export class OwnRequests {
         this.#open.delete(id);
         resolve(answer);
       };
-      const timer = setTimeout(settle, ANSWER_TIMEOUT_MS, failure(`${method} timed out`));
+      const timer = setTimeout(settle, ANSWER_TIMEOUT_MS, internalError(`${method} timed out`));
       this.#open.set(id, { causeId: cause.request.id, settle });
       // A client's extra holds the options of one send, such as its stream, which are not to be shared.
       const deliver = async () =>
         toServer({ jsonrpc: "2.0", id, method, params }, side === "server" ? cause.extra : {});
-      deliver().catch(() => settle(failure(`${method} could not be sent`)));
+      deliver().catch(() => settle(internalError(`${method} could not be sent`)));
     });
   }
 
@@ -56,7 +52,7 @@ export class OwnRequests {
 
   close(): void {
     this.#isClosed = true;
-    for (const { settle } of this.#open.values()) settle(failure("Connection closed"));
+    for (const { settle } of this.#open.values()) settle(internalError("Connection closed"));
   }
 
   #isOwn(id: unknown): boolean {

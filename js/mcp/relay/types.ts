@@ -1,8 +1,8 @@
 // What the relay asks of an SDK, and what it offers a step. docs/architecture.md follows a call through both.
 
-import type { Caller, FindingKind } from "toolsift";
+import type { Caller } from "toolsift";
+import type { Ending, FoundLoop } from "../../host/ending.js";
 import type { Answer, Message, Request } from "../wire/messages.js";
-import type { Ending } from "../wire/outcome.js";
 import type { Tool } from "../wire/tools.js";
 
 export type Side = "client" | "server";
@@ -130,8 +130,7 @@ export interface Call extends Incoming {
   /** Why the call may not run. The model is told, and the outcome is `blocked`. */
   block?: string | undefined;
   intent?: string | undefined;
-  /** What the guard found. */
-  loop?: { loop?: FindingKind; wouldBlock?: true } | undefined;
+  loop?: FoundLoop | undefined;
   /** For the model to read after the result. */
   readonly notes: string[];
 }

@@ -36,14 +36,7 @@ export function traceStep(settings: CallSettings): Step {
     const { side, makesSpans, watchSpan } = call.connection.endpoint;
     if (fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
     const outer = side === "client" ? joinEnclosing(call, tool, call.args) : undefined;
-    const trace = new CallTrace(settings, {
-      server,
-      tool,
-      caller,
-      span: spanPlanOf(call),
-      histogram: HISTOGRAMS[side],
-      outer,
-    });
+    const trace = new CallTrace(settings, { server, tool, caller, span: spanPlanOf(call), outer });
     const isSdkTraced = !call.reply && makesSpans() && hasProvider();
     if (!isSdkTraced) trace.startSpan();
     else if (side === "client") trace.adoptSpan();
@@ -66,8 +59,8 @@ export function traceStep(settings: CallSettings): Step {
         // A client's SDK sees every call, and a server's those that are dispatched.
         const isSdkMeasured = makesSpans() && (side === "client" || !(call.reply ?? call.block));
         const provider = settings.meterProvider ?? globalMeterProvider();
-        if (isSdkMeasured && provider === globalMeterProvider()) trace.skipDuration();
-        trace.end(ending, call.loop);
+        const histogram = isSdkMeasured && provider === globalMeterProvider() ? undefined : HISTOGRAMS[side];
+        trace.end(ending, { loop: call.loop, histogram });
       },
     };
   }

@@ -39,7 +39,7 @@ export const META = {
 export const LIST_CHANGED = "notifications/tools/list_changed";
 
 const INVALID_PARAMS = -32602;
-export const INTERNAL_ERROR = -32603;
+const INTERNAL_ERROR = -32603;
 
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -69,6 +69,11 @@ export function textAnswer(request: Request, text: string, rest: Fields): Answer
 export function refusal(request: Request, reason: string): Answer {
   if (request.params?.task !== undefined) return { error: { code: INVALID_PARAMS, message: reason } };
   return textAnswer(request, reason, { isError: true });
+}
+
+/** A failure of toolsift's own. The default message is JSON-RPC's, and gives nothing away. */
+export function internalError(message = "Internal error"): Answer {
+  return { error: { code: INTERNAL_ERROR, message } };
 }
 
 /** Adds a note where the model will read it. */

@@ -4,7 +4,7 @@
 import { fitsPattern } from "../../../host/patterns.js";
 import type { Reporter } from "../../../host/report.js";
 import type { Call, Connection, Hooks, Incoming, Listing, Step, ToolList } from "../../relay/types.js";
-import { type Answer, INTERNAL_ERROR, type Request, refusal, textAnswer } from "../../wire/messages.js";
+import { type Answer, internalError, type Request, refusal, textAnswer } from "../../wire/messages.js";
 import type { Tool } from "../../wire/tools.js";
 import { answerSearch } from "./answer.js";
 import { readOptions, type SearchOptions } from "./options.js";
@@ -112,7 +112,7 @@ export class SearchStep implements Step {
   #orInternalError(answer: () => Promise<Answer>): Promise<Answer> {
     return answer().catch((cause) => {
       this.#reporter.report("search failed", cause);
-      return { error: { code: INTERNAL_ERROR, message: "Internal error" } };
+      return internalError();
     });
   }
 }
