@@ -1,4 +1,5 @@
 import { type Ending, errorTypeOf, type TracedCall } from "../host/ending.js";
+import { memoize } from "../host/memoize.js";
 import {
   type Attributes,
   activeContext,
@@ -13,6 +14,7 @@ import type { Round } from "./types.js";
 
 const SPAN_KIND = { internal: 0, server: 1, client: 2 };
 const STATUS_ERROR = 2;
+const MAX_PREFIXES = 16;
 const NO_TRACE = "0".repeat(32);
 
 /** What an adapter's conventions say of a call's span. */
@@ -63,22 +65,39 @@ export function adoptActiveSpan(): CallSpan | undefined {
   };
 }
 
+function attributeNames(prefix: string) {
+  return {
+    outcome: `${prefix}.outcome`,
+    server: `${prefix}.server`,
+    definition: `${prefix}.definition`,
+    loop: `${prefix}.loop`,
+    wouldBlock: `${prefix}.would_block`,
+    intent: `${prefix}.intent`,
+  };
+}
+
+/** Kept, since an engine must intern a name that it has just joined before that can be a key. */
+const namesOf = memoize(MAX_PREFIXES, attributeNames);
+
 /** With `operation`, the span is also named anew: it began before its tool's name was confirmed. */
 export function fillSpan({ span }: CallSpan, prefix: string, round: Round, ending: Ending, operation?: string): void {
   const { tool, outcome, server, definition, intent, loop, wouldBlock } = round;
-  const [errorType, code] = [errorTypeOf(ending), ending.code?.toString()];
-  const attributes: Attributes = { [`${prefix}.outcome`]: outcome };
+  const errorType = errorTypeOf(ending);
+  const code = ending.code?.toString();
+  const names = namesOf(prefix);
+  const attributes: Attributes = {};
   const set = (name: string, value: Attributes[string]): void => {
     if (value !== undefined) attributes[name] = value;
   };
+  set(names.outcome, outcome);
   set("error.type", errorType);
   set("rpc.status_code", code);
   set("rpc.response.status_code", code);
-  set(`${prefix}.server`, server);
-  set(`${prefix}.definition`, definition);
-  set(`${prefix}.loop`, loop);
-  set(`${prefix}.would_block`, wouldBlock);
-  set(`${prefix}.intent`, intent);
+  set(names.server, server);
+  set(names.definition, definition);
+  set(names.loop, loop);
+  set(names.wouldBlock, wouldBlock);
+  set(names.intent, intent);
   if (operation !== undefined) {
     set("gen_ai.tool.name", tool);
     span.updateName(`${operation} ${tool}`);

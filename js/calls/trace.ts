@@ -39,8 +39,6 @@ export interface CallDescription {
   intent?: string | undefined;
 }
 
-type Described = CallDescription & Pick<Round, "attributes">;
-
 /** What is known of a call only when it is over, besides how it ended. */
 export interface CallSummary {
   loop: FoundLoop | undefined;
@@ -61,14 +59,17 @@ export class CallTrace {
   readonly #settings: CallSettings;
   readonly #facts: CallFacts;
   readonly #startedAt = performance.now();
+  readonly #isPlainName: boolean;
   #hasChosenSpan: boolean;
   #span: CallSpan | undefined;
-  #described: Described | undefined;
+  #described: CallDescription | undefined;
+  #records: Round["attributes"] = {};
   #ended: Ended | undefined;
 
   constructor(settings: CallSettings, facts: CallFacts) {
     this.#settings = settings;
     this.#facts = facts;
+    this.#isPlainName = isPlainName(facts.tool);
     this.#hasChosenSpan = facts.outer?.context !== undefined;
   }
 
@@ -82,7 +83,7 @@ export class CallTrace {
     const { tool, span } = this.#facts;
     this.#chooseSpan(() => {
       const tracer = (this.#settings.tracer as Tracer | undefined) ?? globalTracer();
-      return tracer && startSpan(tracer, isPlainName(tool) ? tool : OTHER, span);
+      return tracer && startSpan(tracer, this.#isPlainName ? tool : OTHER, span);
     });
   }
 
@@ -97,13 +98,14 @@ export class CallTrace {
   describe(description: CallDescription): void {
     const { tool, caller } = this.#facts;
     const record = () => description.view?.record(tool, description.args, caller);
-    this.#described = { ...description, attributes: this.#settings.attempt("the fingerprinter", record) ?? {} };
-    if (this.#ended) this.#write(this.#described, this.#ended, this.#ended.endedAt);
+    this.#records = this.#settings.attempt("the fingerprinter", record) ?? {};
+    this.#described = description;
+    if (this.#ended) this.#write(description, this.#ended, this.#ended.endedAt);
   }
 
   /** Takes the records that an inner call made, in place of its own. */
   borrowRecords({ attributes }: Round): void {
-    if (this.#described) this.#described.attributes = { ...attributes };
+    this.#records = { ...attributes };
   }
 
   end(ending: Ending, { loop, histogram }: CallSummary): void {
@@ -122,13 +124,13 @@ export class CallTrace {
     this.#span = this.#settings.attempt("the tracer", choose);
   }
 
-  #write(described: Described, ended: Ended, spanEnd: number | undefined): void {
+  #write(described: CallDescription, ended: Ended, spanEnd: number | undefined): void {
     const { onCall, attempt, prefix } = this.#settings;
-    const { tool, span: plan, outer } = this.#facts;
+    const { span: plan, outer } = this.#facts;
     const round = this.#roundOf(described, ended);
     const span = this.#span;
     if (span) {
-      const rename = isPlainName(tool) ? undefined : plan.operation;
+      const rename = this.#isPlainName ? undefined : plan.operation;
       attempt("the tracer", () => fillSpan(span, prefix, round, ended.ending, rename));
       attempt("the tracer", () => span.end(spanEnd));
     }
@@ -141,18 +143,18 @@ export class CallTrace {
     attempt("onCall", () => onCall({ ...round, outcome, ...ids }));
   }
 
-  #roundOf(described: Described, { ending, loop, endTime }: Ended): Round {
+  #roundOf(described: CallDescription, { ending, loop, endTime }: Ended): Round {
     const { server, tool, caller } = this.#facts;
-    const { attributes, definition, isReal, intent } = described;
+    const { definition, isReal, intent } = described;
     const round: Round = {
-      tool: definition || isReal || isPlainName(tool) ? tool : OTHER,
-      attributes: Object.assign(attributes, this.#answerRecord(described, ending)),
+      tool: definition || isReal || this.#isPlainName ? tool : OTHER,
+      attributes: Object.assign(this.#records, this.#answerRecord(described, ending)),
       failed: hasFailed(ending),
       outcome: ending.outcome,
       time: caller.now,
       endTime,
-      ...loop,
     };
+    if (loop) Object.assign(round, loop);
     const unanswered = unansweredOf(ending);
     if (unanswered) round.unanswered = unanswered;
     if (server !== undefined) round.server = server;
@@ -162,7 +164,7 @@ export class CallTrace {
     return round;
   }
 
-  #answerRecord({ view, args }: Described, { outcome, answer }: Ending): Round["attributes"] | undefined {
+  #answerRecord({ view, args }: CallDescription, { outcome, answer }: Ending): Round["attributes"] | undefined {
     const { recordResults = true, attempt } = this.#settings;
     const { tool, caller } = this.#facts;
     if (!view || answer === undefined || outcome === "task") return undefined;
@@ -173,7 +175,7 @@ export class CallTrace {
       : undefined;
   }
 
-  #measured({ server, tool, failed, loop }: Round, described: Described, ended: Ended): Measured {
+  #measured({ server, tool, failed, loop }: Round, described: CallDescription, ended: Ended): Measured {
     const { ending, histogram, endedAt } = ended;
     const isReal = described.isReal || described.definition !== undefined || !failed;
     return {

@@ -140,7 +140,8 @@ function digestOf(
   caller: Caller | undefined,
   args: unknown,
 ): string | undefined {
-  const [fields, budget] = [callerFields(caller), argumentBudget()];
+  const fields = callerFields(caller);
+  const budget = argumentBudget();
   const write = (tape: Tape): void => {
     tape.array(4);
     tape.value(toolName, budget);

@@ -30,6 +30,8 @@ export class KnownTools {
   readonly #recorder: Recorder;
   readonly #report: OnError;
   readonly #latest = new Lru<string, Listed>(MAX_LATEST_TOOLS);
+  /** The core evicts a tool only to make room for another, so it need not be asked whether it has this one. */
+  #loadedLast: Listed | undefined;
 
   constructor(recorder: Recorder, report: OnError) {
     this.#recorder = recorder;
@@ -74,10 +76,13 @@ export class KnownTools {
 
   #load(listed: Listed | undefined): number | undefined {
     if (!listed) return undefined;
-    if (listed.id === undefined || !this.#recorder.touchListed(listed.name, listed.id)) {
-      const { id, problems } = send(listed.tools, (bytes) => this.#recorder.addListed(bytes));
-      listed.id = id;
-      this.#reportAll(problems);
+    const isLoaded =
+      listed.id !== undefined && (listed === this.#loadedLast || this.#recorder.touchListed(listed.name, listed.id));
+    const added = isLoaded ? undefined : send(listed.tools, (bytes) => this.#recorder.addListed(bytes));
+    this.#loadedLast = listed;
+    if (added) {
+      listed.id = added.id;
+      this.#reportAll(added.problems);
     }
     return listed.id;
   }

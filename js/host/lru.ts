@@ -10,6 +10,8 @@ export class Lru<Key, Value> {
   readonly #weigh: (value: Value, key: Key) => number;
   readonly #onRemove: ((value: Value) => void) | undefined;
   #weight = 0;
+  /** Moving it to the end would change nothing, and a Map must rebuild its table after every few moves. */
+  #newest: object | undefined;
 
   constructor(
     maxWeight: number,
@@ -32,9 +34,10 @@ export class Lru<Key, Value> {
 
   get(key: Key): Value | undefined {
     const entry = this.#entries.get(key);
-    if (!entry) return undefined;
+    if (!entry || entry === this.#newest) return entry?.value;
     this.#entries.delete(key);
     this.#entries.set(key, entry);
+    this.#newest = entry;
     return entry.value;
   }
 
@@ -43,7 +46,9 @@ export class Lru<Key, Value> {
     this.delete(key);
     const weight = this.#weigh(value, key);
     if (weight > this.#maxWeight) return;
-    this.#entries.set(key, { value, weight });
+    const entry = { value, weight };
+    this.#entries.set(key, entry);
+    this.#newest = entry;
     this.#weight += weight;
     for (const oldest of this.#entries.keys()) {
       if (this.#weight <= this.#maxWeight) break;
@@ -54,6 +59,7 @@ export class Lru<Key, Value> {
   delete(key: Key): void {
     const entry = this.#entries.get(key);
     if (!entry) return;
+    if (entry === this.#newest) this.#newest = undefined;
     this.#weight -= entry.weight;
     this.#entries.delete(key);
     this.#onRemove?.(entry.value);

@@ -1,24 +1,30 @@
 /** Hears of a failure that toolsift worked around. By default each kind is one console warning. */
 export type OnError = (error: Error) => void;
 
-const MOST_WARNINGS = 32;
+const MAX_WARNINGS = 32;
 
-/** Runs a host's callback so that neither a throw nor a rejection reaches the caller. */
-export function shielded(callback: () => unknown, onFailure: (cause: unknown) => void = () => {}): void {
+/** Runs a host's callback so that neither a throw nor a rejection goes unhandled. Gives its result, unless it threw. */
+export function shielded<Result>(
+  callback: () => Result,
+  onFailure: (cause: unknown) => void = () => {},
+): Result | undefined {
   try {
-    const result = callback() as PromiseLike<unknown> | undefined;
-    if (typeof result?.then === "function") result.then(undefined, onFailure);
+    const result = callback();
+    const promise = result as PromiseLike<unknown> | undefined;
+    if (typeof promise?.then === "function") promise.then(undefined, onFailure);
+    return result;
   } catch (cause) {
     onFailure(cause);
+    return undefined;
   }
 }
 
 /** Wraps `onError` so that it cannot throw. Without one, warns once for each distinct message. */
 export function reporter(onError: OnError | undefined): OnError {
-  if (onError) return (error) => shielded(() => onError(error));
+  if (onError) return (error) => void shielded(() => onError(error));
   const warned = new Set<string>();
   return ({ message }) => {
-    if (warned.has(message) || warned.size >= MOST_WARNINGS) return;
+    if (warned.has(message) || warned.size >= MAX_WARNINGS) return;
     warned.add(message);
     console.warn(message);
   };
@@ -43,14 +49,6 @@ export function createReporter(onError: OnError, warned: Set<string>): Reporter 
       warned.add(message);
       report(message);
     },
-    attempt<Result>(what: string, work: () => Result) {
-      let result: Result | undefined;
-      const keepResult = (): Result => {
-        result = work();
-        return result;
-      };
-      shielded(keepResult, (cause) => report(`${what} failed`, cause));
-      return result;
-    },
+    attempt: (what, work) => shielded(work, (cause) => report(`${what} failed`, cause)),
   };
 }

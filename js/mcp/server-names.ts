@@ -8,7 +8,10 @@ const MAX_GROUPS = 4096;
 const MAX_NAMESAKES = 256;
 
 /** A server with no address is known by its connection, for as long as that is open. */
-type Identity = Partial<Address> & Pick<Connection, "state">;
+interface Identity {
+  address: Address | undefined;
+  state: Connection["state"];
+}
 
 /**
  * Names servers by their own names. One principal's later servers of a name get a number, as in `files (2)`: their
@@ -25,7 +28,7 @@ class ServerNames {
       namesakes = [];
       this.#groups.set(key, namesakes);
     }
-    const position = positionAmong(namesakes, { ...endpoint.serverAddress(origin), state });
+    const position = positionAmong(namesakes, { address: endpoint.serverAddress(origin), state });
     return position === 0 ? name : `${name} (${position + 1})`;
   }
 }
@@ -46,13 +49,15 @@ export function safeName(name: unknown): string {
 }
 
 function positionAmong(namesakes: Identity[], identity: Identity): number {
-  const { place, login, state } = identity;
+  const { address, state } = identity;
+  const isAtPlace = (other: Identity): boolean => other.address?.place === address?.place;
   const isSame = (other: Identity): boolean =>
-    other.place === place && (place === undefined ? other.state === state : other.login === login);
+    isAtPlace(other) && (address ? other.address?.login === address.login : other.state === state);
   // Two logins at once are two accounts. One after the other is a renewed token.
-  const isVacated = (other: Identity): boolean => other.place === place && !other.state.isOpen;
-  const found = [namesakes.findIndex(isSame), namesakes.findIndex(isVacated)].find((position) => position >= 0);
-  const position = found ?? Math.min(namesakes.length, MAX_NAMESAKES - 1);
+  const isVacated = (other: Identity): boolean => isAtPlace(other) && !other.state.isOpen;
+  let position = namesakes.findIndex(isSame);
+  if (position < 0) position = namesakes.findIndex(isVacated);
+  if (position < 0) position = Math.min(namesakes.length, MAX_NAMESAKES - 1);
   namesakes[position] = identity;
   return position;
 }

@@ -131,6 +131,15 @@ for (const { name, sdk, serve } of statelessSetups) {
     assert.deepEqual(errors, ["toolsift: tools/list is slow, so some stateless calls get no records"]);
   });
 
+  test(`${name}: the server callback is asked once for a call, whether or not that has to list`, async (t) => {
+    const server = t.mock.fn(() => "docs");
+    const { options, calls } = observer({ server });
+    const list = () => ({ tools: [tool("a")] });
+    const client = await (await serve(t, () => instrument(handlerServer(sdk, { list }), options))).connect();
+    for (const _ of [1, 2]) await client.callTool({ name: "a", arguments: { query: "x" } });
+    assert.deepEqual([calls.map(argumentsOf), server.mock.callCount()], [[["query"], ["query"]], 2]);
+  });
+
   test(`${name}: new servers neither list nor classify again, until a minute has passed`, async (t) => {
     // The fingerprinter reports a rule that matches nothing whenever it takes in a new schema.
     const onError = t.mock.fn();

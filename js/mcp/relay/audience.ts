@@ -1,3 +1,4 @@
+import { memoize } from "../../host/memoize.js";
 import { fieldsOf } from "../wire/messages.js";
 import type { Incoming } from "./types.js";
 
@@ -15,8 +16,11 @@ const PER_REQUEST = new RegExp(
   "i",
 );
 
+const MAX_NAMES = 256;
+const isLasting = memoize(MAX_NAMES, (name) => !PER_REQUEST.test(name));
+
 function lasting(entries: [string, unknown][]): [string, unknown][] {
-  return entries.filter(([name]) => !PER_REQUEST.test(name)).sort(([a], [b]) => (a < b ? -1 : 1));
+  return entries.filter((entry) => isLasting(entry[0])).sort((a, b) => (a[0] < b[0] ? -1 : 1));
 }
 
 /**

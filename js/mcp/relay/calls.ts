@@ -38,7 +38,7 @@ export class Calls {
     const { id } = call.request;
     const open: OpenCall = { call, hooks: [], hasEnded: false };
     this.#takeTurns(call, steps, (step) => open.hooks.push(step.open?.(call) ?? {}));
-    this.#open.set(id, [...(this.#open.get(id) ?? []), open]);
+    this.#open.set(id, this.#open.get(id)?.concat(open) ?? [open]);
     call.extra?.requestSignal?.addEventListener("abort", () => this.end(id, { outcome: "cancelled" }));
 
     const waiting = this.#wait(open);
@@ -48,7 +48,7 @@ export class Calls {
   /** Passes a response on to the caller, and ends the call that it is for, if any. */
   respond(response: Message, extra?: Extra): Promise<void> | void {
     const { endpoint, schemas } = this.#context;
-    const open = this.end(response.id, endingOf(response));
+    const open = this.#open.has(response.id) && this.end(response.id, endingOf(response));
     if (!open) return endpoint.toCaller(response, extra);
     const outgoing = open.call.notes.reduce(withNote, response);
     // A stateless server closes as it responds, and would never get to the end of a list that is slower than the tool.
@@ -87,8 +87,8 @@ export class Calls {
   #wait({ call, hooks }: OpenCall): Promise<unknown> | undefined {
     const needsSchema = hooks.some(({ needsSchema }) => needsSchema === "before");
     const findSchema = () => (needsSchema ? this.#context.schemas.find(call, true) : undefined);
-    const admissions = hooks.flatMap(({ admission }) => admission ?? []);
-    return admissions.length > 0 ? Promise.all(admissions).then(findSchema) : findSchema();
+    if (!hooks.some(({ admission }) => admission)) return findSchema();
+    return Promise.all(hooks.map(({ admission }) => admission)).then(findSchema);
   }
 
   #passOn(open: OpenCall): Promise<void> | void {

@@ -55,7 +55,8 @@ export class RelayedConnection implements Connection, Listener {
       cache,
       reporter,
       requests: this.#requests,
-      realmOf: (incoming) => (incoming.origin.isStateless ? JSON.stringify(relay.serverOf(incoming, this)) : this.id()),
+      realmOf: (incoming) =>
+        incoming.origin.isStateless ? JSON.stringify(incoming.server ?? relay.serverOf(incoming, this)) : this.id(),
       onListed(list) {
         for (const step of steps) step.listed?.(list);
       },
@@ -132,9 +133,11 @@ export class RelayedConnection implements Connection, Listener {
   #callOf(received: Request, extra: Extra | undefined): Call {
     const request = this.#relay.steps.reduce((routed, step) => step.route?.(routed) ?? routed, received);
     const incoming = this.#incomingOf(request, extra);
+    const { origin, caller } = incoming;
     const { name, arguments: args } = request.params ?? {};
-    const [tool, server] = [typeof name === "string" ? name : "", this.#relay.serverOf(incoming, this)];
-    return Object.assign(incoming, { connection: this, tool, server, received, args, notes: [] });
+    const tool = typeof name === "string" ? name : "";
+    const server = this.#relay.serverOf(incoming, this);
+    return { request, extra, origin, caller, connection: this, tool, server, received, args, notes: [] };
   }
 
   #passRequest(request: Request, extra: Extra | undefined): Promise<void> | void {

@@ -62,8 +62,9 @@ export class ListCache {
   get(audience: string): Listed | undefined {
     const entry = this.#byAudience.get(audience);
     if (!entry) return undefined;
-    const pages = entry.slots.flatMap(({ list }) => list ?? []);
-    if (Date.now() < entry.expiresAt && pages.length === entry.slots.length) return { ...entry, pages };
+    const { slots, isWhole, expiresAt } = entry;
+    const pages = slots.map(({ list }) => list);
+    if (Date.now() < expiresAt && pages.every((page) => page !== undefined)) return { pages, isWhole, expiresAt };
     this.#byAudience.delete(audience);
     return undefined;
   }

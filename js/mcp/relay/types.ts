@@ -95,6 +95,8 @@ export interface Incoming {
   readonly extra: Extra | undefined;
   readonly origin: Origin;
   readonly caller: Caller & { now: number };
+  /** Only a call has its server named as it arrives. */
+  readonly server?: string;
 }
 
 export interface Connection {
