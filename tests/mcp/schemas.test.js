@@ -61,6 +61,29 @@ for (const sdk of sdks) {
         assert.equal(list.mock.callCount(), 1);
       });
 
+      test("asks once about an unlisted tool with a long name, too", async (t) => {
+        const list = t.mock.fn(() => ({ tools: [] }));
+        const { call } = await start(t, list);
+        for (const _ of [1, 2, 3]) await call("a".repeat(300), {});
+        assert.equal(list.mock.callCount(), 1);
+      });
+
+      for (const [whose, metaOf] of [
+        ["equal", () => ({})],
+        ["different", (turn) => ({ "example/turn": turn })],
+      ]) {
+        test(`a burst of calls with ${whose} _meta shares one list, and its failure`, async (t) => {
+          let fail;
+          const list = t.mock.fn(() => Promise.reject(new Error("down")));
+          list.mock.mockImplementationOnce(() => new Promise((_, reject) => (fail = reject)));
+          const { client, calls, errors } = await start(t, list);
+          await Promise.all([1, 2, 3].map((turn) => client.callTool({ name: "a", _meta: metaOf(turn) })));
+          fail(new Error("down"));
+          await until(() => calls.length === 3);
+          assert.deepEqual([list.mock.callCount(), errors.length], [1, 1]);
+        });
+      }
+
       for (const [fault, list] of [
         ["fails", () => Promise.reject(new Error("down"))],
         ["never ends", () => ({ tools: [], nextCursor: "again" })],

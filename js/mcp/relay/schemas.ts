@@ -24,6 +24,10 @@ export class Schemas {
   readonly #reporter: Reporter;
   readonly #backOff = createBackOff();
   #absentSince = new Lru<string, number>(MAX_ABSENT);
+  /**
+   * `listAs` joins only equal audiences, and only in a success. Any list serves all of a connection's calls, and a burst
+   * that meets a failing server is to count as one failure.
+   */
   #fetching: Promise<Call["list"]> | undefined;
 
   constructor(lists: Lists, cache: ListCache, reporter: Reporter) {
@@ -44,11 +48,12 @@ export class Schemas {
     call.list ??= this.#lists.withTool(tool, call);
     if (call.list) return undefined;
     const absentSince = this.#absentSince;
+    const shortName = tool.slice(0, MAX_NAME_CHARACTERS);
     const settle = (fetched?: Call["list"]): undefined => {
       call.list = fetched ?? this.#lists.withTool(tool, call, true) ?? connection.listOf([]);
-      if (fetched && !fetched.find(tool)) absentSince.set(tool.slice(0, MAX_NAME_CHARACTERS), Date.now());
+      if (fetched && !fetched.find(tool)) absentSince.set(shortName, Date.now());
     };
-    if (!isWanted || isRecent(absentSince.get(tool)) || this.#backOff.isPaused()) return settle();
+    if (!isWanted || isRecent(absentSince.get(shortName)) || this.#backOff.isPaused()) return settle();
     if (connection.endpoint.mayAsk) {
       this.#fetching ??= this.#fetch(call);
       return this.#fetching.then(settle);
