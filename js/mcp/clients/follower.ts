@@ -15,9 +15,9 @@ const FIRST_PATIENCE_MS = 3000;
 const FIRST_TIMEOUT_MS = 60_000;
 const MIN_TIMEOUT_MS = 10_000;
 /** What stands for a `ttlMs` of 0, so that a filter that is asked about each tool does not list for each. */
-const SHORTEST_TTL_MS = 1000;
+const MIN_TTL_MS = 1000;
 
-export interface Listener<Tool> {
+export interface ToolsListener<Tool> {
   /** Hears of each list that differs from the last. Queries wait for it. */
   onTools(tools: Tool[]): Promise<void>;
   report(problem: string, cause?: unknown): void;
@@ -26,7 +26,7 @@ export interface Listener<Tool> {
 /** Keeps up with one client's list of tools: when a change is announced, the list expires, or it connects again. */
 export class Follower<Tool> {
   readonly #client: Client<Tool>;
-  readonly #listener: Listener<Tool>;
+  readonly #listener: ToolsListener<Tool>;
   #subscription: Subscription | undefined;
   #isFollowing = true;
   /** The last list as JSON. */
@@ -43,7 +43,7 @@ export class Follower<Tool> {
   #latest: Promise<unknown> = Promise.resolve();
   #queued: Promise<void> | undefined;
 
-  constructor(client: Client<Tool>, listener: Listener<Tool>) {
+  constructor(client: Client<Tool>, listener: ToolsListener<Tool>) {
     this.#client = client;
     this.#listener = listener;
     watchList(
@@ -126,7 +126,7 @@ export class Follower<Tool> {
       });
       const { tools, ttlMs } = await listAll(this.#client, this.#timeoutMs);
       // Servers say 0 by default, also those that announce every change.
-      const lifetime = ttlMs > 0 ? ttlMs : announcesChanges(this.#client) ? Infinity : SHORTEST_TTL_MS;
+      const lifetime = ttlMs > 0 ? ttlMs : announcesChanges(this.#client) ? Infinity : MIN_TTL_MS;
       this.#staleAt = Math.min(this.#staleAt, Date.now() + lifetime);
       this.#timeoutMs = Math.max(MIN_TIMEOUT_MS, 2 * (Date.now() - askedAt));
       this.#hasFailed = false;

@@ -44,7 +44,9 @@ export class RelayedConnection implements Connection, Listener {
   readonly #awaited = new Map<unknown, (page: Fields) => void>();
   readonly #openedAt = performance.now();
   #id: string | undefined;
+  /** Both are false until a request about tools shows which it is. */
   #isSession = false;
+  #isStateless = false;
 
   constructor(relay: Relay, endpoint: Endpoint) {
     const { steps, cache, reporter } = relay;
@@ -98,7 +100,7 @@ export class RelayedConnection implements Connection, Listener {
 
   fromServer(message: Message, extra?: Extra): Promise<void> | void {
     if (message.method === LIST_CHANGED) {
-      this.#lists.expire();
+      this.#lists.expire(this.#isStateless);
       this.#schemas.expire();
     }
     if (this.#requests.concerns(message, extra)) return this.#requests.take(message, extra);
@@ -127,6 +129,7 @@ export class RelayedConnection implements Connection, Listener {
   #incomingOf(request: Request, extra: Extra | undefined): Incoming {
     const origin = this.endpoint.originOf(extra);
     this.#isSession = !origin.isStateless;
+    this.#isStateless ||= origin.isStateless;
     return { request, extra, origin, caller: this.#relay.callerOf(request, origin, this) };
   }
 

@@ -29,7 +29,6 @@ type Learn = (pages: Fields[], isContinued: boolean) => ToolList | undefined;
 export class Lists {
   readonly #context: ListsContext;
   #revision = 0;
-  #isStateless = false;
   /** This connection's latest list, whoever asked for it. */
   #latest: Listed | undefined;
 
@@ -37,11 +36,11 @@ export class Lists {
     this.#context = context;
   }
 
-  /** The server has announced a change. */
-  expire(): void {
+  /** The server has announced a change. That of a stateless one holds for the servers of later requests too. */
+  expire(isStateless: boolean): void {
     this.#revision++;
     this.#latest = undefined;
-    if (this.#isStateless) this.#context.cache.revision++;
+    if (isStateless) this.#context.cache.revision++;
   }
 
   /** The list with this tool's schema. One that has only run out of time will do if `orOld`. */
@@ -129,10 +128,9 @@ export class Lists {
   /** A change gives new keys, so that a list which began before it is never found. */
   #keyOf(incoming: Incoming): string | undefined {
     const { cache, realmOf } = this.#context;
-    const { isStateless } = incoming.origin;
-    this.#isStateless ||= isStateless;
+    const revision = incoming.origin.isStateless ? cache.revision : this.#revision;
     const audience = audienceOf(incoming);
-    return audience && `${isStateless ? cache.revision : this.#revision} ${realmOf(incoming)} ${audience}`;
+    return audience && `${revision} ${realmOf(incoming)} ${audience}`;
   }
 }
 

@@ -156,6 +156,8 @@ export interface Hooks {
 /**
  * One thing that `instrument` does. Steps take their turns in the order of its list. A stateless server makes its
  * steps anew for each request, so what must last hangs on an object of the user's, as the guard's history does.
+ *
+ * The relay reports a throw from `open`, `described`, `before`, `after` or `advertise`. No other member may throw.
  */
 export interface Step {
   /** The call that a `tools/call` stands for, if it is another. */
