@@ -4,6 +4,7 @@ use sha2::{Digest, Sha256};
 
 use crate::record::attributes::{SCOPE_KINDS, Status};
 use crate::record::canonical::push_integer;
+use crate::record::push_hex;
 use crate::value::{Value, whole};
 
 const APPROXIMATE_WINDOW_MS: f64 = 1_800_000.0;
@@ -40,7 +41,7 @@ impl Caller<'_> {
         let scope = |kind: &'static str, digest: &[u8]| {
             let mut text = String::with_capacity(principal.len() + 96);
             text.extend([kind, "|", principal, "|"]);
-            text.push_str(&hex::encode(digest));
+            digest.as_chunks().0.iter().for_each(|half| push_hex(&mut text, half));
             Scope { kind, text }
         };
 

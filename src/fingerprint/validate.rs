@@ -7,7 +7,7 @@ use super::Fingerprinter;
 use super::features::{LONGEST_LIST, LONGEST_TEXT, is_longer};
 use super::policy::{MAX_INFERRED, Mode, Policy};
 use crate::record::attributes::{self, LONGEST_RECORD, NO_SCOPE_KIND, SCOPE_KINDS, Status};
-use crate::record::{Bitset, Record, canonical};
+use crate::record::{Bitset, Record, canonical, is_hex};
 use crate::value::{Value, whole};
 
 /// What to do with a span's attributes.
@@ -39,10 +39,10 @@ impl Fingerprinter {
                 attributes::STATUS => Status::parse(text).is_some(),
                 attributes::SCOPE_KIND if is_ok => SCOPE_KINDS.contains(&text),
                 attributes::SCOPE_KIND => text == NO_SCOPE_KIND,
-                attributes::SCOPE_ID => is_ok && is_hex(text, 16),
+                attributes::SCOPE_ID => is_ok && text.len() == 16 && is_hex(text),
                 attributes::UNDECLARED => is_count(value),
-                attributes::UNDECLARED_EQ => is_ok && is_hex(text, 32) && has_undeclared(),
-                attributes::RESULT_EQ => is_ok && is_hex(text, 32) && self.catalog.records_results(tool),
+                attributes::UNDECLARED_EQ => is_ok && is_digest(text) && has_undeclared(),
+                attributes::RESULT_EQ => is_ok && is_digest(text) && self.catalog.records_results(tool),
                 _ => name.strip_prefix(attributes::ARGUMENT).is_some_and(|argument| {
                     let has_room = !self.catalog.infers(tool) || records < MAX_INFERRED;
                     let is_valid = has_room && self.is_record(tool, argument, text, is_ok);
@@ -108,8 +108,8 @@ fn could_have_bits(policy: &Policy, record: &Record) -> bool {
     }
 }
 
-fn is_hex(text: &str, digits: usize) -> bool {
-    text.len() == digits && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+fn is_digest(text: &str) -> bool {
+    text.len() == 32 && is_hex(text)
 }
 
 fn is_count(value: &Value<'_>) -> bool {

@@ -1,6 +1,6 @@
 //! One argument's record, and its text.
 
-use super::{Bitset, canonical};
+use super::{Bitset, canonical, is_hex, push_hex};
 use crate::value::{Value, whole};
 
 /// The `eq` hash of a value.
@@ -55,7 +55,6 @@ impl Record {
 
     /// An attribute's value as canonical JSON, if it is a record.
     pub fn respell(attribute: &Value<'_>) -> Option<String> {
-        let is_hex = |digits: &str| digits.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
         let is_canonical = |text: &&str| hashes_in(text).is_some_and(|all| all.into_iter().flatten().all(is_hex));
         attribute.as_str().filter(is_canonical).map(str::to_owned).or_else(|| Some(Self::read(attribute)?.to_json()))
     }
@@ -130,5 +129,7 @@ fn hashes_in(text: &str) -> Option<Hashes<'_>> {
 }
 
 fn push_hex_member(out: &mut String, opening: &str, bytes: [u8; 16]) {
-    out.extend([opening, &hex::encode(bytes), "\""]);
+    out.push_str(opening);
+    push_hex(out, &bytes);
+    out.push('"');
 }

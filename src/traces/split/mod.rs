@@ -6,10 +6,12 @@
 
 mod cuts;
 mod keys;
+mod strings;
 
 use std::ops::Range;
 
 pub use keys::Key;
+use strings::string_end;
 
 use super::summary::{Place, Reason};
 
@@ -163,7 +165,7 @@ impl Splitter {
             let rest = self.buffer.get((self.cursor.offset - self.base) as usize..).unwrap_or_default();
             let next = match self.mode {
                 Mode::Structure => rest.iter().position(|byte| *byte != b' '),
-                Mode::Text => rest.iter().position(|byte| matches!(byte, b'"' | b'\\' | b'\n' | b'\r')),
+                Mode::Text => string_end(rest),
                 Mode::Escape => Some(0),
                 Mode::Junk => rest.iter().position(|byte| matches!(byte, b'\n' | b'\r')),
             };
