@@ -9,19 +9,19 @@ use crate::value::tape::Budget;
 pub const MAX_TOOLS: usize = 200_000;
 /// Numbers in one vector. More are refused.
 pub const MAX_DIMENSIONS: usize = 4096;
-/// Distinct words in one catalog. More are refused.
+/// Distinct words in one catalog. More are refused, before the vocabulary outgrows an instance.
 pub const MAX_WORDS: usize = 2_000_000;
-/// Each tool's distinct terms, summed over a catalog. More are refused.
+/// Each tool's distinct terms, summed over a catalog. More are refused: these take 256 MB.
 pub const MAX_POSTINGS: usize = 32_000_000;
 /// Characters of a tool's text that go to the embedder: about the 512 tokens that small models take.
 pub const MAX_EMBEDDED: usize = 2000;
-/// Terms remembered for one tool. The least used make room.
+/// Terms remembered for one tool, which bounds its history. The least used make room.
 pub const MAX_LEARNED_TERMS: usize = 64;
-/// Clauses of one request that are scored apart. More are joined to their neighbours.
+/// Clauses of one request that are scored apart, each at the cost of a vector. More are joined to their neighbours.
 pub const MAX_CLAUSES: usize = 6;
-/// Tools that one tool is remembered to go with. The least frequent make room.
+/// Tools that one tool is remembered to go with: about as many as a selection keeps. The least frequent make room.
 pub const MAX_PARTNERS: usize = 16;
-/// Distinct tools of one run that teach. Later ones are passed over.
+/// Distinct tools of one run that teach. Later ones are passed over, since every pair is counted.
 pub const MAX_RUN: usize = 64;
 
 /// What the host needs to know to stay inside the limits.

@@ -6,9 +6,9 @@ use crate::value::Value;
 
 /// Where a schema keeps further schemas that describe the same parameter.
 const NESTED: [&str; 6] = ["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"];
-/// Levels of schema that are followed, references included.
+/// Levels of schema that are followed, references included. Deeper words say little about a tool.
 const MAX_NESTING: usize = 16;
-/// References followed in one schema.
+/// References followed in one schema. Each is compared with those before it.
 const MAX_REFERENCES: usize = 64;
 /// Parameters that are read for what a tool depends on.
 const MAX_PARAMETERS: usize = 64;

@@ -20,6 +20,7 @@ use crate::value::tape::Budget;
 use crate::{Error, Result};
 
 /// How much of each argument the host reads. Anything larger would be recorded as presence anyway.
+/// The total bounds the time that a call with many arguments takes.
 pub const ARGUMENT_BUDGET: Budget = Budget {
     depth: canonical::LIMITS.depth,
     values: canonical::LIMITS.values,
@@ -27,6 +28,7 @@ pub const ARGUMENT_BUDGET: Budget = Budget {
     total: 1 << 23,
 };
 
+/// The prefix starts every attribute's name, and backends cut long names.
 const LONGEST_PREFIX: usize = 64;
 
 /// A fingerprinter's options, apart from its key, rules and tools.

@@ -16,7 +16,7 @@ pub const LIVE_BUDGET: Budget = Budget { depth: 20, values: 1 << 17, text: 1 << 
 /// The budget has bounded the value already.
 const NO_LIMITS: Limits = Limits { bytes: usize::MAX, depth: LIVE_BUDGET.depth, values: usize::MAX, items: usize::MAX };
 
-/// A call with more is hashed as one argument.
+/// A call with more is hashed as one argument, which bounds what its history holds.
 const MAX_ARGUMENTS: usize = 32;
 
 /// The first words of a query that changes data.

@@ -20,6 +20,7 @@ use crate::value::Value;
 
 /// A caller's history holds this many calls, or twice the longest pattern if that is more.
 const HISTORY_CALLS: usize = 64;
+/// The range of the memory for histories: room for one caller at least, and a quarter of an instance at most.
 const MIN_BYTES: usize = 1 << 16;
 const MAX_BYTES: usize = 1 << 30;
 

@@ -13,11 +13,12 @@ use crate::record::Name;
 use crate::value::Value;
 use crate::value::tape::Budget;
 
-/// How much of each tool's definition the host reads.
+/// How much of each tool's definition the host reads: far more than any real one, yet quick to refuse.
 pub const TOOL_BUDGET: Budget = Budget { depth: 64, values: 100_000, text: 1 << 22, total: 1 << 27 };
 
-/// With no schemas, a call's first arguments up to this many get records.
+/// With no schemas, a call's first arguments up to this many get records. Tracing SDKs keep 128 attributes.
 pub const MAX_INFERRED: usize = 64;
+/// The caller wrote such a name, so a long one may be data.
 const MAX_INFERRED_NAME: usize = 64;
 
 /// A fingerprinter's own tools, and those of its views. Until it is given tools of its own, it classifies the

@@ -12,6 +12,7 @@ use crate::value::Value;
 /// References can make a small schema exponentially large, so reading has a budget of steps.
 const STEPS_FOR_TOOL: usize = 1_000_000;
 const STEPS_FOR_ARGUMENT: usize = 100_000;
+/// Keeps a schema that refers to itself inside the stack.
 const MAX_DEPTH: usize = 32;
 /// Only this many bytes at the start of a description are read for hints.
 const DESCRIPTION_BYTES: usize = 400;

@@ -36,7 +36,7 @@ impl Echoes {
     /// For a call that may have had a secret: the values that were not hashed, as far as they are known.
     /// `None` if there are too many, or one was not read.
     pub fn new(withheld: &[&Value<'_>], result: &Value<'_>) -> Option<Self> {
-        let quotations = if is_error(result) { Quotations::All } else { Quotations::InCalls };
+        let quotations = if may_be_error(result) { Quotations::All } else { Quotations::InCalls };
         let mut echoes = Self { texts: Vec::new(), quotations };
         withheld.iter().try_for_each(|value| echoes.add(value, MAX_DEPTH))?;
         Some(echoes)
@@ -121,7 +121,8 @@ fn after_quotation(text: &str, quote: u8) -> &str {
     end.map_or("", |end| &text[end + 1..])
 }
 
-fn is_error(result: &Value<'_>) -> bool {
+/// Wider than [`is_failure`](super::is_failure), since a wrong yes only strikes more.
+fn may_be_error(result: &Value<'_>) -> bool {
     result.get("isError").is_true()
         || result.get("message").as_str().is_some()
         || result.as_str().is_some_and(|text| text.starts_with("Error"))
