@@ -19,6 +19,7 @@ const BENCHMARKS = new Map([
   ["search", ["bench/mcp/search.js"]],
   ["proxy", ["bench/proxy/race.js", ...set]],
   ["startup", ["bench/package/startup.js"]],
+  ["size", ["bench/package/size.js"]],
   ["tools", ["bench/filter/scale.js"]],
   ["calls", ["bench/analysis/scale.js"]],
   ["command", ["bench/analysis/command.js"]],

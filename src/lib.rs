@@ -13,6 +13,7 @@ mod error;
 pub mod filter;
 pub mod fingerprint;
 pub mod record;
+pub mod sort;
 pub mod traces;
 pub mod unicode;
 pub mod value;

@@ -1,13 +1,7 @@
-// The size of the module, and the time to import it and make a first call in a new process.
+// The time to import toolsift and make a first call in a new process.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { gzipSync } from "node:zlib";
 import { medians } from "../support/measure.js";
-
-const wasm = readFileSync(new URL("../../dist/toolsift.wasm", import.meta.url));
-const kB = (/** @type {Uint8Array} */ bytes) => `${(bytes.length / 1000).toFixed(1)} kB`;
-console.log(`toolsift.wasm: ${kB(wasm)}, gzipped ${kB(gzipSync(wasm, { level: 9 }))}`);
 
 const STARTS = Object.entries({
   "import the MCP SDK's server": 'await import("@modelcontextprotocol/sdk/server/mcp.js");',

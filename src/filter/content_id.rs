@@ -3,6 +3,7 @@
 use sha2::{Digest, Sha256};
 
 use super::tool::Tool;
+use crate::sort;
 use crate::value::Value;
 
 /// Equal for two tools if the index finds the same texts in the same fields, in any order.
@@ -16,7 +17,7 @@ pub fn content_id(tool: &Value) -> String {
             texts.push((field as u8, text.to_owned()));
         }
     });
-    texts.sort_unstable();
+    sort::by(&mut texts, Ord::cmp);
     texts.dedup();
     let mut digest = Sha256::new();
     for (field, text) in texts {

@@ -8,6 +8,7 @@ use super::evidence::{Baseline, Support};
 use super::query::{Query, Reading};
 use super::scores::{Scorer, Scores, lanes};
 use super::{Catalog, Rules};
+use crate::sort;
 
 /// More than any height.
 const NAMED_LIFT: f32 = 1.0 + f32::EPSILON;
@@ -69,7 +70,7 @@ impl<'a> Ranking<'a> {
         let Scorer { catalog, rules, reading, .. } = scorer;
         let find = |&name: &u64| catalog.names.find(name, &|slot| rules.shows(slot));
         let mut named: Vec<usize> = reading.names.iter().flat_map(find).collect();
-        named.sort_unstable();
+        sort::by(&mut named, Ord::cmp);
         let scores = scorer.whole();
         Self { scorer, baseline: Baseline::new(reading, &scores, scorer.visible), scores, named }
     }

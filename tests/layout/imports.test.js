@@ -13,6 +13,7 @@ const ADAPTER = ["js/host", API];
 /** What each part may import besides itself. A part is a file or a folder, less the parts named within it. */
 const ARROWS = {
   "src/error": [],
+  "src/sort": [],
   "src/unicode": [],
   "src/value": [],
   "src/record": ["src/value"],
@@ -60,7 +61,7 @@ const ARROWS = {
   "js/cli": ["js/proxy", "js/shared", ...ADAPTER],
   www: ["js/shared", API],
 };
-const EVERYWHERE = ["src/error", "src/unicode", "js/generated"];
+const EVERYWHERE = ["src/error", "src/sort", "src/unicode", "js/generated"];
 
 const moduleOf = (file) =>
   relative(root, file)

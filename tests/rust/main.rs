@@ -6,6 +6,7 @@
 mod analysis;
 mod filter;
 mod fingerprint;
+mod sort;
 mod traces;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -8,6 +8,7 @@ use super::{
     AnalysisSummary, ArgumentChange, Finding, FindingPart, ReportSizes, Scope, Step, ToolSummary, duplicates, sentences,
 };
 use crate::analysis::rules::{self, AnalyzeOptions, Episode, FindingKind, Outcome, Severity, call_change, differences};
+use crate::sort;
 
 /// What happened in the calls that an [`Analyzer`](super::Analyzer) took.
 pub struct Report {
@@ -45,7 +46,7 @@ impl Report {
                 episodes.push(episode);
             }
         }
-        episodes.sort_by_key(|episode| Reverse((episode.severity, episode.wasted().len())));
+        sort::by_key(&mut episodes, |episode| Reverse((episode.severity, episode.wasted().len())));
         Self { table, options, tally, is_duplicate, scopes, steps, episodes }
     }
 

@@ -12,6 +12,7 @@ use crate::analysis::rules::{
 };
 use crate::record::Record;
 use crate::record::attributes::{APPROXIMATE, Status};
+use crate::sort;
 use crate::value::Value;
 
 #[derive(Default)]
@@ -89,7 +90,7 @@ impl Table {
             calls.push((if attempt.start.is_nan() { latest } else { attempt.start }, position));
         }
         let in_order = |mut calls: Vec<(f64, usize)>| {
-            calls.sort_by(|a, b| a.0.total_cmp(&b.0));
+            sort::by(&mut calls, |a, b| a.0.total_cmp(&b.0));
             calls.into_iter().map(|(_, position)| position).collect()
         };
         scopes.into_iter().filter(|calls| !calls.is_empty()).map(in_order).collect()

@@ -8,6 +8,7 @@ use super::table::{Row, Table};
 use super::{AnalysisSummary, CorrectedArgument, ToolSummary};
 use crate::analysis::rules::{Argument, CallChange, Episode, Outcome, Role, Timeline, differences};
 use crate::record::attributes::Status;
+use crate::sort;
 
 /// A call with new values for more arguments than this is another call, and none of them is to blame.
 const MAX_NEW_VALUES: usize = 2;
@@ -91,11 +92,11 @@ impl Tally {
         for ((summary, tool), tries) in tools.iter_mut().zip(&table.tools.items).zip(&self.first_tries) {
             summary.first_try_rate = (tries.answered > 0).then(|| f64::from(tries.worked) / f64::from(tries.answered));
             (summary.server, summary.tool) = (tool.server.as_deref(), &tool.name);
-            summary.corrected.sort_unstable_by_key(|it| (Reverse((it.resolved, it.corrections)), it.argument));
+            sort::by_key(&mut summary.corrected, |it| (Reverse((it.resolved, it.corrections)), it.argument));
         }
         // A server may be named only by duplicate spans.
         tools.retain(|tool| tool.calls > 0);
-        tools.sort_by_key(|tool| Reverse((tool.wasted, tool.failures)));
+        sort::by_key(&mut tools, |tool| Reverse((tool.wasted, tool.failures)));
         tools
     }
 }

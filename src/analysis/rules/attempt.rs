@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 
 use super::Role;
 use crate::record::Bitset;
+use crate::sort;
 
 /// Tracers round a start down to the millisecond, so calls in sequence can seem to overlap by that.
 const CLOCK_STEP_MS: f64 = 1.0;
@@ -115,7 +116,7 @@ pub struct Attempt {
 impl Attempt {
     /// A successful call at an unknown time.
     pub fn new(ToolId { server, tool }: ToolId, mut arguments: Vec<Argument>, unrecorded: Unrecorded) -> Self {
-        arguments.sort_by_key(|argument| argument.name);
+        sort::by_key(&mut arguments, |argument| argument.name);
         let Unrecorded { undeclared, undeclared_hash, lost } = unrecorded;
         let hash_of = |counts: &dyn Fn(&&Argument) -> bool| {
             let start = hash((tool, undeclared, undeclared_hash));

@@ -25,6 +25,8 @@ pub use options::{AnalyzeOptions, require};
 pub use role::{Role, is_setting};
 pub use timeline::Timeline;
 
+use crate::sort;
+
 /// The episodes found so far, and the calls that they explain.
 struct Found {
     episodes: Vec<Episode>,
@@ -66,6 +68,6 @@ pub fn episodes(timeline: &Timeline<'_>) -> Vec<Episode> {
     let mut found = find_loops(timeline);
     stretches::join(timeline, &mut found);
     reactions::corrections_and_new_attempts(timeline, &mut found);
-    found.episodes.sort_by_key(|episode| episode.calls[0]);
+    sort::by_key(&mut found.episodes, |episode| episode.calls[0]);
     found.episodes
 }

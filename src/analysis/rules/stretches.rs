@@ -6,6 +6,7 @@ use std::mem;
 use rustc_hash::FxHashMap;
 
 use super::{Episode, Found, Outcome, Timeline};
+use crate::sort;
 
 /// Joins loops that share a call, or that are on one server with nothing learnt between them. The calls
 /// between belong to the stretch too. Where answers are unknown, so is what was learnt, and loops stay apart.
@@ -102,7 +103,7 @@ fn stretch(mut parts: Vec<Episode>, calls: Vec<usize>) -> Option<Episode> {
     if parts.len() < 2 {
         return parts.pop();
     }
-    parts.sort_by_key(|part| Reverse((part.severity, part.calls.len())));
+    sort::by_key(&mut parts, |part| Reverse((part.severity, part.calls.len())));
     let Episode { pattern, severity, period, .. } = parts[0];
     Some(Episode { pattern, severity, period, calls, parts })
 }

@@ -1,10 +1,12 @@
+use crate::sort;
+
 /// What the host declared: groups of tools, each with the tools that it is no use without.
 #[derive(Debug, Default)]
 pub struct Requirements(Vec<(Vec<usize>, Vec<usize>)>);
 
 impl Requirements {
     pub fn add(&mut self, mut dependents: Vec<usize>, required: Vec<usize>) {
-        dependents.sort_unstable();
+        sort::by(&mut dependents, Ord::cmp);
         self.0.push((dependents, required));
     }
 

@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use side::{Judged, ToolCalls, sample};
 
 use super::Report;
+use crate::sort;
 
 /// Of one tool's corrected arguments, so many are compared.
 const MAX_ARGUMENTS: usize = 16;
@@ -29,7 +30,7 @@ impl<'a> Diff<'a> {
         pairs.iter_mut().for_each(outages::mark);
         let total = RateTests::new(&[0, 1].map(|side| {
             let mut calls: Vec<_> = pairs.iter().flat_map(|pair| &pair[side].calls).collect();
-            calls.sort_by_key(|call| call.scope());
+            sort::by_key(&mut calls, |call| call.scope());
             calls
         }));
         let tests: Vec<_> = pairs.iter().map(ToolTests::new).collect();
@@ -37,7 +38,9 @@ impl<'a> Diff<'a> {
         let z = critical_value(all.filter(|test| test.has_power).count());
 
         let mut tools: Vec<_> = pairs.into_iter().zip(&tests).map(|(pair, tests)| tests.judge(pair, z)).collect();
-        tools.sort_by_key(|tool| Reverse((tool.has_moved(), tool.definition_changed == Some(true), tool.calls())));
+        sort::by_key(&mut tools, |tool| {
+            Reverse((tool.has_moved(), tool.definition_changed == Some(true), tool.calls()))
+        });
         Self { before: before.summary(), after: after.summary(), total: total.judge(z), tools }
     }
 }
@@ -129,7 +132,7 @@ impl<'a> ToolTests<'a> {
     fn judge(&self, [before, after]: [ToolCalls<'a>; 2], z: f64) -> ToolDiff<'a> {
         let [old, new] = [&before, &after].map(|side| {
             let mut hashes = side.summary.definitions.clone();
-            hashes.sort_unstable();
+            sort::by(&mut hashes, Ord::cmp);
             hashes
         });
         let argument = |(argument, test): &(&'a str, Test)| ArgumentDiff { argument, corrections: test.judge(z) };
@@ -150,7 +153,7 @@ fn most_corrected<'a>(sides: &Sides<'_, 'a>) -> Vec<&'a str> {
     let mut counts = FxHashMap::<&str, usize>::default();
     sides.iter().flatten().flat_map(|call| &call.corrected).for_each(|name| *counts.entry(name).or_default() += 1);
     let mut names: Vec<_> = counts.keys().copied().collect();
-    names.sort_unstable_by(|a, b| counts[b].cmp(&counts[a]).then(a.cmp(b)));
+    sort::by(&mut names, |a, b| counts[b].cmp(&counts[a]).then(a.cmp(b)));
     names.truncate(MAX_ARGUMENTS);
     names
 }

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::evidence::MIN_SCOPES;
 use super::results::Outage;
 use super::side::{Judged, ToolCalls};
+use crate::sort;
 
 /// A run is no accident if shuffling the tool's calls would give fewer such runs than this.
 const MAX_RUNS_BY_CHANCE: f64 = 0.001;
@@ -31,7 +32,7 @@ pub fn mark(sides: &mut [ToolCalls<'_>; 2]) {
 
 fn answered_in_time<'s, 'a>(calls: &'s mut [Judged<'a>]) -> Vec<&'s mut Judged<'a>> {
     let mut answered: Vec<_> = calls.iter_mut().filter(|call| call.is_answered()).collect();
-    answered.sort_by(|a, b| a.cmp_time(b));
+    sort::by(&mut answered, |a, b| a.cmp_time(b));
     answered
 }
 

@@ -10,6 +10,7 @@ use crate::analysis::batch::Report;
 use crate::analysis::batch::table::{Row, Table};
 use crate::analysis::batch::tally::corrected_arguments;
 use crate::analysis::rules::{CallChange, Outcome, Timeline};
+use crate::sort;
 
 /// A call, and what the rules made of it.
 pub struct Judged<'a> {
@@ -85,7 +86,7 @@ pub fn tools(report: &Report) -> Vec<ToolCalls<'_>> {
 
 fn summarize<'a>(calls: &[Judged<'a>], table: &'a Table) -> ToolSide<'a> {
     let mut defined: Vec<_> = calls.iter().filter(|call| call.row.definition.is_some()).collect();
-    defined.sort_by(|a, b| a.cmp_time(b));
+    sort::by(&mut defined, |a, b| a.cmp_time(b));
     let mut seen = FxHashSet::default();
     let definitions = defined.iter().filter_map(|call| call.row.definition).filter(|number| seen.insert(*number));
     ToolSide {
