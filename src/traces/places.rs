@@ -6,6 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::TraceCall;
+use super::fields::TRACE_ID;
 
 /// The members of a call that lead to it.
 #[derive(Debug, PartialEq, Serialize, Tsify)]
@@ -45,6 +46,7 @@ impl Places {
     /// Makes room for this many calls, if there is any.
     pub fn reserve(&mut self, calls: usize) {
         let _ = self.rows.try_reserve_exact(calls);
+        let _ = self.trace_ids.try_reserve_exact(calls.saturating_mul(TRACE_ID));
     }
 
     /// Takes the next call.

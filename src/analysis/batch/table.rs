@@ -80,20 +80,30 @@ impl Table {
         self.rows.push(Row { attempt, index, scope, span: Span::of(call), definition, has_dropped, has_truncated });
     }
 
-    /// The given rows of each scope, in time order. A call with no time stays behind the one given before it.
+    /// The given rows of each scope, in time order.
     pub fn by_scope(&self, rows: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
-        let mut scopes = vec![Vec::<(f64, usize)>::new(); self.scopes.items.len()];
+        let mut scopes = vec![Vec::new(); self.scopes.items.len()];
         for position in rows {
-            let Row { attempt, scope: Ok(scope), .. } = &self.rows[position] else { continue };
-            let calls = &mut scopes[*scope as usize];
-            let latest = calls.last().map_or(f64::NEG_INFINITY, |(time, _)| *time);
-            calls.push((if attempt.start.is_nan() { latest } else { attempt.start }, position));
+            if let Ok(scope) = self.rows[position].scope {
+                scopes[scope as usize].push(position);
+            }
         }
-        let in_order = |mut calls: Vec<(f64, usize)>| {
-            sort::by(&mut calls, |a, b| a.0.total_cmp(&b.0));
-            calls.into_iter().map(|(_, position)| position).collect()
+        scopes.retain(|positions| !positions.is_empty());
+        scopes.iter_mut().for_each(|positions| self.sort_by_time(positions));
+        scopes
+    }
+
+    /// A call with no time stays behind the one given before it.
+    fn sort_by_time(&self, positions: &mut [usize]) {
+        let mut latest = f64::NEG_INFINITY;
+        let with_time = |&position: &usize| {
+            let start = self.attempt(position).start;
+            latest = if start.is_nan() { latest } else { start };
+            (latest, position)
         };
-        scopes.into_iter().filter(|calls| !calls.is_empty()).map(in_order).collect()
+        let mut calls: Vec<_> = positions.iter().map(with_time).collect();
+        sort::by(&mut calls, |a, b| a.0.total_cmp(&b.0));
+        positions.iter_mut().zip(calls).for_each(|(position, (_, sorted))| *position = sorted);
     }
 
     /// The rows of one scope, as the rules take them.
