@@ -1,3 +1,4 @@
+import { whenAborted } from "../host/abort.js";
 import { checkCallbacks, mustBe } from "../host/options.js";
 import type { OnError } from "../host/report.js";
 import { embedderError } from "./embedder-error.js";
@@ -85,8 +86,7 @@ export function createEmbedder(embed: Embed, settings: Omit<Embedder, "vectors">
         timeoutMs,
       );
       answer.then(ending(resolve), ending(reject));
-      if (signal?.aborted) onAbort();
-      else signal?.addEventListener("abort", onAbort);
+      whenAborted(signal, onAbort);
     });
   }
 

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { existsSync, writeFileSync } from "node:fs";
 import { describe, test } from "node:test";
 import { ODD_RESULT } from "./support/odd-result.js";
-import { connect, HOSTS, here, MODERN, plain, textOf, until } from "./support/proxy.js";
+import { connect, file, HOSTS, here, MODERN, plain, textOf, until } from "./support/proxy.js";
 
 const ANSWERS = {
   "roots/list": { roots: [{ uri: "file:///project" }] },
@@ -188,6 +189,33 @@ test("a server that gave up on a modern host's roots gets them before its first 
   await until(async () => (await proxy.names()).includes("a__grown"));
   assert.deepEqual((await proxy.json("a__facts")).heard.at(-2), ANSWERS["roots/list"]);
 });
+
+test("a server that gave up on roots before a modern host's first request gets them too", async (t) => {
+  const [answer, gaveUpFile] = [({ method }) => ANSWERS[method], file("gave-up")];
+  const servers = { a: plain({ impatient: true, gaveUpFile }) };
+  const proxy = await connect(t, servers, { host: MODERN, answer, probesInPlace: true });
+  await until(() => existsSync(gaveUpFile));
+  await until(async () => (await proxy.names()).includes("a__grown"));
+  assert.deepEqual((await proxy.json("a__facts")).heard.at(-2), ANSWERS["roots/list"]);
+});
+
+for (const host of HOSTS) {
+  test(`a call that is cancelled while its server starts never runs (${host})`, async (t) => {
+    const [waitFor, abort] = [file("go"), new AbortController()];
+    const proxy = await connect(t, { a: plain({ waitFor }) }, { host, wait: 0 });
+    const cancelled = assert.rejects(proxy.call("a__echo", {}, { signal: abort.signal }));
+    await proxy.names();
+    abort.abort();
+    await cancelled;
+    await proxy.names();
+    writeFileSync(waitFor, "");
+    const calls = (await proxy.json("a__facts")).heard.filter(({ method }) => method === "tools/call");
+    assert.deepEqual(
+      calls.map(({ params }) => params.name),
+      ["facts"],
+    );
+  });
+}
 
 test("a result of over 10 MiB passes", async (t) => {
   const proxy = await connect(t, { a: plain() });

@@ -4,6 +4,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ProtocolError, ProtocolErrorCode, type Request, type ServerContext } from "@modelcontextprotocol/server";
+import { whenAborted } from "../../host/abort.js";
 import { type Fields, isFields } from "../../mcp/wire/messages.js";
 
 /** How long a user may take over a question. */
@@ -46,7 +47,7 @@ export class Rounds {
     return new Promise((resolve, reject) => {
       const question = { request, resolve, reject };
       this.#unasked.add(question);
-      signal.addEventListener("abort", () => {
+      whenAborted(signal, () => {
         if (this.#unasked.delete(question) && request.method === "roots/list") this.#hasMissedRoots = true;
         reject(signal.reason);
       });
@@ -57,12 +58,14 @@ export class Rounds {
   /** The server's result, or the questions that it has first. */
   async run(leg: ServerContext, send: Send): Promise<Fields> {
     const exchange = this.#resume(leg) ?? { leg, abort: new AbortController(), asked: [] };
-    leg.mcpReq.signal.addEventListener("abort", () => exchange.abort.abort(leg.mcpReq.signal.reason));
+    whenAborted(leg.mcpReq.signal, () => exchange.abort.abort(leg.mcpReq.signal.reason));
     if (this.#hasMissedRoots) {
       this.#hasMissedRoots = false;
       await this.#announceRoots().catch(() => {});
     }
     if (!exchange.result && exchange.asked.length > 0) await sleep(SETTLE_MS);
+    // The answer to a cancelled call is dropped, and any questions would be lost with it.
+    exchange.abort.signal.throwIfAborted();
     while (this.#unasked.size === 0) {
       exchange.result ??= send(exchange.abort.signal, () => exchange.leg);
       const result = await this.#unlessAsked(exchange.result);

@@ -1,5 +1,6 @@
 // A server of the 2025 era on no SDK, which starts at once and can misbehave in any way. Its argument is JSON:
-// { name, instructions, delayMs, noisy, stubborn, impatient, toolsOnly, tools, pidFile, failUnless }.
+// { name, instructions, delayMs, waitFor, noisy, stubborn, impatient, gaveUpFile, toolsOnly, tools, pidFile,
+// failUnless }.
 
 import { spawn } from "node:child_process";
 import { appendFileSync, existsSync } from "node:fs";
@@ -75,6 +76,7 @@ const others = { prompts: {}, resources: { subscribe: true }, completions: {}, l
 const METHODS = {
   initialize: async ({ protocolVersion }) => {
     await sleep(delayMs);
+    while (options.waitFor && !existsSync(options.waitFor)) await sleep(25);
     const capabilities = { tools: { listChanged: true }, ...(!toolsOnly && others) };
     return { protocolVersion, capabilities, serverInfo: { name, version: "1" }, instructions };
   },
@@ -103,6 +105,7 @@ createInterface({ input: process.stdin }).on("line", async (line) => {
     setTimeout(() => {
       send({ method: "notifications/cancelled", params: { requestId: "early" } });
       TOOLS.grow();
+      if (options.gaveUpFile) appendFileSync(options.gaveUpFile, "");
     }, 300);
   }
   if (id === undefined) return;

@@ -55,7 +55,8 @@ export async function connect(t, servers, settings = {}) {
   const source = servers ? ["--config", typeof servers === "string" ? servers : config(servers)] : [];
   const args = [cli, "proxy", "--cache", cache, ...(wait === null ? [] : ["--wait", `${wait}`]), ...source, ...flags];
   const [Host, Transport] = host === "1.x" ? [Client1, StdioClientTransport1] : [Client, StdioClientTransport];
-  const transport = new Transport({
+  // The SDK probes a second process for its era, unless the transport is of another class than its own.
+  const transport = new (settings.probesInPlace ? class extends Transport {} : Transport)({
     command: process.execPath,
     args,
     env,
