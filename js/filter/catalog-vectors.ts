@@ -1,12 +1,10 @@
 import { sendValue } from "../core/send.js";
 import { type OnError, shielded } from "../host/report.js";
 import { type SharedWork, share } from "../host/shared-work.js";
-import type { Catalog } from "./catalog.js";
+import { type Catalog, NO_VECTOR } from "./catalog.js";
 import type { Embedder } from "./embedder.js";
 import { clip, limits } from "./limits.js";
 import type { UpdateOptions } from "./types.js";
-
-export const NO_VECTOR: Float64Array = new Float64Array();
 
 /** What is tried in place of a text that the embedder refuses. Any model takes this much. */
 const SHORT_TEXT = 256;

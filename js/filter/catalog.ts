@@ -4,7 +4,7 @@ import type { SlotCompanion, SlotMatch, SlotSelection } from "../generated/types
 import type { Entry } from "./entries.js";
 import { limits } from "./limits.js";
 import { Finder } from "./patterns.js";
-import type { QueryText } from "./query.js";
+import { NO_QUERY, type QueryText } from "./query.js";
 import type { Requirements, SelectOptions, ToolCompanion, ToolMatch, ToolSelection } from "./types.js";
 
 /** A query with its vectors, which are empty when tools are ranked by keywords. */
@@ -16,6 +16,16 @@ export interface Question extends QueryText {
   /** Whether the embedder let it down. */
   isDegraded: boolean;
 }
+
+export const NO_VECTOR: Float64Array = new Float64Array();
+
+export const NO_QUESTION: Question = {
+  ...NO_QUERY,
+  vector: NO_VECTOR,
+  contextVector: NO_VECTOR,
+  clauseVectors: NO_VECTOR,
+  isDegraded: false,
+};
 
 const NONE_HIDDEN = new Uint8Array();
 const NO_SLOTS = new Uint32Array();
@@ -82,6 +92,13 @@ export class Catalog<Tool> {
       }
     }
     return [...unmet];
+  }
+
+  /** The other tools that these were declared to require. With no query, a selection has no other companions. */
+  requiredBy(dependents: readonly Entry<Tool>[], rules: SelectOptions<Tool> = {}): Entry<Tool>[] {
+    const ids = new Set(dependents.map(({ id }) => id));
+    const { companions } = this.#choose(NO_QUESTION, { ...rules, always: (_, id) => ids.has(id), fallback: "always" });
+    return companions.map(({ slot }) => this.entry(slot));
   }
 
   entry(slot: number): Entry<Tool> {

@@ -1,8 +1,8 @@
 import { ownCore } from "../core/instance.js";
 import type { OnError } from "../host/report.js";
 import type { ToolList } from "../host/tools.js";
-import { Catalog, type Question } from "./catalog.js";
-import { CatalogVectors, NO_VECTOR } from "./catalog-vectors.js";
+import { Catalog, NO_QUESTION, NO_VECTOR, type Question } from "./catalog.js";
+import { CatalogVectors } from "./catalog-vectors.js";
 import type { Embedder } from "./embedder.js";
 import type { Entry } from "./entries.js";
 import { limits } from "./limits.js";
@@ -107,13 +107,21 @@ export class LivingCatalog<Tool> {
     query: QueryText,
     use: (catalog: Catalog<Tool>, question: Question) => Result,
   ): Promise<Result> {
-    const version = this.#version();
-    version.views ??= this.#viewsOf(version.own);
-    return version.views.with(tools, async (view) => {
+    return this.#views().with(tools, async (view) => {
       const question = await this.#ask(query, () => view);
       if (view.learnedAt !== this.revision) view.catalog.core.reuseHistory(this.#version().catalog.core);
       view.learnedAt = this.revision;
       return use(view.catalog, question);
+    });
+  }
+
+  /** The names of those other `tools` that the named ones were declared to require. */
+  async requiredAmong(tools: readonly unknown[], names: readonly string[]): Promise<string[]> {
+    // Most indexes declare nothing, and then a search by name needs no view.
+    if (Object.keys(this.#requires).length === 0) return [];
+    return this.#views().with(tools, async ({ catalog }) => {
+      const dependents = catalog.entries.filter(({ name }) => names.includes(name));
+      return catalog.requiredBy(dependents).map(({ name }) => name);
     });
   }
 
@@ -157,26 +165,26 @@ export class LivingCatalog<Tool> {
     return { catalog, vectors: this.#embedder && new CatalogVectors(catalog, this.#embedder, this.#report, borrow) };
   }
 
-  #viewsOf(entries: Entry<Tool>[]): Views<Tool> {
-    return new Views({
+  #views(): Views<Tool> {
+    const version = this.#version();
+    version.views ??= new Views({
       core: this.#core,
-      entries,
+      entries: version.own,
       read: this.#read,
-      build: (entries, borrow) => this.#build(entries, borrow),
+      build: (entries, borrow) => {
+        const built = this.#build(entries, borrow);
+        built.catalog.require(this.#requires);
+        return built;
+      },
       vectors: () => this.#current?.vectors,
     });
+    return version.views;
   }
 
   /** `current` is asked after each wait, since an update may have come meanwhile. */
   async #ask(query: QueryText, current: () => Embedded<Tool>, clauses: string[] = []): Promise<Question> {
     const { text, context } = query;
-    const question = {
-      ...query,
-      vector: NO_VECTOR,
-      contextVector: NO_VECTOR,
-      clauseVectors: NO_VECTOR,
-      isDegraded: false,
-    };
+    const question = { ...NO_QUESTION, ...query };
     const queries = this.#queries;
     if (!queries || !text || current().catalog.entries.length === 0) return question;
 

@@ -15,7 +15,7 @@ export interface QueryText {
   answers: string;
 }
 
-const NO_QUERY: QueryText = { text: "", context: "", used: [], answers: "" };
+export const NO_QUERY: QueryText = { text: "", context: "", used: [], answers: "" };
 /** The messages, besides the latest request, that give it context. */
 const CONTEXT_MESSAGES = 3;
 /** How far back the latest request is looked for. */

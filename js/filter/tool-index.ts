@@ -19,7 +19,7 @@ import {
 import { checkIds } from "./patterns.js";
 import { checkQuery, readQuery } from "./query.js";
 import { readRuns } from "./runs.js";
-import { AMONG } from "./search/among.js";
+import { AMONG, REQUIRED_AMONG } from "./search/among.js";
 import { createSearchTool } from "./search/search-tool.js";
 import { createToolFilter, type Selector } from "./tool-filter.js";
 import type { SelectOptions, ToolIndex, ToolIndexOptions, ToolQuery, ToolSelection } from "./types.js";
@@ -109,8 +109,7 @@ export async function createToolIndex<Tool>(
       return createToolFilter(selector, { ...options });
     },
 
-    searchTool: (options = {}) =>
-      createSearchTool({ catalog: () => living.catalog, rank: index.rank, select: index.select }, options),
+    searchTool: (options = {}) => createSearchTool({ catalog: () => living.catalog, rank: index.rank }, options),
 
     async update(tools, options = {}) {
       checkUpdateOptions(options);
@@ -140,6 +139,7 @@ export async function createToolIndex<Tool>(
     },
 
     [AMONG]: true,
+    [REQUIRED_AMONG]: living.requiredAmong.bind(living),
     [dispose]: () => living.dispose(),
   } as ToolIndex<Tool>;
   return index;

@@ -67,6 +67,20 @@ for (const sdk of sdks) {
       assert.deepEqual(await found(client, "branch"), [tools[1]]);
     });
 
+    test("a find comes with what it requires, of the tools that the caller could list", async (t) => {
+      const requires = { play_song: ["open_player", "buy_song"], open_player: ["log_in"] };
+      const tools = ["log_in", "open_player", "play_song", "list_tags"].map((name) => tool(name));
+      for (const given of [[], [...tools, tool("buy_song")]]) {
+        const index = await createToolIndex(given, { requires });
+        const { client } = await start(t, { list: () => ({ tools }) }, { index });
+        for (const input of [{ query: "song" }, { names: ["play_song"] }]) {
+          const answer = (await client.callTool({ name: "search_tools", arguments: input })).structuredContent;
+          assert.deepEqual(namesOf(answer.tools), ["play_song", "open_player", "log_in"]);
+          assert.match(answer.note, /require open_player, log_in/);
+        }
+      }
+    });
+
     test("limit and the two names are options", async (t) => {
       const tools = ["a", "b", "c"].map((letter) => tool(`read_${letter}`));
       const { client } = await start(t, { list: () => ({ tools }) }, { limit: 2, searchTool: "find", callTool: "run" });

@@ -18,7 +18,7 @@ export interface SearchSource<Item extends Searchable> {
   /** The matches, best first: all of them if there is no limit. */
   rank(query: string, limit: number | undefined): Promise<{ item: Item; weak?: boolean | undefined }[]>;
   /** The other tools that these were declared to require. */
-  requiredBy?(items: readonly Item[]): Promise<Item[]>;
+  requiredBy(items: readonly Item[]): Promise<Item[]>;
   /** The servers whose tools are missing or cannot be run. */
   unavailable: readonly string[];
   /** The matches on one page. */
@@ -84,7 +84,7 @@ async function lookUp<Item extends Searchable>(source: SearchSource<Item>, reque
 }
 
 async function withRequired<Item extends Searchable>(source: SearchSource<Item>, finds: Finds<Item>) {
-  const required = finds.isListing ? [] : ((await source.requiredBy?.(finds.tools)) ?? []);
+  const required = finds.isListing ? [] : await source.requiredBy(finds.tools);
   if (required.length === 0) return finds;
   const note = `The others require ${required.map(({ name }) => label(name)).join(", ")}.`;
   return { ...finds, tools: [...finds.tools, ...required], note: finds.note ? `${finds.note} ${note}` : note };

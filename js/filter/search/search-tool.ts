@@ -2,7 +2,7 @@ import { checkCallbacks, checkOptions, mustBe } from "../../host/options.js";
 import { type Catalog, hiddenAmong } from "../catalog.js";
 import type { Entry } from "../entries.js";
 import { checkSelectOptions, RANK_OPTIONS } from "../options.js";
-import type { RankOptions, SearchToolOptions, SelectOptions, ToolMatch, ToolSelection } from "../types.js";
+import type { RankOptions, SearchToolOptions, ToolMatch } from "../types.js";
 import { defineSearch } from "./definition.js";
 import { type Finds, find, LISTING_PAGE_SIZE, type SearchSource, toAnswer } from "./find.js";
 import { summarizerFor } from "./namesakes.js";
@@ -16,7 +16,6 @@ const MAX_FOUND = 32;
 export interface Searched<Tool> {
   catalog(): Catalog<Tool>;
   rank(query: string, options: RankOptions<Tool>): Promise<ToolMatch<Tool>[]>;
-  select(query: string, options: SelectOptions<Tool>): Promise<ToolSelection<Tool>>;
 }
 
 /** Checks the options, and fills in their defaults. */
@@ -54,11 +53,9 @@ export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToo
     });
   }
 
-  /** With no query, a selection is the pinned tools and what they require. */
   async function requiredBy(finds: readonly Entry<Tool>[], among: readonly Entry<Tool>[]) {
-    const always = (_: Tool, id: string): boolean => finds.some((entry) => entry.id === id);
-    const { companions } = await index.select("", { ...rules, always, fallback: "always" });
-    return companions.flatMap(({ id }) => among.find((entry) => entry.id === id) ?? []);
+    const required = index.catalog().requiredBy(finds, rules);
+    return required.flatMap(({ id }) => among.find((entry) => entry.id === id) ?? []);
   }
 
   const searcher: Searcher<Tool> = {

@@ -1,4 +1,4 @@
-import { AMONG } from "../../../filter/search/among.js";
+import { AMONG, type KnowsRequirements, REQUIRED_AMONG } from "../../../filter/search/among.js";
 import { find, LISTING_PAGE_SIZE, type SearchSource, toAnswer } from "../../../filter/search/find.js";
 import { readRequest } from "../../../filter/search/request.js";
 import { type SharedWork, share } from "../../../host/shared-work.js";
@@ -40,6 +40,7 @@ export async function answerSearch(
   const source: SearchSource<Tool> = {
     tools,
     rank: (query, limit) => rankListed(index, tools, query, { limit, minCosine }),
+    requiredBy: (finds) => requiredBy(index, tools, finds),
     unavailable: (await unavailable?.()) ?? [],
     limit,
     listingPageSize: LISTING_PAGE_SIZE,
@@ -53,14 +54,30 @@ export async function answerSearch(
 
 /** The listed tools that match, best first. */
 async function rankListed(index: SearchIndex, tools: readonly Tool[], query: string, limits: object) {
-  const byName = toolsByName.get(tools) ?? new Map(tools.map((tool) => [tool.name, tool]));
-  toolsByName.set(tools, byName);
+  const byName = byNameOf(tools);
   const matches: { name?: string; tool: unknown; weak?: true }[] =
     AMONG in index
       ? await index.rank(query, { ...limits, [AMONG]: tools })
       : await inTurn(index, () => rankByUpdating(index, tools, query, limits));
   const found = new Map(matches.map(({ name, tool, weak }) => [byName.get(name ?? readHeading(tool).name), weak]));
   return [...found].flatMap(([item, weak]) => (item ? [{ item, weak }] : []));
+}
+
+/** An index of the user's own making declares no requirements. */
+async function requiredBy(
+  index: SearchIndex & Partial<KnowsRequirements>,
+  tools: readonly Tool[],
+  finds: readonly Tool[],
+) {
+  const found = finds.map(({ name }) => name);
+  const required = (await index[REQUIRED_AMONG]?.(tools, found)) ?? [];
+  return required.flatMap((name) => byNameOf(tools).get(name) ?? []);
+}
+
+function byNameOf(tools: readonly Tool[]): Map<unknown, Tool> {
+  const byName = toolsByName.get(tools) ?? new Map(tools.map((tool) => [tool.name, tool]));
+  toolsByName.set(tools, byName);
+  return byName;
 }
 
 /** For an index of the user's own making, which has no views: the caller's definitions replace their namesakes. */
