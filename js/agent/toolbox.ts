@@ -75,7 +75,8 @@ export class Toolbox {
     this.#unindexed = allowed.map(({ name }) => name).filter((name) => !this.#indexed.has(name));
     this.#rules = { ...limits, only, always };
     const { minCosine } = limits;
-    this.search = sifting.search && index.searchTool({ ...sifting.search, only, ...(minCosine && { minCosine }) });
+    const rules = { only, ...(minCosine !== undefined && { minCosine }) };
+    this.search = sifting.search && index.searchTool({ ...sifting.search, ...rules });
   }
 
   /** The names of the tools to offer. Those that never change come first, for the prompt cache. */

@@ -86,6 +86,14 @@ for (const { name, define, agent } of FRAMEWORKS) {
       assert.equal(new Set(calls.map(scopeOf)).size, 3);
     });
 
+    test("a run needs no randomUUID, which a page that is served over plain HTTP lacks", async (t) => {
+      crypto.randomUUID = undefined;
+      t.after(() => delete crypto.randomUUID);
+      const { options, outcomes } = observer();
+      await (await agentWith(undefined, options))(REQUEST, inTurn(TRACK));
+      assert.deepEqual(outcomes(), ["success"]);
+    });
+
     test("the context names the principal and the conversation, which outlasts a run", async () => {
       const { options, calls } = observer({
         principal: ({ context }) => context.user,

@@ -123,6 +123,20 @@ for (const { name, define, agent, ai } of FRAMEWORKS) {
       assert.deepEqual(views[0].offered.toSorted(), ["book_room", "get_weather", "track_parcel"]);
     });
 
+    test("a made-up name does not break a test of tools", async () => {
+      const { options, errors } = observer({ never: ({ name }) => name === "admin_reset" });
+      const { views } = await (await agent(tools, options))("Track my parcel", inTurn(["made_up", {}]));
+      assert.match(views[1].answers[0], /unavailable tool|no such tool/);
+      assert.deepEqual(errors, []);
+    });
+
+    test("a minCosine of 0 holds for the search too", async () => {
+      const embed = (texts) => texts.map((text) => (/parcel|zebra/.test(text) ? [1, 0.1] : [-1, 0.1]));
+      const run = await agent(tools, { embed, minCosine: 0 });
+      const { views } = await run("Track my parcel", inTurn(search({ query: "zebra refund" })));
+      assert.deepEqual(JSON.parse(views[1].answers[0]).offered, ["track_parcel"]);
+    });
+
     test("a broken embedder is reported, and keywords choose", async () => {
       const { options, errors } = observer({ embed: () => Promise.reject(new Error("down")) });
       const { views } = await (await agent(tools, options))("Track my parcel", inTurn(TRACK));

@@ -1,5 +1,6 @@
 // Tells the runs of `ai` apart. One set of tools serves them all, and `ai` gives a tool no id of its run.
 
+import { randomId } from "../../host/random-id.js";
 import { property } from "../../host/tools.js";
 import type { Run } from "../sifting.js";
 
@@ -59,11 +60,11 @@ export class Runs {
     // Others may append to a step's messages. What stands before the model's last reply may be an earlier run's.
     const latest = messages.slice(messages.findLastIndex((message) => property(message, "role") === "assistant") + 1);
     const run = [messages, ...latest.reverse()].map((key) => this.#runs.get(key)).find(Boolean);
-    return run ?? { id: crypto.randomUUID(), context: experimental_context ?? context };
+    return run ?? { id: randomId(), context: experimental_context ?? context };
   }
 
   #start(steps: readonly object[]): Run {
-    const run: Run = { id: crypto.randomUUID(), context: undefined };
+    const run: Run = { id: randomId(), context: undefined };
     this.#runs.set(steps, run);
     // No `prepareStep` follows a run's last step. It shows only as `ai` adds it to this array.
     const push = (...added: object[]): number => {

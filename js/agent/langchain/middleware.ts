@@ -1,3 +1,4 @@
+import { randomId } from "../../host/random-id.js";
 import { property } from "../../host/tools.js";
 import type { FunctionCall } from "../calls.js";
 import { type Run, Sifting } from "../sifting.js";
@@ -85,10 +86,8 @@ class Hooks {
     const calls = property(reply, "tool_calls");
     if (Array.isArray(calls)) this.#origins.set(calls, { runId, toolbox });
     // Arguments that are no JSON never get as far as a tool call.
-    for (const { name = "", args, error } of (property(reply, "invalid_tool_calls") ?? []) as Record<
-      string,
-      string
-    >[]) {
+    const invalidCalls = (property(reply, "invalid_tool_calls") ?? []) as Record<string, string>[];
+    for (const { name = "", args, error } of invalidCalls) {
       this.#sifting.open(runOf(runId, request), { name, tool: byName.get(name), args }).threw(error);
     }
     return reply;
@@ -108,7 +107,8 @@ class Hooks {
     const run = async (): Promise<Result> => {
       if (isSearch && !toolbox) return answer("The search was interrupted. Search again.", "error");
       if (isSearch && toolbox) return answer(await toolbox.answerSearch(args), "success");
-      return this.#sifting.isRuledOut(name, tool) ? answer(this.#noSuchTool(), "error") : handler(request);
+      // With no tool, the name is made up, or is that of a tool which later middleware supplies.
+      return this.#sifting.isRuledOut(name, tool ?? { name }) ? answer(this.#noSuchTool(), "error") : handler(request);
     };
     let result: Result;
     try {
@@ -139,9 +139,7 @@ class Hooks {
   /** That of the model's latest reply in this turn. A reply that came from a checkpoint has none. */
   #originOf({ state: { messages } }: AgentRequest): Origin {
     const latest = messages.findLast((message) => ["ai", "human"].includes(String(property(message, "type"))));
-    return (
-      this.#origins.get(property(latest, "tool_calls") as object) ?? { runId: crypto.randomUUID(), toolbox: undefined }
-    );
+    return this.#origins.get(property(latest, "tool_calls") as object) ?? { runId: randomId(), toolbox: undefined };
   }
 }
 

@@ -1,10 +1,11 @@
+import { randomId } from "../../host/random-id.js";
 import type { Reporter } from "../../host/report.js";
 import { type Fields, isRequest, LIST_CHANGED, type Message, type Request } from "../wire/messages.js";
 import { isTool, type Tool } from "../wire/tools.js";
 import { Calls } from "./calls.js";
 import type { ListCache } from "./list-cache.js";
 import { Lists } from "./lists.js";
-import { OwnRequests, randomId } from "./own-requests.js";
+import { OwnRequests } from "./own-requests.js";
 import { createQueue } from "./queue.js";
 import { Schemas } from "./schemas.js";
 import type {

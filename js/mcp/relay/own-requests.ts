@@ -1,3 +1,4 @@
+import { randomId } from "../../host/random-id.js";
 import { type Answer, internalError, type Message, type Params, type RequestId } from "../wire/messages.js";
 import type { Endpoint, Extra, Incoming } from "./types.js";
 
@@ -58,9 +59,4 @@ export class OwnRequests {
   #isOwn(id: unknown): boolean {
     return this.#prefix !== undefined && typeof id === "string" && id.startsWith(this.#prefix);
   }
-}
-
-/** Not `randomUUID`, which browsers keep from pages that are served over plain HTTP. */
-export function randomId(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
