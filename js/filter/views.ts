@@ -42,7 +42,7 @@ export interface Owner<Tool> {
 }
 
 /** A caller's tools by content id, and a key that is equal for equal lists. */
-interface Listed {
+interface CallerTools {
   key: string;
   tools: Map<string, unknown>;
 }
@@ -52,7 +52,7 @@ export class Views<Tool> {
   revision = 0;
   readonly #owner: Owner<Tool>;
   readonly #own: Map<string, Entry<Tool>>;
-  readonly #listed = new WeakMap<readonly unknown[], Listed>();
+  readonly #listed = new WeakMap<readonly unknown[], CallerTools>();
   /** Oldest first. A view borrows from older ones only, so no two wait for each other. */
   readonly #live = new Set<View<Tool>>();
   readonly #byKey = new Lru<string, View<Tool>>(
@@ -96,7 +96,7 @@ export class Views<Tool> {
     this.#byKey.clear();
   }
 
-  #read(tools: readonly unknown[]): Listed {
+  #read(tools: readonly unknown[]): CallerTools {
     let listed = this.#listed.get(tools);
     if (!listed) {
       // What is wrong with a tool is reported once, when it gets its entry.
@@ -109,7 +109,7 @@ export class Views<Tool> {
     return listed;
   }
 
-  #add({ key, tools }: Listed): View<Tool> {
+  #add({ key, tools }: CallerTools): View<Tool> {
     const entries = this.#entriesOf(tools);
     const built = this.#owner.build([...entries.values()], () => this.#borrow(view));
     const view: View<Tool> = { ...built, entries, holders: 1, learnedAt: undefined };

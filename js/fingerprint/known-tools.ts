@@ -17,7 +17,7 @@ export interface Source {
 }
 
 /** A list's tools of one name. The core reads them at their first call: most tools of most lists have none. */
-interface Listed {
+interface Namesakes {
   name: string;
   tools: unknown[];
   id?: number | undefined;
@@ -29,9 +29,9 @@ const OWN: Source = { isListed: false };
 export class KnownTools {
   readonly #recorder: Recorder;
   readonly #report: OnError;
-  readonly #latest = new Lru<string, Listed>(MAX_LATEST_TOOLS);
+  readonly #latest = new Lru<string, Namesakes>(MAX_LATEST_TOOLS);
   /** The core evicts a tool only to make room for another, so it need not be asked whether it has this one. */
-  #loadedLast: Listed | undefined;
+  #loadedLast: Namesakes | undefined;
 
   constructor(recorder: Recorder, report: OnError) {
     this.#recorder = recorder;
@@ -45,7 +45,7 @@ export class KnownTools {
 
   /** Takes a view's list, and returns what gives the source of each of that view's calls. */
   list(tools: readonly { name: string }[]): (toolName: string) => Source {
-    const byName = new Map<string, Listed>();
+    const byName = new Map<string, Namesakes>();
     for (const tool of tools) {
       const listed = byName.get(tool.name) ?? { name: tool.name, tools: [] };
       listed.tools.push(tool);
@@ -74,7 +74,7 @@ export class KnownTools {
     );
   }
 
-  #load(listed: Listed | undefined): number | undefined {
+  #load(listed: Namesakes | undefined): number | undefined {
     if (!listed) return undefined;
     const isLoaded =
       listed.id !== undefined && (listed === this.#loadedLast || this.#recorder.touchListed(listed.name, listed.id));

@@ -4,7 +4,7 @@ import { type Fields, isRequest, LIST_CHANGED, type Message, type Request } from
 import { isTool, type Tool } from "../wire/tools.js";
 import { Calls } from "./calls.js";
 import type { ListCache } from "./list-cache.js";
-import { Lists } from "./lists.js";
+import { Lister } from "./lister.js";
 import { OwnRequests } from "./own-requests.js";
 import { createQueue } from "./queue.js";
 import { Schemas } from "./schemas.js";
@@ -14,11 +14,11 @@ import type {
   Endpoint,
   Extra,
   Incoming,
+  ListAnswer,
   Listener,
-  Listing,
   Origin,
+  ServerTools,
   Step,
-  ToolList,
 } from "./types.js";
 
 /** What all the connections of one instrumented server or client share. */
@@ -38,7 +38,7 @@ export class RelayedConnection implements Connection, Listener {
   readonly #relay: Relay;
   readonly #queue = createQueue();
   readonly #requests: OwnRequests;
-  readonly #lists: Lists;
+  readonly #lister: Lister;
   readonly #schemas: Schemas;
   readonly #calls: Calls;
   /** The caller's own lists that are under way, each with what learns it. */
@@ -54,7 +54,7 @@ export class RelayedConnection implements Connection, Listener {
     this.endpoint = endpoint;
     this.#relay = relay;
     this.#requests = new OwnRequests(endpoint);
-    this.#lists = new Lists({
+    this.#lister = new Lister({
       cache,
       reporter,
       requests: this.#requests,
@@ -64,7 +64,7 @@ export class RelayedConnection implements Connection, Listener {
         for (const step of steps) step.listed?.(list);
       },
     });
-    this.#schemas = new Schemas(this.#lists, cache, reporter);
+    this.#schemas = new Schemas(this.#lister, cache, reporter);
     this.#calls = new Calls({ endpoint, steps, reporter, queue: this.#queue, schemas: this.#schemas });
   }
 
@@ -73,15 +73,15 @@ export class RelayedConnection implements Connection, Listener {
     return this.#id;
   }
 
-  listAs(incoming: Incoming): Promise<Listing> {
-    return this.#lists.listAs(incoming);
+  listAs(incoming: Incoming): Promise<ListAnswer> {
+    return this.#lister.listAs(incoming);
   }
 
-  trustedList(incoming: Incoming): ToolList | undefined {
-    return this.#lists.trusted(incoming);
+  trustedList(incoming: Incoming): ServerTools | undefined {
+    return this.#lister.trusted(incoming);
   }
 
-  listOf(tools: readonly Tool[]): ToolList {
+  listOf(tools: readonly Tool[]): ServerTools {
     return this.#relay.cache.intern(tools);
   }
 
@@ -101,7 +101,7 @@ export class RelayedConnection implements Connection, Listener {
 
   fromServer(message: Message, extra?: Extra): Promise<void> | void {
     if (message.method === LIST_CHANGED) {
-      this.#lists.expire(this.#isStateless);
+      this.#lister.expire(this.#isStateless);
       this.#schemas.expire();
     }
     if (this.#requests.concerns(message, extra)) return this.#requests.take(message, extra);
@@ -156,7 +156,7 @@ export class RelayedConnection implements Connection, Listener {
         (answer) => void attempt("sending a response", () => toCaller({ jsonrpc: "2.0", id, ...answer })),
       );
     }
-    const learn = this.#lists.expect(incoming);
+    const learn = this.#lister.expect(incoming);
     this.#awaited.set(id, (page) => learn([page], params?.cursor !== undefined));
     extra?.requestSignal?.addEventListener("abort", () => this.abandoned(id));
     const sending = toServer(request, extra);

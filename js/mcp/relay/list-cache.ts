@@ -1,7 +1,7 @@
 import { Lru } from "../../host/lru.js";
 import type { SharedWork } from "../../host/shared-work.js";
 import type { Tool } from "../wire/tools.js";
-import type { Listing, ToolList } from "./types.js";
+import type { ListAnswer, ServerTools } from "./types.js";
 
 /** In characters of JSON. The least weights bound the counts too: 256 lists, for 4,096 audiences. */
 const MAX_LIST_TEXT = 1 << 24;
@@ -11,21 +11,21 @@ const MIN_AUDIENCE_WEIGHT = 1 << 11;
 const MAX_PENDING = 256;
 
 /** What a server has listed for someone, in the pages that came. */
-export interface Listed {
-  pages: readonly ToolList[];
+export interface ListPages {
+  pages: readonly ServerTools[];
   /** Whether the one page has every tool. */
   isWhole: boolean;
   expiresAt: number;
 }
 
-export interface PendingListing {
+export interface PendingList {
   work: SharedWork;
-  listing?: Listing;
+  answer?: ListAnswer;
 }
 
 /** Emptied when its list is evicted, so that no audience keeps that alive. */
 interface Slot {
-  list: ToolList | undefined;
+  list: ServerTools | undefined;
 }
 
 /** The lists that outlive a connection: a stateless server is rebuilt for every request, and sessions come and go. */
@@ -35,23 +35,23 @@ export class ListCache {
     (_slot, text) => Math.max(text.length, MIN_LIST_WEIGHT),
     (slot) => (slot.list = undefined),
   );
-  readonly #byAudience = new Lru<string, Omit<Listed, "pages"> & { slots: Slot[] }>(MAX_AUDIENCE_TEXT, (_, key) =>
+  readonly #byAudience = new Lru<string, Omit<ListPages, "pages"> & { slots: Slot[] }>(MAX_AUDIENCE_TEXT, (_, key) =>
     Math.max(key.length, MIN_AUDIENCE_WEIGHT),
   );
-  readonly #slots = new WeakMap<ToolList, Slot>();
+  readonly #slots = new WeakMap<ServerTools, Slot>();
   /** The lists under way, by audience, so that a burst of calls asks once. */
-  readonly pending = new Lru<string, PendingListing>(MAX_PENDING);
+  readonly pending = new Lru<string, PendingList>(MAX_PENDING);
   /** When a response last stopped waiting for a list, for each caller whose list was slow. */
   readonly slowSince = new Lru<string, number>(MAX_PENDING);
   /** Raised when a stateless server announces a change, which is then one for all. */
   revision = 0;
 
   /** A copy, since a server may change its own objects. Throws if the tools are no JSON. */
-  intern(tools: readonly Tool[]): ToolList {
+  intern(tools: readonly Tool[]): ServerTools {
     const text = JSON.stringify(tools);
     const known = this.#byText.get(text)?.list;
     if (known) return known;
-    const list = toolList(JSON.parse(text));
+    const list = serverTools(JSON.parse(text));
     if (text.length > MAX_LIST_TEXT) return list;
     const slot = { list };
     this.#slots.set(list, slot);
@@ -59,7 +59,7 @@ export class ListCache {
     return list;
   }
 
-  get(audience: string): Listed | undefined {
+  get(audience: string): ListPages | undefined {
     const entry = this.#byAudience.get(audience);
     if (!entry) return undefined;
     const { slots, isWhole, expiresAt } = entry;
@@ -69,7 +69,7 @@ export class ListCache {
     return undefined;
   }
 
-  set(audience: string, { pages, isWhole, expiresAt }: Listed): void {
+  set(audience: string, { pages, isWhole, expiresAt }: ListPages): void {
     const slots = pages.map((page) => this.#slots.get(page) ?? { list: undefined });
     this.#byAudience.set(audience, { slots, isWhole, expiresAt });
   }
@@ -79,7 +79,7 @@ export class ListCache {
   }
 }
 
-function toolList(tools: readonly Tool[]): ToolList {
+function serverTools(tools: readonly Tool[]): ServerTools {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   return { tools, find: (name) => byName.get(name) };
 }

@@ -2,7 +2,7 @@ import { Lru } from "../../host/lru.js";
 import type { Reporter } from "../../host/report.js";
 import { createBackOff } from "./back-off.js";
 import type { ListCache } from "./list-cache.js";
-import { type Lists, TRUST_MS } from "./lists.js";
+import { type Lister, TRUST_MS } from "./lister.js";
 import type { Call } from "./types.js";
 
 const MAX_ABSENT = 256;
@@ -19,7 +19,7 @@ function isRecent(time: number | undefined): boolean {
 
 /** Finds the list that has a call's tool, and asks the server no more often than is of use. */
 export class Schemas {
-  readonly #lists: Lists;
+  readonly #lister: Lister;
   readonly #cache: ListCache;
   readonly #reporter: Reporter;
   readonly #backOff = createBackOff();
@@ -30,8 +30,8 @@ export class Schemas {
    */
   #fetching: Promise<Call["list"]> | undefined;
 
-  constructor(lists: Lists, cache: ListCache, reporter: Reporter) {
-    this.#lists = lists;
+  constructor(lister: Lister, cache: ListCache, reporter: Reporter) {
+    this.#lister = lister;
     this.#cache = cache;
     this.#reporter = reporter;
   }
@@ -45,12 +45,12 @@ export class Schemas {
   /** Settles `call.list`: at once, or if a list `isWanted` and has to be asked for, with the promise. */
   find(call: Call, isWanted: boolean): Promise<void> | undefined {
     const { tool, connection } = call;
-    call.list ??= this.#lists.withTool(tool, call);
+    call.list ??= this.#lister.withTool(tool, call);
     if (call.list) return undefined;
     const absentSince = this.#absentSince;
     const shortName = tool.slice(0, MAX_NAME_CHARACTERS);
     const settle = (fetched?: Call["list"]): undefined => {
-      call.list = fetched ?? this.#lists.withTool(tool, call, true) ?? connection.listOf([]);
+      call.list = fetched ?? this.#lister.withTool(tool, call, true) ?? connection.listOf([]);
       if (fetched && !fetched.find(tool)) absentSince.set(shortName, Date.now());
     };
     if (!isWanted || isRecent(absentSince.get(shortName)) || this.#backOff.isPaused()) return settle();
@@ -59,7 +59,7 @@ export class Schemas {
       return this.#fetching.then(settle);
     }
     settle();
-    if (!this.#lists.withTool(tool, call, true)) this.#reporter.warnOnce(MUST_LIST);
+    if (!this.#lister.withTool(tool, call, true)) this.#reporter.warnOnce(MUST_LIST);
     return undefined;
   }
 
@@ -79,7 +79,7 @@ export class Schemas {
   }
 
   async #fetch(call: Call): Promise<Call["list"]> {
-    const { list, error } = await this.#lists.listAs(call);
+    const { list, error } = await this.#lister.listAs(call);
     this.#fetching = undefined;
     if (!error) {
       this.#backOff.reset();

@@ -79,14 +79,14 @@ export interface Listener {
 }
 
 /** A list of tools, or one page of it. It never changes, and equal lists are mostly one object. */
-export interface ToolList {
+export interface ServerTools {
   readonly tools: readonly Tool[];
   find(name: string): Tool | undefined;
 }
 
 /** Every tool that a caller may list, or why not. `result` is the first page, for its cache hints and the like. */
-export interface Listing extends Answer {
-  list: ToolList;
+export interface ListAnswer extends Answer {
+  list: ServerTools;
 }
 
 /** A request as it arrived, and who sent it. */
@@ -106,10 +106,10 @@ export interface Connection {
   /** Outlives the connection, and holds nothing of it. */
   readonly state: { isOpen: boolean };
   /** Asks the server now, as the sender of this request, so that the server's own rules apply. */
-  listAs(incoming: Incoming): Promise<Listing>;
+  listAs(incoming: Incoming): Promise<ListAnswer>;
   /** The list that this sender was given a short while ago, if it is still trusted. */
-  trustedList(incoming: Incoming): ToolList | undefined;
-  listOf(tools: readonly Tool[]): ToolList;
+  trustedList(incoming: Incoming): ServerTools | undefined;
+  listOf(tools: readonly Tool[]): ServerTools;
   /** A tool as the steps would have the caller see it. */
   advertise(tool: Tool): Tool;
 }
@@ -126,7 +126,7 @@ export interface Call extends Incoming {
   /** The arguments that make up the call, for records and comparisons. */
   args: unknown;
   /** The list that holds the tool's schema, if any does. It is settled by the time of `described`. */
-  list?: ToolList | undefined;
+  list?: ServerTools | undefined;
   /** Answers in the server's place. It must not throw or reject. */
   reply?: (() => Answer | Promise<Answer>) | undefined;
   /** Why the call may not run. The model is told, and the outcome is `blocked`. */
@@ -166,7 +166,7 @@ export interface Step {
   /** Answers `tools/list` in the server's place. It must not reject. */
   list?(incoming: Incoming, connection: Connection): Promise<Answer>;
   /** Hears of each list that the server gives. */
-  listed?(list: ToolList): void;
+  listed?(list: ServerTools): void;
   advertise?(tool: Tool): Tool;
   /** Hears of the end of a connection that outlasted its requests, and was used for tools. */
   sessionEnded?(connection: Connection, seconds: number): void;

@@ -4,7 +4,7 @@ import type { SpanPlan } from "../../calls/span.js";
 import { CallTrace } from "../../calls/trace.js";
 import { type FingerprinterView, viewOf } from "../../host/view.js";
 import { globalMeterProvider, hasProvider, inject, within } from "../../otel/api.js";
-import type { Call, Hooks, Step, ToolList } from "../relay/types.js";
+import type { Call, Hooks, ServerTools, Step } from "../relay/types.js";
 import { META, withMeta } from "../wire/messages.js";
 
 const MAX_ID_CHARACTERS = 64;
@@ -21,13 +21,13 @@ const HISTOGRAMS = {
 };
 
 /** A list is cached with one fingerprinter, so it has one view. */
-const views = new WeakMap<ToolList, FingerprinterView>();
+const views = new WeakMap<ServerTools, FingerprinterView>();
 
 /** Gives each call a span, records, metrics and an `onCall`. */
 export function traceStep(settings: CallSettings): Step {
   const { fingerprinter, attempt } = settings;
 
-  function listed(list: ToolList): void {
+  function listed(list: ServerTools): void {
     if (fingerprinter) attempt("reading the tools' schemas", () => views.set(list, viewOf(fingerprinter, list.tools)));
   }
 

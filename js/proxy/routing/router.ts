@@ -6,7 +6,7 @@ import type { Host } from "./host.js";
 import type { Names } from "./names.js";
 import type { Resources } from "./resources.js";
 import type { Standing } from "./standing.js";
-import { STATUS_TOOL, statusOf } from "./status.js";
+import { STATUS_TOOL, statusText } from "./status.js";
 import type { Tools } from "./tools.js";
 
 const MAX_TASKS = 4096;
@@ -68,7 +68,7 @@ export class Router {
   async #callTool({ method, params }: Required<Request>, context: ServerContext): Promise<Fields> {
     const { upstreams, host, names, tools, resources } = this.#parts;
     const name = String(params.name);
-    if (name === STATUS_TOOL) return { content: [{ type: "text", text: statusOf(upstreams) }] };
+    if (name === STATUS_TOOL) return { content: [{ type: "text", text: statusText(upstreams) }] };
     const upstream = names.ownerOf(name);
     try {
       const tool = upstream && (await tools.find(upstream, name));
@@ -86,8 +86,8 @@ export class Router {
 
   async #listPrompts(): Promise<Fields[]> {
     const lists = this.#parts.upstreams.map(async (upstream) => {
-      const listing = upstream.lists["prompts/list"];
-      const prompts = upstream.state === "ready" ? await listing.current(0) : listing.items;
+      const list = upstream.lists["prompts/list"];
+      const prompts = upstream.state === "ready" ? await list.current(0) : list.items;
       return Array.from(this.#parts.names.of(upstream, prompts), ([name, prompt]) => ({ ...prompt, name }));
     });
     return (await Promise.all(lists)).flat();
@@ -99,9 +99,9 @@ export class Router {
     if (!upstream) throw notFound("prompt");
     if (!names.hasPrefixes) return { upstream, name: given };
     await upstream.whenReady();
-    const listing = upstream.lists["prompts/list"];
+    const list = upstream.lists["prompts/list"];
     const find = (prompts: readonly Fields[]) => names.of(upstream, prompts).get(String(given));
-    const prompt = find(listing.items) ?? find(await listing.current(0));
+    const prompt = find(list.items) ?? find(await list.current(0));
     if (!prompt) throw notFound("prompt");
     return { upstream, name: prompt.name };
   }

@@ -14,6 +14,6 @@ export function statusTools(upstreams: readonly Upstream[]): Tool[] {
   return [{ name: STATUS_TOOL, description, inputSchema: { type: "object", properties: {} }, annotations }];
 }
 
-export function statusOf(upstreams: readonly Upstream[]): string {
+export function statusText(upstreams: readonly Upstream[]): string {
   return upstreams.map(({ status }) => status).join("\n");
 }

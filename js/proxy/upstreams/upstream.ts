@@ -8,7 +8,7 @@ import { waitAtMost } from "../time.js";
 import { Attempt } from "./attempt.js";
 import { statusOf } from "./channel.js";
 import type { HostIdentity, Link, SendOptions } from "./link.js";
-import { Listing } from "./listing.js";
+import { UpstreamList } from "./list.js";
 
 /** Enough for npx or uvx to download a server. */
 const START_TIMEOUT_MS = 60_000;
@@ -46,7 +46,7 @@ export class Unanswered extends Error {}
 export class Upstream {
   readonly name: string;
   readonly settings: ServerSettings;
-  readonly lists: Record<ListMethod, Listing>;
+  readonly lists: Record<ListMethod, UpstreamList>;
   state: "starting" | "ready" | "down" = "starting";
   /** Why it is down, as a clause. */
   fault = "";
@@ -70,14 +70,14 @@ export class Upstream {
     this.name = settings.name;
     this.settings = settings;
     this.#listener = listener;
-    const listings = (Object.keys(LISTS) as ListMethod[]).map((method) => {
+    const lists = (Object.keys(LISTS) as ListMethod[]).map((method) => {
       const onChange = (isLate: boolean): void => {
         if (method === "tools/list") listener.changed(this);
         else if (isLate) listener.hear(this, { method: `notifications/${LISTS[method][0]}/list_changed` });
       };
-      return [method, new Listing(() => this.#readList(method), onChange)];
+      return [method, new UpstreamList(() => this.#readList(method), onChange)];
     });
-    this.lists = Object.fromEntries(listings);
+    this.lists = Object.fromEntries(lists);
   }
 
   /** Its state, as a sentence. */

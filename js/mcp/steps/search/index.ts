@@ -3,7 +3,7 @@
 
 import { fitsPattern } from "../../../host/patterns.js";
 import type { Reporter } from "../../../host/report.js";
-import type { Call, Connection, Hooks, Incoming, Listing, Step, ToolList } from "../../relay/types.js";
+import type { Call, Connection, Hooks, Incoming, ListAnswer, ServerTools, Step } from "../../relay/types.js";
 import { type Answer, internalError, type Request, refusal, textAnswer } from "../../wire/messages.js";
 import type { Tool } from "../../wire/tools.js";
 import { answerSearch } from "./answer.js";
@@ -62,7 +62,7 @@ export class SearchStep implements Step {
       const list = trustedList(call);
       // A tool that a trusted list lacks may be new.
       if (list?.find(call.tool)) this.#admit(call, { list });
-      else return { admission: connection.listAs(call).then((listing) => this.#admit(call, listing)) };
+      else return { admission: connection.listAs(call).then((answer) => this.#admit(call, answer)) };
     }
     return undefined;
   }
@@ -71,7 +71,7 @@ export class SearchStep implements Step {
     return typeof name === "string" && (name === this.#options.callTool || name === this.#options.readOnlyCallTool);
   }
 
-  #shown(list: ToolList, connection: Connection): Tool[] {
+  #shown(list: ServerTools, connection: Connection): Tool[] {
     const { tools } = list;
     const { searchTool, pinned } = this.#options;
     const others = tools.filter(({ name }) => name !== searchTool && !this.#isCallTool(name));
@@ -96,7 +96,7 @@ export class SearchStep implements Step {
   }
 
   /** Refuses what the caller could not list, too: the call tool's annotations speak for the listed tools only. */
-  #admit(call: Call, { list, error }: Listing): void {
+  #admit(call: Call, { list, error }: ListAnswer): void {
     const { searchTool, callTool } = this.#options;
     const called = call.received.params?.name;
     const tool = list.find(call.tool);
@@ -131,20 +131,20 @@ async function refuseMalformed(call: Call, callTool: string): Promise<Answer> {
   return refusal(call.request, `${rule} The schema of this tool's arguments is ${schema}`);
 }
 
-async function listFor(call: Call): Promise<Listing> {
+async function listFor(call: Call): Promise<ListAnswer> {
   const list = trustedList(call);
   return list ? { list } : call.connection.listAs(call);
 }
 
-function trustedList(call: Call): ToolList | undefined {
+function trustedList(call: Call): ServerTools | undefined {
   const list = call.connection.trustedList(call);
   return list && list.tools.length > MAX_TOOLS_ALWAYS_LISTED ? list : undefined;
 }
 
-const findable = new WeakMap<ToolList, readonly Tool[]>();
+const findable = new WeakMap<ServerTools, readonly Tool[]>();
 
 /** One array for each list, by which the index knows it again. */
-function findableIn(list: ToolList): readonly Tool[] {
+function findableIn(list: ServerTools): readonly Tool[] {
   const tools = findable.get(list) ?? list.tools.filter(isForModel);
   findable.set(list, tools);
   return tools;

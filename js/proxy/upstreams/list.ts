@@ -5,7 +5,7 @@ import { waitAtMost } from "../time.js";
 const PATIENCE_MS = 3000;
 
 /** One of a server's lists, as it was last read. It outlasts the server's restarts. */
-export class Listing {
+export class UpstreamList {
   items: readonly Fields[] = [];
   readonly #read: () => Promise<Fields[]>;
   readonly #onChange: (isLate: boolean) => void;

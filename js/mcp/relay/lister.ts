@@ -4,35 +4,35 @@ import { type Answer, type Fields, internalError, META } from "../wire/messages.
 import { MAX_PAGES, readPages } from "../wire/pager.js";
 import { toolsOf } from "../wire/tools.js";
 import { audienceOf } from "./audience.js";
-import type { ListCache, Listed, PendingListing } from "./list-cache.js";
+import type { ListCache, ListPages, PendingList } from "./list-cache.js";
 import type { OwnRequests } from "./own-requests.js";
-import type { Incoming, Listing, ToolList } from "./types.js";
+import type { Incoming, ListAnswer, ServerTools } from "./types.js";
 
 /** The longest that one request's list speaks for another's. */
 export const TRUST_MS = 60_000;
 /** How often toolsift asks for a list that keeps changing on its way. */
 const MAX_TRIES = 3;
 
-export interface ListsContext {
+export interface ListerContext {
   cache: ListCache;
   requests: OwnRequests;
   reporter: Reporter;
   /** Whom this connection shares lists with: its namesakes if it is stateless, or else nobody. */
   realmOf(incoming: Incoming): string;
-  onListed(list: ToolList): void;
+  onListed(list: ServerTools): void;
 }
 
 /** Takes a list's pages. Gives nothing, and keeps none, if the list has changed since it was asked for. */
-type Learn = (pages: Fields[], isContinued: boolean) => ToolList | undefined;
+type Learn = (pages: Fields[], isContinued: boolean) => ServerTools | undefined;
 
-/** What one connection's server has listed, and for how long that holds. */
-export class Lists {
-  readonly #context: ListsContext;
+/** Asks one connection's server for its tools, learns the lists that pass by, and knows for how long each holds. */
+export class Lister {
+  readonly #context: ListerContext;
   #revision = 0;
   /** This connection's latest list, whoever asked for it. */
-  #latest: Listed | undefined;
+  #latest: ListPages | undefined;
 
-  constructor(context: ListsContext) {
+  constructor(context: ListerContext) {
     this.#context = context;
   }
 
@@ -44,14 +44,14 @@ export class Lists {
   }
 
   /** The list with this tool's schema. One that has only run out of time will do if `orOld`. */
-  withTool(name: string, incoming: Incoming, orOld = false): ToolList | undefined {
+  withTool(name: string, incoming: Incoming, orOld = false): ServerTools | undefined {
     const isCurrent = this.#latest && (orOld || Date.now() < this.#latest.expiresAt);
     const listed = isCurrent ? this.#latest : incoming.origin.isStateless ? this.#cached(incoming) : undefined;
     return listed?.pages.findLast((page) => page.find(name));
   }
 
   /** Every tool of this sender's, if the list is still trusted. */
-  trusted(incoming: Incoming): ToolList | undefined {
+  trusted(incoming: Incoming): ServerTools | undefined {
     const listed = this.#cached(incoming);
     return listed?.isWhole ? listed.pages[0] : undefined;
   }
@@ -65,7 +65,7 @@ export class Lists {
       const list = reporter.attempt("reading the tools' schemas", () => cache.intern(pages.flatMap(toolsOf)));
       if (!list) return undefined;
       const earlier = isContinued ? (this.#latest ?? (key === undefined ? undefined : cache.get(key))) : undefined;
-      const listed: Listed = {
+      const listed: ListPages = {
         pages: [...(earlier?.pages.slice(1 - MAX_PAGES) ?? []), list],
         isWhole: !isContinued && typeof pages.at(-1)?.nextCursor !== "string",
         expiresAt: Math.min(earlier?.expiresAt ?? Infinity, Date.now() + Math.min(...pages.map(lifetimeOf))),
@@ -79,26 +79,26 @@ export class Lists {
   }
 
   /** Asks for every page, or joins an equal request that is under way. It never rejects. */
-  async listAs(incoming: Incoming): Promise<Listing> {
+  async listAs(incoming: Incoming): Promise<ListAnswer> {
     const { pending } = this.#context.cache;
     const key = this.#keyOf(incoming);
     if (key === undefined) return this.#read(incoming);
     const joined = pending.get(key);
     // A stateless request may end before its list does, and that failure is not the others'.
-    if (joined && (await joined.work.wait()) && joined.listing && !joined.listing.error) return joined.listing;
+    if (joined && (await joined.work.wait()) && joined.answer && !joined.answer.error) return joined.answer;
 
-    const reading = this.#read(incoming).then((listing) => {
+    const reading = this.#read(incoming).then((answer) => {
       if (pending.get(key) === own) pending.delete(key);
-      if (listing.error) this.#context.cache.delete(key);
-      own.listing = listing;
-      return listing;
+      if (answer.error) this.#context.cache.delete(key);
+      own.answer = answer;
+      return answer;
     });
-    const own: PendingListing = { work: share(reading) };
+    const own: PendingList = { work: share(reading) };
     pending.set(key, own);
     return reading;
   }
 
-  async #read(incoming: Incoming): Promise<Listing> {
+  async #read(incoming: Incoming): Promise<ListAnswer> {
     const { cache, requests } = this.#context;
     const { progressToken: _token, [META.relatedTask]: _task, ..._meta } = incoming.request.params?._meta ?? {};
     let error: Answer["error"];
@@ -120,7 +120,7 @@ export class Lists {
     return { list: cache.intern([]), ...(error ? { error } : internalError("The list of tools keeps changing")) };
   }
 
-  #cached(incoming: Incoming): Listed | undefined {
+  #cached(incoming: Incoming): ListPages | undefined {
     const key = this.#keyOf(incoming);
     return key === undefined ? undefined : this.#context.cache.get(key);
   }
