@@ -3,6 +3,7 @@
 import { createToolIndex, type SelectOptions, type ToolIndexOptions } from "toolsift";
 import { indexInternalsOf } from "../host/internals.js";
 import { checkMethod, checkOptions, mustBe } from "../host/options.js";
+import { SEARCH_DEFAULTS } from "../host/search-defaults.js";
 import { property } from "../host/tools.js";
 import {
   AGENT_OPTIONS,
@@ -55,7 +56,7 @@ export class Sifting {
     if (search !== false && (typeof search !== "object" || !search))
       throw mustBe("search", "an object or false", search);
     checkOptions(search || {}, ["name", "limit"]);
-    this.search = search ? { ...search, name: search.name ?? "search_tools" } : undefined;
+    this.search = search ? { ...search, name: search.name ?? SEARCH_DEFAULTS.name } : undefined;
     indexInternalsOf(createToolIndex).checkOptions(this.indexOptions, this.selectOptions, this.search ?? {});
   }
 

@@ -1,6 +1,7 @@
 import { whenAborted } from "../host/abort.js";
 import { checkCallbacks, mustBe } from "../host/options.js";
 import type { OnError } from "../host/report.js";
+import { FOREVER_MS } from "../host/time.js";
 import { embedderError } from "./embedder-error.js";
 import { limits } from "./limits.js";
 import { ends } from "./query.js";
@@ -21,10 +22,10 @@ export interface Embedder {
 
 export const EMBEDDER_OPTIONS = ["embed", "batchSize", "timeoutMs", "cooldownMs", "onError"] as const;
 
-/** A timer given more fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** The lengths at which a refused query is tried again. Any model takes the last. */
 const SHORTER_QUERIES = [1024, 256];
+/** Texts are tried from short to long, so after this many refusals in a row the rest would fail too. */
+const MAX_REFUSALS = 3;
 
 /** The settings, checked and with their defaults. */
 export function embedderSettings(options: EmbedderOptions & { embed?: Embed }, defaultBatchSize: number) {
@@ -33,7 +34,7 @@ export function embedderSettings(options: EmbedderOptions & { embed?: Embed }, d
   checkNumber("batchSize", batchSize, "a whole number, 1 or more", (size) => Number.isInteger(size) && size >= 1);
   checkNumber("timeoutMs", timeoutMs, "more than 0", (time) => time > 0);
   checkNumber("cooldownMs", cooldownMs, "0 or more", (time) => time >= 0);
-  return { batchSize, timeoutMs: Math.min(timeoutMs, LONGEST_TIMER_MS), cooldownMs };
+  return { batchSize, timeoutMs: Math.min(timeoutMs, FOREVER_MS), cooldownMs };
 }
 
 export function checkNumber(name: string, value: unknown, rule: string, holds: (value: number) => boolean): void {
@@ -45,7 +46,7 @@ export function createEmbedder(embed: Embed, settings: Omit<Embedder, "vectors">
   const { batchSize, timeoutMs, cooldownMs } = settings;
   let restsUntil = 0;
 
-  /** One call. Nothing if the embedder threw, which may be the fault of a single text. */
+  /** One call. It gives an error if the embedder threw, which may be the fault of a single text. */
   async function call(texts: string[], kind: Kind, signal?: AbortSignal): Promise<Vectors | Error> {
     signal?.throwIfAborted();
     if (restsUntil !== 0 && Date.now() < restsUntil) return texts.map(() => undefined);
@@ -149,9 +150,6 @@ export function createEmbedder(embed: Embed, settings: Omit<Embedder, "vectors">
     vectors: (texts, kind, signal) => (kind === "query" ? queryVectors(texts, signal) : vectors(texts, kind, signal)),
   };
 }
-
-/** Texts are tried from short to long, so after this many refusals in a row the rest would fail too. */
-const MAX_REFUSALS = 3;
 
 function isPromise(value: unknown): value is PromiseLike<unknown> {
   return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";

@@ -2,10 +2,10 @@
 // never list tools twice, so both should wait for the servers. But one that hangs must not hold up the rest.
 // So each wait is short, and how a server started last time says whether to wait for it at all.
 
+import { FOREVER_MS, waitAtMost } from "../host/time.js";
 import { fieldsOf } from "../mcp/wire/messages.js";
 import type { Cache } from "./cache.js";
 import type { Settings } from "./settings/types.js";
-import { FOREVER_MS, waitAtMost } from "./time.js";
 import type { Upstream } from "./upstreams/upstream.js";
 
 const INSTRUCTIONS_WAIT_MS = 1500;

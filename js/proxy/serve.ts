@@ -1,6 +1,7 @@
 import { isSpecType, type JSONRPCMessage } from "@modelcontextprotocol/server";
 import { type StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { createFingerprinter, createLoopGuard, generateKey } from "toolsift";
+import { waitAtMost } from "../host/time.js";
 import type { InstrumentOptions } from "../mcp/index.js";
 import { fieldsOf, META, type Message } from "../mcp/wire/messages.js";
 import { messageOf } from "../shared/wording.js";
@@ -11,7 +12,6 @@ import { createServer } from "./server.js";
 import { readSettings, type Source, withHome } from "./settings/index.js";
 import { whenSignalled } from "./signals.js";
 import type { Spans } from "./spans.js";
-import { waitAtMost } from "./time.js";
 import type { ProxyOptions } from "./types.js";
 import type { HostIdentity } from "./upstreams/link.js";
 import { openWire } from "./wire.js";

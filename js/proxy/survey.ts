@@ -1,11 +1,11 @@
 import { Client, InMemoryTransport } from "@modelcontextprotocol/client";
+import { FOREVER_MS } from "../host/time.js";
 import { type Tool, toolsOf } from "../mcp/wire/tools.js";
 import { Hub } from "./hub.js";
 import { searchOptionsOf } from "./search.js";
 import { createServer } from "./server.js";
 import { readSettings, type Source } from "./settings/index.js";
 import { whenSignalled } from "./signals.js";
-import { FOREVER_MS } from "./time.js";
 import type { ProxyOptions } from "./types.js";
 import { UNTOUCHED } from "./upstreams/link.js";
 import type { Upstream } from "./upstreams/upstream.js";

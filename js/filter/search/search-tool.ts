@@ -1,4 +1,5 @@
 import { checkCallbacks, checkOptions, mustBe } from "../../host/options.js";
+import { SEARCH_DEFAULTS } from "../../host/search-defaults.js";
 import { type Catalog, hiddenAmong } from "../catalog.js";
 import type { Entry } from "../entries.js";
 import { checkSelectOptions, RANK_OPTIONS } from "../options.js";
@@ -21,7 +22,7 @@ export interface Searched<Tool> {
 /** Checks the options, and fills in their defaults. */
 export function searchSettings<Tool>(options: SearchToolOptions<Tool>) {
   checkOptions(options);
-  const { name = "search_tools", limit = 5, unavailable, ...rules } = options;
+  const { name = SEARCH_DEFAULTS.name, limit = SEARCH_DEFAULTS.limit, unavailable, ...rules } = options;
   checkSelectOptions(rules, RANK_OPTIONS);
   checkCallbacks({ unavailable });
   if (typeof name !== "string" || name === "") throw mustBe("name", "a tool name", name);

@@ -1,3 +1,4 @@
+import { waitAtMost } from "../../host/time.js";
 import {
   announcesChanges,
   type Client,
@@ -72,10 +73,10 @@ export class Follower<Tool> {
   /** Resolves when the list is current, or the server has had its time. Never rejects. */
   async whenCurrent(isStale = false): Promise<void> {
     if (isStale || Date.now() >= this.#staleAt) this.#follow();
-    const latest = this.#latest.then(() => true);
+    const latest = this.#latest;
     // The time is the server's alone: the embedding that follows has limits of its own.
     while (this.#loads > 0 && !this.#isOverdue()) {
-      if (await orFalseAfter(this.#patienceLeft(), latest)) return;
+      if (await waitAtMost(this.#patienceLeft(), latest)) return;
     }
   }
 
@@ -150,11 +151,4 @@ export class Follower<Tool> {
       this.#expire();
     });
   }
-}
-
-function orFalseAfter(ms: number, outcome: Promise<boolean>): Promise<boolean> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms, false);
-    outcome.then(resolve).finally(() => clearTimeout(timer));
-  });
 }

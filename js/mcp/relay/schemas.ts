@@ -1,5 +1,6 @@
 import { Lru } from "../../host/lru.js";
 import type { Reporter } from "../../host/report.js";
+import { waitAtMost } from "../../host/time.js";
 import { createBackOff } from "./back-off.js";
 import type { ListCache } from "./list-cache.js";
 import { type Lister, TRUST_MS } from "./lister.js";
@@ -68,13 +69,10 @@ export class Schemas {
     const { slowSince } = this.#cache;
     const who = caller.principal ?? origin.authInfo?.clientId ?? "";
     if (isRecent(slowSince.get(who))) return undefined;
-    return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        slowSince.set(who, Date.now());
-        this.#reporter.warnOnce("tools/list is slow, so some stateless calls get no records");
-        resolve();
-      }, MAX_DELAY_MS);
-      finding.then(() => resolve(clearTimeout(timer)));
+    return waitAtMost(MAX_DELAY_MS, finding).then((isInTime) => {
+      if (isInTime) return;
+      slowSince.set(who, Date.now());
+      this.#reporter.warnOnce("tools/list is slow, so some stateless calls get no records");
     });
   }
 

@@ -1,7 +1,7 @@
 import type { LoggingLevel, Notification, Request, Server, ServerContext } from "@modelcontextprotocol/server";
+import { FOREVER_MS } from "../../host/time.js";
 import { type Fields, fieldsOf, type Params } from "../../mcp/wire/messages.js";
 import type { Tool } from "../../mcp/wire/tools.js";
-import { FOREVER_MS } from "../time.js";
 import { UNTOUCHED } from "../upstreams/link.js";
 import type { Upstream } from "../upstreams/upstream.js";
 import { Rounds, type Send } from "./rounds.js";

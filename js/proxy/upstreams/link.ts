@@ -16,9 +16,9 @@ import {
   SseError,
   type StandardSchemaV1,
 } from "@modelcontextprotocol/client";
+import { FOREVER_MS } from "../../host/time.js";
 import { type Fields, fieldsOf, type Params } from "../../mcp/wire/messages.js";
 import type { Tool } from "../../mcp/wire/tools.js";
-import { FOREVER_MS } from "../time.js";
 import { type Channel, INVALID_REPLY, STREAM_ENDED, statusOf } from "./channel.js";
 
 /** In place of the SDK's schemas, which drop the members that they do not know. */
@@ -91,6 +91,7 @@ export class Link {
 
   /** Rejects with a `ProtocolError` if that is the server's answer. */
   async send(method: string, params: Params | undefined, { tool, ...given }: SendOptions = {}): Promise<Fields> {
+    // How long a call may run is for the host to say.
     const options = { timeout: FOREVER_MS, ...given };
     try {
       if (this.isModern) return await this.#sendModern(method, params ?? {}, options, tool);

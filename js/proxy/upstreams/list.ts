@@ -1,5 +1,5 @@
+import { waitAtMost } from "../../host/time.js";
 import type { Fields } from "../../mcp/wire/messages.js";
-import { waitAtMost } from "../time.js";
 
 /** How long a server's list may hold up the others'. After that its last list stands in. */
 const PATIENCE_MS = 3000;

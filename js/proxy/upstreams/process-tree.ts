@@ -6,7 +6,7 @@ import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import pidtree from "pidtree";
-import { waitAtMost } from "../time.js";
+import { waitAtMost } from "../../host/time.js";
 
 export const HAS_GROUPS = process.platform !== "win32";
 

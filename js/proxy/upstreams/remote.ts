@@ -5,9 +5,9 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { Agent, fetch } from "undici";
+import { waitAtMost } from "../../host/time.js";
 import { maskReply } from "../integers.js";
 import type { RemoteTarget } from "../settings/types.js";
-import { waitAtMost } from "../time.js";
 import { type Channel, STREAM_ENDED, statusOf } from "./channel.js";
 
 const GOODBYE_MS = 500;

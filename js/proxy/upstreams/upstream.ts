@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Notification, ProtocolError, ProtocolErrorCode, type Request } from "@modelcontextprotocol/client";
+import { waitAtMost } from "../../host/time.js";
 import { type Fields, fieldsOf, isFields, LIST_CHANGED, type Params } from "../../mcp/wire/messages.js";
 import { readPages } from "../../mcp/wire/pager.js";
 import { duration, sentence } from "../../shared/wording.js";
 import type { ServerSettings } from "../settings/types.js";
-import { waitAtMost } from "../time.js";
 import { Attempt } from "./attempt.js";
 import { statusOf } from "./channel.js";
 import type { HostIdentity, Link, SendOptions } from "./link.js";

@@ -1,4 +1,5 @@
 import { checkCallbacks, checkMethod, checkOptions, mustBe } from "../../../host/options.js";
+import { SEARCH_DEFAULTS } from "../../../host/search-defaults.js";
 import { isFields } from "../../wire/messages.js";
 
 /** The part of a `ToolIndex`, of tools in any shape, that search uses. */
@@ -36,7 +37,7 @@ const NAME_OPTIONS = ["searchTool", "callTool", "readOnlyCallTool"];
 export function readOptions(options: SearchOptions) {
   if (!isFields(options)) throw mustBe("search", "an object", options);
   checkOptions(options, ["index", "pinned", "limit", "minCosine", "unavailable", ...NAME_OPTIONS]);
-  const { index, pinned = [], limit = 5, minCosine, unavailable } = options;
+  const { index, pinned = [], limit = SEARCH_DEFAULTS.limit, minCosine, unavailable } = options;
   checkCallbacks({ "search.unavailable": unavailable });
   checkMethod("search.index", index, "rank", "the index that createToolIndex resolves to");
   if (!Array.isArray(pinned) || pinned.some((name) => typeof name !== "string")) {
@@ -50,7 +51,8 @@ export function readOptions(options: SearchOptions) {
   return { index, pinned, limit, minCosine, unavailable, ...readNames(options) };
 }
 
-function readNames({ searchTool = "search_tools", callTool = "call_tool", readOnlyCallTool = false }: SearchOptions) {
+function readNames(options: SearchOptions) {
+  const { searchTool = SEARCH_DEFAULTS.name, callTool = "call_tool", readOnlyCallTool = false } = options;
   const readOnlyName = readOnlyCallTool === true ? "call_read_only_tool" : readOnlyCallTool;
   const names = { searchTool, callTool, ...(readOnlyName !== false && { readOnlyCallTool: readOnlyName }) };
   const optionsByName = new Map<string, string>();

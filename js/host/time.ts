@@ -1,4 +1,4 @@
-/** The most that a timer takes. How long a call may run is for the host to say. */
+/** The most that a timer takes. One that is given more fires at once. */
 export const FOREVER_MS = 2 ** 31 - 1;
 
 /** Waits for the work to end in any way, or for the time to pass. Says whether the work came first. */
