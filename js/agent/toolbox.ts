@@ -11,6 +11,7 @@ import type { Sifting } from "./sifting.js";
 
 /** An offer starts afresh after this many steps, which bounds its growth and the work of going over them again. */
 const STEPS_KEPT = 32;
+/** A long turn may find many tools, and each one that is pinned stays in the prompt. */
 const MAX_PINNED = 32;
 
 /** A tool by the name that the model calls it. */

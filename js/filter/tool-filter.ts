@@ -25,6 +25,7 @@ interface Verdicts {
   asked?: Set<string>;
 }
 
+/** A host asks about one tool at a time, so each run under way has its selection kept. Others select again. */
 const REMEMBERED_QUERIES = 64;
 
 export function createToolFilter<Tool>(index: Selector<Tool>, options: SelectOptions<Tool>): ToolFilter {

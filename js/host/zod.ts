@@ -20,6 +20,7 @@ interface ZodSchema {
   "~standard"?: { jsonSchema?: { input(options: Json): Json } };
 }
 
+/** `z.lazy` can make new schemas without end. The count bounds the time, and the depth the stack. */
 const MAX_SCHEMAS = 4096;
 const MAX_DEPTH = 32;
 /** A reference that leads nowhere: what was not read may have marked a secret. */

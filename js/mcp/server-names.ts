@@ -3,8 +3,9 @@ import { Lru } from "../host/lru.js";
 import type { Address, Connection, Incoming } from "./relay/types.js";
 
 const MAX_NAME_CHARACTERS = 128;
-/** Pairs of a principal and a name. */
+/** Pairs of a principal and a name, which grow with the users. A pair that is forgotten is numbered afresh. */
 const MAX_GROUPS = 4096;
+/** Each call looks through its group, and each number is a new name in traces. Further servers share the last. */
 const MAX_NAMESAKES = 256;
 
 /** A server with no address is known by its connection, for as long as that is open. */

@@ -39,6 +39,7 @@ export class Cache {
     }
   }
 
+  /** The first part of a key says what kind of file it is. */
   #pathOf(key: readonly unknown[]): string {
     return join(
       this.#folder,

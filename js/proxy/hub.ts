@@ -96,7 +96,7 @@ export class Hub {
     return this.#shown();
   }
 
-  /** Search names the missing servers in its answers. */
+  /** Search mode needs no status tool, since its answers name the missing servers. */
   #shown(): Fields[] {
     return [...this.tools.all, ...(this.#options.search ? [] : statusTools(this.upstreams))];
   }

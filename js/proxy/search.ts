@@ -29,7 +29,7 @@ export function searchOptionsOf(hub: Hub, options: ProxyOptions): SearchOptions 
   return { index, pinned: pin, readOnlyCallTool: true, unavailable };
 }
 
-/** A new index, where `update` would do: only that reads a snapshot, in which a late server's vectors are too. */
+/** A new index for each change: `update` reads no snapshot, and the snapshot has a late server's vectors too. */
 async function buildIndex({ tools, cache, upstreams }: Hub, { embedding, warn }: ProxyOptions): Promise<SearchIndex> {
   const onError = (error: Error) => warn(messageOf(error));
   if (!embedding || tools.all.length === 0) return createToolIndex(tools.all, { onError });

@@ -4,6 +4,7 @@ import { Lru } from "../../host/lru.js";
 import { property } from "../../host/tools.js";
 import type { Run, Sifting } from "../sifting.js";
 
+/** A run's last note may never be taken. */
 const MAX_WAITING = 4096;
 
 interface ToolResult {

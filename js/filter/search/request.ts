@@ -2,7 +2,9 @@
 
 import { property } from "../../host/tools.js";
 
+/** A query is a few words. A model that pastes a document must not have all of it embedded. */
 const MAX_QUERY_LENGTH = 1000;
+/** Each name may bring a whole definition into the model's context. */
 const MAX_NAMES = 20;
 
 export interface SearchRequest {

@@ -126,7 +126,8 @@ export class Follower<Tool> {
         this.#listener.report("subscribing to changes of the tool list failed", cause);
       });
       const { tools, ttlMs } = await listAll(this.#client, this.#timeoutMs);
-      // Servers say 0 by default, also those that announce every change.
+      // Servers say 0 by default. Unlike the relay, a follower subscribes to the changes that they announce, and where
+      // they announce none, only a new list shows it a new tool.
       const lifetime = ttlMs > 0 ? ttlMs : announcesChanges(this.#client) ? Infinity : MIN_TTL_MS;
       this.#staleAt = Math.min(this.#staleAt, Date.now() + lifetime);
       this.#timeoutMs = Math.max(MIN_TIMEOUT_MS, 2 * (Date.now() - askedAt));

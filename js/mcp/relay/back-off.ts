@@ -1,3 +1,4 @@
+/** Calls may get no records during a pause, so it starts short and stays well under a minute. */
 const FIRST_PAUSE_MS = 1000;
 const MAX_PAUSE_MS = 30_000;
 

@@ -134,7 +134,11 @@ export class Lister {
   }
 }
 
-/** With no `ttlMs`, a list holds until a change is announced. The SDK writes 0 for every server that names none. */
+/**
+ * With no `ttlMs`, a list holds until a change is announced. The SDK writes 0 for every server that names none.
+ * The relay subscribes to nothing and may miss a change, so 0 is never for ever. Nor need it be short, as a follower's
+ * is: a call of a tool that the list lacks has it read again.
+ */
 function lifetimeOf({ ttlMs }: Fields): number {
   if (typeof ttlMs !== "number") return Infinity;
   return ttlMs > 0 ? ttlMs : TRUST_MS;

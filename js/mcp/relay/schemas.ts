@@ -6,8 +6,10 @@ import type { ListCache } from "./list-cache.js";
 import { type Lister, TRUST_MS } from "./lister.js";
 import type { Call } from "./types.js";
 
+/** A caller can make up any number of names, of any length. One that is forgotten costs one more list. */
 const MAX_ABSENT = 256;
 const MAX_NAME_CHARACTERS = 256;
+/** The most that a stateless server's response waits for a list. */
 const MAX_DELAY_MS = 2000;
 
 const MUST_LIST =
@@ -18,7 +20,12 @@ function isRecent(time: number | undefined): boolean {
   return time !== undefined && Date.now() - time < TRUST_MS;
 }
 
-/** Finds the list that has a call's tool, and asks the server no more often than is of use. */
+/**
+ * Finds the list that has a call's tool, and asks the server no more often than is of use.
+ *
+ * Failures and absent tools are remembered for one connection, so on a stateless server each such call costs a list.
+ * That is no more than its caller could ask for, whereas a shared pause would cost other requests their records.
+ */
 export class Schemas {
   readonly #lister: Lister;
   readonly #cache: ListCache;

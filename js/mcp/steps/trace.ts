@@ -7,6 +7,7 @@ import { globalMeterProvider, hasProvider, inject, within } from "../../otel/api
 import type { Call, Hooks, ServerTools, Step } from "../relay/types.js";
 import { META, withMeta } from "../wire/messages.js";
 
+/** A request's id is the caller's own text, of any length. This leaves room for a UUID with a prefix. */
 const MAX_ID_CHARACTERS = 64;
 const REVISION = /^\d{4}-\d\d-\d\d$/;
 

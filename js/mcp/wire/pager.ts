@@ -1,3 +1,4 @@
+/** A faulty server may give a new cursor for ever. */
 export const MAX_PAGES = 1000;
 
 /** Every page of a list, in order. It rejects as `readPage` does, or if the cursors do not end. */

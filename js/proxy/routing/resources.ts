@@ -6,6 +6,7 @@ import { type Fields, fieldsOf } from "../../mcp/wire/messages.js";
 import type { Upstream } from "../upstreams/upstream.js";
 import type { Names } from "./names.js";
 
+/** Of the URIs that results have pointed to. Their length is weighed, since a `data:` URI holds a whole file. */
 const MAX_LINK_CHARACTERS = 1 << 20;
 /** Of two servers with one URI, the second's is listed as `toolsift+<its prefix>:<the URI>`. */
 const ALIAS = /^toolsift\+([\w.-]+):(.*)$/s;

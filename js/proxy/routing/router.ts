@@ -9,6 +9,7 @@ import type { Standing } from "./standing.js";
 import { STATUS_TOOL, statusText } from "./status.js";
 import type { Tools } from "./tools.js";
 
+/** The proxy does not follow a task to its end, so it remembers the servers of the latest. */
 const MAX_TASKS = 4096;
 
 export interface RouterParts {

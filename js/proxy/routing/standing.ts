@@ -3,7 +3,7 @@ import { type Fields, fieldsOf } from "../../mcp/wire/messages.js";
 import type { Upstream } from "../upstreams/upstream.js";
 import type { ResourceRoute, Resources } from "./resources.js";
 
-/** What the host has asked for once and for all, which a server forgets when it starts again. */
+/** The host's log level and subscriptions, which a server forgets when it starts again. */
 export class Standing {
   readonly #upstreams: readonly Upstream[];
   readonly #resources: Resources;

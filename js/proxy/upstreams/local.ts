@@ -16,6 +16,7 @@ const MAX_KEPT_CHARACTERS = 1 << 16;
 const MAX_QUOTED_CHARACTERS = 600;
 /** The last output can arrive after the exit, and a grandchild can hold the pipes open for ever. */
 const DRAIN_MS = 200;
+/** The host's latest answers, to know them again if the server logs them. */
 const MAX_KEPT_ANSWERS = 8;
 
 /** Starts a server's process. */

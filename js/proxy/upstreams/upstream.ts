@@ -13,6 +13,7 @@ import { UpstreamList } from "./list.js";
 /** Enough for npx or uvx to download a server. */
 const START_TIMEOUT_MS = 60_000;
 const LIST_TIMEOUT_MS = 60_000;
+/** One crash should barely show. Each start may cost a process, so a server that keeps failing gets one a minute. */
 const FIRST_PAUSE_MS = 250;
 const MAX_PAUSE_MS = 60_000;
 /** A server that ran this long starts again from the first pause. */
