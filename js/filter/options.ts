@@ -1,4 +1,5 @@
 import { sharedCore } from "../core/instance.js";
+import { bytesIn } from "../host/bytes.js";
 import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
 import { sendLimits } from "./catalog.js";
 import { EMBEDDER_OPTIONS } from "./embedder.js";
@@ -57,9 +58,7 @@ export function checkSelectOptions<Tool>(options: SelectOptions<Tool>, known: re
 
 /** A snapshot as bytes, from any realm. */
 export function snapshotBytes(snapshot: unknown): Uint8Array | undefined {
-  if (snapshot === undefined) return undefined;
-  if (ArrayBuffer.isView(snapshot)) return new Uint8Array(snapshot.buffer, snapshot.byteOffset, snapshot.byteLength);
-  if (Object.prototype.toString.call(snapshot) === "[object ArrayBuffer]")
-    return new Uint8Array(snapshot as ArrayBuffer);
+  const bytes = bytesIn(snapshot);
+  if (bytes || snapshot === undefined) return bytes;
   throw mustBe("snapshot", "a Uint8Array or an ArrayBuffer", snapshot);
 }

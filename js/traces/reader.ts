@@ -2,6 +2,7 @@ import type { Call } from "../analysis/index.js";
 import { ownCore } from "../core/instance.js";
 import type { CoreTraceReader } from "../generated/bindings.js";
 import type { TraceSummary } from "../generated/types.js";
+import { bytesIn } from "../host/bytes.js";
 import { mustBe } from "../host/options.js";
 
 /** A trace export or a piece of one: text, or bytes in UTF-8, UTF-16 or UTF-32. */
@@ -113,8 +114,7 @@ export function readerOver(core: Pick<CoreTraceReader, "push" | "end" | "summary
 }
 
 function bytesOf(input: ArrayBufferView | ArrayBuffer): Uint8Array {
-  if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
-  // By its tag, since a buffer may come from another realm.
-  if (Object.prototype.toString.call(input) === "[object ArrayBuffer]") return new Uint8Array(input);
+  const bytes = bytesIn(input);
+  if (bytes) return bytes;
   throw mustBe("a trace export", "text or bytes", input);
 }
