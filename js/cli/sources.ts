@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import type { TraceCall, Traces } from "toolsift";
 import type { CallStore } from "../host/report-internals.js";
-import { type FileTraces, readerOfFile, readTraceFile } from "../shared/files.js";
+import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../shared/files.js";
 import { counted, figure } from "../shared/wording.js";
 import { Failure } from "./command.js";
 import { filesUnder, isFolder, mayBeLog } from "./folders.js";
@@ -103,9 +103,8 @@ class Reading {
       return undefined;
     });
     if (!traces) return undefined;
-    const { format, damage, skipped } = traces;
-    const endsEarly = skipped.count === 1 && skipped.places[0]?.reason.startsWith("cut off");
-    if (format === "unknown" && !damage && !endsEarly) return "no log";
+    if (isNoLog(traces)) return "no log";
+    const { format } = traces;
     this.#noteFaults([...faultsOf(path, traces), ...(format === "unknown" ? adviceOn(path, traces) : [])]);
     return format === "unknown" ? undefined : traces;
   }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { open, readdir, readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { basename, extname, join, sep } from "node:path";
+import { extname, join, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 
 const LOOPBACK = "127.0.0.1";
@@ -20,8 +20,16 @@ const CONTENT_TYPES: Record<string, string> = {
 /** Every URL path that is served, and its file. No path from a request ever reaches the disk. */
 type Routes = Map<string, { file: string; type: string } | { json: unknown }>;
 
+/** A log for the page, which learns all of this but the path. */
+export interface ServedFile {
+  file: string;
+  name: string;
+  /** The name of the folder that it was found in, unless it was named itself. */
+  folder?: string;
+}
+
 /** Serves the page in `folder`, and these trace files, on loopback. */
-export async function serveViewer(folder: string, files: string[], port: number): Promise<string> {
+export async function serveViewer(folder: string, files: ServedFile[], port: number): Promise<string> {
   // Other users of this machine can reach loopback too, so the files are behind a secret path.
   const secret = randomBytes(16).toString("hex");
   const routes: Routes = new Map([...(await pageRoutes(folder)), ...fileRoutes(files, secret)]);
@@ -54,9 +62,9 @@ async function pageRoutes(folder: string): Promise<Routes> {
   return routes;
 }
 
-function fileRoutes(files: string[], secret: string): Routes {
-  const routes: Routes = new Map([[`/files/${secret}`, { json: files.map((file) => basename(file)) }]]);
-  for (const [position, file] of files.entries()) {
+function fileRoutes(files: ServedFile[], secret: string): Routes {
+  const routes: Routes = new Map([[`/files/${secret}`, { json: files.map(({ file: _, ...names }) => names) }]]);
+  for (const [position, { file }] of files.entries()) {
     routes.set(`/files/${secret}/${position}`, { file, type: "application/octet-stream" });
   }
   return routes;

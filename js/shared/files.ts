@@ -47,6 +47,12 @@ export async function readTraceFile(
   return { ...traces, ...(isSound && { problem }), ...(damage && { damage }) };
 }
 
+/** Whether a file in a folder is something else, and not a log that is too damaged to tell. */
+export function isNoLog({ format, damage, skipped }: FileTraces): boolean {
+  const endsEarly = skipped.count === 1 && skipped.places[0]?.reason.startsWith("cut off");
+  return format === "unknown" && !damage && !endsEarly;
+}
+
 /** The text of a file in UTF-8 or UTF-16, gzipped or not. */
 export async function readTextFile(pieces: Pieces): Promise<string> {
   const parts: Uint8Array[] = [];

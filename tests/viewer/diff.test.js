@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
 import { card, checkAccess, pick, shows, viewerTests } from "./support/browser.js";
 import { asLines, bookings } from "./support/calls.js";
-import { inCheckout, saved, startViewer } from "./support/command.js";
+import { inCheckout, saved, scratch, startViewer } from "./support/command.js";
 
 const test = viewerTests();
 
@@ -37,4 +38,23 @@ test("two served files offer a before and after, whose sides can be swapped", ""
   await shows(summary(page), /Worse: book\..*Beforeafter\.jsonl/);
   await page.getByRole("button", { name: "Swap the sides" }).click();
   await shows(summary(page), /Better: book\..*Beforebefore\.jsonl/);
+});
+
+test("two served folders are the two sides, and what is no log in them is passed over", "", async (page, t) => {
+  for (const [folder, corrected] of Object.entries({ old: 30, new: 2 })) {
+    mkdirSync(`${scratch}/${folder}`);
+    const calls = bookings(corrected);
+    saved(`${folder}/1.jsonl`, asLines(calls.slice(0, 30)));
+    saved(`${folder}/2.jsonl`, asLines(calls.slice(30)));
+    saved(`${folder}/empty.log`, "");
+    saved(`${folder}/settings.json`, '{"theme": "dark"}');
+  }
+  saved("new/cut.jsonl", '{"tool": "book", "attri');
+  const viewer = await startViewer([`${scratch}/old`, `${scratch}/new`, "--no-open"]);
+  t.after(viewer.stop);
+  await page.goto(viewer.url);
+  await shows(page.getByRole("status"), "old, newtoolsift JSON5 files · 192 calls");
+  assert.deepEqual(await page.locator(".notice bdi").allTextContents(), ["new/cut.jsonl"]);
+  await page.getByRole("radio", { name: "Before and after" }).check();
+  await shows(summary(page), /Better: book\..*Beforeold 110 calls in 40 scopes.*Afternew 82 calls/);
 });

@@ -42,3 +42,14 @@ test("intact calls are read beside a cut export, zero padding, or a line like a 
     await shows(page.getByRole("status"), `${name}toolsift JSON3 calls`);
   }
 });
+
+test("files with one problem share a notice, and many problems are folded", "#traces", async (page) => {
+  const empty = [1, 2, 3, 4, 5].map((number) => saved(`empty${number}.json`, ""));
+  const torn = [1, 2, 3, 4].map((count) => saved(`torn${count}.jsonl`, `${asLines(RETRIES).repeat(count)}{"tool":`));
+  await pick(page, [...empty, ...torn]);
+  await shows(page.locator(".notice"), /empty1\.json, empty2\.json, empty3\.json, 2 more: /);
+  assert.equal(await page.locator(".notice:visible").count(), 3);
+  await page.getByText("2 more problems").click();
+  await shows(page.locator(".notice:visible"), /torn4\.jsonl: Skipped 1 part/);
+  await checkAccess(page);
+});

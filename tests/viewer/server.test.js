@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
 import { after, before, test } from "node:test";
@@ -48,9 +48,28 @@ test("prints a loopback address, where the page and its worker come under a stri
 });
 
 test("gives out the files named, and not their paths", async () => {
-  assert.deepEqual(JSON.parse((await ask(files)).body), ["a trace.json", "empty.json", "gone.json"]);
+  assert.deepEqual(
+    JSON.parse((await ask(files)).body),
+    ["a trace.json", "empty.json", "gone.json"].map((name) => ({ name })),
+  );
   assert.equal((await ask(`${files}/0`)).body, "first");
   assert.equal((await ask(`${files}/1`)).body, "");
+});
+
+test("gives out a folder's logs, each once, and as much of a path as tells namesakes apart", async (t) => {
+  for (const name of ["one/logs/deep", "one/logs/node_modules", "two"])
+    mkdirSync(`${scratch}/${name}`, { recursive: true });
+  for (const name of ["logs/deep/a.jsonl", "logs/node_modules/b.json", "logs/notes.md", "c.json"])
+    saved(`one/${name}`, "x");
+  saved("two/c.json", "x");
+  const paths = ["one/logs/", "one/c.json", "two/c.json", "two/../two/c.json", "one/logs/deep/a.jsonl"];
+  const { url, stop } = await startViewer([...paths.map((path) => `${scratch}/${path}`), "--no-open"]);
+  t.after(stop);
+  assert.deepEqual(await (await fetch(url.replace("#files=", "files/"))).json(), [
+    { name: "logs/deep/a.jsonl", folder: "logs" },
+    { name: "one/c.json" },
+    { name: "two/c.json" },
+  ]);
 });
 
 test("gives out nothing else", async () => {
@@ -81,9 +100,10 @@ test("outlives a file that is deleted", async () => {
 });
 
 test("says what is wrong with a command line, and exits with 2", () => {
+  mkdirSync(`${scratch}/bare`);
   for (const [args, message] of [
     [[`${scratch}/missing.json`], /missing\.json: no such file/],
-    [[scratch], /this is a directory/],
+    [[`${scratch}/bare`], /bare: no trace export or log is in this folder/],
     [["-"], /cannot read standard input/],
     [["--port", "70000"], /--port must be 0 to 65535/],
     [["--port", new URL(viewer.url).port], /port \d+ is in use/],

@@ -7,7 +7,7 @@ import { button, card, choice, empty, gradually, notice, table } from "../ui/par
 import type { Overview } from "../worker/service.js";
 import type { Explorer } from "./explorer.js";
 import type { Session } from "./session.js";
-import { someNames } from "./status.js";
+import { originsOf, someNames } from "./status.js";
 
 type Side = "before" | "after";
 
@@ -20,10 +20,10 @@ const TONES: Partial<Record<Trend, string>> = { better: "tag ok", worse: "tag cr
 
 /**
  * Offers a before-and-after beside the files' timeline. With files that were chosen as the later side, which are the
- * last of them, it opens there. With none, there are two files, and the second is taken for the later.
+ * last of them, it opens there. With none, there are two files or folders, and the second is the later.
  */
 export function withDiff(timeline: Explorer, session: Session, chosenAsLater: number): Explorer {
-  let names: string[] = [];
+  let readings: Overview["readings"] = [];
   let sides: Sides = { before: [], after: [] };
   /** The timeline can scroll to its first finding only once it is in sight. */
   let pending: Overview | undefined;
@@ -43,7 +43,7 @@ export function withDiff(timeline: Explorer, session: Session, chosenAsLater: nu
 
   async function show(): Promise<void> {
     const { before, after } = sides;
-    const labelOf = (side: number[]): string => someNames(side.map((position) => names[position] ?? ""));
+    const labelOf = (side: number[]): string => someNames(originsOf(side.flatMap((place) => readings[place] ?? [])));
     fill(report, empty("Comparing"));
     try {
       fill(
@@ -58,8 +58,10 @@ export function withDiff(timeline: Explorer, session: Session, chosenAsLater: nu
   return {
     element: h("div", { class: "stack" }, h("div", { class: "row" }, mode.element, swap), timeline.element, report),
     async update(overview) {
-      [pending, names] = [overview, overview.readings.map(({ name }) => name)];
-      const [positions, split] = [[...names.keys()], -Math.max(1, chosenAsLater)];
+      [pending, readings] = [overview, overview.readings];
+      const lastFolder = readings.at(-1)?.folder;
+      const inLast = lastFolder === undefined ? 1 : readings.filter(({ folder }) => folder === lastFolder).length;
+      const [positions, split] = [[...readings.keys()], -(chosenAsLater || inLast)];
       sides = { before: positions.slice(0, split), after: positions.slice(split) };
       mode.set(chosenAsLater > 0 ? "diff" : "together");
     },

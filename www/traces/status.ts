@@ -5,27 +5,37 @@ import { notice } from "../ui/parts.js";
 import type { Overview } from "../worker/service.js";
 
 const NAMES_SHOWN = 3;
+const NOTICES_SHOWN = 3;
 
 const SOURCE_NAMES = { ...FORMAT_NAMES, live: "Live" };
 
+/** What the user named or chose: files, and folders in place of the files in them. */
+export function originsOf(readings: Overview["readings"]): string[] {
+  return readings.flatMap(({ name, folder }, place) =>
+    folder !== undefined && folder === readings[place - 1]?.folder ? [] : [folder ?? name],
+  );
+}
+
 /** The first few of some files' names. */
 export function someNames(names: string[]): string {
-  const more = names.length > NAMES_SHOWN ? [`${names.length - NAMES_SHOWN} more`] : [];
+  const more = names.length > NAMES_SHOWN ? [`${figure(names.length - NAMES_SHOWN)} more`] : [];
   return [...names.slice(0, NAMES_SHOWN), ...more].join(", ");
 }
 
 /** Where the trace is from, and how much it holds. */
 export function caption({ readings, summary, scopes, findings }: Overview): Child {
-  const formats = new Set(readings.flatMap(({ format }) => (format && format !== "unknown" ? [format] : [])));
+  const read = readings.filter(({ isPassedOver }) => !isPassedOver);
+  const formats = new Set(read.flatMap(({ format }) => (format && format !== "unknown" ? [format] : [])));
   const totals = [
     counted(summary.calls, "call"),
     `${figure(summary.failures)} failed`,
     counted(scopes, "scope"),
     counted(findings, "finding"),
   ];
+  if (read.some(({ folder }) => folder !== undefined)) totals.unshift(counted(read.length, "file"));
   if (summary.duplicates > 0) totals.push(`${counted(summary.duplicates, "duplicate span")} left out`);
   return [
-    h("strong", {}, h("bdi", {}, someNames(readings.map(({ name }) => name)))),
+    h("strong", {}, h("bdi", {}, someNames(originsOf(readings)))),
     [...formats].map((format) => h("span", { class: "tag" }, SOURCE_NAMES[format])),
     h("span", { class: "lead" }, totals.join(" · ")),
   ];
@@ -33,16 +43,31 @@ export function caption({ readings, summary, scopes, findings }: Overview): Chil
 
 /** What could not be read or compared. It is an error where nothing could. */
 export function problemNotices({ readings, summary }: Overview): HTMLElement[] {
-  const level = summary.calls > 0 ? "warning" : "critical";
-  const notices = readings.flatMap(({ name, problems }) =>
-    problems.map((problem) => notice(level, h("strong", {}, h("bdi", {}, name), ": "), withCode(problem))),
-  );
+  const notices = fileNotices(readings, summary.calls > 0);
   // Where no call can be compared, the reader has already said why.
   if (summary.notComparable > 0 && summary.notComparable < summary.calls) {
     const text = `With no scope id, ${counted(summary.notComparable, "call")} cannot be compared. The timeline ends with such calls.`;
     notices.push(notice("info", text));
   }
   return [...notices, ...doubtsOf(summary).map((doubt) => h("p", { class: "hint" }, doubt))];
+}
+
+/** One notice for all files with the same problem. Past a few they are folded, or the trace would be out of sight. */
+function fileNotices(readings: Overview["readings"], hasCalls: boolean): HTMLElement[] {
+  const namesOf = new Map<string, string[]>();
+  for (const { name, problems, isPassedOver } of readings) {
+    for (const problem of isPassedOver && hasCalls ? [] : problems) {
+      if (!namesOf.has(problem)) namesOf.set(problem, []);
+      namesOf.get(problem)?.push(name);
+    }
+  }
+  const notices = [...namesOf].map(([problem, names]) =>
+    notice(hasCalls ? "warning" : "critical", h("strong", {}, h("bdi", {}, someNames(names)), ": "), withCode(problem)),
+  );
+  const rest = notices.splice(NOTICES_SHOWN);
+  if (rest.length === 0) return notices;
+  const label = h("summary", { class: "hint" }, counted(rest.length, "more problem"));
+  return [...notices, h("details", {}, label, h("div", { class: "stack" }, rest))];
 }
 
 /** The library's messages put names in backticks. */

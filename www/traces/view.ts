@@ -10,7 +10,7 @@ import { withDiff } from "./diff.js";
 import { explorer } from "./explorer.js";
 import { watchPage } from "./live.js";
 import { openSession, type Session } from "./session.js";
-import { caption, problemNotices } from "./status.js";
+import { caption, originsOf, problemNotices } from "./status.js";
 
 const SAMPLE: Source = { name: "Sample", path: "sample/calls.jsonl" };
 
@@ -87,7 +87,7 @@ export function tracesView(): View {
     try {
       const overview = await session.ask("read", sources);
       if (overview.summary.calls === 0) return fill(errors, problemNotices(overview));
-      const hasSides = after.length > 0 || sources.length === 2;
+      const hasSides = after.length > 0 || originsOf(overview.readings).length === 2;
       const { element, update } = hasSides ? withDiff(explorer(session), session, after.length) : explorer(session);
       opened?.session.close();
       [opened, loading] = [{ session, overview, element, before }, undefined];
@@ -103,10 +103,10 @@ export function tracesView(): View {
 
   /** The files that `toolsift view` was given. */
   async function loadServed(secret: string): Promise<void> {
-    const folder = `files/${encodeURIComponent(secret)}`;
+    const address = `files/${encodeURIComponent(secret)}`;
     try {
-      const names: string[] = await (await fetchOwn(folder)).json();
-      await load(names.map((name, position) => ({ name, path: `${folder}/${position}` })));
+      const files: { name: string; folder?: string }[] = await (await fetchOwn(address)).json();
+      await load(files.map((file, position) => ({ ...file, path: `${address}/${position}` })));
     } catch (error) {
       fill(errors, notice("critical", `The list of files could not be read: ${reasonOf(error)}`));
     }
@@ -142,7 +142,7 @@ function welcomeCard(buttons: HTMLElement): HTMLElement {
         "MCP calls from this page appear here as they finish. Their arguments and answers are shown only as fingerprints.",
       ]
     : [
-        "Drop a trace here",
+        "Drop a log or a trace here",
         "See where an agent looped, corrected itself or tried something new. The file is read in this page and sent nowhere.",
       ];
   return h(

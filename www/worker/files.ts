@@ -1,5 +1,5 @@
 import type { TraceCall, TraceFormat } from "toolsift";
-import { type FileTraces, readerOfFile, readTraceFile } from "../../js/shared/files.js";
+import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../../js/shared/files.js";
 import type { Pieces } from "../../js/shared/gzip.js";
 import { counted } from "../../js/shared/wording.js";
 import { fetchOwn } from "../ui/fetch.js";
@@ -7,11 +7,15 @@ import { reasonOf } from "../ui/format.js";
 import { piecesOf } from "../ui/pieces.js";
 
 /** A file of the user's, or one that the page's own server holds. */
-export type Source = File | { name: string; path: string };
+export type Source = File | { name: string; path: string; folder?: string };
 
 /** What came of reading one source. */
 export interface Reading {
   name: string;
+  /** The folder that it was found in, unless it was named itself. */
+  folder?: string;
+  /** It was found in a folder, and is no log or a sound one with no calls. */
+  isPassedOver?: boolean;
   format?: TraceFormat | "live";
   calls: TraceCall[];
   /** Why it has no calls, or why they tell less than they might. */
@@ -28,11 +32,15 @@ export async function readSource(
   onProgress: (share: number) => void,
 ): Promise<Reading> {
   const { name } = source;
+  const folder = source instanceof File ? undefined : source.folder;
   try {
     const traces = await readTraceFile(name, bytesOf(source, onProgress), undefined, readerOfFile(number));
-    return { name, format: traces.format, calls: traces.calls, problems: problemsOf(traces) };
+    const { format, calls, damage, skipped } = traces;
+    const isIdle = calls.length === 0 && !damage && skipped.count === 0;
+    const isPassedOver = folder !== undefined && (isIdle || isNoLog(traces));
+    return { name, folder, isPassedOver, format, calls, problems: problemsOf(traces) };
   } catch (error) {
-    return { name, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };
+    return { name, folder, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };
   }
 }
 

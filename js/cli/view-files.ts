@@ -1,0 +1,55 @@
+import { access, constants, realpath, stat } from "node:fs/promises";
+import { join, relative, resolve, sep } from "node:path";
+import { Failure, UsageError } from "./command.js";
+import { filesUnder, isFolder, mayBeLog } from "./folders.js";
+import { unreadable } from "./input.js";
+import { safe, warn } from "./terminal.js";
+import type { ServedFile } from "./view-server.js";
+
+/** The files that were named, and those in folders that may be logs, each once. The page tells which are. */
+export async function filesToView(paths: string[]): Promise<ServedFile[]> {
+  const files = new Map<string, ServedFile>();
+  const names = shortNames(paths);
+  for (const [position, path] of paths.entries()) {
+    const name = names[position] as string;
+    for (const served of (await isFolder(path)) ? await inFolder(path, name) : [await named(path, name)]) {
+      const identity = await realpath(served.file).catch(() => served.file);
+      if (!files.has(identity)) files.set(identity, served);
+    }
+  }
+  return [...files.values()];
+}
+
+/** As little of each path as tells it from the others, since the page needs no more. */
+function shortNames(paths: string[]): string[] {
+  const whole = paths.map((path) => resolve(path));
+  const names = new Map<string, string>();
+  let unnamed = [...new Set(whole)];
+  for (let depth = 1; unnamed.length > 0; depth++) {
+    const endOf = (path: string): string => path.split(sep).slice(-depth).join(sep) || sep;
+    const uses = new Map<string, number>();
+    for (const end of unnamed.map(endOf)) uses.set(end, (uses.get(end) ?? 0) + 1);
+    for (const path of unnamed) if (uses.get(endOf(path)) === 1) names.set(path, endOf(path));
+    unnamed = unnamed.filter((path) => !names.has(path));
+  }
+  return whole.map((path) => names.get(path) as string);
+}
+
+async function inFolder(path: string, folder: string): Promise<ServedFile[]> {
+  const files: ServedFile[] = [];
+  for await (const file of filesUnder(path, ({ message }) => warn(`toolsift: ${safe(message)}`))) {
+    if (await mayBeLog(file)) files.push({ file, name: join(folder, relative(path, file)), folder });
+  }
+  if (files.length === 0) throw new Failure(`${path}: no trace export or log is in this folder`);
+  return files;
+}
+
+/** The page reads a file again on each reload, which a pipe does not allow. */
+async function named(file: string, name: string): Promise<ServedFile> {
+  if (file === "-") throw new UsageError("view cannot read standard input; save it to a file first");
+  const stats = await access(file, constants.R_OK)
+    .then(() => stat(file))
+    .catch((error) => Promise.reject(unreadable(file, error)));
+  if (!stats.isFile()) throw new Failure(`${file}: this is not a regular file; save it to one first`);
+  return { file, name };
+}
