@@ -1,5 +1,6 @@
 import { readTraces, type Severity } from "toolsift";
 import { type CallStore, type Overview, reportInternalsOf } from "../host/report-internals.js";
+import { blindnessOf } from "../shared/summary.js";
 import { readOptions } from "./analyze-options.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
 import { HeapBudget } from "./heap.js";
@@ -64,10 +65,11 @@ function asJson({ sources, files }: Input, store: CallStore): object {
 }
 
 /** A gate must not pass on what it could not see. */
-function gate({ sizes }: Overview, failOn: Severity, mayPass: boolean): number {
+function gate({ summary, sizes }: Overview, failOn: Severity, mayPass: boolean): number {
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
   if (failing.some((severity) => sizes[severity] > 0)) return EXIT.findings;
-  if (sizes.scopes === 0) warn("toolsift: no call could be compared, so --fail-on has nothing to judge");
+  const blindness = blindnessOf(summary);
+  if (blindness) warn(`toolsift: ${blindness}, so --fail-on has nothing to judge`);
   else if (!mayPass) warn("toolsift: --fail-on does not pass on input that was read in part, without --allow-partial");
   else return EXIT.ok;
   return EXIT.trouble;

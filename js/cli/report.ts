@@ -1,6 +1,6 @@
 import type { Finding, Severity, ToolSummary } from "toolsift";
 import type { CallStore, Overview } from "../host/report-internals.js";
-import { notesOn } from "../shared/summary.js";
+import { blindnessOf, knowsWaste, notesOn, withoutFindings } from "../shared/summary.js";
 import { counted, duration, FORMAT_NAMES, figure, moment, percent, placeOf } from "../shared/wording.js";
 import { nameOf } from "./input.js";
 import { paragraph, table } from "./layout.js";
@@ -20,17 +20,7 @@ export const SEVERITIES: readonly Severity[] = ["critical", "warning", "info"];
 
 const SEVERITY_STYLES: Record<Severity, Style> = { critical: red, warning: yellow, info: cyan };
 
-const SPAN_FORMATS = new Set([
-  "otlp",
-  "tempo",
-  "jaeger",
-  "zipkin",
-  "datadog",
-  "python-console",
-  "calls",
-  "mixed",
-  "unknown",
-]);
+const SPAN_FORMATS = new Set(["otlp", "tempo", "jaeger", "zipkin", "datadog", "python-console", "mixed", "unknown"]);
 const ARGUMENTS_SHOWN = 3;
 const UNDER_SEVERITY = " ".repeat(12);
 
@@ -43,10 +33,11 @@ function totalsSection({ sources, overview: { summary, sizes, tools }, limit }: 
   const named = sources.filter(({ files }) => files.length > 0);
   const wasted = tools.reduce((sum, tool) => sum + tool.wasted, 0);
   const totals = `${counted(summary.calls, "tool call")} in ${counted(sizes.scopes, "scope")}`;
+  const waste = knowsWaste(summary, tools) ? `, ${figure(wasted)} wasted in loops` : "";
   return [
     ...named.slice(0, limit).map((source) => `${safe(nameOf(source.path))} ${dim(`(${contentsOf(source)})`)}`),
     ...rest(named.length - limit, "file", ""),
-    `${bold(totals)}: ${figure(summary.failures)} failed, ${figure(wasted)} wasted in loops`,
+    `${bold(totals)}: ${figure(summary.failures)} failed${waste}`,
     ...notesOn(summary).flatMap((note) => paragraph(note)),
   ];
 }
@@ -67,9 +58,9 @@ function contentsOf({ files, passedOver }: Source): string {
     .join(", ");
 }
 
-function findingsSection({ place, overview: { findings, sizes }, limit }: Subject): string[] {
-  if (sizes.scopes === 0) return [yellow("No findings are possible, since no call can be compared.")];
-  if (findings.length === 0) return [green("No loops, corrections or repeats.")];
+function findingsSection({ sources, place, overview: { summary, findings, sizes }, limit }: Subject): string[] {
+  if (findings.length === 0) return [(blindnessOf(summary) ? yellow : green)(withoutFindings(summary))];
+  const hasSeveralFiles = sources.flatMap(({ files }) => files).length > 1;
   const tally = SEVERITIES.flatMap((severity) => {
     const length = sizes[severity];
     const text = severity === "warning" ? counted(length, severity) : `${figure(length)} ${severity}`;
@@ -78,16 +69,17 @@ function findingsSection({ place, overview: { findings, sizes }, limit }: Subjec
   const unshown = sizes.critical + sizes.warning + sizes.info - limit;
   return [
     `${bold("Findings")}: ${tally.join(", ")}`,
-    ...findings.flatMap((finding) => ["", ...findingLines(finding, place)]),
+    ...findings.flatMap((finding) => ["", ...findingLines(finding, place, hasSeveralFiles)]),
     ...(unshown > 0 ? ["", ...rest(unshown, "finding")] : []),
   ];
 }
 
-function findingLines(finding: Finding, placeAt: Subject["place"]): string[] {
+function findingLines(finding: Finding, placeAt: Subject["place"], namesFile: boolean): string[] {
   const { severity, kind, server, tool, message, scopeId } = finding;
   const [first, last] = [placeAt(finding.calls[0] ?? 0), placeAt(finding.calls.at(-1) ?? 0)];
   const place = placeOf(first);
-  const where = [period(first, last), first.traceId ? `trace ${first.traceId}` : !place && `scope ${scopeId}`, place];
+  const id = first.traceId ? `trace ${first.traceId}` : !place && `scope ${scopeId}`;
+  const where = [period(first, last), id, place ?? (namesFile && nameOf(first.file))];
   return [
     `  ${SEVERITY_STYLES[severity](severity.padEnd(8))}  ${bold(kind)}  ${safe(tool)}${server ? dim(` on ${safe(server)}`) : ""}`,
     ...paragraph(message, UNDER_SEVERITY),
@@ -102,7 +94,7 @@ function period(first: Place, last: Place): string {
   return when && millis >= 1 ? `${when} for ${duration(millis)}` : when;
 }
 
-function toolsSection({ overview: { tools }, limit }: Subject): string[] {
+function toolsSection({ overview: { summary, tools }, limit }: Subject): string[] {
   const shown = tools.slice(0, limit);
   const count = (title: string, of: (tool: ToolSummary) => number, style?: Style) => ({
     title,
@@ -121,7 +113,7 @@ function toolsSection({ overview: { tools }, limit }: Subject): string[] {
         : []),
       count("calls", ({ calls }) => calls),
       count("failed", ({ failures }) => failures),
-      count("wasted", ({ wasted }) => wasted, red),
+      ...(knowsWaste(summary, tools) ? [count("wasted", ({ wasted }) => wasted, red)] : []),
       { title: "first try", right: true, text: ({ firstTryRate }) => percent(firstTryRate) },
       { title: hasCorrections ? "most corrected arguments" : "", text: mostCorrected },
     ]),

@@ -1,5 +1,5 @@
 import type { Count, Diff, Measure, Measures, Outage, ToolDiff, Trend } from "./diff.js";
-import { notesOn } from "./summary.js";
+import { blindnessOf, notesOn } from "./summary.js";
 import { counted, duration, figure, moment, percent, sentence } from "./wording.js";
 
 /** One rate of a diff, in words. */
@@ -114,7 +114,17 @@ function mendedNote(tool: ToolDiff): string | undefined {
 }
 
 /** The answer to "did my change help?", in sentences. */
-export function conclusion({ tools, total }: Diff): string[] {
+export function conclusion(diff: Diff): string[] {
+  const obstacles = SIDES.flatMap((side) => {
+    const blindness = blindnessOf(diff[side]);
+    return blindness ? [`${side}, ${blindness}`] : [];
+  });
+  if (obstacles.length > 0) return [`The two sides cannot be compared: ${obstacles.join("; ")}.`];
+  if (diff.tools.some(({ before, after }) => before.calls > 0 && after.calls > 0)) return changesIn(diff);
+  return ["The two sides have no tool in common, so only their totals are compared.", ...changesIn(diff)];
+}
+
+function changesIn({ tools, total }: Diff): string[] {
   const named = (title: string, holds: (tool: ToolDiff) => boolean) => {
     const names = tools.filter(holds).map(({ tool, server }) => (server ? `${tool} on ${server}` : tool));
     return names.length > 0 ? [`${title}: ${someOf(names, TOOLS_NAMED)}.`] : [];
@@ -145,7 +155,11 @@ export function conclusion({ tools, total }: Diff): string[] {
     ]),
   ];
   if (news.length > 0) return news;
-  if (rateRows(total).some(hasChanged)) return ["All tools together have changed, though no single tool shows it."];
+  const moves = new Set(rateRows(total).flatMap((row) => (hasChanged(row) ? [row.trend] : [])));
+  if (moves.size > 0) {
+    const how = moves.size > 1 ? "better in some rates and worse in others" : [...moves][0];
+    return [`All tools together did ${how}, though no single tool shows it.`];
+  }
   if (rateRows(total).every(({ trend }) => trend === "steady")) return ["No change shows."];
   return [
     "No change shows, but there are too few scopes to rule one out. A scope, or conversation, is one observation.",

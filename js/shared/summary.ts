@@ -1,4 +1,4 @@
-import type { AnalysisSummary } from "toolsift";
+import type { AnalysisSummary, ToolSummary } from "toolsift";
 import { counted, figure } from "./wording.js";
 
 type Cause = keyof AnalysisSummary["notComparableBecause"];
@@ -38,4 +38,23 @@ export function doubtsOf(summary: AnalysisSummary): string[] {
       `The tracer cut attributes of ${calls(withTruncatedRecords)} short, which can hide a loop: ` +
         "raise OTEL_ATTRIBUTE_VALUE_LENGTH_LIMIT.",
   ].filter((note) => note !== false);
+}
+
+/** Why the calls could not show a loop even if they held one, as a clause. */
+export function blindnessOf({ calls, notComparable, unanswered }: AnalysisSummary): string | undefined {
+  if (notComparable === calls) return "no call can be compared";
+  return unanswered === calls ? "no call's outcome is known" : undefined;
+}
+
+/** What it means that there are no findings. */
+export function withoutFindings(summary: AnalysisSummary): string {
+  const blindness = blindnessOf(summary);
+  if (!blindness) return "No loops, corrections or repeats.";
+  const isTotal = summary.notComparable === summary.calls;
+  return `${isTotal ? "No findings are possible" : "No repeats. Loops and corrections cannot show"}, since ${blindness}.`;
+}
+
+/** Whether a count of wasted calls means anything: none is no good news where no loop could show. */
+export function knowsWaste(summary: AnalysisSummary, tools: ToolSummary[]): boolean {
+  return !blindnessOf(summary) || tools.some(({ wasted }) => wasted > 0);
 }

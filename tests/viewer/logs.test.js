@@ -53,3 +53,9 @@ test("files with one problem share a notice, and many problems are folded", "#tr
   await shows(page.locator(".notice:visible"), /torn4\.jsonl: Skipped 1 part/);
   await checkAccess(page);
 });
+
+test("calls with no known outcome get no clean bill", "#traces", async (page) => {
+  await pick(page, saved("unanswered.jsonl", asLines([{ ...RETRIES[0], failed: false, unanswered: "unknown" }])));
+  await shows(card(page, "Findings"), "Loops and corrections cannot show, since no call's outcome is known.");
+  await shows(card(page, "Summary by tool"), /fetch_page10unknown/);
+});

@@ -1,3 +1,4 @@
+import { knowsWaste, withoutFindings } from "../../js/shared/summary.js";
 import { figure } from "../../js/shared/wording.js";
 import { fill, h } from "../ui/dom.js";
 import { card, empty, field, setOptions } from "../ui/parts.js";
@@ -107,12 +108,9 @@ export function explorer(session: Session): Explorer {
   async function update(overview: Overview): Promise<void> {
     const busiest = overview.tools.slice(0, TOOLS_OFFERED).map(({ tool }) => tool);
     tools = busiest.toSorted();
-    whenNoFindings =
-      overview.scopes > 0
-        ? "No loops, corrections or repeats."
-        : "No findings are possible, since no call can be compared.";
+    whenNoFindings = withoutFindings(overview.summary);
     setOptions(toolFilter, [["", "All tools"], ...tools.map((tool): [string, string] => [`:${tool}`, tool])]);
-    fill(summary, toolSummary(overview.tools, filterByTool));
+    fill(summary, toolSummary(overview.tools, knowsWaste(overview.summary, overview.tools), filterByTool));
     const place = isFirstUpdate ? "restart" : "keep";
     isFirstUpdate = false;
     await heat.refresh(busiest);

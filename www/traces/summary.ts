@@ -7,12 +7,12 @@ import { oneTabStop } from "../ui/tab-stop.js";
 const TOOLS_LISTED = 500;
 
 /** How each tool fared. Choosing one filters the timeline. */
-export function toolSummary(tools: ToolSummary[], onChoose: (tool: string) => void): Child {
+export function toolSummary(tools: ToolSummary[], knowsWaste: boolean, onChoose: (tool: string) => void): Child {
   const row = ({ tool, calls, failures, wasted, corrected }: ToolSummary): Child[] => [
     button(tool, () => onChoose(tool), "link code"),
     figure(calls),
     h("span", { class: "share failed" }, figure(failures), bar(failures / calls)),
-    figure(wasted),
+    knowsWaste ? figure(wasted) : h("span", { class: "hint" }, "unknown"),
     corrected
       .slice(0, 3)
       .map(({ argument, corrections, resolved }) =>
@@ -37,7 +37,7 @@ export function toolSummary(tools: ToolSummary[], onChoose: (tool: string) => vo
       "p",
       { class: "hint" },
       tools.length > TOOLS_LISTED && `${counted(tools.length - TOOLS_LISTED, "more tool")} wasted no more than these. `,
-      "A wasted call repeats a loop. An argument that is often corrected needs a better description.",
+      "A wasted call repeats a loop. An argument that is often corrected may need a clearer description.",
     ),
   ];
 }

@@ -71,8 +71,28 @@ test("calls with no hashes get a report and a cure, and do not pass --fail-on", 
   const { status, stdout, stderr } = toolsift(["analyze", keyless]);
   assert.equal(status, 0);
   assert.match(stdout, /1 call cannot be compared: 1 recorded without a key/);
+  assert.doesNotMatch(stdout, /wasted/);
   assert.match(stderr, /^toolsift: keyless.jsonl: .*toolsift keygen/);
   assert.equal(toolsift(["analyze", keyless, "--fail-on", "critical"]).status, 2);
+});
+
+test("calls with no known outcome get no clean bill, and do not pass --fail-on", () => {
+  const unanswered = file("unanswered.jsonl", { ...calls[0], failed: false, unanswered: "unknown" });
+  const { status, stdout, stderr } = toolsift(["analyze", unanswered, "--fail-on", "critical"]);
+  assert.equal(status, 2);
+  assert.match(stdout, /Loops and corrections cannot show, since no call's outcome is known/);
+  assert.doesNotMatch(stdout, /wasted/);
+  assert.match(stderr, /no call's outcome is known, so --fail-on has nothing to judge/);
+});
+
+test("among several files, a finding with no line names its file", () => {
+  const { stdout } = toolsift([
+    "analyze",
+    file("a.jsonl", lines(calls.slice(0, 2))),
+    file("b.jsonl", lines(calls.slice(2))),
+  ]);
+  assert.match(stdout, /^a\.jsonl \(toolsift JSON, 2 entries\)/);
+  assert.match(stdout, /retry_loop.*, b\.jsonl\n.*correction.*, a\.jsonl\n/s);
 });
 
 test("--options sets thresholds, and --limit shortens the report", () => {

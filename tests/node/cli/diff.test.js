@@ -104,3 +104,22 @@ test("failures with no error in common are no outage, and stay in the headline's
   assert.match(oneLine(stdout), /A run of failures after, of unknown cause: list\..*cannot tell/);
   assert.doesNotMatch(stdout, /better|outage/i);
 });
+
+test("gives no verdict on a side whose calls could not show a loop", () => {
+  const calls = recorded(chats(20, mends), { answers: true });
+  const [seen, unanswered, keyless] = [
+    file("seen", lines(calls)),
+    file("unanswered", lines(calls.map((call) => ({ ...call, failed: false, unanswered: "unknown" })))),
+    file("keyless", lines(calls.map((call) => ({ ...call, attributes: { "toolsift.arg_tracing": "no_key" } })))),
+  ];
+  const report = (...sides) => oneLine(toolsift(["diff", ...sides]).stdout);
+  assert.match(report(seen, unanswered), /cannot be compared: after, no call's outcome is known\. search /);
+  assert.match(report(keyless, seen), /cannot be compared: before, no call can be compared\. search /);
+});
+
+test("says when no tool is on both sides, and which way the totals went", () => {
+  const renamed = file("renamed", lines(rawLog(0).map((call) => ({ ...call, tool: "lookup" }))));
+  const typos = file("typos", lines(rawLog(20)));
+  assert.match(toolsift(["diff", typos, renamed]).stdout, /no tool in common.*\nAll tools together did better,/);
+  assert.match(toolsift(["diff", renamed, typos]).stdout, /All tools together did worse,/);
+});
