@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { claudeCode, LOGS, lines, SESSION } from "../node/traces/logs.js";
 import { card, checkAccess, pick, shows, timelineRows, viewerTests } from "./support/browser.js";
-import { asLines, RETRIES } from "./support/calls.js";
+import { asLines, callsOf, RETRIES } from "./support/calls.js";
 import { saved } from "./support/command.js";
 
 const test = viewerTests();
@@ -59,3 +59,16 @@ test("calls with no known outcome get no clean bill", "#traces", async (page) =>
   await shows(card(page, "Findings"), "Loops and corrections cannot show, since no call's outcome is known.");
   await shows(card(page, "Summary by tool"), /fetch_page10unknown/);
 });
+
+test(
+  "a cycle opens on its first repeated call, and a name that holds its server says it once",
+  "#traces",
+  async (page) => {
+    const round = ["docs__list", "docs__read", "docs__find"].map((tool) => [tool, { name: "guide" }]);
+    const calls = callsOf([...round, ...round, ...round, ...round, ["search_tools", { query: "guide" }]]);
+    const serverOf = ({ tool }) => (tool === "search_tools" ? "toolsift" : "docs");
+    await pick(page, saved("proxy.jsonl", asLines(calls.map((call) => ({ ...call, server: serverOf(call) })))));
+    await shows(card(page, "Call"), /docs__list.*Cycle.*Call 4.*Against call 1/);
+    await shows(card(page, "Summary by tool"), /docs__list4.*search_tools \(toolsift\)1/);
+  },
+);

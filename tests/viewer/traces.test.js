@@ -107,7 +107,7 @@ test("filters by tool and by finding", "#traces", async (page) => {
   await loadSample(page);
   const filter = (name) => card(page, "Timeline").getByRole("combobox", { name });
   await filter("Finding").selectOption("cycle");
-  await shows(chosen(page), "assign_ticket");
+  await shows(chosen(page), "get_ticket same arguments in Cycle");
   assert.deepEqual(await findings(page).allTextContents(), ["Cycle"]);
   assert.equal((await timelineRows(page)).length, 1 + 6);
 

@@ -63,7 +63,8 @@ export interface Timeline {
 interface Extent {
   finding: Finding;
   first: number;
-  second?: number;
+  /** Its first call whose tool it has called before. */
+  again?: number;
   last: number;
 }
 
@@ -85,7 +86,8 @@ export function timelineOf(trace: Trace, { tool, kind }: Filter): Timeline {
       rowOf[item.index] = row;
       for (const finding of item.findings.filter(isWanted)) {
         const extent = extents.get(finding);
-        if (extent) Object.assign(extent, { second: extent.second ?? row, last: row });
+        const isAgain = placed[item.step?.previous ?? -1]?.findings.includes(finding);
+        if (extent) Object.assign(extent, { again: extent.again ?? (isAgain ? row : undefined), last: row });
         else extents.set(finding, { finding, first: row, last: row });
       }
     }
@@ -132,9 +134,9 @@ export function timelineOf(trace: Trace, { tool, kind }: Filter): Timeline {
   };
 }
 
-/** A loop's second call is the first with an attempt to be compared with. A correction is told by how it ended. */
-function bestRow({ finding, first, second, last }: Extent): number {
-  return isLoop(finding) ? (second ?? first) : last;
+/** A loop shows where a call first has an attempt in it to be compared with. A correction is told by how it ended. */
+function bestRow({ finding, first, again, last }: Extent): number {
+  return isLoop(finding) ? (again ?? first) : last;
 }
 
 function isLoop({ severity }: Finding): boolean {

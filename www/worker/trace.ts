@@ -44,7 +44,12 @@ export function traceOf(calls: TraceCall[]): Trace {
   if (analysis.summary.notComparable > 0) groups.push({ calls: withoutScope(calls), failures: 0 });
 
   const hasServers = new Set(analysis.tools.map(({ server }) => server)).size > 1;
-  const labelOf: Trace["labelOf"] = ({ server, tool }) => (hasServers && server ? `${tool} (${server})` : tool);
+  const serverless = new Set(analysis.tools.flatMap(({ server, tool }) => (server ? [] : [tool])));
+  const labelOf: Trace["labelOf"] = ({ server, tool }) => {
+    // The proxy's names already begin with their server.
+    const isPlain = tool.startsWith(`${server}__`) && !serverless.has(tool);
+    return hasServers && server && !isPlain ? `${tool} (${server})` : tool;
+  };
 
   const placed = new Array<Placed | undefined>(calls.length).fill(undefined);
   for (const group of groups) {
