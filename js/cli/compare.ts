@@ -2,6 +2,7 @@ import type { Comparison } from "toolsift";
 import { judge, whyNoOverlap } from "../shared/pasted/judge.js";
 import { parsePasted } from "../shared/pasted/parse.js";
 import type { Pasted } from "../shared/pasted/scan.js";
+import { meaningOfDifferent } from "../shared/records.js";
 import { counted } from "../shared/wording.js";
 import { type Command, EXIT, Failure, parse, UsageError } from "./command.js";
 import { bar, table } from "./layout.js";
@@ -13,11 +14,10 @@ const MEASURES = [
   ["containment", "shared bits over the smaller side's"],
 ] as const;
 
-const VERDICTS: Record<Comparison["verdict"], string> = {
+const VERDICTS: Record<Exclude<Comparison["verdict"], "different">, string> = {
   same: "the values are probably equal, though bits do not show letter case, spacing or repeats",
   similar: "one value looks like a small edit of the other",
   contained: "one value looks like a part of the other",
-  different: "the values have little in common",
 };
 
 const NAMES = ["the first", "the second"] as const;
@@ -32,7 +32,9 @@ function readPasted(text: string, name: string): Pasted {
 }
 
 /** Unlike values can have the same bits, so the records' `eq` has the last word. */
-function meaningOf(verdict: Comparison["verdict"], equal: boolean | undefined): string {
+function meaningOf(comparison: Comparison, equal: boolean | undefined): string {
+  const { verdict } = comparison;
+  if (verdict === "different") return meaningOfDifferent(comparison);
   if (verdict !== "same" || equal === undefined) return VERDICTS[verdict];
   return equal
     ? "the values are equal"
@@ -69,7 +71,7 @@ Options:
       { title: "", text: ([, meaning]) => meaning, style: () => dim },
     ]);
     print(`${counted(shared, "bit")} shared, ${onlyA} only in the first, ${onlyB} only in the second\n`);
-    print(`${rows.join("\n")}\n\n${bold(verdict)}: ${meaningOf(verdict, equal)}`);
+    print(`${rows.join("\n")}\n\n${bold(verdict)}: ${meaningOf(comparison, equal)}`);
     return EXIT.ok;
   },
 };

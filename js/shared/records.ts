@@ -38,6 +38,16 @@ function areEqual(a: ArgumentRecord, b: ArgumentRecord): boolean | undefined {
   return a.eq === b.eq && a.value === b.value;
 }
 
+/** Swapping two letters changes this many trigrams. */
+const BITS_OF_A_TYPO = 4;
+
+/** What a verdict of `different` shows, as a clause. In a short value, one typo can change nearly every bit. */
+export function meaningOfDifferent({ onlyA, onlyB }: Comparison): string {
+  return Math.max(onlyA, onlyB) <= BITS_OF_A_TYPO
+    ? "the values are too short to tell a small edit from a replacement"
+    : "the values have little in common";
+}
+
 /** One number from 0 to 1 for a pair, or none where the records cannot tell. */
 export function likeness({ equal, overlap }: Relation): number | undefined {
   if (equal) return 1;

@@ -375,3 +375,18 @@ test("equal bits are told from equal values, and typed text outlasts a change of
   assert.deepEqual([await a.inputValue(), await b.inputValue()], ["1000", "100000"]);
   await shows(overlay(page), "Same bits, but not the same value");
 });
+
+test("a typo in a short value is not called a replacement, and no fingerprints give no score", "", async (page) => {
+  const records = [..."12"].map((digit) => JSON.stringify({ eq: digit.repeat(32) }));
+  await page.getByRole("textbox", { name: "Fingerprints or records" }).fill([...records, records[0]].join("\n"));
+  const cells = card(page, "Similarity matrix").getByRole("row").nth(1).getByRole("button");
+  assert.deepEqual(await cells.allTextContents(), ["≠", "="]);
+
+  await page.getByRole("radio", { name: "Type two values" }).check();
+  const [a, b] = ["Value A", "Value B"].map((name) => page.getByRole("textbox", { name }));
+  await a.fill("Oslo");
+  await b.fill("Olso");
+  await shows(overlay(page), "too short to tell a small edit from a replacement");
+  await b.fill("Buenos Aires");
+  await shows(overlay(page), "little in common");
+});

@@ -1,6 +1,6 @@
 import { type Comparison, decodeFingerprint } from "toolsift";
-import type { Overlap, Relation } from "../../js/shared/records.js";
-import { counted } from "../../js/shared/wording.js";
+import { meaningOfDifferent, type Overlap, type Relation } from "../../js/shared/records.js";
+import { counted, sentence } from "../../js/shared/wording.js";
 import { h } from "../ui/dom.js";
 import { score } from "../ui/format.js";
 import { bar } from "../ui/parts.js";
@@ -84,7 +84,7 @@ function wording({ equal, overlap }: Relation, [nameA, nameB]: Names): [string, 
         : ["Same bits", `The values may be equal, which only their eq can tell. ${UNSEEN}`],
     similar: ["Similar", "One value looks like a small edit of the other, as when a typo is corrected."],
     contained: ["Contained", `Most of ${smaller} is inside ${larger}, as when a file name becomes its full path.`],
-    different: ["Different", "The values have little in common: this looks like a replacement, not an edit."],
+    different: ["Different", sentence(meaningOfDifferent(overlap))],
   };
   return wordings[overlap.verdict];
 }

@@ -184,8 +184,8 @@ function matrix(values: Pasted[], onChoose: (row: number, column: number) => voi
     h(
       "p",
       { class: "hint" },
-      "The estimate for every pair: = for equal values, ≠ for different ones with the same bits, and n/a where two " +
-        "are not comparable. Choose one to see its overlay.",
+      "The estimate for every pair: = for equal values, ≠ for different ones with the same bits or none, and n/a where " +
+        "two are not comparable. Choose one to see its overlay.",
     ),
     oneTabStop(
       table(

@@ -5,12 +5,12 @@ export function score(value: number): string {
   return value.toFixed(2);
 }
 
-/** A pair in one cell. Values that differ may have the same bits, so only a true repeat gets "=". */
+/** A pair in one cell. Only a true repeat gets "=". Other values get "≠" where no score tells how they differ. */
 export function pairScore(relation: Relation): string | undefined {
   if (relation.equal) return "=";
   const share = likeness(relation);
   if (share === undefined) return undefined;
-  return relation.equal === false && score(share) === score(1) ? "≠" : score(share);
+  return relation.equal === false && (!relation.overlap || score(share) === score(1)) ? "≠" : score(share);
 }
 
 /** How strongly to shade that cell. A gap sets true repeats apart from all else. */

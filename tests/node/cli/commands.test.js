@@ -222,3 +222,9 @@ test("output that cannot be written is trouble", { skip: !existsSync("/dev/full"
   assert.equal(status, 2);
   assert.match(stderr, /^toolsift: cannot write the output: .*\n$/);
 });
+
+test("compare does not call short values unlike, since one typo can change all their bits", () => {
+  const report = (...digits) => toolsift(["compare", ...digits.map((it) => it.padStart(32, "0"))]).stdout;
+  assert.match(report("f", "f0"), /different: the values are too short to tell/);
+  assert.match(report("ff", "ff00"), /different: the values have little in common/);
+});
