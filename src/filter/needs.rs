@@ -36,7 +36,7 @@ const RELAYED: f32 = 0.5;
 /// How much more a companion receives when it suits the request best than when it does not at all.
 const RELEVANCE_GAIN: f32 = 0.8;
 /// The need of a tool that every past run used.
-const STAPLE_NEED: f32 = 0.8;
+const STAPLE_NEED: f32 = 1.0;
 /// The need of the tool that was used last. Each before it has half as much.
 const USED_NEED: f32 = 0.5;
 /// What a match gains when the request has every noun of its name: `get_user` over `get_user_avatar`.

@@ -21,7 +21,9 @@ const DOUBT: f32 = 2.0;
 /// Two tools that met this often may have met by chance, and count by half.
 const CHANCE: f32 = 2.0;
 /// How much a tool gains from being used at all.
-const POPULARITY: f32 = 0.6;
+const POPULARITY: f32 = 0.9;
+/// A tool's first use may be chance, and counts this much less.
+const FIRST_USE_DISCOUNT: f32 = 0.5;
 /// What a partner in every run is worth as a [`Link`].
 const LEARNED_WEIGHT: f32 = 1.0;
 /// What schemas and names imply of a tool weighs as much as this many of its runs.
@@ -124,7 +126,9 @@ impl Usage {
 
     /// What a match's need is multiplied by: 1 for a tool that no run used.
     pub fn popularity(&self, slot: usize) -> f32 {
-        self.habits.get(&slot).map_or(1.0, |habit| 1.0 + POPULARITY * habit.runs.ln_1p())
+        self.habits
+            .get(&slot)
+            .map_or(1.0, |habit| 1.0 + POPULARITY * (habit.runs - FIRST_USE_DISCOUNT).max(0.0).ln_1p())
     }
 
     /// From 1, for a tool that no run used, down.
