@@ -9,7 +9,8 @@ const KEY_BYTES = 32;
 export function writeKey(tape: Tape, key: unknown): void {
   // Not `instanceof`, which fails across realms.
   const isBytes = ArrayBuffer.isView(key) && Object.prototype.toString.call(key) === "[object Uint8Array]";
-  if (!isBytes && typeof key !== "string") throw mustBe("key", "text or a Uint8Array", key);
+  if (!isBytes && typeof key !== "string")
+    throw mustBe("key", "text, as `toolsift keygen` prints it, or a Uint8Array", key);
   const bytes = isBytes ? Array.from((key as Uint8Array).subarray(0, 4096)) : undefined;
   tape.value(bytes ?? key, optionsBudget());
   bytes?.fill(0);

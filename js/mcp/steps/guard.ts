@@ -6,7 +6,7 @@ import { fieldsOf } from "../wire/messages.js";
 
 const UNSEEN_WARNING =
   "the guard warned of a result that has structuredContent, and many hosts show the model only that. " +
-  "Make the guard with `block: true`: a block is an error result, which every host shows";
+  "Make the guard with `block: true`, or give the proxy --block: a block is an error result, which every host shows";
 
 /** Asks the loop guard about each call. A block answers in the tool's place, and a warning follows the result. */
 export function guardStep(settings: CallSettings): Step {

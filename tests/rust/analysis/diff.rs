@@ -49,6 +49,25 @@ fn one_stuck_agent_is_one_observation() {
 }
 
 #[test]
+fn missing_outcomes_are_no_improvement() {
+    let stuck = "list(since=x)!>bad list(since=x)!>bad list(since=x)!>bad list(since=2026-03-01)>rows";
+    let mut after = calls(&[(41, stuck)]);
+    after.iter_mut().skip(4).for_each(|call| call["unanswered"] = json!("unknown"));
+    let (before, after) = (side(&[(40, stuck)]), analyze(&after));
+    let tool = &Diff::new(&before, &after).tools[0];
+    assert_eq!((tool.rates.wasted.after.count, tool.rates.wasted.after.of), (2, 4));
+    assert_eq!((tool.rates.wasted.trend, tool.arguments[0].corrections.trend), (Trend::TooFew, Trend::TooFew));
+}
+
+#[test]
+fn starting_to_record_answers_is_no_improvement() {
+    let (without, with) = ("test()! test()! test()!", "test()!>9+failed test()!>7+failed test()!>4+failed");
+    let wasted = |before, after| with_tool(&[(40, before)], &[(40, after)], |tool| tool.rates.wasted);
+    assert_eq!((wasted(without, with).trend, wasted(with, without).trend), (Trend::TooFew, Trend::TooFew));
+    assert_eq!(wasted(without, "test()! test()").trend, Trend::Better);
+}
+
+#[test]
 fn an_outage_is_told_from_wrong_arguments() {
     let outages = |before: &[_], after: &[_]| {
         with_tool(before, after, |tool| {

@@ -90,10 +90,13 @@ struct RateTests([Test; 3]);
 
 impl RateTests {
     fn new(sides: &Sides<'_, '_>) -> Self {
+        // With no answers to go by, the rules take more calls for loops, so such a side compares only with its like.
+        let has_answers = sides.each_ref().map(|calls| calls.iter().any(|call| call.has_answer()));
+        let is_judged_alike = |call: &Judged<'_>| has_answers[0] == has_answers[1] || call.has_answer();
         Self([
             test(sides, Goal::Higher, &|call| (call.is_first_try && call.is_answered()).then_some(!call.failed())),
             test(sides, Goal::Lower, &|call| call.is_answered().then_some(call.failed())),
-            test(sides, Goal::Lower, &|call| call.scope().map(|_| call.is_wasted)),
+            test(sides, Goal::Lower, &|call| (call.is_comparable() && is_judged_alike(call)).then_some(call.is_wasted)),
         ])
     }
 
@@ -114,7 +117,7 @@ impl<'a> ToolTests<'a> {
     fn new(pair: &[ToolCalls<'a>; 2]) -> Self {
         let outside = pair.each_ref().map(|side| side.calls.iter().filter(|call| !call.is_in_outage).collect());
         let of_argument = |name: &'a str| {
-            (name, test(&outside, Goal::Lower, &|call| call.scope().map(|_| call.corrected.contains(&name))))
+            (name, test(&outside, Goal::Lower, &|call| call.is_comparable().then(|| call.corrected.contains(&name))))
         };
         let has_outage = pair.iter().any(|side| !side.summary.outages.is_empty());
         Self {

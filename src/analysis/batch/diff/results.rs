@@ -91,7 +91,8 @@ pub struct Measures {
     pub first_try: Measure,
     /// The calls that failed, of those with an answer.
     pub failures: Measure,
-    /// The calls wasted in loops, of the comparable ones.
+    /// The calls wasted in loops, of those with a scope and an outcome. A side whose answers have no digests counts
+    /// none, unless the other is like it.
     pub wasted: Measure,
 }
 

@@ -15,7 +15,7 @@ use crate::sort;
 /// A call, and what the rules made of it.
 pub struct Judged<'a> {
     pub row: &'a Row,
-    /// Whether it is comparable, and follows no failure of its tool.
+    /// Whether it has a scope, and follows no failure of its tool.
     pub is_first_try: bool,
     pub is_wasted: bool,
     /// Whether it failed, and the agent went on to succeed with other arguments.
@@ -58,6 +58,16 @@ impl<'a> Judged<'a> {
 
     pub fn is_answered(&self) -> bool {
         self.row.attempt.outcome != Outcome::Unanswered
+    }
+
+    /// Whether it could show a loop or a correction at all.
+    pub fn is_comparable(&self) -> bool {
+        self.scope().is_some() && self.is_answered()
+    }
+
+    /// Whether its answer has a digest.
+    pub fn has_answer(&self) -> bool {
+        self.row.attempt.answer.is_some()
     }
 }
 
