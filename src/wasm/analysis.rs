@@ -5,7 +5,7 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::growth::grow_ahead;
+use super::growth::{grow_ahead, make_room};
 use super::{to_js, to_json, wipe};
 use crate::analysis::{
     AnalysisSummary, AnalyzeOptions, Analyzer, ArgumentChange, CALL_BUDGET, CALLS_PER_BATCH, Diff, Guard,
@@ -17,6 +17,8 @@ use crate::{Error, Result};
 
 /// How many findings, steps or scopes leave at once.
 const ITEMS_PER_PAGE: usize = 8192;
+/// What an analysis takes for a call of a few arguments, the rules' own tables included.
+const USUAL_BYTES_PER_CALL: usize = 512;
 
 /// The budget for one recorded call.
 #[wasm_bindgen(js_name = callBudget)]
@@ -46,6 +48,7 @@ impl CoreAnalyzer {
     #[wasm_bindgen(constructor)]
     pub fn new(options: &[u8], calls: usize) -> Result<Self> {
         let mut analyzer = Analyzer::new(AnalyzeOptions::read(&tape::decode(options)?)?);
+        make_room(calls.saturating_mul(USUAL_BYTES_PER_CALL));
         analyzer.reserve(calls);
         Ok(Self(analyzer))
     }

@@ -9,14 +9,21 @@ use super::wipe;
 
 pub const PAGE_BYTES: usize = 1 << 16;
 
+/// The size of memory after the last step.
+static PAGES: AtomicUsize = AtomicUsize::new(0);
+
 /// If memory has grown since last time, grows it further by one part in `parts` of its size.
 pub fn grow_ahead(parts: usize) {
-    static PAGES: AtomicUsize = AtomicUsize::new(0);
     if PAGES.load(Relaxed) != memory_size(0) {
-        let mut room = Vec::<u8>::new();
-        let _ = room.try_reserve_exact(memory_size(0) * (PAGE_BYTES / parts));
-        // Zeroing it would make the host back every page with real memory.
-        wipe::not_during(|| drop(black_box(room)));
-        PAGES.store(memory_size(0), Relaxed);
+        make_room(memory_size(0) * (PAGE_BYTES / parts));
     }
+}
+
+/// Leaves the allocator this many free bytes, if they can be had.
+pub fn make_room(bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    let _ = room.try_reserve_exact(bytes);
+    // Zeroing it would make the host back every page with real memory.
+    wipe::not_during(|| drop(black_box(room)));
+    PAGES.store(memory_size(0), Relaxed);
 }
