@@ -12,8 +12,7 @@ const TREND_STYLES: Record<Trend, Style | undefined> = { better: green, worse: r
 export function diffReport(diff: Diff, labels: Labels, limit: number): string[] {
   const { tools, total } = diff;
   const side = (name: keyof Labels) => {
-    const scopes = total.wasted[name].scopes;
-    const size = `${counted(diff[name].calls, "tool call")} in ${counted(scopes, "scope")}`;
+    const size = `${counted(diff[name].calls, "tool call")} in ${counted(diff.scopes[name], "scope")}`;
     return `${name.padEnd(6)}  ${safe(labels[name])} ${dim(`(${size})`)}`;
   };
   return [

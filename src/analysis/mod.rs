@@ -9,8 +9,8 @@ mod rules;
 
 pub use batch::{
     AnalysisSummary, Analyzer, ArgumentChange, ArgumentDiff, CALL_BUDGET, CALLS_PER_BATCH, CorrectedArgument, Count,
-    Diff, Finding, FindingPart, Measure, Measures, NotComparable, Outage, Report, ReportSizes, Scope, Step, ToolDiff,
-    ToolSide, ToolSummary, Trend,
+    Diff, Finding, FindingPart, Measure, Measures, NotComparable, Outage, Report, ReportSizes, Scope, SideScopes, Step,
+    ToolDiff, ToolSide, ToolSummary, Trend,
 };
 pub use guard::{Guard, GuardSettings, LIVE_BUDGET, LiveCall, Verdict};
 pub use rules::{AnalyzeOptions, ArgumentChangeKind, CallChange, FindingKind, Outcome, Severity};

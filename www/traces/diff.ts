@@ -73,7 +73,7 @@ function diffReport(diff: Diff, labels: Record<Side, string>): Child {
   if (lacking) return notice("critical", h("bdi", {}, labels[lacking]), " has no tool calls to compare.");
   const { tools, total } = diff;
   const fact = (side: Side): Child => {
-    const size = `${counted(diff[side].calls, "call")} in ${counted(total.wasted[side].scopes, "scope")}`;
+    const size = `${counted(diff[side].calls, "call")} in ${counted(diff.scopes[side], "scope")}`;
     return [
       h("dt", {}, words(side)),
       h("dd", {}, h("bdi", {}, labels[side]), h("span", { class: "hint" }, ` ${size}`)),

@@ -9,7 +9,7 @@ mod sentences;
 mod table;
 mod tally;
 
-pub use diff::{ArgumentDiff, Count, Diff, Measure, Measures, Outage, ToolDiff, ToolSide, Trend};
+pub use diff::{ArgumentDiff, Count, Diff, Measure, Measures, Outage, SideScopes, ToolDiff, ToolSide, Trend};
 use recorded::RecordedCall;
 pub use report::Report;
 pub use results::{

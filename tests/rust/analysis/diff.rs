@@ -54,7 +54,9 @@ fn missing_outcomes_are_no_improvement() {
     let mut after = calls(&[(41, stuck)]);
     after.iter_mut().skip(4).for_each(|call| call["unanswered"] = json!("unknown"));
     let (before, after) = (side(&[(40, stuck)]), analyze(&after));
-    let tool = &Diff::new(&before, &after).tools[0];
+    let Diff { scopes, tools, .. } = Diff::new(&before, &after);
+    let tool = &tools[0];
+    assert_eq!((scopes.before, scopes.after), (40, 41));
     assert_eq!((tool.rates.wasted.after.count, tool.rates.wasted.after.of), (2, 4));
     assert_eq!((tool.rates.wasted.trend, tool.arguments[0].corrections.trend), (Trend::TooFew, Trend::TooFew));
 }

@@ -10,7 +10,7 @@ mod side;
 use std::cmp::Reverse;
 
 use evidence::{Goal, Test, critical_value};
-pub use results::{ArgumentDiff, Count, Diff, Measure, Measures, Outage, ToolDiff, ToolSide, Trend};
+pub use results::{ArgumentDiff, Count, Diff, Measure, Measures, Outage, SideScopes, ToolDiff, ToolSide, Trend};
 use rustc_hash::FxHashMap;
 use side::{Judged, ToolCalls, sample};
 
@@ -41,7 +41,8 @@ impl<'a> Diff<'a> {
         sort::by_key(&mut tools, |tool| {
             Reverse((tool.has_moved(), tool.definition_changed == Some(true), tool.calls()))
         });
-        Self { before: before.summary(), after: after.summary(), total: total.judge(z), tools }
+        let scopes = SideScopes { before: before.scopes.len(), after: after.scopes.len() };
+        Self { before: before.summary(), after: after.summary(), scopes, total: total.judge(z), tools }
     }
 }
 

@@ -12,10 +12,21 @@ pub struct Diff<'a> {
     pub before: AnalysisSummary,
     /// What became of the later ones.
     pub after: AnalysisSummary,
+    /// How many scopes the calls are in.
+    pub scopes: SideScopes,
     /// All tools together. This also moves when agents turn to other tools.
     pub total: Measures,
     /// Each tool: first those with an outage or a change, then by calls.
     pub tools: Vec<ToolDiff<'a>>,
+}
+
+/// A number of scopes for each side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
+pub struct SideScopes {
+    /// The earlier side's.
+    pub before: usize,
+    /// The later side's.
+    pub after: usize,
 }
 
 /// One tool, before and after.
