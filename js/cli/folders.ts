@@ -1,4 +1,4 @@
-import { open, readdir, stat } from "node:fs/promises";
+import { open, readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { unreadable } from "./input.js";
 
@@ -16,6 +16,11 @@ const LOG_START =
 /** A path that cannot be looked at is no folder: reading it will say why. */
 export async function isFolder(path: string): Promise<boolean> {
   return path !== "-" && (await stat(path).catch(() => undefined))?.isDirectory() === true;
+}
+
+/** The same for each path or link to one file. A path that cannot be resolved stands for itself. */
+export function identityOf(path: string): Promise<string> {
+  return realpath(path).catch(() => path);
 }
 
 /** The regular files under a folder, in the order of their names. A link to a folder is not followed. */

@@ -1,10 +1,9 @@
-import { realpath } from "node:fs/promises";
 import type { TraceCall, Traces } from "toolsift";
 import type { CallStore } from "../host/report-internals.js";
 import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../shared/files.js";
 import { counted, figure } from "../shared/wording.js";
 import { Failure } from "./command.js";
-import { filesUnder, isFolder, mayBeLog } from "./folders.js";
+import { filesUnder, identityOf, isFolder, mayBeLog } from "./folders.js";
 import { HeapBudget, HeapFull, keepYoungGenerationSmall } from "./heap.js";
 import { nameOf, openInput } from "./input.js";
 import { createProgress } from "./progress.js";
@@ -111,7 +110,7 @@ class Reading {
 
   /** Nothing for a file that was read under another name. */
   async #traces(path: string): Promise<FileTraces | undefined> {
-    const identity = await realpath(path).catch(() => path);
+    const identity = await identityOf(path);
     if (this.#read.has(identity)) return undefined;
     this.#read.add(identity);
     const progress = createProgress(nameOf(path));

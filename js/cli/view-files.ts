@@ -1,7 +1,7 @@
-import { access, constants, realpath, stat } from "node:fs/promises";
+import { access, constants, stat } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
 import { Failure, UsageError } from "./command.js";
-import { filesUnder, isFolder, mayBeLog } from "./folders.js";
+import { filesUnder, identityOf, isFolder, mayBeLog } from "./folders.js";
 import { unreadable } from "./input.js";
 import { safe, warn } from "./terminal.js";
 import type { ServedFile } from "./view-server.js";
@@ -13,7 +13,7 @@ export async function filesToView(paths: string[]): Promise<ServedFile[]> {
   for (const [position, path] of paths.entries()) {
     const name = names[position] as string;
     for (const served of (await isFolder(path)) ? await inFolder(path, name) : [await named(path, name)]) {
-      const identity = await realpath(served.file).catch(() => served.file);
+      const identity = await identityOf(served.file);
       if (!files.has(identity)) files.set(identity, served);
     }
   }

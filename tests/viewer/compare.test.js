@@ -12,6 +12,12 @@ const recordB = JSON.stringify({ eq: EQ_B, fp: B });
 
 const paste = (page, text) => page.getByLabel("Fingerprints or records").fill(text);
 const overlay = (page) => card(page, "Overlay");
+const firstMatrixRow = (page) =>
+  card(page, "Similarity matrix").getByRole("row").nth(1).getByRole("button").allTextContents();
+const openValueBoxes = async (page) => {
+  await page.getByRole("radio", { name: "Type two values" }).check();
+  return ["Value A", "Value B"].map((name) => page.getByRole("textbox", { name }));
+};
 const bitsOf = (area, mark) =>
   area.locator(`.grid g:has(.mark.${mark})`).evaluateAll((cells) => cells.map((cell) => Number(cell.dataset.bit)));
 const span = (scope, tool, argument, record) =>
@@ -162,7 +168,7 @@ test("a link says which of its values is not a fingerprint", `#a=${A}&b=zz`, asy
 
 test("three or more give a matrix, whose cells choose the pair", "", async (page) => {
   await paste(page, `${A} ${B} ${"f".repeat(2).padEnd(32, "0")} {"present":true}`);
-  const cells = await card(page, "Similarity matrix").getByRole("row").nth(1).getByRole("button").allTextContents();
+  const cells = await firstMatrixRow(page);
   assert.deepEqual([cells[0], cells[2]], ["0.66", "n/a"]);
   await page.getByRole("button", { name: "B against C" }).press("Enter");
   await shows(overlay(page), /Different\. 0 shared bits of 15.*7 only in B.*8 only in C/);
@@ -360,11 +366,9 @@ test("a link keeps the verdict, and Back keeps the input", "", async (page) => {
 
 test("equal bits are told from equal values, and typed text outlasts a change of kind", "", async (page) => {
   await paste(page, `${recordA} ${recordA} {"eq":"${EQ_B}","fp":"${A}"} ${A}`);
-  const cells = card(page, "Similarity matrix").getByRole("row").nth(1).getByRole("button");
-  assert.deepEqual(await cells.allTextContents(), ["=", "≠", "1.00"]);
+  assert.deepEqual(await firstMatrixRow(page), ["=", "≠", "1.00"]);
 
-  await page.getByRole("radio", { name: "Type two values" }).check();
-  const [a, b] = ["Value A", "Value B"].map((name) => page.getByRole("textbox", { name }));
+  const [a, b] = await openValueBoxes(page);
   await a.fill("1000");
   await b.fill("1000");
   await shows(overlay(page), "Same value");
@@ -378,12 +382,10 @@ test("equal bits are told from equal values, and typed text outlasts a change of
 
 test("a typo in a short value is not called a replacement, and no fingerprints give no score", "", async (page) => {
   const records = [..."12"].map((digit) => JSON.stringify({ eq: digit.repeat(32) }));
-  await page.getByRole("textbox", { name: "Fingerprints or records" }).fill([...records, records[0]].join("\n"));
-  const cells = card(page, "Similarity matrix").getByRole("row").nth(1).getByRole("button");
-  assert.deepEqual(await cells.allTextContents(), ["≠", "="]);
+  await paste(page, [...records, records[0]].join("\n"));
+  assert.deepEqual(await firstMatrixRow(page), ["≠", "="]);
 
-  await page.getByRole("radio", { name: "Type two values" }).check();
-  const [a, b] = ["Value A", "Value B"].map((name) => page.getByRole("textbox", { name }));
+  const [a, b] = await openValueBoxes(page);
   await a.fill("Oslo");
   await b.fill("Olso");
   await shows(overlay(page), "too short to tell a small edit from a replacement");
