@@ -5,7 +5,7 @@ import { observer, until } from "./support/observe.js";
 import { join, newClient, sdks } from "./support/sdks.js";
 import { namesOf } from "./support/search.js";
 import { handlerServer, paged, text, tool } from "./support/servers.js";
-import { setups } from "./support/setups.js";
+import { modernSetups, setups } from "./support/setups.js";
 
 for (const { name, sdk, serve, isStateless, isModern } of setups) {
   test(`${name}: the index covers every page and follows changes, and listTools stays whole`, async (t) => {
@@ -143,6 +143,40 @@ for (const { name, sdk, serve } of setups) {
     const answers = await Promise.all([index.rank("tool"), index.rank("tool")]);
     assert.deepEqual([namesOf(answers.flat()), list.mock.callCount()], [["new_tool", "new_tool"], 2]);
   });
+}
+
+for (const { name, sdk, serve } of modernSetups) {
+  for (const listChanged of [true, false]) {
+    test(`${name}, listChanged ${listChanged}: a ttlMs of 0 is a minute to the index and to instrument`, async (t) => {
+      t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
+      const list = t.mock.fn(() => ({ tools: [tool("a")], ttlMs: 0 }));
+      function factory() {
+        const server = new sdk.McpServer({ name: "uncached", version: "1" });
+        server.server.registerCapabilities({ tools: { listChanged } });
+        server.server.setRequestHandler(sdk.methods.list, list);
+        server.server.setRequestHandler(sdk.methods.call, () => text("ok"));
+        return server;
+      }
+      const { connect } = await serve(t, factory);
+      const { options, calls } = observer();
+      const client = await connect({ prepare: (client) => instrument(client, options) });
+      const index = await indexClient(client);
+      async function call() {
+        const count = calls.length;
+        await client.callTool({ name: "a" });
+        await until(() => calls[count]);
+      }
+      for (const use of [() => index.rank("a"), call]) {
+        list.mock.resetCalls();
+        t.mock.timers.tick(59_000);
+        await use();
+        assert.equal(list.mock.callCount(), 0);
+        t.mock.timers.tick(1000);
+        await use();
+        assert.equal(list.mock.callCount(), 1);
+      }
+    });
+  }
 }
 
 for (const sdk of sdks) {

@@ -1,12 +1,6 @@
 import { waitAtMost } from "../../host/time.js";
-import {
-  announcesChanges,
-  type Client,
-  listAll,
-  needsSubscription,
-  type Subscription,
-  watchList,
-} from "../sdk/client.js";
+import { listLifetime } from "../relay/list-cache.js";
+import { type Client, listAll, needsSubscription, type Subscription, watchList } from "../sdk/client.js";
 
 /** How long queries wait for a server's new list. After that the old one answers, until the new one comes. */
 const PATIENCE_MS = 1000;
@@ -15,8 +9,6 @@ const FIRST_PATIENCE_MS = 3000;
 /** A page may take the SDKs' own default at first. Later it gets twice what the last list took, or at least this. */
 const FIRST_TIMEOUT_MS = 60_000;
 const MIN_TIMEOUT_MS = 10_000;
-/** What stands for a `ttlMs` of 0, so that a filter that is asked about each tool does not list for each. */
-const MIN_TTL_MS = 1000;
 
 export interface ToolsListener<Tool> {
   /** Hears of each list that differs from the last. Queries wait for it. */
@@ -126,10 +118,7 @@ export class Follower<Tool> {
         this.#listener.report("subscribing to changes of the tool list failed", cause);
       });
       const { tools, ttlMs } = await listAll(this.#client, this.#timeoutMs);
-      // Servers say 0 by default. Unlike the relay, a follower subscribes to the changes that they announce, and where
-      // they announce none, only a new list shows it a new tool.
-      const lifetime = ttlMs > 0 ? ttlMs : announcesChanges(this.#client) ? Infinity : MIN_TTL_MS;
-      this.#staleAt = Math.min(this.#staleAt, Date.now() + lifetime);
+      this.#staleAt = Math.min(this.#staleAt, Date.now() + listLifetime(ttlMs));
       this.#timeoutMs = Math.max(MIN_TIMEOUT_MS, 2 * (Date.now() - askedAt));
       this.#hasFailed = false;
       return tools;

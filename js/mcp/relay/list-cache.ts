@@ -9,6 +9,18 @@ const MIN_LIST_WEIGHT = 1 << 16;
 const MAX_AUDIENCE_TEXT = 1 << 23;
 const MIN_AUDIENCE_WEIGHT = 1 << 11;
 const MAX_PENDING = 256;
+const ZERO_TTL_MS = 60_000;
+
+/**
+ * How long a list of tools stays fresh, unless the server announces a change first.
+ *
+ * MCP calls a list with a `ttlMs` of 0 stale at once. But SDK 2 sends 0 for every server that sets no lifetime, so
+ * obeying that would add a `tools/list` to every call and query. Servers of 2025 send no `ttlMs` at all.
+ */
+export function listLifetime(ttlMs: unknown): number {
+  if (typeof ttlMs !== "number") return Infinity;
+  return ttlMs > 0 ? ttlMs : ZERO_TTL_MS;
+}
 
 /** What a server has listed for someone, in the pages that came. */
 export interface ListPages {
