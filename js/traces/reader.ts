@@ -1,5 +1,5 @@
 import type { Call } from "../analysis/index.js";
-import { ownCore } from "../core/report.js";
+import { ownCore, sharedCore } from "../core/report.js";
 import type { CoreTraceReader } from "../generated/report.js";
 import type { TraceSummary } from "../generated/types.js";
 import { bytesIn } from "../host/bytes.js";
@@ -60,11 +60,12 @@ export function readTraces(input: TraceInput): Traces {
  * const { calls } = reader.end();
  */
 export function createTraceReader(): TraceReader {
-  return createNumberedReader(0);
+  return readerOver(new (ownCore().CoreTraceReader)(logKey(), 0));
 }
 
+/** Readers of many files share an instance, since making one takes longer than reading a small log. */
 export function createNumberedReader(number: number): TraceReader {
-  return readerOver(new (ownCore().CoreTraceReader)(logKey(), number));
+  return readerOver(new (sharedCore().CoreTraceReader)(logKey(), number));
 }
 
 /** A whole file as text, if it is UTF-8, or UTF-16 with a byte order mark. */
