@@ -30,7 +30,9 @@ import type { AgentOptions } from "./types.js";
 const PER_CALL = ["server", "principal", "conversationId"] as const;
 export const AGENT_OPTIONS = [...CALL_OPTIONS, ...PER_CALL, "isFailure"];
 
-const NO_PRINCIPAL = "calls have no principal, so their arguments get no hashes. Give a `principal`";
+const NO_PRINCIPAL =
+  "calls have no principal, so their arguments get no hashes and cannot be compared. " +
+  'Set the `principal` option to the id of the user, or to fixed text such as "local-user" if there is only one';
 
 // By the OpenTelemetry conventions for generative AI.
 const TOOL_TYPE = { "gen_ai.tool.type": "function" };

@@ -20,7 +20,7 @@ export async function profileIn(run: AgentRun, agent: SiftOptions["agent"], repo
     if (given && !profile) reporter.warnOnce(`the agent callback must return ${A_PROFILE}`);
     return profile;
   } catch (cause) {
-    reporter.report("the agent callback failed", cause);
+    reporter.report("the agent callback failed, so tools are chosen by the task alone", cause);
     return "";
   }
 }

@@ -155,9 +155,9 @@ function threadOf({ configurable }: Run): string | undefined {
 }
 
 function checkIndex(index: unknown, indexOptions: object): void {
-  checkMethod("index", index, "searchTool", "made by createToolIndex");
+  checkMethod("index", index, "searchTool", "the index that createToolIndex resolves to");
   const [other] = Object.keys(indexOptions);
-  if (other) throw new TypeError(`toolsift: ${other} has no effect beside index: give it to createToolIndex`);
+  if (other) throw new TypeError(`toolsift: ${other} has no effect when you pass an index. Give it to createToolIndex`);
 }
 
 function pick(options: object, names: string[]): object {

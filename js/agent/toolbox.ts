@@ -65,7 +65,9 @@ export class Toolbox {
   static async of(sifting: Sifting, tools: readonly NamedTool[]): Promise<Toolbox> {
     const { search, settings, indexOptions, selectOptions } = sifting;
     if (tools.some(({ name }) => name === search?.name)) {
-      throw new TypeError(`toolsift: a tool is already called ${search?.name}: give search another name`);
+      throw new TypeError(
+        `toolsift: a tool is already called ${search?.name}. Rename the search tool with search: { name }`,
+      );
     }
     const allowed = new Set(sifting.allowedAmong(tools).map(({ name }) => name));
     const own = new Map(tools.filter(({ isBuiltIn }) => !isBuiltIn).map(({ name, tool }) => [name, tool]));
@@ -127,7 +129,7 @@ export class Toolbox {
       const { names, selection, reasons } = await this.#replay(messages, profile);
       return { names: [...fixed, ...names], selection, reasons };
     } catch (cause) {
-      this.#sifting.settings.report("selecting failed, so all tools are on offer", cause);
+      this.#sifting.settings.report("selecting tools failed, so the model is offered all of them", cause);
       return { names: [...fixed, ...this.#indexed] };
     }
   }

@@ -1,18 +1,18 @@
 import type { SearchToolOptions, SelectOptions, ToolIndex, ToolIndexOptions, ToolSelection } from "toolsift";
 import type { CallOptions } from "../calls/types.js";
 
-/** Text that holds for every call, or a synchronous callback that gives it for each. */
+/** Fixed text, or a synchronous callback that returns the text for each call. */
 export type PerCall<Args extends unknown[]> = string | ((...args: Args) => string | undefined);
 
 /** The options of `instrument` that apply to a function. `Args` is what their callbacks are given. */
 export interface AgentOptions<Args extends unknown[], Result> extends CallOptions {
-  /** What calls name as their server. By default they name none. */
+  /** The name of the tool's server in traces. By default there is none. */
   server?: PerCall<Args> | undefined;
-  /** Who is calling. Without it, arguments get no hashes. */
+  /** The user who is calling. Without one, arguments get no hashes. */
   principal?: PerCall<Args> | undefined;
-  /** Groups calls, for records and for the guard. */
+  /** Says which calls belong to one chat. Only those calls are compared, in traces and by the guard. */
   conversationId?: PerCall<Args> | undefined;
-  /** Returns something truthy for a result that tells of a failure. One with `isError: true` needs no such test. */
+  /** Return true to count a result as a failure. A result with `isError: true` always counts as one. */
   isFailure?: ((result: Result, tool: string) => unknown) | undefined;
 }
 
@@ -23,22 +23,25 @@ export type Passed<Args extends unknown[]> = [...Args, ...any[]];
 /** The callbacks `server`, `principal` and `conversationId` are given the function's own parameters. */
 export interface WrapToolOptions<Args extends unknown[] = unknown[], Result = unknown>
   extends AgentOptions<Passed<Args>, Result> {
-  /** JSON Schema or zod. By default it is the fingerprinter's own tool of this name, or inferred from the values. */
+  /**
+   * JSON Schema or zod. It decides what is recorded of each argument. Without it, the fingerprinter uses its own tool
+   * of this name or, if it was given no tools, the arguments' names and types.
+   */
   inputSchema?: unknown;
-  /** With `inputSchema`: the rest of the tool's definition. */
+  /** The tool's description. It is used only together with `inputSchema`. */
   description?: string | undefined;
-  /** Picks the tool's arguments from the parameters. By default: a lone object, or else all but a framework's context. */
+  /** Returns the tool's arguments, given the function's parameters. By default, all but a framework's context object. */
   input?: ((...args: Passed<Args>) => unknown) | undefined;
-  /** Takes the guard's warnings to the model. Without it, they are appended to text and to results in MCP's shape. */
+  /** Receives the guard's warnings, for you to show the model. Without it, they are appended to text and MCP results. */
   onWarning?: ((warning: string, ...args: Passed<Args>) => void) | undefined;
 }
 
 /** What callbacks know of a run in a framework. */
 export interface AgentRun {
-  /** The run's own: `runtimeContext` in `ai` 7, `experimental_context` in `ai` 6, and `context` in LangChain. */
+  /** The run's context: `runtimeContext` in `ai` 7, `experimental_context` in `ai` 6, and `context` in LangChain. */
   // biome-ignore lint/suspicious/noExplicitAny: its type is the run's, which is not known where the options are written
   context: any;
-  /** LangChain's, which has the `thread_id`. */
+  /** In LangChain, the run's `configurable`, which has the `thread_id`. */
   configurable?: Readonly<Record<string, unknown>> | undefined;
 }
 
@@ -47,7 +50,7 @@ export interface AgentCall extends AgentRun {
   tool: string;
 }
 
-/** Who an agent is. `instructions` count only without the other three. Text alone is a role. */
+/** Describes an agent. Text is taken as its `role`. `instructions` are read only if the other three are absent. */
 export type AgentProfile = string | { role?: string; goal?: string; backstory?: string; instructions?: string };
 
 /**
@@ -59,25 +62,25 @@ export type OfferReason = "always" | "match" | "companion" | "requested" | "earl
 
 /** The selection of one step, and its run. */
 export interface StepSelection<Tool = unknown> extends ToolSelection<Tool>, AgentRun {
-  /** All that the model is offered: `names`, and the tools that are not selected, such as the search tool. */
+  /** Every tool that the model is offered: those in `names`, plus the search tool and providers' own tools. */
   offered: string[];
-  /** The reason for each of those. */
+  /** The reason for each tool in `offered`, by its name. */
   why: Record<string, OfferReason>;
 }
 
-/** Those of `select`, of `createToolIndex` and of `instrument`. `limit` and `maxTokens` leave out the search tool. */
+/** The options of `select`, `createToolIndex` and `instrument`. The search tool is not counted in `limit` or `maxTokens`. */
 export interface SiftOptions<Tool = unknown>
   extends AgentOptions<[call: AgentCall], unknown>,
     Omit<SelectOptions<Tool>, "previous" | "agent">,
     Omit<ToolIndexOptions<Tool>, "id" | "runContextKey" | "onError"> {
-  /** Whose task it is, for all runs or for each. It steers the selection, and rules nothing out. */
+  /** Describes the agent, or returns a description for each run. Tools that suit it are preferred; none is forbidden. */
   agent?:
     | AgentProfile
     | ((run: AgentRun) => AgentProfile | undefined | PromiseLike<AgentProfile | undefined>)
     | undefined;
-  /** Hears at each step what was chosen and why. If it throws, `onError` hears of it and the run goes on. */
+  /** Is called at each step with the chosen tools and the reasons. If it throws, `onError` is called and the run goes on. */
   onSelect?: ((selection: StepSelection<Tool>) => unknown) | undefined;
-  /** An index of these tools that you made, in place of the options that make one. */
+  /** Your own index of the same tools. Give options such as `embed` and `hints` to that index, and not here. */
   index?: Pick<ToolIndex<object> | ToolIndex, "select" | "searchTool"> | undefined;
   /** The options of the search tool, or `false` for none. */
   search?: Pick<SearchToolOptions, "name" | "limit" | "maxDescriptionBytes"> | false | undefined;

@@ -20,15 +20,20 @@ import type { Passed, WrapToolOptions } from "./types.js";
 
 const OPTIONS = [...AGENT_OPTIONS, "inputSchema", "description", "input", "onWarning"];
 
-const GIVE_INPUT = "Give wrapTool an `input` that picks the arguments, as plain data";
-const AMBIGUOUS = `a function takes several objects, so all are compared, by position. ${GIVE_INPUT}`;
-const OPAQUE = `calls whose arguments hold a Map, a function or the like are equal to no other. ${GIVE_INPUT}`;
+const GIVE_INPUT = "Give wrapTool an `input` callback that returns the tool's arguments as plain data";
+const AMBIGUOUS = `a wrapped function got several objects, and all of them were taken for arguments. ${GIVE_INPUT}`;
+const OPAQUE =
+  "a call is not guarded and gets no hashes, because its arguments hold something that is not JSON, " +
+  `such as a Map or a function. ${GIVE_INPUT}`;
 
 const UNSEEN_WARNING =
-  "the guard warned of a call whose answer has no place for text, such as an error or an object. " +
-  "Give wrapTool an `onWarning`. Until then, the model hears of a loop only if the guard blocks the call";
+  "the model did not get a loop warning, because the tool threw or returned an object that cannot hold one. " +
+  "Give wrapTool an `onWarning` callback that passes warnings to the model";
 
-/** With a shared guard, the function gives a promise, unless it is an async generator. */
+const UNKNOWN_CALLER =
+  "the guard skips calls when it cannot tell whose they are. Have `principal` or `conversationId` return an id";
+
+/** Traces and guards a function. With a shared guard, the wrapper returns a promise, unless `run` is an async generator. */
 export function wrapTool<Args extends unknown[], Result>(
   name: string,
   run: (...args: Args) => Result,
@@ -71,7 +76,7 @@ export function wrapTool<Args extends unknown[], Result>(
     return result;
   }
 
-  /** Nothing, if they cannot tell this call from another. */
+  /** The tool's arguments, or nothing if they cannot be compared with another call's. */
   function argumentsOf(args: Passed<Args>): unknown {
     const { given, isAmbiguous } = input
       ? { given: settings.attempt("the input callback", () => input(...args) ?? {}), isAmbiguous: false }
@@ -121,9 +126,7 @@ function originOf<Args extends unknown[]>(
   // A fixed principal alone says that the program has one user. Otherwise only an id ties calls to one conversation.
   const approximate = conversationId === undefined && (hasCallback || principal === undefined);
   const isAnybodys = hasCallback && approximate && principal === undefined;
-  if (isAnybodys && settings.guard) {
-    settings.warnOnce("the guard skips calls that have neither a principal nor a conversation id");
-  }
+  if (isAnybodys && settings.guard) settings.warnOnce(UNKNOWN_CALLER);
   return {
     server: resolve(settings, "server", args),
     caller: { principal, conversationId, now: Date.now() },

@@ -3,6 +3,7 @@ export function kindOf(value: unknown): string {
   if (value === null || value === undefined) return String(value);
   if (Array.isArray(value)) return "an array";
   if (typeof value === "string") return "text";
+  if (value instanceof Promise) return "a promise";
   return typeof value === "object" ? "an object" : `a ${typeof value}`;
 }
 
@@ -17,7 +18,8 @@ export function checkOptions(options: unknown, known?: readonly string[]): void 
     throw mustBe("options", "an object", options);
   }
   const unknown = known && Object.keys(options).find((name) => !known.includes(name));
-  if (unknown !== undefined) throw new TypeError(`toolsift: ${unknown} is not a known option`);
+  if (unknown === undefined) return;
+  throw new TypeError(`toolsift: ${unknown} is not a known option. The options are ${known?.toSorted().join(", ")}`);
 }
 
 /** Throws unless each of these options is a function or absent. */

@@ -29,7 +29,7 @@ function subjectOf(authInfo: VerifiedAuth | undefined): string | undefined {
   return undefined;
 }
 
-/** A connection that lasts is a session. One over HTTP may be made for a single call, and so is not. */
+/** Without a session id, the connection stands for the session. Not over HTTP, where it may last for only one call. */
 function sessionOf({ sessionId, isStateless }: Origin, connection: Connection, meta: Fields): string | undefined {
   if (sessionId !== undefined || isStateless || connection.endpoint.isOverHttp) return sessionId;
   return boundedText(meta[META.connectionId]) ?? connection.id();

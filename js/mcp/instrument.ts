@@ -16,16 +16,18 @@ const OPTIONS = [...CALL_OPTIONS, "server", "search", "principal", "conversation
 const caches = new WeakMap<object, ListCache>();
 
 /**
- * Traces each `tools/call` of an MCP server or client, with records in place of its arguments. It can also
- * guard against loops, and put a server's tools behind a search tool. Returns the server or client.
+ * Traces each `tools/call` of an MCP server or client, with keyed hashes in place of its arguments. It can also
+ * guard against loops, and put a server's tools behind a search tool. Returns the same server or client.
  *
  * @example
  * const fingerprinter = createFingerprinter({ key: process.env.TOOLSIFT_KEY });
- * instrument(server, { fingerprinter });
+ * instrument(server, { fingerprinter, principal: "local-user", onCall: (call) => calls.push(call) });
  */
 export function instrument<Peer extends McpPeer>(serverOrClient: Peer, options: InstrumentOptions = {}): Peer {
   const { protocol, side } = protocolOf(serverOrClient);
-  if (isAttached(protocol)) throw new TypeError(`toolsift: this ${side} is already instrumented`);
+  if (isAttached(protocol)) {
+    throw new TypeError(`toolsift: this ${side} is already instrumented. Call instrument once, with all the options`);
+  }
   check(options, side);
   const index = options.search?.index;
   const owner = ownerOf(options, typeof index === "object" && index !== null ? index : undefined);
@@ -51,8 +53,9 @@ function check(options: InstrumentOptions, side: Side): void {
   checkCallOptions(options);
   const { search, captureIntent, isFailure } = options;
   checkCallbacks({ isFailure });
-  if (search !== undefined && side === "client")
-    throw new TypeError("toolsift: search is for servers: use indexClient");
+  if (search !== undefined && side === "client") {
+    throw new TypeError("toolsift: the search option is only for servers. To search a client's tools, use indexClient");
+  }
   if (captureIntent !== undefined && typeof captureIntent !== "boolean") {
     throw mustBe("captureIntent", "a boolean", captureIntent);
   }

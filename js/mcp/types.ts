@@ -10,8 +10,11 @@ export interface McpPeer {
 
 /** What a `server`, `principal` or `conversationId` callback knows of a call. Only `authInfo` is verified. */
 export interface CallContext {
+  /** The name of the tool that is called. */
   tool: string;
+  /** What the server's token verifier returned for this request. */
   authInfo: VerifiedAuth | undefined;
+  /** The transport's session id, if it has one. */
   sessionId: string | undefined;
   /** The request's `_meta`. */
   meta: Readonly<Record<string, unknown>>;
@@ -19,22 +22,28 @@ export interface CallContext {
   header(name: string): string | undefined;
 }
 
-/** Text that holds for every call, or a synchronous callback that gives it for each. */
+/** Fixed text, or a synchronous callback that returns the text for each call. */
 export type PerCall = string | ((context: CallContext) => string | undefined);
 
 /** Make `fingerprinter`, `guard` and `search.index` once, and share them between servers. */
 export interface InstrumentOptions extends CallOptions {
-  /** What calls name as their server. By default, the server's own name. A gateway can name one for each tool. */
+  /** The server's name in traces. By default, its own name. A gateway can return a different name for each tool. */
   server?: PerCall | undefined;
-  /** Servers only. */
+  /** Makes a server list a search tool and a call tool in place of all its tools. Not for clients. */
   search?: SearchOptions | undefined;
-  /** Who is calling. By default, and in preference to fixed text, the subject of the verified token. */
+  /**
+   * The user who is calling. Without one, arguments get no hashes. By default, the subject of the verified token.
+   * Fixed text is used only for calls that have no such subject.
+   */
   principal?: PerCall | undefined;
-  /** Groups calls where there is no session. A client sends it to the server. */
+  /** Says which calls belong to one chat, and so are compared. An instrumented client sends it to the server. */
   conversationId?: PerCall | undefined;
-  /** Returns something truthy for a result that failed in its text only. The result itself is not changed. */
+  /** Return true to count a result as a failure although it has no `isError`. The result itself is not changed. */
   isFailure?: IsFailure | undefined;
-  /** Advertises an optional `intent` argument, records its text, and keeps it from the tool. Default false. */
+  /**
+   * Adds an optional `intent` argument to each tool, in which the model says why it calls. The text is traced as it
+   * is, and the tool does not receive it. Default false.
+   */
   captureIntent?: boolean | undefined;
 }
 

@@ -29,7 +29,7 @@ export interface ValidatingExporterOptions {
   scrub?: boolean | "strict";
   /** The names of attributes that scrubbing leaves alone. */
   keep?: readonly string[];
-  /** Hears of a name in `keep` that looks mistyped. The default is a console warning. */
+  /** Is called when a name in `keep` looks mistyped. The default is a console warning. */
   onError?: OnError | undefined;
 }
 
@@ -118,8 +118,8 @@ function cleaner(fingerprinter: Fingerprinter, scrub: boolean | "strict", kept: 
 }
 
 /**
- * Wraps an OpenTelemetry span exporter, so that only well-formed argument records leave the process, and by
- * default none of the raw text that other instrumentation puts on tool spans.
+ * Wraps an OpenTelemetry span exporter. It drops malformed argument records, and by default removes the raw text that
+ * other instrumentation puts on tool spans. Give it the same fingerprinter as `instrument`, which knows the tools.
  *
  * @example
  * new BatchSpanProcessor(validatingExporter(new OTLPTraceExporter(), fingerprinter));
@@ -129,7 +129,7 @@ export function validatingExporter<Span extends ExportedSpan, Result>(
   fingerprinter: Fingerprinter,
   options: ValidatingExporterOptions = {},
 ): Required<SpanExporterLike<Span, Result>> {
-  if (typeof exporter?.export !== "function") throw mustBe("exporter", "a span exporter", exporter);
+  if (typeof exporter?.export !== "function") throw mustBe("exporter", "an OpenTelemetry span exporter", exporter);
   if (typeof fingerprinter?.validate !== "function") {
     throw mustBe("fingerprinter", "made by createFingerprinter", fingerprinter);
   }

@@ -36,7 +36,7 @@ export class Kept {
       const hint = sharedCore().didYouMean(name, scrubbed);
       if (!hint) continue;
       this.#unmatched.delete(name);
-      this.#report(new Error(`toolsift: keep has ${name}, which has matched no attribute${hint}`));
+      this.#report(new Error(`toolsift: the keep option lists ${name}, but no span has had that attribute${hint}`));
     }
   }
 }

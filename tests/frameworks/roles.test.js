@@ -81,7 +81,7 @@ for (const { name, define, agent } of FRAMEWORKS) {
         [{ onSelect: thrower }, "toolsift: onSelect failed"],
         [{ onSelect: async () => thrower() }, "toolsift: onSelect failed"],
         [{ onSelect: vandal }, undefined],
-        [{ agent: thrower }, "toolsift: the agent callback failed"],
+        [{ agent: thrower }, "toolsift: the agent callback failed, so tools are chosen by the task alone"],
       ]) {
         const { options, errors } = observer(callbacks);
         const { views } = await (await agent(tools, options))("Track my parcel", inTurn(TRACK));

@@ -77,7 +77,7 @@ for (const sdk of sdks) {
       list = () => Promise.reject(new Error("down"));
       await announce();
       assert.deepEqual(namesOf(await index.rank("tool")), ["old_tool"]);
-      assert.equal(errors[0], "toolsift: refreshing the tool index failed");
+      assert.match(errors[0], /^toolsift: refreshing the tool index failed\. It keeps its tools/);
       list = () => ({ tools: [tool("new_tool")] });
       assert.deepEqual(namesOf(await index.rank("tool")), ["new_tool"]);
     });
@@ -113,6 +113,7 @@ for (const sdk of sdks) {
 
     test("it refuses a client that is not connected, a misspelt option and endless pages", async (t) => {
       await assert.rejects(indexClient(newClient(sdk)), /needs a connected client/);
+      await assert.rejects(indexClient(handlerServer(sdk, {})), /For a server, use instrument/);
       await assert.rejects(
         start(t, () => ({ tools: [] }), { embedd: 1 }),
         /embedd/,
@@ -188,7 +189,7 @@ for (const sdk of sdks) {
     list = () => new Promise((resolve) => (release = resolve));
     await server.server.sendToolListChanged();
     assert.deepEqual(namesOf(await index.rank("tool")), ["old_tool"]);
-    assert.deepEqual(errors, ["toolsift: tools/list is slow, and queries do not wait for it"]);
+    assert.match(errors.join("\n"), /^toolsift: the server is slow to answer tools\/list\..*$/);
 
     const nextTurn = new Promise((resolve) => setImmediate(resolve, []));
     assert.deepEqual(namesOf(await Promise.race([index.rank("tool"), nextTurn])), ["old_tool"]);

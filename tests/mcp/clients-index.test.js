@@ -142,7 +142,7 @@ test("a snapshot serves the tools of every client", async (t) => {
 });
 
 test("a programmer's mistake is named", async () => {
-  await assert.rejects(indexClients(newClient(v1)), /clients must be a record/);
+  await assert.rejects(indexClients(newClient(v1)), /clients must be an object of clients/);
   await assert.rejects(indexClients({ docs: undefined }), /clients\.docs must be an MCP client/);
   await assert.rejects(indexClients({}, { embedd: 1 }), /embedd/);
 });

@@ -184,7 +184,7 @@ test("a name in keep that is near a scrubbed one is reported", () => {
   const { span } = exported({ ...CALL, ...RAW, "tool.responses": "CANARY" }, options);
   assert.deepEqual(Object.keys(span.attributes), [...Object.keys(CALL), "tool.response"]);
   assert.deepEqual(heard, [
-    "toolsift: keep has input.vaule, which has matched no attribute; did you mean input.value?",
+    "toolsift: the keep option lists input.vaule, but no span has had that attribute; did you mean input.value?",
   ]);
 });
 
@@ -215,7 +215,7 @@ test("the result, flushing and shutdown are the wrapped exporter's", async (t) =
 
 test("mistakes throw at set-up", () => {
   const inner = new InMemorySpanExporter();
-  assert.throws(() => validatingExporter(fingerprinter, inner), /exporter must be a span exporter/);
+  assert.throws(() => validatingExporter(fingerprinter, inner), /exporter must be an OpenTelemetry span exporter/);
   assert.throws(() => validatingExporter(inner), /fingerprinter must be/);
   assert.throws(() => validatingExporter(inner, fingerprinter, { scrubb: true }), /scrubb is not a known option/);
   assert.throws(

@@ -53,9 +53,7 @@ for (const { name, sdk, serve } of statelessSetups) {
     await repeat(4, () => alice.callTool(SEND));
     assert.equal(textOf(await bob.callTool(SEND)), "no nobody");
     assert.deepEqual((await repeat(5, () => nameless.callTool(SEND))).map(textOf), Array(5).fill("no nobody"));
-    assert.deepEqual(errors, [
-      "toolsift: the guard skips stateless calls that have neither a principal nor a conversation id",
-    ]);
+    assert.match(errors.join("\n"), /^toolsift: the guard skips calls to a stateless server .*`conversationId`$/);
   });
 }
 

@@ -19,12 +19,15 @@ for (const [options, message] of [
   [{ captureIntent: "yes" }, /captureIntent must be a boolean/],
   [{ onCall: [] }, /onCall must be a function/],
   [{ search: true }, /search must be an object/],
-  [{ search: { index: createToolIndex([]) } }, /search.index must be the index that createToolIndex resolves to/],
-  [{ search: { index, pined: [] } }, /pined is not a known option/],
+  [
+    { search: { index: createToolIndex([]) } },
+    /search.index must be the index that createToolIndex resolves to, not a promise/,
+  ],
+  [{ search: { index, pined: [] } }, /pined is not a known option\. The options are .*\bpinned\b/],
   [{ search: { index, pinned: "a" } }, /search.pinned must be an array of names/],
   [{ search: { index, limit: 0 } }, /search.limit/],
   [{ search: { index, minCosine: 30 } }, /search.minCosine/],
-  [{ search: { index, callTool: "search_tools" } }, /must differ/],
+  [{ search: { index, callTool: "search_tools" } }, /must be different names/],
 ]) {
   test(`refuses at set-up: ${message.source}`, () => {
     const server = toolServer(v2);

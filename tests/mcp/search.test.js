@@ -189,7 +189,10 @@ for (const sdk of sdks) {
       assert.match(await peek("unmarked"), /not read-only\. Run it with call_tool/);
       assert.match(await peek("call_tool"), /no such tool/);
       assert.equal(call.mock.callCount(), 1);
-      await assert.rejects(start(t, { list: paged(tools) }, { readOnlyCallTool: "call_tool" }), /must differ/);
+      await assert.rejects(
+        start(t, { list: paged(tools) }, { readOnlyCallTool: "call_tool" }),
+        /must be different names/,
+      );
     });
 
     test("the model is told what is there, can get the rest of the matches, and hears of servers that are down", async (t) => {
@@ -336,7 +339,7 @@ for (const sdk of sdks) {
       const index = { ...(await createToolIndex([])), rank: () => Promise.reject(new Error("broken")) };
       const { client, errors } = await start(t, { list: () => ({ tools: [] }) }, { index });
       await assert.rejects(found(client, "a"), { code: -32603 });
-      assert.deepEqual(errors, ["toolsift: search failed"]);
+      assert.deepEqual(errors, ["toolsift: search failed, so the client was sent an internal error"]);
     });
 
     test("progress, cancellation and intent work through the call tool", async (t) => {

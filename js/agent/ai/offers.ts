@@ -53,7 +53,10 @@ export class Offers {
   async answerSearch({ offer }: Run, input: unknown): Promise<string> {
     // A run that is not recognized may be one of the limited ones, and must not learn of the other tools.
     if (!offer && this.#hasLimitedRuns) {
-      this.#sifting.settings.warnOnce("a search was refused: prepareStep must pass on the messages that sift returns");
+      this.#sifting.settings.warnOnce(
+        "a search was refused, because sift cannot tell which run made it, and so which tools it may find. " +
+          "Your prepareStep must return the `messages` that sift's prepareStep returns",
+      );
       throw new Error("The search is not available.");
     }
     return (offer?.toolbox ?? this.#toolbox).answerSearch(input, offer?.names);

@@ -71,7 +71,7 @@ export class Runs {
     return [...sent.slice(0, -1), own];
   }
 
-  /** A call that was approved runs before its run's first step, and so is a run of its own. */
+  /** `ai` runs a call that the user has approved before it calls `prepareStep`. No run is known yet, so it gets its own. */
   ofCall({ messages = [], context, experimental_context }: ExecuteOptions): Run {
     // Others may append to a step's messages. What stands before the model's last reply may be an earlier run's.
     const latest = messages.slice(messages.findLastIndex((message) => property(message, "role") === "assistant") + 1);

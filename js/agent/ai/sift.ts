@@ -14,8 +14,9 @@ const NOW_ON_OFFER = "That tool exists, and is on offer now. Call it again.";
 
 /** Pass both to `generateText`, `streamText` or an agent. They serve any number of runs at once. */
 export interface Sifted<Tools> {
-  /** Your tools, traced and guarded, and the search tool, which is a dynamic one. */
+  /** Your tools, traced and guarded, plus the search tool. `ai` reports calls of the search tool as `dynamic`. */
   tools: Tools;
+  /** Chooses each step's tools, and adds the guard's warnings to the messages. */
   prepareStep<Message extends object>(
     step: StepOptions<Message>,
   ): Promise<{ activeTools: (keyof Tools & string)[]; toolOrder: (keyof Tools & string)[]; messages: Message[] }>;
@@ -30,8 +31,8 @@ interface InvalidCall {
 }
 
 /**
- * Has an agent of the `ai` package offered only the tools that each step needs, with a search tool for the others, and
- * traces and guards its calls.
+ * Offers an agent of the `ai` package only the tools that each step needs, plus a search tool that finds the others.
+ * It also traces and guards the agent's calls.
  *
  * @example
  * const { tools, prepareStep } = await sift(allTools, { guard: createLoopGuard() });

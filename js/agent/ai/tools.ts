@@ -20,9 +20,10 @@ export interface Tool {
 
 export function toolsIn(tools: unknown): Map<string, Tool> {
   const isRecord = Object.prototype.toString.call(tools).match(/^\[object (Object|Module)\]$/);
-  if (!isRecord) throw mustBe("tools", "a record from name to tool", tools);
+  if (!isRecord) throw mustBe("tools", "an object of tools by name", tools);
   const entries = Object.entries(tools as Record<string, Tool>);
-  for (const [name, tool] of entries) if (typeof tool !== "object" || !tool) throw mustBe(name, "a tool", tool);
+  for (const [name, tool] of entries)
+    if (typeof tool !== "object" || !tool) throw mustBe(`tools.${name}`, "a tool", tool);
   return new Map(entries);
 }
 

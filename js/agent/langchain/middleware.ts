@@ -46,8 +46,8 @@ interface Origin {
 }
 
 /**
- * Has a LangChain agent offered only the tools that each step needs, with a search tool for the others, and traces and
- * guards its calls. Put it before any middleware that retries tools.
+ * Offers a LangChain agent only the tools that each step needs, plus a search tool that finds the others. It also
+ * traces and guards the agent's calls. Put it before any middleware that retries tools.
  *
  * @example
  * const agent = createAgent({ model, tools, middleware: [siftMiddleware({ guard: createLoopGuard() })] });

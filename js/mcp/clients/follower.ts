@@ -4,7 +4,7 @@ import { type Client, listAll, needsSubscription, type Subscription, watchList }
 
 /** How long queries wait for a server's new list. After that the old one answers, until the new one comes. */
 const PATIENCE_MS = 1000;
-/** The same, while there is no old one. */
+/** How long queries wait for a server's first list. */
 const FIRST_PATIENCE_MS = 3000;
 /** A page may take the SDKs' own default at first. Later it gets twice what the last list took, or at least this. */
 const FIRST_TIMEOUT_MS = 60_000;
@@ -85,7 +85,11 @@ export class Follower<Tool> {
     if (!this.#isFollowing || !this.#client.transport) return;
     // Closing the client ends a list that is under way, which is no failure.
     this.refresh().catch((cause) => {
-      if (this.#client.transport) this.#listener.report("refreshing the tool index failed", cause);
+      if (!this.#client.transport) return;
+      this.#listener.report(
+        "refreshing the tool index failed. It keeps its tools, and the next query tries again",
+        cause,
+      );
     });
   }
 
@@ -97,7 +101,9 @@ export class Follower<Tool> {
   #isOverdue(): boolean {
     if (!this.#isSlow && this.#patienceLeft() <= 0) {
       this.#isSlow = true;
-      this.#listener.report("tools/list is slow, and queries do not wait for it");
+      this.#listener.report(
+        "the server is slow to answer tools/list. Until it does, queries use the tools known so far",
+      );
     }
     return this.#isSlow;
   }
@@ -115,7 +121,7 @@ export class Follower<Tool> {
     this.#askedAt = askedAt;
     try {
       await this.#subscribe().catch((cause) => {
-        this.#listener.report("subscribing to changes of the tool list failed", cause);
+        this.#listener.report("subscribing to changes of the tool list failed. Call refresh() to see a change", cause);
       });
       const { tools, ttlMs } = await listAll(this.#client, this.#timeoutMs);
       this.#staleAt = Math.min(this.#staleAt, Date.now() + listLifetime(ttlMs));

@@ -4,11 +4,11 @@ import { checkCallbacks, checkOptions } from "../../host/options.js";
 import type { McpTool } from "../types.js";
 import type { Follower } from "./follower.js";
 
-/** A tool index that follows a client. */
+/** A tool index that updates itself when a client's tools change. */
 export interface ClientIndex<Tool = McpTool> extends ToolIndex<Tool> {
   /** Lists the tools again, for a server that does not announce its changes. */
   refresh(): Promise<void>;
-  /** Stops following the client. The index keeps the tools that it has. */
+  /** Stops the updates. The index keeps the tools that it has, and the client stays connected. */
   close(): Promise<void>;
 }
 
@@ -44,7 +44,9 @@ export function following<Tool>(index: ToolIndex<Tool>, followed: Followed, onEr
     refresh: () => followed.refresh(),
     close: () => followed.close(),
     [dispose](): void {
-      followed.close().catch((cause) => onError(new Error("toolsift: closing the subscription failed", { cause })));
+      followed
+        .close()
+        .catch((cause) => onError(new Error("toolsift: unsubscribing from tool changes failed", { cause })));
       index[dispose]();
     },
   });

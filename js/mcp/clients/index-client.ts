@@ -25,7 +25,10 @@ export async function indexClient<Tool = McpTool>(
   options: ToolIndexOptions<NoInfer<Tool>> = {},
 ): Promise<ClientIndex<Tool>> {
   const client = clientOf<Tool>(mcpClient);
-  if (!client?.transport) throw new TypeError("toolsift: indexClient needs a connected client");
+  if (!client) throw new TypeError("toolsift: indexClient needs a client. For a server, use instrument with `search`");
+  if (!client.transport) {
+    throw new TypeError("toolsift: indexClient needs a connected client. Await client.connect(transport) first");
+  }
   checkOptions(options);
   const onError = reporter(options.onError);
 

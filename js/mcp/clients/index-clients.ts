@@ -17,7 +17,7 @@ import { prefixesOf, withPrefix } from "./names.js";
 export interface ClientsIndex extends ClientIndex<McpTool> {
   /** The servers that are not connected, or whose list has failed or not come yet. */
   readonly down: string[];
-  /** Where a name of the index leads. */
+  /** The server and the original name of a tool, given its name in the index. */
   route(name: string): ToolRoute | undefined;
   /**
    * Calls a tool by its name in the index, with the SDK's request options. An unknown tool, a client that is not
@@ -27,7 +27,7 @@ export interface ClientsIndex extends ClientIndex<McpTool> {
 }
 
 export interface ToolRoute {
-  /** The client's key. */
+  /** The client's key in the object that `indexClients` was given. */
   server: string;
   /** The tool's name on its server. */
   name: string;
@@ -43,7 +43,7 @@ interface Member {
 
 /**
  * Indexes the tools of several clients together, and follows each list. A client that is down is reported to `onError`,
- * and joins when it is back. The options are those of `createToolIndex`.
+ * and its tools join the index when it is back. The options are those of `createToolIndex`.
  *
  * @example
  * const index = await indexClients({ docs, code });
@@ -72,7 +72,7 @@ export async function indexClients(
   const members = Array.from(given, ([server, client]): Member => {
     const report = (problem: string, cause?: unknown) =>
       onError(new Error(`toolsift: ${server}: ${problem}`, { cause }));
-    if (!client.transport) report("the client is not connected");
+    if (!client.transport) report("the client is not connected. Its tools join the index once it connects");
     async function onTools(tools: McpTool[]): Promise<void> {
       const last = member.tools;
       member.tools = withPrefix(prefixes.get(server) as string, tools);
@@ -108,7 +108,7 @@ export async function indexClients(
 
 function readClients(clients: unknown): Map<string, Client<McpTool>> {
   if (!isFields(clients) || typeof clients.connect === "function" || clients instanceof Map) {
-    throw mustBe("clients", "a record from a server's name to its client", clients);
+    throw mustBe("clients", "an object of clients by name, such as { docs: client }", clients);
   }
   const entries = Object.entries(clients).map(([server, peer]) => {
     const client = isFields(peer) && typeof peer.listTools === "function" ? clientOf<McpTool>(peer) : undefined;

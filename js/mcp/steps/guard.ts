@@ -6,6 +6,10 @@ import { sharingOf } from "../../host/shared-guard.js";
 import type { Call, Hooks, Step } from "../relay/types.js";
 import { withPlaceForNote } from "../wire/notes.js";
 
+const UNKNOWN_CALLER =
+  "the guard skips calls to a stateless server when it cannot tell whose they are. " +
+  "Put the user in the verified token's authInfo.extra.sub, or give instrument a `principal` or a `conversationId`";
+
 /** Asks the loop guard about each call. A block answers in the tool's place, and a warning follows the result. */
 export function guardStep(settings: CallSettings & { server?: unknown }): Step {
   function open(call: Call): Hooks | undefined {
@@ -13,7 +17,7 @@ export function guardStep(settings: CallSettings & { server?: unknown }): Step {
     if (isClient && joinEnclosing(call, call.tool, call.args)?.has.guard) return undefined;
     const history = historyOf(call);
     if (history === undefined) {
-      settings.warnOnce("the guard skips stateless calls that have neither a principal nor a conversation id");
+      settings.warnOnce(UNKNOWN_CALLER);
       return undefined;
     }
     let guarded: Guarded | undefined;
@@ -39,7 +43,7 @@ export function guardStep(settings: CallSettings & { server?: unknown }): Step {
   return settings.dryRun ? { open } : { open, advertise: withPlaceForNote };
 }
 
-/** Each process numbers namesakes as it meets them, and may be reached by a host name of its own. */
+/** A name that all replicas agree on. `call.server` is not one: each process numbers servers of one name its own way. */
 function serverForReplicas({ connection: { endpoint }, origin }: Call): string {
   const path = origin.url?.replace(/^\w+:\/\/[^/]*|\?.*/g, "");
   return JSON.stringify([

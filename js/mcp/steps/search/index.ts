@@ -65,7 +65,10 @@ export class SearchStep implements Step {
     if (received === request) {
       call.reply = () => this.#orInternalError(() => refuseMalformed(call, called));
     } else if (origin.checksScopes && !this.#scopesOf(received)) {
-      this.#reporter.warnOnce(`${called} refuses all calls: scopes are not checked by the McpServer's resolver`);
+      this.#reporter.warnOnce(
+        `${called} refuses all calls, because it cannot check their OAuth scopes. ` +
+          "Have the transport check scopes with the McpServer's resolveScopeChallenge, and not with another resolver",
+      );
       refuse(call, `This server cannot authorize a call through ${called}.`);
     } else {
       const list = trustedList(call);
@@ -106,7 +109,10 @@ export class SearchStep implements Step {
     const { searchTool } = this.#options;
     const others = tools.filter(({ name }) => name !== searchTool && !this.#isCallTool(name));
     if (others.length < tools.length) {
-      this.#reporter.warnOnce("a tool has the name of search.searchTool or search.callTool");
+      this.#reporter.warnOnce(
+        "one of the server's tools is hidden, because a tool that search mode adds has the same name. " +
+          "Choose another name with search.searchTool, search.callTool or search.readOnlyCallTool",
+      );
     }
     const pinned = this.#pinnedAmong(others);
     return others.filter((tool, slot) => pinned.has(slot) || needsDirectCall(tool));
@@ -152,7 +158,7 @@ export class SearchStep implements Step {
   /** Nothing that goes wrong here may leave a request unanswered. */
   #orInternalError(answer: () => Promise<Answer>): Promise<Answer> {
     return answer().catch((cause) => {
-      this.#reporter.report("search failed", cause);
+      this.#reporter.report("search failed, so the client was sent an internal error", cause);
       return internalError();
     });
   }

@@ -3,7 +3,7 @@ import { checkCallbacks, checkMethod, checkOptions, mustBe } from "../../../host
 import { SEARCH_DEFAULTS } from "../../../host/search-defaults.js";
 import { isFields } from "../../wire/messages.js";
 
-/** The part of a `ToolIndex`, of tools in any shape, that search uses. */
+/** The members of a `ToolIndex` that search mode uses. */
 export interface SearchIndex {
   readonly tools: readonly unknown[];
   rank(query: string, options: object): Promise<{ tool: unknown }[]>;
@@ -18,7 +18,7 @@ export interface SearchOptions {
   pinned?: readonly string[] | undefined;
   /** The matches on one page of a search. Default 5. */
   limit?: number | undefined;
-  /** With an embedder, a tool whose cosine is lower is no match. */
+  /** With an embedder, the lowest cosine between a query and a tool that counts as a match. */
   minCosine?: number | undefined;
   /** The search tool's name. Default `search_tools`. */
   searchTool?: string | undefined;
@@ -29,9 +29,9 @@ export interface SearchOptions {
    * `true` names it `call_read_only_tool`.
    */
   readOnlyCallTool?: boolean | string | undefined;
-  /** The room in the search tool's description for the tools' names. Default 8,000, or about 2,000 tokens. */
+  /** The size limit of the search tool's description, which names the tools. Default 8,000, or about 2,000 tokens. */
   maxDescriptionBytes?: number | undefined;
-  /** Asked before each search for the servers that are down or starting, which the answer then names. */
+  /** Returns the names of servers that are down or starting. Each search calls it, and tells the model. */
   unavailable?: (() => readonly string[] | Promise<readonly string[]>) | undefined;
 }
 
@@ -57,7 +57,7 @@ export function readOptions(options: SearchOptions) {
     throw mustBe("search.pinned", "an array of names", pinned);
   }
   if (!Number.isInteger(limit) || limit < 1)
-    throw new RangeError("toolsift: search.limit must be a whole number from 1");
+    throw new RangeError("toolsift: search.limit must be a whole number, 1 or more");
   if (minCosine !== undefined && !(typeof minCosine === "number" && Math.abs(minCosine) <= 1)) {
     throw new RangeError("toolsift: search.minCosine must be a number from -1 to 1");
   }
@@ -72,7 +72,7 @@ function readNames(options: SearchOptions) {
   for (const [option, name] of Object.entries(names)) {
     if (typeof name !== "string" || name === "") throw mustBe(`search.${option}`, "a tool name", name);
     const other = optionsByName.get(name);
-    if (other) throw new TypeError(`toolsift: search.${other} and search.${option} must differ`);
+    if (other) throw new TypeError(`toolsift: search.${other} and search.${option} must be different names`);
     optionsByName.set(name, option);
   }
   return names;
