@@ -48,11 +48,11 @@ function acceptDrops(): void {
   addEventListener("dragleave", () => classList.remove("dropping"));
   addEventListener("drop", (event) => {
     classList.remove("dropping");
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length === 0) return;
+    const transfer = event.dataTransfer;
+    if (!transfer?.files.length) return;
     event.preventDefault();
     if (!views[nameInUrl()].drop) location.hash = hashOf("traces");
-    views[nameInUrl()].drop?.(files);
+    views[nameInUrl()].drop?.([...transfer.files], transfer);
   });
 }
 

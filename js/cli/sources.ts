@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { TraceCall, Traces } from "toolsift";
 import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../shared/files.js";
-import { inLogOrder } from "../shared/log-names.js";
+import { inNamedOrder } from "../shared/log-names.js";
 import { counted, figure } from "../shared/wording.js";
 import type { CallStore } from "../traces/store.js";
 import { Failure } from "./command.js";
@@ -53,9 +53,7 @@ export async function readInput(
   keepYoungGenerationSmall();
   const reading = new Reading(heap, store, open);
   const sources: Source[] = [];
-  // A shell expands `part-*` in lexical order. Any other order is the user's own.
-  const isLexical = paths.every((path, place) => path >= (paths[place - 1] ?? ""));
-  for (const path of new Set(isLexical ? inLogOrder(paths, String) : paths)) {
+  for (const path of new Set(inNamedOrder(paths))) {
     sources.push((await isFolder(path)) ? await reading.folder(path) : await reading.file(path));
   }
   const files = sources.flatMap((source) => source.files);

@@ -59,6 +59,18 @@ export function startsLikeLog(start: Uint8Array): boolean {
   return LOG_START.test(String.fromCharCode(...start).replace(UNSEEN, ""));
 }
 
+/** The order in which to read paths. A shell expands `part-*` in lexical order, and any other order is the user's own. */
+export function inNamedOrder(paths: string[]): string[] {
+  const isLexical = paths.every((path, place) => path >= (paths[place - 1] ?? ""));
+  return isLexical ? inLogOrder(paths, String) : paths;
+}
+
+/** Whether two files are one log before and after a rotation, as `calls.jsonl.1` and `calls.jsonl` are. */
+export function isRotation(a: string, b: string): boolean {
+  const [base = "", other] = [a, b].map((name) => ROTATED.exec(name)?.[1]);
+  return base === other && LOG_NAME.test(base) && a.replace(/\.gz$/, "") !== b.replace(/\.gz$/, "");
+}
+
 /**
  * Puts the parts of each log in the order in which they were written, which is all that calls with no times have:
  * `part-9` before `part-10`, and `calls.jsonl.2` before `calls.jsonl.1` before `calls.jsonl`. Other files keep their places.

@@ -126,7 +126,7 @@ export function tracesView(): View {
 
   return {
     element,
-    drop: load,
+    drop: (files) => load(files),
     open(parameters) {
       const secret = parameters.get("files");
       if (secret === null || secret === filesInUrl) return;

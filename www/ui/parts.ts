@@ -28,9 +28,13 @@ export function button(label: Child, onClick: () => void, style = ""): HTMLButto
   return element;
 }
 
-/** A button that asks for files. */
-export function filePicker(label: string, onPick: (files: File[]) => void, { multiple = false, style = "" }): Child {
-  const input = h("input", { type: "file", multiple, hidden: true });
+/** A button that asks for files, or for a folder and all the files in it. */
+export function filePicker(
+  label: string,
+  onPick: (files: File[]) => void,
+  { multiple = false, folder = false, style = "" },
+): Child {
+  const input = h("input", { type: "file", multiple, webkitdirectory: folder, hidden: true });
   input.addEventListener("change", () => {
     onPick([...(input.files ?? [])]);
     // Lets the same file be picked again after it has changed.
