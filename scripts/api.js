@@ -5,7 +5,6 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildPackage } from "./build/package.js";
-import { installPackages } from "./setup/packages.js";
 import { root } from "./setup/run.js";
 
 const ENTRIES = {
@@ -80,7 +79,6 @@ export function surface() {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  await installPackages(".");
   await buildPackage("dev");
   writeFileSync(join(root, "docs", "api.txt"), surface());
 }

@@ -31,8 +31,7 @@ const commands = (positionals.length > 0 ? positionals : [...BENCHMARKS.keys()])
   (name) => BENCHMARKS.get(name) ?? stop(`There is no benchmark "${name}". Try ${[...BENCHMARKS.keys()].join(", ")}.`),
 );
 
-for (const folder of [".", "bench", "scripts/runtimes"]) await installPackages(folder);
-await buildPackage("release");
+await Promise.all([buildPackage("release"), installPackages("bench"), installPackages("scripts/runtimes")]);
 for (const command of commands) {
   progress(command.join(" "));
   if (!succeeds(process.execPath, command)) stop(`${command[0]} failed.`);

@@ -1,12 +1,12 @@
 // npm run build [-- --dev | --quick]
+//
+// package.json also runs this as `prepack`, for `npm pack`, and as `postprepare`, for an install from a git URL.
+// `prepare` would serve both, but npm warns whoever installs a tarball that has one.
 
 import { parseArgs } from "node:util";
 import { buildPackage } from "./build/package.js";
-import { installPackages } from "./setup/packages.js";
 
 const flag = /** @type {const} */ ({ type: "boolean" });
-const { values } = parseArgs({ options: { dev: flag, quick: flag, installed: flag } });
+const { values } = parseArgs({ options: { dev: flag, quick: flag } });
 
-// As the `prepare` script, this runs inside npm's own install.
-if (!values.installed) await installPackages(".");
 await buildPackage(values.dev ? "dev" : values.quick ? "quick" : "release");

@@ -17,7 +17,6 @@ const TYPED_FOLDERS = [
   "bench",
 ];
 
-await installPackages(".");
 // The TypeScript source uses types that are generated from the Rust ones.
 await buildPackage("dev");
 
@@ -31,6 +30,7 @@ const denyWarnings = ["--", "-D", "warnings"];
 const checks = [
   ["cargo", "fmt", "--all", "--check"],
   ["cargo", "fmt", "--check", "--manifest-path", "fuzz/Cargo.toml"],
+  ["cargo", "fmt", "--check", "--manifest-path", "scripts/setup/bindgen/Cargo.toml"],
   ["cargo", "clippy", "--locked", "--workspace", "--all-targets", ...denyWarnings],
   [
     "cargo",

@@ -4,7 +4,5 @@ import { buildPackage } from "./build/package.js";
 import { installPackages } from "./setup/packages.js";
 import { succeeds } from "./setup/run.js";
 
-await installPackages(".");
-await buildPackage("quick");
-await installPackages("examples/demo");
+await Promise.all([buildPackage("quick"), installPackages("examples/demo")]);
 process.exitCode = succeeds(process.execPath, ["examples/demo/main.js", ...process.argv.slice(2)]) ? 0 : 1;

@@ -9,7 +9,7 @@ import { findNode22 } from "./setup/outside.js";
 import { installPackages } from "./setup/packages.js";
 import { root, stop, timeSince } from "./setup/run.js";
 import { filesUnder } from "./setup/stamp.js";
-import { installBindingTools, installTarget } from "./setup/toolchain.js";
+import { installTarget, installTestRunner, installWasmBindgen, installWasmPack } from "./setup/toolchain.js";
 import { inWords, nodeJob, rustJob, skippedJob } from "./test/jobs.js";
 
 /** These have the longest jobs. Started last, one would run alone at the end. */
@@ -33,9 +33,11 @@ function nodeTestsOf(suite) {
 async function prepare(suites) {
   const files = suites.flatMap(nodeTestsOf);
   async function build() {
-    await installPackages(".");
     if (files.length > 0) await buildPackage("quick");
-    if (suites.includes("wasm")) await installTarget().then(installBindingTools);
+    if (suites.includes("wasm")) {
+      await installTarget();
+      await Promise.all([installWasmBindgen(), installWasmPack(), installTestRunner()]);
+    }
   }
   async function installSuites() {
     const withPackages = suites.filter((suite) => existsSync(join(root, "tests", suite, "package.json")));

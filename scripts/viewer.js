@@ -2,10 +2,8 @@
 
 import { join } from "node:path";
 import { buildPackage } from "./build/package.js";
-import { installPackages } from "./setup/packages.js";
 import { root, succeeds } from "./setup/run.js";
 
-await installPackages(".");
 await buildPackage("quick");
 
 // npm runs scripts in the checkout, but files are named from where the user stands.

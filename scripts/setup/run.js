@@ -11,6 +11,9 @@ export const toolsFolder = process.env.TOOLSIFT_TOOLS ?? join(homedir(), ".cache
 
 process.env.PATH = [
   join(toolsFolder, "bin"),
+  // Where conda-forge's package of wasm-pack puts the program, and where npm's does.
+  join(toolsFolder, "wasm-pack", "bin"),
+  join(toolsFolder, "wasm-pack", "node_modules", "wasm-pack", "binary"),
   join(root, "node_modules", ".bin"),
   process.env.PATH,
   join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "bin"),
@@ -83,20 +86,6 @@ export function succeeds(command, args, place = {}) {
 }
 
 /**
- * Runs a set-up program, or stops. Its output goes to stderr, which leaves stdout to the command
- * that the user asked for, such as `npm pack --json`.
- * @param {string} command
- * @param {string[]} args
- * @param {Place} [place]
- */
-export async function run(command, args, place = {}) {
-  const [program, words, options] = invocation(command, args, place);
-  const child = spawnAsync(program, words, { ...options, stdio: ["ignore", 2, 2] });
-  const status = await new Promise((resolve) => child.on("error", resolve).on("close", resolve));
-  if (status !== 0) stop(`\`${command} ${args.join(" ")}\` failed.`);
-}
-
-/**
  * What a program prints, or nothing if it is missing or fails.
  * @param {string} command
  * @param {string[]} args
@@ -116,9 +105,28 @@ export function timeSince(start) {
   return `${((performance.now() - start) / 1000).toFixed(1)} s`;
 }
 
+/**
+ * Prints to stderr, which leaves stdout to the command that the user asked for, such as `npm pack --json`.
+ * @param {string} line
+ */
+export function print(line) {
+  if (process.stderr.isTTY) process.stderr.clearLine(0);
+  console.error(line);
+}
+
 /** @param {string} message */
 export function progress(message) {
-  console.error(`▸ ${message}`);
+  print(`▸ ${message}`);
+}
+
+/**
+ * On a terminal, the next line that is printed replaces this one.
+ * @param {string} status
+ */
+export function showStatus(status) {
+  if (!process.stderr.isTTY) return print(`  ${status}`);
+  process.stderr.clearLine(0);
+  process.stderr.write(`${`  ${status}`.slice(0, (process.stderr.columns || 80) - 1)}\r`);
 }
 
 /**
@@ -126,6 +134,6 @@ export function progress(message) {
  * @returns {never}
  */
 export function stop(message) {
-  console.error(`✗ ${message}`);
+  print(`✗ ${message}`);
   process.exit(1);
 }

@@ -10,7 +10,9 @@ import { newProject, root, run, runtimes } from "./install.js";
 
 const project = newProject();
 const tarball = run(root, "npm", "pack", "--ignore-scripts", "--silent", "--pack-destination", project).trim();
-run(project, "npm", "install", "--no-audit", "--no-fund", `./${tarball}`);
+const installFlags = ["--no-audit", "--no-fund", "--no-update-notifier", "--loglevel=notice"];
+const install = spawnSync("npm", ["install", ...installFlags, `./${tarball}`], { cwd: project, encoding: "utf8" });
+assert.equal(install.status, 0, install.stderr);
 
 const jobs = join(project, "jobs.js");
 const expected = await runtimes.inProcess("node", jobs);
@@ -23,6 +25,11 @@ test("Node ESM runs every job", () => {
   assert.deepEqual(expected.selected, ["get_weather"]);
   assert.equal(expected.ranked[0][0], "create_invoice");
   assert.deepEqual(expected.kept, [false, true, false]);
+});
+
+test("npm installs it without a warning", () => {
+  assert.equal(install.stderr, "");
+  assert.match(install.stdout, /^\s*added 1 package in \w+\s*$/);
 });
 
 test("it brings no other package", () => {
