@@ -11,7 +11,7 @@ import { type OnError, reporter } from "../host/report.js";
 export interface LoopGuardOptions extends AnalyzeOptions, GuardSettings {
   /** Takes out of an answer what else changes by itself, besides timestamps, durations and request ids. */
   maskResult?: MaskResult | undefined;
-  /** Hears of a call that could not be judged, and was allowed. */
+  /** Hears of a call that could not be judged, and was allowed, and of a misspelt name in `ignoreArguments`. */
   onError?: OnError | undefined;
 }
 
@@ -66,28 +66,41 @@ interface Running {
   turn: string;
 }
 
+/** What a guard needs to agree with others that share its histories. */
+export interface Replica {
+  /** Makes what tells its turns from theirs. */
+  newId(): string;
+  /** What to add to `Date.now()`, so that all go by one clock. */
+  clockOffset(): number;
+}
+
+const ALONE: Replica = { newId: () => "", clockOffset: () => 0 };
+
 const liveBudget = fromCore((core) => core.liveBudget());
 
-export class LiveCalls<Core extends { start(random: Uint8Array): void }> {
+export class LiveCalls<Core extends { start(random: Uint8Array): void; takeProblems(): string[] }> {
   readonly report: OnError;
-  /** Added to `Date.now()`, so that replicas go by one clock. */
-  clockOffset = 0;
-  /** Only a guard that has replicas needs an id. */
-  newId = (): string => "";
+  readonly #replica: Replica;
+  readonly #ignoresArguments: boolean;
   readonly #core: Core;
   readonly #maskResult: MaskResult | undefined;
   readonly #running = new WeakMap<GuardedCall, Running>();
-  /** Tells this guard's turns from those of other replicas. */
   #id: string | undefined;
   #answers = 0;
 
   /** `create` takes the encoded thresholds and settings. */
-  constructor(options: LoopGuardOptions, create: (thresholds: Uint8Array, settings: Uint8Array) => Core) {
+  constructor(
+    options: LoopGuardOptions,
+    create: (thresholds: Uint8Array, settings: Uint8Array) => Core,
+    replica = ALONE,
+  ) {
     checkOptions(options);
     const { block, cooldownMs, exempt, maxBytes, maskResult, onError, ...thresholds } = options;
     checkCallbacks({ maskResult, onError });
     this.report = reporter(onError);
     this.#maskResult = maskResult;
+    this.#replica = replica;
+    this.#ignoresArguments = thresholds.ignoreArguments !== undefined;
     this.#core = sendOptions(thresholds, (first) =>
       sendOptions({ block, cooldownMs, exempt, maxBytes }, (second) => create(first, second)),
     );
@@ -104,14 +117,14 @@ export class LiveCalls<Core extends { start(random: Uint8Array): void }> {
       const random = crypto.getRandomValues(new Uint8Array(32));
       this.#core.start(random);
       random.fill(0);
-      this.#id = this.newId();
+      this.#id = this.#replica.newId();
     }
     return this.#id;
   }
 
   /** A call that is about to run. */
   started(call: GuardedCall): LiveCall {
-    const { clockOffset } = this;
+    const clockOffset = this.#replica.clockOffset();
     const now = this.#timeOf(call, clockOffset);
     // Calls that were checked with no answer in between were sent together, whatever the clock's resolution.
     const turn = `${this.#start()} after ${this.#answers}`;
@@ -123,7 +136,7 @@ export class LiveCalls<Core extends { start(random: Uint8Array): void }> {
   ended(call: GuardedCall, outcome: CallOutcome): EndedCall {
     checkOptions(outcome, ["failed", "result", "unanswered"]);
     const running = this.#running.get(call);
-    const now = this.#timeOf(call, (running ?? this).clockOffset);
+    const now = this.#timeOf(call, running?.clockOffset ?? this.#replica.clockOffset());
     this.#running.delete(call);
     this.#answers++;
     return {
@@ -136,10 +149,13 @@ export class LiveCalls<Core extends { start(random: Uint8Array): void }> {
   }
 
   send<Result>({ members, now }: LiveCall, judge: (core: Core, bytes: Uint8Array, now: number) => Result): Result {
-    return Tape.send(
+    const result = Tape.send(
       (tape) => tape.strictProperties(members, liveBudget()),
       (bytes) => judge(this.core, bytes, now),
     );
+    const problems = this.#ignoresArguments ? this.#core.takeProblems() : [];
+    for (const problem of problems) this.report(new Error(`toolsift: ${problem}`));
+    return result;
   }
 
   /** The verdict on a call that could not be judged. */

@@ -17,7 +17,7 @@ if entry ~= '' then
 end
 if since ~= '' then
   local latest = redis.call('LRANGE', key, -8, -1)
-  for at = #latest, 1, -1 do
+  for at = 1, #latest do
     if latest[at]:find(' ' .. since, 1, true) then return { unpack(latest, at) } end
   end
 end

@@ -4,7 +4,7 @@ import type { Verdict } from "../generated/types.js";
 import { checkMethod, checkOptions, mustBe } from "../host/options.js";
 import { randomId } from "../host/random-id.js";
 import { SHARED } from "../host/shared-guard.js";
-import { type CallOutcome, type GuardedCall, LiveCalls, type LoopGuardOptions } from "./live-calls.js";
+import { type CallOutcome, type GuardedCall, LiveCalls, type LoopGuardOptions, type Replica } from "./live-calls.js";
 import { type GuardStore, StoreLink } from "./store.js";
 
 /** Give every replica the same options. */
@@ -42,9 +42,9 @@ export function createSharedLoopGuard(options: SharedLoopGuardOptions): SharedLo
   if (!(timeoutMs > 0 && Number.isFinite(timeoutMs))) throw mustBe("timeoutMs", "a positive number", timeoutMs);
   const { CoreSharedGuard } = ownCore();
   const keyBytes = loadKey(key);
-  const calls = new LiveCalls(guardOptions, (first, second) => new CoreSharedGuard(first, second, keyBytes));
+  const replica: Replica = { newId: randomId, clockOffset: () => link.clockOffset };
+  const calls = new LiveCalls(guardOptions, (first, second) => new CoreSharedGuard(first, second, keyBytes), replica);
   keyBytes.fill(0);
-  calls.newId = randomId;
   const link = new StoreLink(store, timeoutMs, calls.report);
   const blocks = guardOptions.block === true;
   let hasMetRubbish = false;
@@ -63,7 +63,6 @@ export function createSharedLoopGuard(options: SharedLoopGuardOptions): SharedLo
       guard.writing(bytes, now, failed, isUnanswered, runningMs, deadline),
     );
     const stored = await link.ask(request);
-    calls.clockOffset = link.clockOffset;
     const { verdict, isStored } = calls.core.observe(ended.members.caller, request.entry, stored ?? "");
     if (stored === undefined) return verdict;
     if (!isStored) link.failed("did not keep an entry");

@@ -14,7 +14,7 @@ export interface StoredEntry {
 
 /**
  * Keeps lists of entries by name. Both methods give a list's entries, oldest first, and may leave out those before the
- * one that starts with `since`.
+ * first that starts with `since`.
  */
 export interface GuardStore {
   read(name: string, options: { since: string }): Promise<readonly StoredEntry[]>;

@@ -245,6 +245,28 @@ test("rubbish in the store is reported once, and blocks nothing", needsRedis, as
   }
 });
 
+test("a command that a client sends again is one call, and hides no remedy", needsRedis, async (t) => {
+  const { guards, client, sent, errors } = await replicas(t, { block: true });
+  const [first, second, third] = guards;
+  const sendAgain = (words) => Promise.all(times(3, () => client.sendCommand(words)));
+
+  await play(first);
+  await sendAgain(sent.at(-1));
+  assert.equal(await inTurn([second], 2), "allow warn");
+
+  const lastFailure = sent.at(-1);
+  await play(third, { ...DEPLOY, tool: "raise_quota" }, { failed: false, result: "raised" });
+  await sendAgain(lastFailure);
+  assert.notEqual((await second.check({ ...DEPLOY })).action, "block");
+  assert.deepEqual(errors, []);
+});
+
+test("a misspelt name in ignoreArguments is reported", async () => {
+  const errors = [];
+  await play(loneGuard({ ignoreArguments: ["brnach"], onError: ({ message }) => errors.push(message) }));
+  assert.match(errors.join(), /has brnach, .* did you mean branch\?$/);
+});
+
 test("a mistaken option throws at once, and a mistaken call is allowed", async () => {
   const options = { key: generateKey(), store: redisStore(async () => []), onError() {} };
   for (const [wrong, name] of [

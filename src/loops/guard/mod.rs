@@ -5,6 +5,7 @@ mod block;
 mod callers;
 mod hashing;
 mod shared;
+mod typos;
 
 use serde::Deserialize;
 use tsify::Tsify;
@@ -15,6 +16,7 @@ use callers::Callers;
 use hashing::Hasher;
 pub use hashing::LIVE_BUDGET;
 pub use shared::{SharedGuard, StoreRequest, Stored};
+use typos::Typos;
 
 use super::label::Episode;
 use super::options::require;
@@ -105,6 +107,7 @@ pub struct Guard {
     settings: GuardSettings,
     hasher: Hasher,
     callers: Callers,
+    typos: Typos,
     /// Calls of any caller up to this time may be missing, because a store did not answer.
     blind_until: f64,
 }
@@ -113,7 +116,8 @@ impl Guard {
     /// A guard that hashes under `key`, which should be random.
     pub fn new(options: AnalyzeOptions, settings: GuardSettings, key: &[u8; 32]) -> Self {
         let callers = Callers::new(settings.max_bytes, allow::memory(&options));
-        Self { options, settings, hasher: Hasher::new(key), callers, blind_until: f64::NEG_INFINITY }
+        let typos = Typos::new(&options);
+        Self { options, settings, hasher: Hasher::new(key), callers, typos, blind_until: f64::NEG_INFINITY }
     }
 
     /// Whether a call that is about to run would prolong a loop. It remembers nothing.
@@ -167,6 +171,7 @@ impl Guard {
     }
 
     fn attempt(&mut self, call: LiveCall<'_>, outcome: Outcome, result: Option<&Value<'_>>) -> Attempt {
+        self.typos.look_in(call.arguments, &self.options);
         let (is_exempt, failed) = (self.is_exempt(call.tool), outcome == Outcome::Failure);
         let attempt = Attempt { outcome, is_exempt, ..self.hasher.attempt(call, failed, &self.options) };
         match (outcome, result) {
@@ -181,6 +186,11 @@ impl Guard {
         let repetition =
             seen.last().filter(|it| it.call.outcome != Outcome::Unanswered).and_then(|it| it.loops().next());
         repetition.map_or(Verdict::Allow, |repetition| self.warning(seen, seen.len() - 1, repetition))
+    }
+
+    /// The mistakes in the options that calls have shown since this was last asked. Each is given once.
+    pub fn take_problems(&mut self) -> Vec<String> {
+        self.typos.take_problems()
     }
 
     /// The bytes that the histories take, by the count that `max_bytes` bounds.

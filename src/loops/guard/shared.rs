@@ -152,17 +152,28 @@ impl SharedGuard {
         (verdict.unwrap_or(Verdict::Allow), is_stored)
     }
 
-    /// Judges the entries that follow the last one that the history has.
+    /// As [`Guard::take_problems`].
+    pub fn take_problems(&mut self) -> Vec<String> {
+        self.guard.take_problems()
+    }
+
+    /// Judges the entries that follow the last one that came from the store.
     fn catch_up(&mut self, history: &mut History, caller: &str, stored: &[Stored<'_>]) {
         let StoreRequest { name, keep, .. } = self.reading(caller);
         let stored = &stored[stored.len().saturating_sub(keep)..];
-        let is_known = |it: &Stored<'_>| id_of(it.entry).is_some_and(|id| history.position_of(hash(id)).is_some());
-        let known = stored.iter().rposition(is_known);
-        if known.is_none() {
+        let is_known =
+            |history: &History, entry| id_of(entry).is_some_and(|id| history.position_of(hash(id)).is_some());
+        let last = history.last_id.and_then(|id| stored.iter().position(|it| id_of(it.entry) == Some(id)));
+        if last.is_none() {
             // Calls may be missing between this replica's last and the store's first, and one may have been a remedy.
             history.note_gap();
         }
+        let known = last.or_else(|| stored.iter().rposition(|it| is_known(history, it.entry)));
         for &Stored { entry, time } in &stored[known.map_or(0, |known| known + 1)..] {
+            // A client that reconnects may send a command again, so the store may hold one call twice.
+            if is_known(history, entry) {
+                continue;
+            }
             let (Some(id), Some(Entry { attempt, running_ms, deadline, .. })) = (id_of(entry), self.open(entry, &name))
             else {
                 self.has_met_rubbish = true;

@@ -52,6 +52,12 @@ impl CoreGuard {
         self.judge(call, now, |guard, call, result| guard.observe(call, Outcome::of(failed, is_unanswered), result))
     }
 
+    /// The mistakes in the options that calls have shown.
+    #[wasm_bindgen(js_name = takeProblems)]
+    pub fn take_problems(&mut self) -> Vec<String> {
+        self.guard.as_mut().map(Guard::take_problems).unwrap_or_default()
+    }
+
     fn judge(
         &mut self,
         call: &[u8],
@@ -130,6 +136,12 @@ impl CoreSharedGuard {
     #[wasm_bindgen(js_name = hasMetRubbish)]
     pub fn has_met_rubbish(&self) -> bool {
         self.guard.as_ref().is_some_and(|guard| guard.has_met_rubbish)
+    }
+
+    /// The mistakes in the options that calls have shown.
+    #[wasm_bindgen(js_name = takeProblems)]
+    pub fn take_problems(&mut self) -> Vec<String> {
+        self.guard.as_mut().map(SharedGuard::take_problems).unwrap_or_default()
     }
 
     fn guard(&mut self) -> Result<&mut SharedGuard> {

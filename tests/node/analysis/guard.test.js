@@ -16,6 +16,17 @@ test("it blocks only when asked to", () => {
   assert.equal(verdicts(script("a! a! a! a! a!"), { block: true }), "..wBB");
 });
 
+test("a name in ignoreArguments is reported once, if it has matched nothing and a call has a similar one", () => {
+  const errors = [];
+  const ignoreArguments = ["requestId", "nonce", "of_another_tool", "trace_id", "traceId"];
+  const guard = createLoopGuard({ ignoreArguments, onError: ({ message }) => errors.push(message) });
+  stuck(guard, { tool: "get", arguments: { request_id: "r-1", nonce: 1, trace_id: "t-1" } });
+  stuck(guard, { tool: "put", arguments: { nonces: [1] } });
+  assert.deepEqual(errors, [
+    "toolsift: ignoreArguments has requestId, which has matched no argument; did you mean request_id?",
+  ]);
+});
+
 test("a blocked call may be tried again after the cooldown, and is blocked again if it fails", () => {
   const at = (seconds, step = fail) => step("a", {}, { time: START + seconds * 1000 });
   const steps = [at(0), at(1), at(2), at(12), at(31), at(32), at(33), at(62, ok), at(63)];
