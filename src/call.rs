@@ -237,6 +237,7 @@ fn count(value: &Value<'_>) -> Option<u32> {
     value.as_f64().map(|number| number as u32).or_else(|| value.as_str()?.trim().parse().ok())
 }
 
-fn is_zero(count: &u32) -> bool {
-    *count == 0
+/// For serde, to leave a count of 0 out of the JSON.
+pub(crate) fn is_zero<Count: PartialEq + From<u8>>(count: &Count) -> bool {
+    *count == Count::from(0)
 }

@@ -14,7 +14,7 @@ import type {
 
 /** What `analyze` found. A number that names a call is its index in the array that was given. */
 export interface Analysis {
-  /** What to fix, across all scopes: the dearest first. */
+  /** What to fix, across all scopes: the most costly first. */
   problems: Problem[];
   /** Loops, corrections and repeats: by severity, then wasted calls, then scope, then time. */
   findings: Finding[];
@@ -28,34 +28,34 @@ export interface Analysis {
   summary: AnalysisSummary;
 }
 
+type Totals = Pick<Analysis, "problems" | "summary" | "tools">;
+
 /** What a readable report needs of an analysis, however many calls it had. */
-export interface Overview extends Pick<Analysis, "problems" | "summary" | "tools"> {
+export interface Overview extends Totals {
   sizes: ReportSizes;
   /** The worst first. */
   findingGroups: FindingGroup[];
 }
 
-/** Copies all of a report out of the core. */
-export function analysisOf(report: CoreReport): Analysis {
+/** Copies all of a report out of the core. Pass its overview if you have one, since problems are costly to find. */
+export function analysisOf(report: CoreReport, { problems, tools, summary } = totalsOf(report)): Analysis {
   return {
-    problems: JSON.parse(report.problems()),
+    problems,
     findings: pages((skip) => JSON.parse(report.findings(skip))),
     steps: pages((skip) => withArguments(JSON.parse(report.steps(skip)))),
-    tools: JSON.parse(report.tools()),
+    tools,
     scopes: pages((skip) => JSON.parse(report.scopes(skip))),
-    summary: report.summary(),
+    summary,
   };
 }
 
 /** Copies out what does not grow with the number of calls. */
 export function overviewOf(report: CoreReport): Overview {
-  return {
-    problems: JSON.parse(report.problems()),
-    findingGroups: JSON.parse(report.findingGroups()),
-    tools: JSON.parse(report.tools()),
-    summary: report.summary(),
-    sizes: report.sizes(),
-  };
+  return { ...totalsOf(report), findingGroups: JSON.parse(report.findingGroups()), sizes: report.sizes() };
+}
+
+function totalsOf(report: CoreReport): Totals {
+  return { problems: JSON.parse(report.problems()), tools: JSON.parse(report.tools()), summary: report.summary() };
 }
 
 function pages<Item>(pageAfter: (skip: number) => Item[]): Item[] {

@@ -24,6 +24,7 @@ export function createCallStore(options: AnalyzeOptions, givesAll: boolean): Cal
   /** Each with the index of its first call. */
   const files: { file: string; start: number; calls: TraceReader["calls"] }[] = [];
   let report: CoreReport | undefined;
+  let overview: Overview | undefined;
 
   function finish(): CoreReport {
     report ??= core.finish();
@@ -37,8 +38,11 @@ export function createCallStore(options: AnalyzeOptions, givesAll: boolean): Cal
       files.push({ file, start: core.count(), calls: reader.calls });
       return reader;
     },
-    overview: () => overviewOf(finish()),
-    analysis: () => ({ ...analysisOf(finish()), calls: files.flatMap(({ calls }) => calls) }),
+    overview() {
+      overview ??= overviewOf(finish());
+      return overview;
+    },
+    analysis: () => ({ ...analysisOf(finish(), overview), calls: files.flatMap(({ calls }) => calls) }),
     place(index) {
       const { file = "", start = 0 } = files.findLast((it) => it.start <= index) ?? {};
       return { ...core.place(index), file, position: index - start };

@@ -4,6 +4,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::{TraceFormat, TraceProblem};
+use crate::call::is_zero;
 
 /// How many skipped parts have their place listed. The rest are only counted.
 pub const MAX_PLACES: usize = 100;
@@ -86,10 +87,6 @@ impl Reason {
             Reason::NoRequest => "an answer to a call that is missing, or in a shape that is not known",
         }
     }
-}
-
-fn is_zero(count: &u64) -> bool {
-    *count == 0
 }
 
 impl TraceSummary {

@@ -4,10 +4,11 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Searches;
+use crate::call::is_zero;
 use crate::loops::{ArgumentChangeKind, CallChange, FindingKind, Severity};
 use crate::record::Comparison;
 
-/// One episode in one scope.
+/// A loop, a correction or a repeat in one scope.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding<'a> {
@@ -15,7 +16,7 @@ pub struct Finding<'a> {
     pub kind: FindingKind,
     /// How much it matters.
     pub severity: Severity,
-    /// That tool's server, if the call names one.
+    /// The server of `tool`, if the call names one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<&'a str>,
     /// The tool of its first call, or of its first part's. Other tools may have calls in it.
@@ -204,10 +205,6 @@ pub struct ReportSizes {
     pub warning: usize,
     /// The other findings.
     pub info: usize,
-}
-
-fn is_zero(count: &usize) -> bool {
-    *count == 0
 }
 
 /// How many calls have no scope id, by cause.
