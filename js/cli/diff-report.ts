@@ -1,5 +1,13 @@
 import type { Diff, ToolDiff, Trend } from "../shared/diff.js";
-import { conclusion, type RateRow, rateRows, sideNotes, toolNotes, toolRows } from "../shared/diff-wording.js";
+import {
+  conclusion,
+  hasWorsened,
+  type RateRow,
+  rateRows,
+  sideNotes,
+  toolNotes,
+  toolRows,
+} from "../shared/diff-wording.js";
 import { inferenceNote } from "../shared/summary.js";
 import { counted, figure } from "../shared/wording.js";
 import type { ChosenSides, Labels } from "./diff-sides.js";
@@ -19,7 +27,7 @@ const TREND_STYLES: Record<Trend, Style | undefined> = {
 export function diffReport(diff: Diff, { labels, files }: ChosenSides, limit: number): string[] {
   const { tools, total } = diff;
   const side = (name: keyof Labels) => {
-    const size = `${counted(diff[name].calls, "tool call")} in ${counted(diff.scopes[name], "scope")}`;
+    const size = `${counted(diff[name].calls, "tool call")} in ${counted(diff.scopes[name], "session")}`;
     return `${name.padEnd(6)}  ${safe(labels[name])} ${dim(`(${size})`)}`;
   };
   return [
@@ -31,7 +39,22 @@ export function diffReport(diff: Diff, { labels, files }: ChosenSides, limit: nu
     ...tools.slice(0, limit).flatMap(toolSection),
     ...(tools.length > limit ? ["", ...rest(tools.length - limit, "tool", "")] : []),
     ...(tools.length > 1 ? ["", bold("All tools"), ...rateTable(rateRows(total))] : []),
+    "",
+    ...legendOf([...tools.slice(0, limit).flatMap(toolRows), ...rateRows(total)]).flatMap((line) =>
+      paragraph(line).map(dim),
+    ),
+    ...(hasWorsened(diff) ? ["", 'To see what goes wrong now, run "toolsift analyze --show" on the later logs.'] : []),
   ];
+}
+
+/** Explains the terms that these rows use. */
+function legendOf(rows: RateRow[]): string[] {
+  const uses = (words: string) => rows.some(({ verdict }) => verdict.includes(words));
+  return [
+    "first try: a call that is not a retry after a failure of the same tool.",
+    uses("point") && "points: percentage points. The range allows for chance.",
+    uses("too few") && "too few to tell: a change is neither shown nor ruled out. Collect more sessions.",
+  ].filter((line) => line !== false);
 }
 
 function toolSection(diff: ToolDiff): string[] {

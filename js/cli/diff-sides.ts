@@ -86,7 +86,8 @@ function byTime(calls: TraceCall[], time: number): LabelledSides {
     return { ...sides, labels: { before: `until ${moment(time)}`, after: `from ${moment(time)}` } };
   }
   const times = Float64Array.from([...sides.before, ...sides.after], (call) => call.time ?? 0).sort();
-  if (times.length === 0) throw new Failure("the calls have no times, so --at cannot split them");
+  if (times.length === 0)
+    throw new Failure("the calls have no times, so --at cannot split them. Name two files or folders instead");
   const empty = sides.before.length === 0 ? "before" : "after";
   throw new Failure(
     `no call is ${empty} ${moment(time)}: they run from ${moment(times[0])} to ${moment(times.at(-1))}`,
@@ -100,7 +101,8 @@ function byVersion(calls: TraceCall[], ...names: (string | undefined)[]): Labell
   }
   const listed = versions.slice(-VERSIONS_SHOWN).map((it) => `${it.name} (${counted(it.calls.length, "call")})`);
   const known = `${versions.length > VERSIONS_SHOWN ? "…, " : ""}${listed.join(", ")}`;
-  if (versions.length === 1) throw new Failure(`there is only one version: ${known}`);
+  if (versions.length === 1)
+    throw new Failure(`there is only one version: ${known}. Add traces of another, or split with --at`);
   const [before, after] = names.map((name, place) => {
     if (name === undefined && versions.length > 2) {
       throw new Failure(`choose two versions with --before and --after: ${known}`);

@@ -1,5 +1,5 @@
 import { type Diff, diffCalls } from "../shared/diff.js";
-import { blindnessOfDiff, hasWorsened } from "../shared/diff-wording.js";
+import { blindnessOfDiff, hasWorsened, SESSIONS_NEEDED } from "../shared/diff-wording.js";
 import { readOptions } from "./analyze-options.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
 import { diffReport } from "./diff-report.js";
@@ -12,20 +12,21 @@ const DEFAULT_LIMIT = 10;
 export const diff: Command = {
   summary: "Compare calls before and after a change, to see whether it helped",
   usage: "diff <before> <after> | <files> --at <time> | <files> --by-version [--json] [--fail-on worse]",
-  help: `Each side is a file or a folder of what analyze reads. Or split one set of files, by time or by version.
-A rate is called better or worse only if chance does not explain it, and each scope counts as one observation.
+  help: `<before> and <after> are each a log, a trace export or a folder of them. If the same files hold both
+periods, split them with --at or --by-version. A rate is called better or worse only if chance does
+not explain the change. That takes ${SESSIONS_NEEDED}, and more for a small change.
 
 Options:
-  --at <time>               Split at a time with its zone, such as 2026-03-14T09:30Z
-  --by-version              Split by service.version, of which there must be two
-  --before <version>        With --after, the two versions to compare
-  --after <version>
-  --fail-on worse           Exit with 1 if a tool, or all together, did worse
-  --allow-partial           As for analyze
+  --at <time>               Split at a day in UTC, or at a time with its zone: 2026-03-14T09:30Z
+  --by-version              Split spans by their service.version, if there are two versions
+  --before <version>        Among more versions, the earlier one to compare
+  --after <version>         Among more versions, the later one to compare
+  --fail-on worse           Exit with 1 if a tool did worse, or all tools together did
+  --allow-partial           Let --fail-on pass even if part of the input could not be read
   --json                    Print the whole comparison as JSON
   --limit <n>               Show this many tools (default: ${DEFAULT_LIMIT})
-  --ignore-argument <name>  As for analyze
-  --options <file>          As for analyze`,
+  --ignore-argument <name>  Compare calls without this argument; may be repeated
+  --options <file>          Read thresholds for loops from JSON, such as {"retryFailures": 4}`,
 
   async run(args) {
     const { values, positionals: paths } = parse(args, {
@@ -60,6 +61,6 @@ function gate(result: Diff, mayPass: boolean): number {
   if (blindness) return refuseBlind(blindness);
   if (hasWorsened(result)) return EXIT.findings;
   if (result.hasEnoughScopes) return passIfWhole(mayPass);
-  warn("toolsift: --fail-on has too few scopes to judge. Give each side more runs");
+  warn(`toolsift: --fail-on has too few sessions to judge. Collect ${SESSIONS_NEEDED}`);
   return EXIT.trouble;
 }

@@ -14,8 +14,9 @@ const MAX_TASKS_SHOWN = 20;
 /** Why a tool was left out. It reads on from the tool's name. */
 export function whyMissed({ rank, terms, cause, hasDescription }: Miss): string {
   const words = terms.slice(0, MAX_TERMS).map((term) => `"${term}"`);
-  const place = rank ? `ranks ${rank}, by ${words.join(", ") || "its meaning alone"}` : "matches none of the words";
-  if (cause === "limit") return `${place}; the limits left no room for it`;
+  const reason = words.length > 0 ? `matching ${words.join(", ")}` : "by its meaning alone";
+  const place = rank ? `ranks #${rank}, ${reason}` : "matches none of the words";
+  if (cause === "limit") return `${place}; cut by --limit or --max-tokens`;
   return hasDescription ? place : `${place}; it has no description`;
 }
 
@@ -24,8 +25,9 @@ export function reportLines(evaluation: Evaluation, file: string, method: string
   const missed = tasks.filter(({ whole }) => !whole);
   const unshown = missed.length - MAX_TASKS_SHOWN;
   return [
-    bold(`${counted(tasks.length, "task")} over ${counted(catalog.tools, "tool")}, by ${safe(method)}`),
+    bold(`${counted(tasks.length, "task")}, ${counted(catalog.tools, "tool")}, ranked by ${safe(method)}`),
     ...figureLines(evaluation),
+    ...(missed.length > 0 ? ["", bold("Needed tools that were not selected")] : []),
     ...missed.slice(0, MAX_TASKS_SHOWN).flatMap((task) => ["", ...taskLines(task, file)]),
     ...(unshown > 0 ? ["", `And ${counted(unshown, "more task")}: --json lists them all.`] : []),
     ...adviceLines(missed),
@@ -36,12 +38,12 @@ function figureLines({ catalog, wholeTasks, firstPlaces, meanTools, meanTokens, 
   const count = (key: "whole" | "firstPlace") =>
     `${figure(tasks.filter((task) => task[key]).length)} of ${figure(tasks.length)}`;
   const rows = [
-    ["whole tasks", `${wholeTasks.toFixed(1)}%`, `${count("whole")} had every needed tool chosen`],
+    ["whole tasks", `${wholeTasks.toFixed(1)}%`, `${count("whole")} had every needed tool selected`],
     ["first places", `${firstPlaces.toFixed(1)}%`, `${count("firstPlace")} had a needed tool ranked first`],
     [
       "tokens",
       figure(Math.round(meanTokens)),
-      `on average, in ${meanTools.toFixed(1)} tools; the catalog has ${figure(catalog.tokens)}`,
+      `per task on average, for ${meanTools.toFixed(1)} tools; all tools take ${figure(catalog.tokens)}`,
     ],
   ] as const;
   return table(rows, [
@@ -58,16 +60,24 @@ function taskLines({ line, query, misses, fellBack, tools }: TaskResult, file: s
   return [
     `${dim(safe(`${file}:${line}`))}  ${bold(safe(heading))}`,
     ...reasons,
-    ...(fellBack ? [dim(`  Too little matched, so the selection fell back to ${counted(tools, "tool")}.`)] : []),
+    ...(fellBack
+      ? [
+          dim(
+            `  Too little matched, so the selection fell back to ${counted(tools, "tool")}. A fallback counts as a miss.`,
+          ),
+        ]
+      : []),
   ];
 }
 
 function adviceLines(missed: TaskResult[]): string[] {
   const misses = missed.flatMap(({ query, misses }) => misses.map((miss) => ({ ...miss, query })));
   const unfound = misses.filter(({ cause }) => cause !== "limit");
-  const limits = unfound.length < misses.length ? ["", "Where there was no room, raise --limit or --max-tokens."] : [];
+  const limits =
+    unfound.length < misses.length ? ["", "To keep the tools that were cut, raise --limit or --max-tokens."] : [];
   if (unfound.length === 0) return limits;
-  const advice = "To have a tool found, give it a hint in the task's words, in a JSON file that you pass as --hints.";
+  const advice =
+    "To make a tool match, give it a hint in the task's words. Put hints in a JSON file, and pass --hints.";
   const example = unfound.find(({ query }) => query.length <= SHORT_QUERY);
   // Not wrapped, so that it can be copied.
   const hint = example ? [`  ${safe(JSON.stringify({ [example.tool]: [example.query] }))}`] : [];

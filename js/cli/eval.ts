@@ -1,6 +1,6 @@
 import { createToolIndex, type ToolIndexOptions } from "toolsift";
 import type { Embedding } from "../proxy/index.js";
-import { messageOf } from "../shared/wording.js";
+import { counted, figure, messageOf } from "../shared/wording.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
 import { reportLines, whyMissed } from "./eval-report.js";
 import { type Evaluation, evaluate } from "./eval-results.js";
@@ -26,18 +26,18 @@ const EMBED_TIMEOUT_MS = 120_000;
 export const evalCommand: Command = {
   summary: "Measure how often your tasks get the tools that they need, and explain each miss",
   usage: "eval <tools.json> <tasks.jsonl> [--min <percent>] [--hints <hints.json>] [options]",
-  help: `<tools.json> holds the result of tools/list or an array of tools. <tasks.jsonl> has a task on each
-line, with all the tools that it needs. Of a list among them, any one will do:
+  help: `<tools.json> holds the result of tools/list or an array of tools. <tasks.jsonl> has one task on each
+line: a request, and every tool that it needs. An inner list means that any one of its tools will do:
 
   {"query": "refund Ana's last order", "relevant": [["list_orders", "search_orders"], "create_refund"]}
 
 Options:
-  --min <percent>      Exit with 1 if fewer of the tasks have every needed tool chosen
-  --hints <file>       Also search these words for tools, as in {"get_balance": ["how much money"]}
+  --min <percent>      Exit with 1 if a smaller share of the tasks gets every needed tool
+  --hints <file>       Extra words to find tools by, such as {"get_balance": ["how much money"]}
   --limit <n>          Select at most this many tools for a task
   --max-tokens <n>     Select at most this many tokens of definitions
   --embed-url <url>    Rank by meaning too, with an OpenAI-compatible endpoint
-  --embed-model <name> Its model. Its key, if it needs one, is TOOLSIFT_EMBED_KEY
+  --embed-model <name> The endpoint's model. If it needs a key, set TOOLSIFT_EMBED_KEY
   --json               Print the figures and every task as JSON`,
 
   async run(args) {
@@ -69,8 +69,8 @@ Options:
         reportLines(evaluation, nameOf(tasksPath), embedding ? `keywords and ${embedding.model}` : "keywords"),
       );
     if (min === undefined || evaluation.wholeTasks >= min) return EXIT.ok;
-    // Rounded down, or 79.96 would read as 80.
-    warn(`toolsift: ${Math.floor(10 * evaluation.wholeTasks) / 10}% of the tasks are whole, under --min ${min}`);
+    const passed = figure(evaluation.tasks.filter(({ whole }) => whole).length);
+    warn(`toolsift: ${passed} of ${counted(tasks.length, "task")} had every needed tool selected, under --min ${min}%`);
     return EXIT.findings;
   },
 };

@@ -11,6 +11,6 @@ export function refuseBlind(blindness: string): number {
 
 export function passIfWhole(mayPass: boolean): number {
   if (mayPass) return EXIT.ok;
-  warn("toolsift: --fail-on does not pass on input that was read in part, without --allow-partial");
+  warn("toolsift: --fail-on cannot pass, since part of the input was unreadable. To accept that, add --allow-partial");
   return EXIT.trouble;
 }

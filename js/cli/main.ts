@@ -30,7 +30,7 @@ const COMMANDS = new Map<string, Command>([
   ["logout", logout],
 ]);
 
-const HELP = `Pick the MCP tools that suit a task, and see agents loop without logging their arguments.
+const HELP = `Pick the MCP tools that suit a task, and find the loops and errors that waste your agents' calls.
 
 Usage: toolsift <command> [options]
 
@@ -38,10 +38,12 @@ Commands:
 ${Array.from(COMMANDS, ([name, { summary }]) => `  ${name.padEnd(9)}${summary}`).join("\n")}
 
 Options:
-  -h, --help     Show this, or after a command, its options
+  -h, --help     Show this help. After a command, show that command's options
   -v, --version  Show the version
 
-Exit codes: 0 for success, 1 for failing --fail-on or --min, 2 for a bad command line or input.`;
+To start, run "toolsift analyze --show <folder>" on your agent's logs, such as ~/.claude/projects.
+
+Exit codes: 0 for success, 1 if the check of --fail-on or --min fails, 2 for a bad command line or input.`;
 
 function asksForHelp(args: string[]): boolean {
   const options = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;

@@ -65,5 +65,7 @@ function describe(entries: PlanEntry[]): string[] {
       { title: "arguments", text: ({ count }) => figure(count), right: true },
       { title: "a trace shows", text: ({ mode }) => MODES[mode].shows },
     ]),
+    "",
+    "To change an argument's mode, give createFingerprinter a rule. You can try rules here with --rules.",
   ];
 }

@@ -78,7 +78,7 @@ export function quoteLines(quotes: Quotes | undefined, { example, failure }: Exa
   const changes = failed ? changesBetween(failed, quote).slice(0, ARGUMENTS_SHOWN) : [];
   const rows = [
     ["call", [...call, ...(given.length > call.length ? ["…"] : [])].join(", ") || "(no arguments)"],
-    ...(answer === undefined ? [] : [[error ? "error" : "answer", cut(fromError(answer, error), LINE_CHARACTERS)]]),
+    ...(answer === undefined ? [] : [[error ? "error" : "result", cut(fromError(answer, error), LINE_CHARACTERS)]]),
     ...changes.map((change) => ["changed", changeInWords(change)]),
   ];
   return rows.map(([label = "", text = ""]) => `${indent}${dim(label.padEnd(8))}${safe(text)}`);

@@ -8,17 +8,18 @@ import { bar, table } from "./layout.js";
 import { cyan, dim, print, printJson } from "./terminal.js";
 
 const DEFAULT_LIMIT = 10;
+const TRY_HINTS = "If a tool should match, add these words to its description, or pass them with --hints.";
 const OPTIONS = { hints: { type: "string" }, limit: { type: "string" }, json: { type: "boolean" } } as const;
 
 export const rank: Command = {
   summary: "Rank the tools in a file for a task, by keywords",
   usage: "rank <tools.json> <query> [--hints <hints.json>] [--limit <n>] [--json]",
   help: `<tools.json> holds the result of tools/list or an array of tools, and - is standard input.
-The words after it are the query. Under the matches are the tools that a selection would bring
-along with them. Ranking by meaning needs an embedder, and so the library.
+The words after it are the query. Below the matches are the tools that would be selected with
+them, such as one that supplies an id. To try ranking by meaning, use "toolsift eval --embed-url".
 
 Options:
-  --hints <file>  Also search these words for tools, as in {"get_balance": ["how much money"]}
+  --hints <file>  Extra words to find tools by, such as {"get_balance": ["how much money"]}
   --limit <n>     Show this many tools (default: ${DEFAULT_LIMIT})
   --json          Print the matches as JSON`,
 
@@ -42,11 +43,12 @@ Options:
     }
     const catalog = counted(index.tools.length, "tool");
     if (matches.length === 0) {
-      print(`No match among ${catalog}.`);
+      print(`No match among ${catalog}.\n${TRY_HINTS}`);
       return EXIT.ok;
     }
     const more = Math.max(matches.length, companions.length) > limit ? `; raise --limit to see more than ${limit}` : "";
-    const weak = degraded === "weak_match" ? " They are weak: there may be no tool for this." : "";
+    const weak =
+      degraded === "weak_match" ? `\nThe matches are weak, so a needed tool may be missing.\n${TRY_HINTS}` : "";
     const total = dim(`${counted(matches.length, "match", "matches")} among ${catalog}${more}.${weak}`);
     print([...matchTable(shown), "", ...companionTable(companions.slice(0, limit)), total].join("\n"));
     return EXIT.ok;
@@ -63,13 +65,13 @@ function matchTable(matches: ToolMatch[]): string[] {
     { title: "score", text: ({ score }) => score.toFixed(2), right: true },
     { title: "", text: ({ score }) => bar(score), style: () => cyan },
     { title: "tool", text: ({ name }) => name },
-    { title: "matched", text: ({ terms }) => terms.join(", "), style: () => dim },
+    { title: "matched words", text: ({ terms }) => terms.join(", "), style: () => dim },
   ]);
 }
 
 function companionTable(companions: ToolCompanion[]): string[] {
   const rows = table(companions, [
-    { title: "brought along", text: ({ name }) => name },
+    { title: "also selected", text: ({ name }) => name },
     { title: "because it", text: whyBrought, style: () => dim },
   ]);
   return companions.length > 0 ? [...rows, ""] : [];

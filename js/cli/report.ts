@@ -41,13 +41,15 @@ export function report(subject: Subject): string[] {
     ...findingsSection(subject),
     "",
     ...toolsSection(subject),
+    "",
+    ...nextStep(subject),
   ];
 }
 
 function totalsSection({ sources, overview: { summary, sizes, tools }, limit }: Subject): string[] {
   const named = sources.filter(({ files }) => files.length > 0);
   const wasted = tools.reduce((sum, tool) => sum + tool.wasted, 0);
-  const totals = `${counted(summary.calls, "tool call")} in ${counted(sizes.scopes, "scope")}`;
+  const totals = `${counted(summary.calls, "tool call")} in ${counted(sizes.scopes, "session")}`;
   const waste = knowsWaste(summary, tools) ? `, ${figure(wasted)} wasted in loops` : "";
   const inferred = inferenceNote(sources.flatMap(({ files }) => files));
   return [
@@ -58,7 +60,7 @@ function totalsSection({ sources, overview: { summary, sizes, tools }, limit }: 
   ];
 }
 
-/** "OTLP, 7 spans" for a file; "Claude Code, Codex, 31 files, 2 others passed over" for a folder. */
+/** "OTLP, 7 spans" for a file; "Claude Code, Codex, 31 files, ignored 2 that are not logs" for a folder. */
 function contentsOf({ files, passedOver }: Source): string {
   const total = (of: (file: TraceFile) => number) => files.reduce((sum, file) => sum + of(file), 0);
   const [spans, skipped] = [total((file) => file.spans), total((file) => file.skipped.count)];
@@ -68,8 +70,8 @@ function contentsOf({ files, passedOver }: Source): string {
   return [
     ...new Set(files.map(({ format }) => titles[format])),
     passedOver === undefined ? size : counted(files.length, "file"),
-    passedOver && `${counted(passedOver, "other")} passed over`,
-    skipped && `${passedOver === undefined ? figure(skipped) : counted(skipped, "part")} skipped`,
+    passedOver && `ignored ${counted(passedOver, "that is not a log", "that are not logs")}`,
+    skipped && `skipped ${counted(skipped, "unreadable part")}`,
   ]
     .filter(Boolean)
     .join(", ");
@@ -85,8 +87,8 @@ function problemsSection(subject: Subject): string[] {
     const { message, advice, server, example } = problem;
     const [first = "", ...others] = paragraph(message, indent);
     const facts = [
-      costOf(problem),
-      server && `on ${server}`,
+      `cost: ${costOf(problem)}`,
+      server && `server: ${server}`,
       `example: ${whereIs(place(example), subject) || `call ${example}`}`,
     ];
     return [
@@ -101,7 +103,8 @@ function problemsSection(subject: Subject): string[] {
   const couldShow = !quotes && shown.some(({ example }) => place(example).line !== undefined);
   return [
     "",
-    bold("What to fix") + dim(couldShow ? " (the dearest first; --show quotes the calls)" : " (the dearest first)"),
+    bold("What to fix") +
+      dim(couldShow ? " (most costly first; add --show to see each example's text)" : " (most costly first)"),
     ...shown.flatMap(linesOf),
     ...(overview.problems.length > limit ? ["", ...rest(overview.problems.length - limit, "problem")] : []),
   ];
@@ -120,7 +123,10 @@ function findingsSection(subject: Subject): string[] {
   const unshown = listed.slice(limit).reduce((sum, { count }) => sum + count, 0);
   const hasUnlisted = listed.length < findingGroups.length;
   return [
-    `${bold("Findings")}: ${tally.join(", ")}${hasUnlisted ? dim(" (--json lists all)") : ""}`,
+    `${bold("Findings in single sessions")}: ${tally.join(", ")}`,
+    dim(
+      `critical: the agent was stuck. warning: it probably was. info: ordinary work${hasUnlisted ? ", listed by --json" : ""}.`,
+    ),
     ...listed.slice(0, limit).flatMap((group) => ["", ...findingLines(group, subject)]),
     ...(unshown > 0 ? ["", ...rest(unshown, "finding")] : []),
   ];
@@ -130,7 +136,7 @@ function findingLines({ worst, count }: FindingGroup, subject: Subject): string[
   const { severity, kind, server, tool, message, scopeId, calls } = worst;
   const [first, last] = [subject.place(calls[0] ?? 0), subject.place(calls.at(-1) ?? 0)];
   const hasId = first.traceId || first.line !== undefined;
-  const where = [period(first, last), !hasId && `scope ${scopeId}`, whereIs(first, subject)];
+  const where = [period(first, last), !hasId && `session ${scopeId}`, whereIs(first, subject)];
   const notes = [server && ` on ${safe(server)}`, count > 1 && `  and ${figure(count - 1)} more like it`];
   return [
     `  ${SEVERITY_STYLES[severity](severity.padEnd(8))}  ${bold(kind)}  ${safe(tool)}${notes.map((note) => (note ? dim(note) : "")).join("")}`,
@@ -163,6 +169,13 @@ function toolsSection({ overview: { summary, tools }, limit }: Subject): string[
     style: (tool: ToolSummary) => (of(tool) === 0 ? dim : style),
   });
   const hasCorrections = shown.some(({ corrected }) => corrected.length > 0);
+  const [hasWaste, hasSizes] = [knowsWaste(summary, tools), shown.some(({ resultBytes }) => resultBytes)];
+  const legend = [
+    hasWaste && "wasted: calls in a loop, after its first round.",
+    "first try: how often a call worked, leaving out retries after a failure.",
+    hasSizes && "results: the size of all the tool's results together.",
+    hasCorrections && "corrected: the arguments that agents changed after a failure, and how often.",
+  ];
   return [
     bold("Tools"),
     "",
@@ -173,15 +186,23 @@ function toolsSection({ overview: { summary, tools }, limit }: Subject): string[
         : []),
       count("calls", ({ calls }) => calls),
       count("failed", ({ failures }) => failures),
-      ...(knowsWaste(summary, tools) ? [count("wasted", ({ wasted }) => wasted, red)] : []),
+      ...(hasWaste ? [count("wasted", ({ wasted }) => wasted, red)] : []),
       { title: "first try", right: true, text: ({ firstTryRate }) => percent(firstTryRate) },
-      ...(shown.some(({ resultBytes }) => resultBytes)
-        ? [{ title: "answers", right: true, text: ({ resultBytes }: ToolSummary) => byteSize(resultBytes) }]
+      ...(hasSizes
+        ? [{ title: "results", right: true, text: ({ resultBytes }: ToolSummary) => byteSize(resultBytes) }]
         : []),
-      { title: hasCorrections ? "most corrected arguments" : "", text: mostCorrected },
+      { title: hasCorrections ? "corrected" : "", text: mostCorrected },
     ]),
     ...rest(tools.length - limit, "tool"),
+    "",
+    ...legend.flatMap((line) => (line ? `  ${dim(line)}` : [])),
   ];
+}
+
+function nextStep({ overview: { problems, summary } }: Subject): string[] {
+  if (problems.length > 0) return ['After a fix, run "toolsift diff <old logs> <new logs>" to check that it helped.'];
+  const verdict = blindnessOf(summary) ? "" : "Found nothing to fix. ";
+  return [`${verdict}To browse the calls, run "toolsift view" on the same files.`];
 }
 
 function mostCorrected({ corrected }: ToolSummary): string {

@@ -14,6 +14,9 @@ export interface RateRow {
 const SIDES = ["before", "after"] as const;
 type Side = (typeof SIDES)[number];
 
+/** The core's `MIN_SCOPES`, in words. */
+export const SESSIONS_NEEDED = "at least 5 sessions on each side";
+
 const TOOLS_NAMED = 5;
 const HASHES_SHOWN = 3;
 const ARGUMENTS_SHOWN = 3;
@@ -33,7 +36,7 @@ function sizeRow(measure: Measure): RateRow {
   const { before, after, trend } = measure;
   const mean = ({ count, of }: Count) => (of === 0 ? "-" : byteSize(count / of));
   const verdict = trend === "too_few" ? verdictOn(measure) : trend;
-  return { name: "mean answer", before: mean(before), after: mean(after), trend, verdict };
+  return { name: "mean result size", before: mean(before), after: mean(after), trend, verdict };
 }
 
 /** A tool's rates, then its errors and its arguments to fix. An argument that has changed is always among them. */
@@ -43,9 +46,9 @@ export function toolRows({ before, after, rates, outsideOutages, errors, argumen
   const isLeft = isExplained && outsideOutages && SIDES.every((side) => outsideOutages.failures[side].of > 0);
   return [
     ...rateRows(rates),
-    ...(isLeft ? shareRows(outsideOutages, ", outages aside") : []),
-    ...errors.map(({ errorType, failures }, rank) => rateRow(`error ${errorType ?? rank + 1}`, failures)),
-    ...shown.map(({ argument, corrections }) => rateRow(`corrected ${argument}`, corrections)),
+    ...(isLeft ? shareRows(outsideOutages, ", without outages") : []),
+    ...errors.map(({ errorType, failures }, rank) => rateRow(`failed with error ${errorType ?? rank + 1}`, failures)),
+    ...shown.map(({ argument, corrections }) => rateRow(`agent corrected "${argument}"`, corrections)),
   ];
 }
 
@@ -60,7 +63,7 @@ function share({ count, of }: Count): string {
 
 function verdictOn({ trend, interval, before, after }: Measure): string {
   if (!interval) return before.of === 0 || after.of === 0 ? "" : "too few to tell";
-  if (trend === "replaced") return interval[0] > 0 ? "in place of other errors" : "other errors took its place";
+  if (trend === "replaced") return interval[0] > 0 ? "replaced other errors" : "replaced by other errors";
   const [least, most] = interval.map(Math.abs).sort((a, b) => a - b) as [number, number];
   // Rounded outwards, so that no more is claimed than is known.
   const [from, to] = [Math.floor(100 * least), Math.ceil(100 * most)];
@@ -77,7 +80,7 @@ export function toolNotes(tool: ToolDiff): string[] {
   const missing = SIDES.find((side) => tool[side].calls === 0);
   const outages = SIDES.flatMap((side) => tool[side].outages.map((outage) => outageNote(tool, side, outage)));
   const errors = tool.errors.map(
-    ({ errorType, place }, rank) => place && `Error ${errorType ?? rank + 1} is at ${place}`,
+    ({ errorType, place }, rank) => place && `Example of error ${errorType ?? rank + 1}: ${place}`,
   );
   const notes = [missing && `It has no calls ${missing}.`, definitionNote(tool), ...outages, mendedNote(tool)];
   return [...notes, ...errors].filter((note) => note !== undefined);
@@ -90,7 +93,7 @@ function definitionNote({ before, after, definitionChanged }: ToolDiff): string 
   return after.definitions.length > 1 ? `Both sides mix several definitions: ${now}.` : "Its definition is the same.";
 }
 
-/** If no call of a side worked, a definition that misleads every agent would look just like an outage. */
+/** If no call of a side worked, the cause may be a definition that misleads every agent, and not an outage. */
 function mayBeDefinition({ definitionChanged, rates }: ToolDiff, side: Side): boolean {
   return definitionChanged !== false && rates.failures[side].count === rates.failures[side].of;
 }
@@ -104,19 +107,19 @@ function outageNote(tool: ToolDiff, side: Side, outage: Outage): string {
   const { calls, scopes, scopesWithOneError, time, endTime } = outage;
   const since = moment(time);
   const when = since && time !== undefined ? `, from ${since} for ${duration((endTime ?? time) - time)}` : "";
-  const facts = sentence(`${side}, ${figure(calls)} calls in a row failed, in ${counted(scopes, "scope")}${when}`);
+  const facts = sentence(`${side}, ${figure(calls)} calls in a row failed, in ${counted(scopes, "session")}${when}`);
   const evidence =
     scopesWithOneError > 0
-      ? `In ${figure(scopesWithOneError)} of them, different calls got one error.`
-      : "The records do not show what other arguments would have got.";
+      ? `In ${figure(scopesWithOneError)} of them, different calls got the same error.`
+      : "No session shows the same error for different arguments.";
   return `${facts} ${evidence} ${causeOf(tool, side, outage)}`;
 }
 
 function causeOf(tool: ToolDiff, side: Side, { scopesWithOneError }: Outage): string {
   if (mayBeDefinition(tool, side)) {
-    return "Either the backend was down, or no agent found arguments that work. The records cannot tell which.";
+    return "Either the backend was down, or no agent found arguments that work. The input does not show which.";
   }
-  if (scopesWithOneError === 0) return "They cannot tell a backend that was down from wrong arguments.";
+  if (scopesWithOneError === 0) return "So the cause may be a backend that was down, or wrong arguments.";
   return "That looks like a backend that is down, not wrong arguments.";
 }
 
@@ -202,10 +205,9 @@ function changesIn(diff: Diff): string[] {
     const how = moves.size > 1 ? "better in some rates and worse in others" : [...moves][0];
     return [`All tools together did ${how}, though no single tool shows it.`];
   }
-  if (rateRows(total).every(({ trend }) => trend === "steady")) return ["No change shows."];
-  return [
-    "No change shows, but there are too few scopes to rule one out. A scope, or conversation, is one observation.",
-  ];
+  if (rateRows(total).every(({ trend }) => trend === "steady")) return ["No change: all tools together are steady."];
+  if (!diff.hasEnoughScopes) return [`Too few sessions to tell: collect ${SESSIONS_NEEDED}.`];
+  return ["No clear change. There are too few sessions to rule one out, so collect more and compare again."];
 }
 
 /** What either side left out or could not know. */

@@ -6,7 +6,7 @@ import { readHeading } from "../host/tools.js";
 const REASONS: Record<ToolCompanion["reason"], string> = {
   required: "is required by",
   supplies: "gives an id to",
-  mentioned: "is named by",
+  mentioned: "is named in the description of",
   precedes: "comes before",
   related: "goes with",
   learned: "is often used with",

@@ -4,10 +4,10 @@ import { counted, figure } from "./wording.js";
 type Cause = keyof AnalysisSummary["notComparableBecause"];
 
 const CAUSES: Record<Cause, string> = {
-  noKey: "recorded without a key",
-  noScope: "without a verified caller",
-  error: "whose recording failed or lost its scope id",
-  noRecords: "without argument records",
+  noKey: "recorded without a key (give `createFingerprinter` a `key`)",
+  noScope: "without a verified caller (give `instrument` a `principal`)",
+  error: "whose recording failed or lost an attribute (give `createFingerprinter` an `onError`)",
+  noRecords: "with no arguments recorded (give `instrument` a `fingerprinter`)",
 };
 
 /** What an analysis left out or could not know, in sentences. */
@@ -17,11 +17,11 @@ export function notesOn(summary: AnalysisSummary): string[] {
     .filter((cause) => notComparableBecause[cause] > 0)
     .map((cause) => `${figure(notComparableBecause[cause])} ${CAUSES[cause]}`);
   return [
-    notComparable > 0 && `${counted(notComparable, "call")} cannot be compared: ${causes.join(", ")}.`,
-    duplicates > 0 && `${counted(duplicates, "span")} showed a call that was already counted.`,
+    notComparable > 0 && `${counted(notComparable, "call")} cannot be checked for loops: ${causes.join(", ")}.`,
+    duplicates > 0 && `Left out ${counted(duplicates, "copy", "copies")} of calls that were already counted.`,
     malformed > 0 && `${counted(malformed, "malformed call")} could not be analyzed.`,
     ...unmatchedArguments.map(
-      ({ name, near }) => `No call has an argument ${name} to ignore${near ? `; did you mean ${near}?` : "."}`,
+      ({ name, near }) => `No call has an argument "${name}" to ignore${near ? `; did you mean "${near}"?` : "."}`,
     ),
     ...doubtsOf(summary),
   ].filter((note) => note !== false);
@@ -32,8 +32,9 @@ export function doubtsOf(summary: AnalysisSummary): string[] {
   const { unknownAnswers = 0, unanswered = 0, withDroppedAttributes = 0, withTruncatedRecords = 0 } = summary;
   const calls = (count: number) => counted(count, "call");
   return [
-    unknownAnswers > 0 && `Answers are unknown for ${calls(unknownAnswers)}, where progress can look like a loop.`,
-    unanswered > 0 && `${calls(unanswered)} neither worked nor failed: cancelled, or with no answer in the input.`,
+    unknownAnswers > 0 &&
+      `No result was recorded for ${calls(unknownAnswers)}, so a repeat that made progress may be reported as a loop.`,
+    unanswered > 0 && `${calls(unanswered)} neither worked nor failed (cancelled, or with no result in the input).`,
     withDroppedAttributes > 0 &&
       `The tracer dropped attributes of ${calls(withDroppedAttributes)}, which can hide a loop: ` +
         "raise OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT.",
@@ -57,7 +58,7 @@ export function withoutFindings(summary: AnalysisSummary): string {
   return `${isTotal ? "No findings are possible" : "No repeats. Loops and corrections cannot show"}, since ${blindness}.`;
 }
 
-/** Whether a count of wasted calls means anything: none is no good news where no loop could show. */
+/** Whether to show a count of wasted calls. Where no loop could have been found, a 0 would mislead. */
 export function knowsWaste(summary: AnalysisSummary, tools: ToolSummary[]): boolean {
   return !blindnessOf(summary) || tools.some(({ wasted }) => wasted > 0);
 }
@@ -67,7 +68,7 @@ export function inferenceNote(files: readonly Pick<Traces, "inferred">[]): strin
   const inferred = files.reduce((sum, file) => sum + (file.inferred ?? 0), 0);
   if (inferred === 0) return undefined;
   return (
-    `Outcomes were inferred from the answers' wording for ${counted(inferred, "call")} with no error flag or exit code, ` +
-    "so failures may be missed. Log `isError` with each answer to be sure."
+    `For ${counted(inferred, "call")} with no error flag or exit code, success or failure was inferred from the result's text. ` +
+    "That can miss failures. To be sure, log `isError` with each result."
   );
 }

@@ -60,11 +60,13 @@ pub struct Episode {
     pub period: usize,
     /// The loops that were joined into this one, if any. The first gives it its kind.
     pub parts: Vec<Episode>,
+    /// Whether a guard with `block` on would have refused one of its calls. Only a report works this out.
+    pub would_be_blocked: bool,
 }
 
 impl Episode {
     pub fn new(kind: FindingKind, severity: Severity, calls: Vec<usize>) -> Self {
-        Self { kind, severity, repetition: None, calls, period: 1, parts: Vec::new() }
+        Self { kind, severity, repetition: None, calls, period: 1, parts: Vec::new(), would_be_blocked: false }
     }
 
     /// Names the streak that ends at `last`. `None` if it was never reported.

@@ -35,10 +35,10 @@ pub enum TraceProblemKind {
     NoScopeId,
 }
 
-const EMPTY: &str = "The input holds no spans. Check the time range of the export, and that the exporter \
-    was flushed before its process ended.";
-const CUT: &str = "The input ends before its first span does. Save or download it again, whole.";
-const ALL_BAD: &str = "None of the spans could be read. See what was skipped, and export them again.";
+const EMPTY: &str = "The input holds no spans or log entries. If it is a trace export, check its time range, and that \
+    the exporter was flushed before its process ended.";
+const CUT: &str = "The input is cut off before the end of its first span or entry. Save or download it again.";
+const ALL_BAD: &str = "None of the spans could be read. See the reasons for skipping them, and export them again.";
 const COMPRESSED: &str = "The input is compressed. Decompress it first.";
 const ZSTD: &str = "The input is compressed with zstd. Decompress it first, as with `zstd -d`.";
 const SQLITE: &str = "The input is a SQLite database. If it is OpenCode's, save a session with `opencode export`.";
@@ -52,26 +52,26 @@ const JS_CONSOLE: &str = "The input comes from JavaScript's ConsoleSpanExporter,
 const CUT_HAR: &str = "This HAR file is cut short or damaged. Export it again.";
 const NO_REQUESTS: &str = "The HAR file holds no MCP tools/call request. Open the Network panel before the page \
     calls a tool.";
-const SEARCH: &str = "The input is an answer of Tempo's search, which lists traces without their spans' attributes. \
-    Fetch each trace from /api/traces/<traceID>, and join the answers.";
+const SEARCH: &str = "The input is a result of Tempo's search, which lists traces without their spans' attributes. \
+    Fetch each trace from /api/traces/<traceID>, and pass those files.";
 const NO_INPUTS: &str = "The tool calls have no inputs, so they cannot be compared. Export them with their input \
     and output.";
-const QUIET_LOG: &str = "The log holds no tool call.";
-const CUT_LOG: &str = "The log is cut short before its first tool call. Save it again, whole.";
+const QUIET_LOG: &str = "The log holds no tool call. Choose a session in which the agent used tools.";
+const CUT_LOG: &str = "The log is cut short before its first tool call. Save it again.";
 const MARKUP: &str = "The input is HTML or XML, perhaps a sign-in or error page. Download the trace as JSON.";
 const NO_TOOL_CALLS: &str = "No span is a tool call: none is named `tools/call …` or has `gen_ai.tool.name`. Trace \
     the MCP server or client with `instrument` from toolsift/mcp, and export that service's spans.";
-const NO_RECORDS: &str = "The tool calls have no argument records (`<prefix>.arg.*`), so they cannot be compared. \
+const NO_RECORDS: &str = "The tool calls have no hashes of their arguments (`<prefix>.arg.*`), so they cannot be compared. \
     Pass a `fingerprinter` to `instrument`, and check that nothing on the way drops its attributes.";
-const NO_KEY: &str = "The records have no hashes, because they were made without a key (`no_key`). Make one with \
+const NO_KEY: &str = "The arguments were not hashed, because there was no key (`no_key`). Make one with \
     `toolsift keygen`, and pass it to `createFingerprinter` as `key`.";
-const NO_RANDOMNESS: &str = "The raw arguments were not fingerprinted, because the host gave no random values for a \
-    key. In a Worker, read logs while handling a request.";
-const NO_CALLER: &str = "The records have no hashes, because the calls had no verified caller (`no_scope`). \
+const NO_RANDOMNESS: &str = "The arguments could not be hashed, because the runtime gave no random values for a key. In \
+    a Cloudflare Worker, read logs while handling a request.";
+const NO_CALLER: &str = "The arguments were not hashed, because the calls had no verified caller (`no_scope`). \
     Authenticate the callers, or pass a `principal` to `instrument` or `record`.";
-const FAILED: &str = "The records have no hashes, because recording failed (`error`). Pass `onError` to \
+const FAILED: &str = "The arguments were not hashed, because recording failed (`error`). Pass `onError` to \
     `createFingerprinter` to learn why.";
-const NO_SCOPE_ID: &str = "The records have no scope id (`<prefix>.arg_scope_id`), so they cannot be compared. \
+const NO_SCOPE_ID: &str = "The calls do not say which session they are from (`<prefix>.arg_scope_id`), so they cannot be compared. \
     Export every attribute that `record` returns, and check that nothing on the way drops it.";
 
 /// `start` is the first part of the input; `best` is the most that any call's records held.
@@ -102,7 +102,10 @@ pub(super) fn diagnose(
         None if summary.skipped.count == 0 => (Empty, EMPTY),
         None => {
             let readable = FormatList::all().readable;
-            unknown = format!("The input is in no known trace format. Export OTLP/JSON, or any of these: {readable}.");
+            unknown = format!(
+                "The input is in no known format. toolsift reads {readable}. Convert any other \
+                 log to lines of `{{ session, tool, arguments, isError, result }}`."
+            );
             (UnknownFormat, what_it_is(summary, start).unwrap_or(&unknown))
         }
     };

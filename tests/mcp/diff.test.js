@@ -70,7 +70,7 @@ test("a mended description shows as better, and a backend that is down as an out
   const mended = diff("1.9.0", "1.10.0").stdout;
   assert.match(mended, /^Better: list_invoices on billing\.$/m);
   assert.match(mended, /first try worked +10\/40 +25% +38\/40 +95% +better, by \d+ to 100 points/);
-  assert.match(mended, /corrected since +\d+\/80 .* better/);
+  assert.match(mended, /corrected "since" +\d+\/80 .* better/);
   assert.match(mended, /Its definition changed: \w{8} before, \w{8} after\./);
   assert.doesNotMatch(mended, /outage|backend|Worse/);
 

@@ -49,10 +49,10 @@ for (const sdk of sdks) {
       assert.doesNotMatch(exported, /CANARY|an invoice/);
       const { problems } = analyze(readTraces(exported).calls);
       assert.deepEqual(problems.map(({ message }) => message).sort(), [
-        "list_invoice does not exist, but was called 3 times in 3 scopes.",
-        "list_invoices failed 3 times in 3 scopes with the error type tool_error.",
-        "list_invoices failed until the agent changed since, 3 times in 3 scopes.",
-        "list_invoices gave 3 large answers in 3 scopes, of up to 30 kB: over 99% of the bytes of all answers.",
+        "list_invoice does not exist, but was called 3 times in 3 sessions.",
+        "list_invoices failed 3 times in 3 sessions with the error type tool_error.",
+        'list_invoices failed until the agent changed the argument "since" (3 times in 3 sessions).',
+        "list_invoices returned 3 large results in 3 sessions, of up to 30 kB: over 99% of all results by size.",
       ]);
     }
   });

@@ -71,9 +71,12 @@ test("a comparison of logs has each tool's mean answer, and its errors with thei
   await pick(page, saved("old.jsonl", log("Error: no such seat", 6000)));
   await pick(page, saved("new.jsonl", log("Error: the flight is full", 300)), "Compare with");
   const tool = (name) => page.getByRole("listitem").filter({ has: page.getByRole("heading", { name }) });
-  await shows(tool("list").getByRole("row"), /^mean answer\d\d kB[\d.]+ kBbetter$/);
-  await shows(tool("book").getByRole("row"), /^error \d40\/40 \(100%\)0\/40 \(0%\)other errors took its place$/);
-  await shows(tool("book").getByRole("row"), /in place of other errors$/);
-  await shows(tool("book"), /Error \d is at new\.jsonl:2/);
+  await shows(tool("list").getByRole("row"), /^mean result size\d\d kB[\d.]+ kBbetter$/);
+  await shows(
+    tool("book").getByRole("row"),
+    /^failed with error \d40\/40 \(100%\)0\/40 \(0%\)replaced by other errors$/,
+  );
+  await shows(tool("book").getByRole("row"), /replaced other errors$/);
+  await shows(tool("book"), /Example of error \d: new\.jsonl:2/);
   await checkAccess(page);
 });

@@ -98,7 +98,7 @@ test("the panel fills as the page calls tools, and a HAR of the same traffic giv
   await shows(panel.getByRole("status"), "1 call · 1 failed");
   await call("find_customer", { name: "Northwind Traders", region: "eu" });
   await listInfo(panel);
-  await shows(card(panel, "Findings"), "corrected name, and that worked");
+  await shows(card(panel, "Findings"), 'corrected "name", and that worked');
 
   // Event-stream replies.
   await page.evaluate(() => connect("/stream"));

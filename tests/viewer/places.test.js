@@ -77,7 +77,7 @@ test("a list is one stop of the Tab key, and the arrows move within it", "#trace
   await findingCards(page).first().waitFor();
   await page.getByRole("button", { name: "Clear" }).focus();
   await press("Tab");
-  await shows(focused, /search.* in 60 scopes/);
+  await shows(focused, /search.* in 60 sessions/);
   await press("Tab", "ArrowDown", "Enter", "End", "ArrowUp", "Enter", "ArrowDown");
   assert.equal(await findingCards(page).nth(52).and(focused).count(), 1);
   await press("Tab");

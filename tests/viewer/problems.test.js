@@ -20,14 +20,14 @@ const corrected = (session) => [
 
 test("problems lead, with advice, cost and place, and each opens on its example", "#traces", async (page) => {
   await open(page, [...stuck("a", 20), ...["b", "c", "d"].flatMap(corrected)]);
-  await shows(marked(page), /deploy.*19 calls, an estimated [\d.]+K? tokens · run\.jsonl:2.*loop guard/);
+  await shows(marked(page), /deploy.*19 calls, an estimated [\d.]+K? tokens · run\.jsonl:2.*instead of retrying/);
   await shows(card(page, "Call").locator("mark"), "Error: no runner");
   await checkAccess(page);
 
   await card(page, "Timeline").getByRole("combobox", { name: "Tool" }).selectOption({ label: "deploy" });
-  await problems(page).filter({ hasText: "changed date" }).click();
+  await problems(page).filter({ hasText: 'changed the argument "date"' }).click();
   await shows(card(page, "Call"), /run\.jsonl:22.*Against call 1 \(failed\).*must be YYYY-MM-DD.*friday b2026-12-18/);
-  await shows(marked(page), "changed date");
+  await shows(marked(page), 'changed the argument "date"');
   assert.equal(await marked(page).count(), 1);
   assert.equal(await card(page, "Heat map").getByRole("combobox", { name: "Argument" }).inputValue(), "date");
 
@@ -101,7 +101,7 @@ test("files with no error flags share one note that outcomes were inferred", "#t
     page,
     ["a", "b", "c"].map((session) => saved(`${session}.jsonl`, log(session))),
   );
-  await shows(page.locator("p.hint"), /Outcomes were inferred .* for 3 calls/);
-  assert.equal(await page.getByText("Outcomes were inferred").count(), 1);
+  await shows(page.locator("p.hint"), /For 3 calls .* was inferred/);
+  assert.equal(await page.getByText("failure was inferred").count(), 1);
   assert.equal(await card(page, "What to fix").count(), 0);
 });

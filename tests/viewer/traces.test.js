@@ -54,7 +54,7 @@ test("the sample shows findings by severity, a timeline for each scope, and the 
 test("a call shows each argument against the previous attempt, from the keyboard too", "#traces", async (page) => {
   await loadSample(page);
   await listInfo(page);
-  await page.getByRole("button", { name: /corrected name/ }).press("Enter");
+  await page.getByRole("button", { name: /corrected "name"/ }).press("Enter");
   await shows(
     card(page, "Call"),
     /find_customer.*Against call 1 \(failed\).*namesimilar.*only in call 2.*regionsame.*"eu"/,

@@ -11,9 +11,11 @@ use super::results::{Count, Measure, Trend};
 const FALSE_ALARM_RATE: f64 = 0.05;
 /// Each side needs this many scopes. So do the calls that count, and those that do not, on both sides together.
 pub const MIN_SCOPES: usize = 5;
-/// A rate is steady if it cannot have moved by more than this,
+/// A rate is steady if it cannot have moved by more than this. The scopes needed to show that grow with the rate's
+/// variance, and with the number of rates that the diff tests.
 const STEADY_WITHIN: f64 = 0.1;
-/// and each side has so many scopes that what befalls one in ten would have been seen (the rule of three).
+/// With fewer scopes on a side, no rate is steady: a fault in one scope in ten could have gone unseen (the rule of
+/// three).
 const MIN_STEADY_SCOPES: usize = 30;
 /// A smaller change in the size of answers does not matter.
 const MIN_SIZE_CHANGE_BYTES: f64 = 1000.0;

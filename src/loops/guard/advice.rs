@@ -4,10 +4,10 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Block;
+use super::{Block, GuardSettings};
 use crate::loops::label::Episode;
 use crate::loops::stale::{Repetition, Seen};
-use crate::loops::{FindingKind, Severity};
+use crate::loops::{AnalyzeOptions, FindingKind, Severity, allow};
 use crate::record::note::{NOT_RUN, OPENING};
 
 /// A guard's answer.
@@ -57,6 +57,14 @@ impl Verdict {
             retry_after_ms.div_ceil(1000),
         );
         Verdict::Block { kind, message, retry_after_ms }
+    }
+
+    /// Whether a guard with `block` on would have refused the last of these recorded calls. That depends on their
+    /// answers and times, so it is false where those were not recorded.
+    pub(in crate::loops) fn would_block(seen: &[Seen<'_>], options: &AnalyzeOptions) -> bool {
+        let remembered = &seen[seen.len().saturating_sub(allow::memory(options) + 1)..];
+        seen.last().is_some_and(|last| last.call.answer.is_some() && last.streak(Repetition::SameCall).calls > 1)
+            && Block::of_last(remembered, options, GuardSettings::default().cooldown_ms).is_some()
     }
 }
 

@@ -35,7 +35,7 @@ fn sentence(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> Strin
     let (tool, count) = (&table.tool_of(calls[0]).name, calls.len());
     let changes = |pairs: &mut dyn Iterator<Item = &[usize]>| {
         let all = pairs.flat_map(|pair| differences(table.attempt(pair[0]), table.attempt(pair[1]), options));
-        list(&mut all.filter(|it| it.is_change()).map(|it| &*table.arguments[it.argument.name].text))
+        arguments(&mut all.filter(|it| it.is_change()).map(|it| it.argument.name), table)
     };
     let changed = || changes(&mut calls.windows(2));
     // What was changed and changed back is named only if nothing else was.
@@ -49,69 +49,79 @@ fn sentence(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> Strin
     let outcome = match table.attempt(calls[count - 1]).outcome {
         Outcome::Success => "that worked",
         Outcome::Failure => "that failed too",
-        Outcome::Unanswered => "no answer was seen",
+        Outcome::Unanswered => "no result was recorded",
     };
 
     match (episode.kind, episode.repetition) {
         (Kind::RetryLoop, _) if attempts().any(|it| it.identity.is_none()) => {
-            format!("{tool} failed {count} times with one error, on calls that are equal as far as their records show.")
+            format!(
+                "{tool} failed {count} times with the same error. The calls look equal, but not every argument was recorded."
+            )
         }
         (Kind::RetryLoop, _) => {
             let is_stuck = episode.severity == Severity::Critical;
-            let between = if is_stuck { "and was retried with nothing new" } else { "with other work" };
-            format!("The same call to {tool} failed {count} times{}, {between} in between.", with(" with one error"))
+            let between = if is_stuck { "no progress" } else { "other work" };
+            format!(
+                "The same call to {tool} failed {count} times{}, with {between} in between.",
+                with(" with the same error")
+            )
         }
         (Kind::NearDuplicateLoop, _) if attempts().all(|it| it.failed()) => {
             format!("{tool} failed {count} times in a row on nearly the same call, with changes to {}.", changed())
         }
         (Kind::Thrashing, Some(Repetition::SameError)) => {
-            format!("{count} calls to {} failed with one error.", tools(calls, table))
+            format!("{count} calls to {} failed with the same error.", tools(calls, table))
         }
         (Kind::Thrashing, _) => format!("{tool} failed {count} times in a row."),
         (Kind::Cycle, _) => {
             let (period, rounds) = (episode.period, count / episode.period);
-            let (tools, answers) = (tools(calls, table), with(" with no new answer"));
-            format!("The same {period} calls, to {tools}, went round {rounds} times{answers}.")
+            let (tools, answers) = (tools(calls, table), with(", with no new result"));
+            format!("The same sequence of {period} calls to {tools} ran {rounds} times{answers}.")
         }
         (Kind::Correction, _) => format!("After {tool} failed, the agent corrected {}, and {outcome}.", corrected()),
         (Kind::NewAttempt, _) => {
-            format!("After {tool} failed, the agent tried something else for {}, and {outcome}.", corrected())
+            format!("After {tool} failed, the agent tried another value for {}, and {outcome}.", corrected())
         }
         (_, Some(Repetition::SameAnswer)) => {
-            format!("{tool} gave one answer {count} times, despite changes to {}.", changed())
+            format!("{tool} returned the same result {count} times, despite changes to {}.", changed())
         }
         _ if attempts().all(|it| it.failed()) => {
-            format!("The same call to {tool} was sent {count} times, mostly at once, and failed.")
+            format!("The same call to {tool} was sent {count} times, mostly in parallel, and failed.")
         }
         _ if attempts().any(|it| it.outcome == Outcome::Unanswered) => {
             format!("The same call to {tool} was made {count} times, and not every outcome is known.")
         }
         (_, Some(Repetition::SameCallAmidWork)) => {
-            format!("The same call to {tool} got one answer {count} times, amid other work.")
+            format!("The same call to {tool} returned the same result {count} times, with other work in between.")
         }
         (_, Some(Repetition::SameCallAnyAnswer)) => {
-            format!("The same content was sent to {tool} {count} times, with nothing new in between.")
+            format!("The same content was sent to {tool} {count} times, with no progress in between.")
         }
         _ => {
-            let answer = with(" one answer, and");
-            format!("The same call to {tool} succeeded {count} times with{answer} nothing new in between.")
+            let answer = with(" with the same result");
+            format!("The same call to {tool} succeeded {count} times{answer}, with no progress in between.")
         }
     }
 }
 
 pub fn tools(calls: &[usize], table: &Table) -> String {
-    list(&mut calls.iter().map(|&call| &*table.tool_of(call).name))
+    list(&mut calls.iter().map(|&call| &*table.tool_of(call).name), "")
+}
+
+/// In quotes, because an argument's name is often an ordinary word, such as "since".
+pub fn arguments(names: &mut dyn Iterator<Item = u32>, table: &Table) -> String {
+    list(&mut names.map(|name| &*table.arguments[name].text), "\"")
 }
 
 /// "a", "a and b", "a, b and c": each name once.
-pub fn list(names: &mut dyn Iterator<Item = &str>) -> String {
+fn list(names: &mut dyn Iterator<Item = &str>, quote: &str) -> String {
     let mut distinct = Vec::new();
-    for name in names {
+    for name in names.map(|name| [quote, name, quote].concat()) {
         if distinct.contains(&name) {
             continue;
         }
         if distinct.len() == MAX_NAMES {
-            distinct.push("others");
+            distinct.push("others".into());
             break;
         }
         distinct.push(name);

@@ -8,14 +8,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::timeline::Timeline;
 use crate::loops::label::Episode;
 use crate::loops::stale::{News, Repetition, Seen, judge, streak_back};
-use crate::loops::{AnalyzeOptions, FindingKind, Outcome};
+use crate::loops::{AnalyzeOptions, FindingKind, Outcome, Verdict};
 
 /// Every episode, in the order of their first calls.
 pub fn episodes(timeline: &Timeline<'_>) -> Vec<Episode> {
     let seen = judged(timeline);
     let (loops, mut episodes): (Vec<_>, Vec<_>) =
         streaks(&seen, timeline.options).into_iter().partition(Episode::is_loop);
-    episodes.extend(join(loops, &seen, timeline.options));
+    episodes.extend(join(loops, &seen, timeline.options).into_iter().map(|episode| Episode {
+        would_be_blocked: episode.wasted().iter().any(|&call| Verdict::would_block(&seen[..=call], timeline.options)),
+        ..episode
+    }));
 
     // The first call of a repeat may be the correction that ended a failure, so it is left out.
     let mut is_looped = vec![false; seen.len()];
@@ -146,7 +149,7 @@ fn join(loops: Vec<Episode>, seen: &[Seen<'_>], options: &AnalyzeOptions) -> Vec
             (Reverse((part.severity, part.kind == FindingKind::RetryLoop, part.calls.len())), part.calls[0])
         });
         let Episode { kind, severity, repetition, period, .. } = parts[0];
-        Some(Episode { kind, severity, repetition, period, calls, parts })
+        Some(Episode { repetition, period, parts, ..Episode::new(kind, severity, calls) })
     };
     stretches.into_iter().filter_map(named_for_worst).collect()
 }

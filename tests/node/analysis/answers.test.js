@@ -38,7 +38,10 @@ test("a stuck stretch is one finding, with its loops as parts", () => {
     { kind: "retry_loop", severity: "critical", tool: "deploy", calls: [0, 1, 2] },
     { kind: "repeat", severity: "warning", tool: "status", calls: [4, 5, 6, 7] },
   ]);
-  assert.match(findings[0].message, /deploy failed 3 times with one error.* 8 calls to deploy, login and status\.$/);
+  assert.match(
+    findings[0].message,
+    /deploy failed 3 times with the same error.* 8 calls to deploy, login and status\.$/,
+  );
   assert.deepEqual(
     tools.map(({ tool, wasted }) => `${tool} ${wasted}`),
     ["status 4", "deploy 2", "login 1"],

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { analyze, createFingerprinter, generateKey, readTraces } from "toolsift";
-import { fail, ok, recorded, times } from "./calls.js";
+import { fail, MINUTE, ok, recorded, START, times, verdicts } from "./calls.js";
 
 const read = (lines) => readTraces(lines.map((line) => JSON.stringify(line)).join("\n")).calls;
 const problemsOf = (lines) => analyze(read(lines)).problems;
@@ -87,7 +87,7 @@ test("an error that each tool meets once recurs across its server", () => {
   );
   const [problem, ...others] = problemsOf([...lines, failed("x", "mcp__wiki__get", { id: 1 }, "Your login expired")]);
   assert.deepEqual([problem.server, problem.calls, others], ["crm", 3, []]);
-  assert.equal(problem.message, "list, get and put failed 3 times in 3 scopes with one error.");
+  assert.equal(problem.message, "list, get and put failed 3 times in 3 sessions with the same error.");
 });
 
 test("names a tool that does not exist, in each host's words, and the tool that was meant", () => {
@@ -114,9 +114,9 @@ test("a server names a tool that it lacks without the host's prefix", () => {
   assert.equal(problem.kind, "unknown_tool");
 });
 
-test("an example cannot mend a guessed path, so the advice is to say where to find one", () => {
+test("an example cannot mend a guessed path, so the advice is to say where to find them", () => {
   const lines = times(3, (n) => [failed(n, "open", { path: "a/b.md" }, "gone"), worked(n, "open", { path: "a/c.md" })]);
-  assert.match(problemsOf(lines).find(({ argument }) => argument === "path").advice, /where to find one/);
+  assert.match(problemsOf(lines).find(({ argument }) => argument === "path").advice, /where to find them/);
 });
 
 test("a tool exists if only its subject is missing, or if it ever worked", () => {
@@ -140,7 +140,23 @@ test("says that a call had no arguments, though its tool needs some", () => {
   assert.match(problems.find(({ kind }) => kind === "recurring_error").message, /called with no arguments/);
   assert.match(findings[0].message, /first called with no arguments/);
   const [loop] = problemsOf([...times(3, () => failed(1, "read", {}, "no path")), worked(2, "read", { path: "a" })]);
-  assert.match(`${loop.message} ${loop.advice}`, /called with no arguments\. It needs some/);
+  assert.match(`${loop.message} ${loop.advice}`, /called with no arguments\. Mark the arguments that it needs/);
+});
+
+test("recommends blocking only where a guard would have refused a call", () => {
+  const denied = (args, more) => fail("run", args, { result: "denied", ...more });
+  for (const [name, steps, isBlocked] of [
+    ["three failures", times(3, () => denied({ id: "a" })), false],
+    ["four failures", times(4, () => denied({ id: "a" })), true],
+    ["failures a minute apart", times(6, (n) => denied({ id: "a" }, { time: START + n * MINUTE })), false],
+    ["failures with growing pauses", times(5, (n) => denied({ id: "a" }, { time: START + 1000 * 2 ** n })), false],
+    ["failures with other arguments", times(8, (n) => denied({ id: `a${n}` })), false],
+    ["eight successes", times(8, () => ok("get", { id: "a" })), false],
+    ["fifty successes", times(50, () => ok("get", { id: "a" })), true],
+  ]) {
+    const { advice } = analyze(recorded(steps, { answers: true })).problems.find(({ kind }) => kind === "loop");
+    assert.deepEqual([advice.includes("loop guard"), verdicts(steps).includes("B")], [isBlocked, isBlocked], name);
+  }
 });
 
 test("a large answer costs again in each later turn, and a picture is not large", () => {
@@ -236,6 +252,6 @@ test("failures that state no error are not called one error", () => {
   const output = (n) => `Output too large. Showing its start.\n${`row ${n}\n`.repeat(500)}`;
   for (const answer of [output, (n) => `Exit code ${n + 1}`]) {
     const [{ message }] = problemsOf(times(3, (n) => failed(n, "run", { command: `job ${n}` }, answer(n))));
-    assert.equal(message, "run failed 3 times in 3 scopes.");
+    assert.equal(message, "run failed 3 times in 3 sessions.");
   }
 });

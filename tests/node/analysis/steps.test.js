@@ -99,7 +99,7 @@ test("a correction says whether it worked, and names the argument", () => {
       last("search", { query: "invoice 2024" }),
     ]).findings;
     assert.equal(finding.resolved, resolved);
-    assert.equal(finding.message, `After search failed, the agent corrected query, and ${ending}.`);
+    assert.equal(finding.message, `After search failed, the agent corrected "query", and ${ending}.`);
   }
 });
 

@@ -15,16 +15,17 @@ const trace = file("trace.json", fixture("otlp.json"));
 
 test("the report", () => {
   const stdout = `trace.json (OTLP, 7 spans)
-6 tool calls in 1 scope: 4 failed, 2 wasted in loops
-Answers are unknown for 6 calls, where progress can look like a loop.
+6 tool calls in 1 session: 4 failed, 2 wasted in loops
+No result was recorded for 6 calls, so a repeat that made progress may be reported as a loop.
 
-What to fix (the dearest first)
+What to fix (most costly first)
 
   1. 1 loop on get_invoice wasted 2 calls.
-     Make its error say what to do instead, or stop the retries with the loop guard.
-     2 calls, an estimated 8.9K tokens; example: trace f1e2d3c4b5a697881122334455667788
+     Make the tool's error say what the agent should do instead of retrying.
+     cost: 2 calls, an estimated 8.9K tokens; example: trace f1e2d3c4b5a697881122334455667788
 
-Findings: 1 critical, 1 info (--json lists all)
+Findings in single sessions: 1 critical, 1 info
+critical: the agent was stuck. warning: it probably was. info: ordinary work, listed by --json.
 
   critical  retry_loop  get_invoice
             MESSAGE
@@ -32,10 +33,16 @@ Findings: 1 critical, 1 info (--json lists all)
 
 Tools
 
-  tool            calls  failed  wasted  first try  most corrected arguments
+  tool            calls  failed  wasted  first try  corrected
   get_invoice         3       3       2         0%
   searchInvoices      2       1       0         0%  query (1)
   отправить           1       0       0       100%
+
+  wasted: calls in a loop, after its first round.
+  first try: how often a call worked, leaving out retries after a failure.
+  corrected: the arguments that agents changed after a failure, and how often.
+
+After a fix, run "toolsift diff <old logs> <new logs>" to check that it helped.
 `;
   const result = toolsift(["analyze", trace]);
   const messages = analyze(calls).findings.map(({ message }) => message);
@@ -70,7 +77,7 @@ test("calls with no hashes get a report and a cure, and do not pass --fail-on", 
   const keyless = file("keyless.jsonl", { tool: "a", attributes: { "toolsift.arg_tracing": "no_key" }, failed: true });
   const { status, stdout, stderr } = toolsift(["analyze", keyless]);
   assert.equal(status, 0);
-  assert.match(stdout, /1 call cannot be compared: 1 recorded without a key/);
+  assert.match(stdout, /1 call cannot be checked for loops: 1 recorded without a key/);
   assert.doesNotMatch(stdout, /wasted/);
   assert.match(stderr, /^toolsift: keyless.jsonl: .*toolsift keygen/);
   assert.equal(toolsift(["analyze", keyless, "--fail-on", "critical"]).status, 2);
@@ -121,7 +128,7 @@ test("a gzip file that is cut gives what it holds", () => {
   const cut = file("cut.gz", gzipSync(lines(calls), { level: 0 }).subarray(0, -50));
   const { status, stdout, stderr } = toolsift(["analyze", cut]);
   assert.equal(status, 0);
-  assert.match(stdout, /1 skipped\)\n5 tool calls/);
+  assert.match(stdout, /skipped 1 unreadable part\)\n5 tool calls/);
   assert.match(stderr, /ends early.*\ntoolsift: cut.gz:6:1: skipped: cut off/);
 });
 
@@ -132,7 +139,7 @@ test("bad input exits with 2 and one line that names the cause", () => {
     [[trace, "--options", "."], /this is a directory/],
     [[file("empty.json", "")], /empty.json: The input holds no spans/],
     [[file("web.json", [{ traceId: "a", id: "b", name: "GET /" }])], /No span is a tool call/],
-    [[file("table.csv", "a,b\n1,2")], /table.csv: The input is in no known trace format/],
+    [[file("table.csv", "a,b\n1,2")], /table.csv: The input is in no known format/],
     [[file("damaged.gz", damaged)], /the gzip data is damaged/],
     [[trace, "--options", file("typo.json", { retries: 4 })], /typo.json: .*retries/],
   ]) {

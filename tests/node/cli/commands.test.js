@@ -62,7 +62,8 @@ test("rank puts the best tool first, with the query quoted or not", () => {
   assert.deepEqual([matches.length, matches[0].name], [1, "create_issue"]);
   assert.deepEqual(toolsift(["rank", tools, "weather"]), {
     status: 0,
-    stdout: "No match among 3 tools.\n",
+    stdout:
+      "No match among 3 tools.\nIf a tool should match, add these words to its description, or pass them with --hints.\n",
     stderr: "",
   });
 });
@@ -71,10 +72,10 @@ test("rank says which match brings each companion, and when the matches are weak
   const shop = file("shop.json", JSON.stringify(SHOP));
   assert.match(
     toolsift(["rank", shop, "refund"]).stdout,
-    /brought along.*\n +search_orders +gives an id to refund_payment\n/,
+    /also selected.*\n +search_orders +gives an id to refund_payment\n/,
   );
   assert.deepEqual(json("rank", shop, "refund")[0].brings[0], { name: "search_orders", reason: "supplies" });
-  assert.match(toolsift(["rank", shop, "paint the parcel bright green overnight"]).stdout, /They are weak/);
+  assert.match(toolsift(["rank", shop, "paint the parcel bright green overnight"]).stdout, /The matches are weak/);
 });
 
 test("a file of tools reads the same however it was saved", () => {

@@ -26,17 +26,28 @@ test("compares a raw log with a folder of them", () => {
   file("new/log.jsonl", lines(rawLog(1)));
   const { status, stdout, stderr } = toolsift(["diff", file("old.jsonl", lines(rawLog(16))), "new"]);
   assert.deepEqual([status, stderr], [0, ""]);
-  assert.match(stdout, /^before {2}old.jsonl \(36 tool calls in 20 scopes\)\nafter {3}new \(21 .*\n\nBetter: find\.\n/);
+  assert.match(
+    stdout,
+    /^before {2}old.jsonl \(36 tool calls in 20 sessions\)\nafter {3}new \(21 .*\n\nBetter: find\.\n/,
+  );
   assert.match(stdout, /first try worked +4\/20 +20% +19\/20 +95% +better, by \d+ to \d+ points/);
-  assert.match(stdout, /corrected q +16\/36 +44% +1\/21 +5% +better/);
+  assert.match(stdout, /corrected "q" +16\/36 +44% +1\/21 +5% +better/);
 });
 
 test("says when there are too few to tell, and finds no change between a file and itself", () => {
   const few = toolsift(["diff", traced("a", chats(3, mends)), traced("b", chats(3, works))]).stdout;
-  assert.match(few, /too few scopes to rule one out/);
+  assert.match(few, /Too few sessions to tell: collect at least 5 /);
   assert.match(few, /0\/3 +0% +3\/3 100% +too few to tell/);
   const many = traced("many", chats(300, works), chats(5, mends));
-  assert.match(toolsift(["diff", many, many]).stdout, /^No change shows\.$/m);
+  assert.match(toolsift(["diff", many, many]).stdout, /^No change: all tools together are steady\.$/m);
+});
+
+test("five sessions a side are enough for a change, as the report says, and thirty need not make a rate steady", () => {
+  const report = (...sides) => toolsift(["diff", traced("a", sides[0]), traced("b", sides[1])]).stdout;
+  assert.match(report(chats(4, works), chats(5, works)), /collect at least 5 /);
+  assert.match(report(chats(5, works), chats(5, works)), /^No clear change\./m);
+  const mixed = [...chats(27, works), ...chats(3, mends)];
+  assert.match(report(mixed, mixed), /failed .* too few to tell/);
 });
 
 test("splits one export by time or by version, the older one first", () => {
@@ -63,8 +74,8 @@ test("blames the backend only if the definition stayed", () => {
     const sides = [traced("a", chats(12, stuck, { definition: "aa" })), traced("b", chats(12, works, { definition }))];
     return oneLine(toolsift(["diff", ...sides]).stdout);
   };
-  assert.match(report("aa"), /scopes\) An outage before: search\. .*a backend that is down, not wrong arguments/);
-  assert.match(report("bb"), /Better: search\. No call worked before: search\. .*The records cannot tell which/);
+  assert.match(report("aa"), /sessions\) An outage before: search\. .*a backend that is down, not wrong arguments/);
+  assert.match(report("bb"), /Better: search\. No call worked before: search\. .*The input does not show which/);
 });
 
 test("names what is wrong with the command line or the input", () => {
@@ -101,7 +112,7 @@ test("failures with no error in common are no outage, and stay in the headline's
     return file(name, lines(times(60, call)));
   };
   const { stdout } = toolsift(["diff", side("mixed", (n) => n % 2 === 0), side("run", (n) => n >= 30)]);
-  assert.match(oneLine(stdout), /A run of failures after, of unknown cause: list\..*cannot tell/);
+  assert.match(oneLine(stdout), /A run of failures after, of unknown cause: list\..*the cause may be/);
   assert.doesNotMatch(stdout, /better|outage/i);
 });
 

@@ -16,7 +16,10 @@ const json = (...args) => JSON.parse(toolsift(["eval", ...args, "--json"]).stdou
 test("eval gives the figures, then why each tool was missed, and what to do", () => {
   const { status, stdout, stderr } = toolsift(["eval", tools, tasks]);
   assert.deepEqual([status, stderr], [0, ""]);
-  assert.match(stdout, /^4 tasks over 8 tools, by keywords\n +whole tasks +50\.0% +2 of 4.*\n +first places +75\.0%/);
+  assert.match(
+    stdout,
+    /^4 tasks, 8 tools, ranked by keywords\n +whole tasks +50\.0% +2 of 4.*\n +first places +75\.0%/,
+  );
   assert.match(stdout, /tasks\.jsonl:3 +play music if I need an umbrella\n +get_weather matches none of the words/);
   assert.ok(stdout.endsWith('{"get_weather":["play music if I need an umbrella"]}\n'));
 });
@@ -35,7 +38,7 @@ test("a tool that is offered only by the fallback is a miss, with a limit too, a
 test("a tool that a limit left out has its rank, and is not blamed on its words", () => {
   const [{ rank, cause, terms }] = json(tools, tasks, "--limit", "1").tasks[1].misses;
   assert.deepEqual([rank, cause, terms.length > 0], [2, "limit", true]);
-  assert.match(toolsift(["eval", tools, tasks, "--limit", "1"]).stdout, /no room for it.*raise --limit/s);
+  assert.match(toolsift(["eval", tools, tasks, "--limit", "1"]).stdout, /cut by --limit.*raise --limit/s);
 });
 
 test("a companion that a limit left out is blamed on the limit, though it matches no word", () => {
@@ -93,7 +96,7 @@ test("--min is a gate", () => {
     ["50", "50%", "50.1", "0.8", "101", "most"].map((min) => gate(min).status),
     [0, 0, 1, 2, 2, 2],
   );
-  assert.equal(gate("80").stderr, "toolsift: 50% of the tasks are whole, under --min 80\n");
+  assert.equal(gate("80").stderr, "toolsift: 2 of 4 tasks had every needed tool selected, under --min 80%\n");
 });
 
 test("a file of tasks reads the same however it was saved or typed", () => {

@@ -44,7 +44,7 @@ test("a folder's logs are read at any depth, and what is no log is passed over w
   assert.deepEqual([status, stderr], [0, ""]);
   assert.match(
     stdout,
-    /^logs \(raw calls, Claude Code, Codex, 4 files, 4 others passed over\)\n12 tool calls in 3 scopes/,
+    /^logs \(raw calls, Claude Code, Codex, 4 files, ignored 4 that are not logs\)\n12 tool calls in 3 sessions/,
   );
   assert.match(stdout, /retry_loop {2}Bash\n.*logs\/project\/claude\.jsonl:2\n/s);
   assert.doesNotMatch(stdout, /canary/);
@@ -73,7 +73,7 @@ test("a gate does not pass on input that it could not read, unless told to", () 
   for (const path of [file("cut.gz", cut), file("cut.jsonl", quiet.slice(0, -9)), inFolder("cut", { "a.gz": cut })]) {
     const { status, stderr } = gate(path);
     assert.equal(status, 2, path);
-    assert.match(stderr, /read in part, without --allow-partial/);
+    assert.match(stderr, /part of the input was unreadable.*--allow-partial/);
     assert.equal(gate(path, "--allow-partial").status, 0, path);
   }
   assert.equal(gate(inFolder("early", { "a.jsonl": quiet, "b.json": LOGS["gemini.json"][1].slice(0, 900) })).status, 2);
@@ -167,7 +167,7 @@ test("--ignore-argument compares calls without it", () => {
   for (const command of [["analyze"], ["diff", log]]) {
     assert.match(
       toolsift([...command, log, ...names]).stdout,
-      /No call has an argument Id to ignore; did you mean id\?/,
+      /No call has an argument "Id" to ignore; did you mean "id"\?/,
     );
   }
 });
@@ -251,15 +251,15 @@ test("a gate does not pass on a log whose calls have a shape that is not known",
 
 test("the report says where outcomes were inferred", () => {
   const report = (name) => toolsift(["analyze", file(name, LOGS[name][1])]).stdout;
-  assert.match(report("chat.json"), /Outcomes were inferred from the answers' wording for 4 calls/);
+  assert.match(report("chat.json"), /For 4 calls with no error flag or exit code, success or failure was inferred/);
   assert.doesNotMatch(report("claude.jsonl"), /inferred/);
 });
 
 test("a trial of Harbor's counts once, though the agent's own log lies beside its trajectory", () => {
   const job = inFolder("job", { "trial/agent/trajectory.json": atif(), "trial/agent/sessions/a.jsonl": claudeCode() });
-  assert.match(toolsift(["analyze", job]).stdout, /ATIF.*\n4 tool calls in 1 scope/);
+  assert.match(toolsift(["analyze", job]).stdout, /ATIF.*\n4 tool calls in 1 session/);
   const lossy = inFolder("lossy", { "agent/trajectory.json": atif(), "agent/qwen-sessions/a.jsonl": qwenCode() });
-  assert.match(toolsift(["analyze", lossy]).stdout, /Qwen Code.*\n4 tool calls in 1 scope/);
+  assert.match(toolsift(["analyze", lossy]).stdout, /Qwen Code.*\n4 tool calls in 1 session/);
 });
 
 test("OpenCode's folder says how to get a log, and its saved answers are none", () => {

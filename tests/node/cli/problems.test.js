@@ -20,11 +20,11 @@ test("leads with the problems, gives equal findings one line, only counts info, 
   const { stdout } = toolsift(["analyze", file("log.jsonl", log)]);
   assert.match(
     stdout,
-    /What to fix.*\n\n +1\. deploy failed 12 times in 3 scopes with one error\.\n.*\n.*12 calls, an estimated \d+K tokens; example: log.jsonl:11\n/,
+    /What to fix.*\n\n +1\. deploy failed 12 times in 3 sessions with the same error\.\n.*\n.*12 calls, an estimated \d+K tokens; example: log.jsonl:11\n/,
   );
   assert.match(
     stdout,
-    /Findings: 3 critical, 5 info.*\n\n +critical +retry_loop +deploy +and 2 more like it\n[\s\S]*\nTools\n/,
+    /Findings in single sessions: 3 critical, 5 info\n.*\n\n +critical +retry_loop +deploy +and 2 more like it\n[\s\S]*\nTools\n/,
   );
   assert.doesNotMatch(stdout, /new_attempt|correction|quota|shop|2026|chat-/);
   assert.doesNotMatch(toolsift(["analyze", "log.jsonl", "--json"]).stdout, /quota|shop|1\/1\/2026|chat-/);
@@ -133,11 +133,11 @@ test("reports the two logs that have no loop and something to fix", () => {
     call(n, "Bash", { command: "tasks list" }, false, `${n} tasks`),
   ]);
   const { stdout } = toolsift(["analyze", file("errors.jsonl", lines(errors))]);
-  assert.match(stdout, /1\. Bash failed 5 times in 5 scopes with one error\.\n.*\n.*errors.jsonl:1\n\nFindings/);
+  assert.match(stdout, /1\. Bash failed 5 times in 5 sessions with the same error\.\n.*\n.*errors.jsonl:1\n\nFindings/);
   assert.doesNotMatch(stdout, /description/);
   const items = times(4, (id) => call(1, "get_item", { id }, false, "an item"));
   const large = shown([call(1, "list_history", {}, false, "an entry of the history. ".repeat(1200)), ...items]);
-  assert.match(large, /1\. list_history gave 1 large answer, of about 30 kB: over 99% of the bytes/);
+  assert.match(large, /1\. list_history returned 1 large result, of about 30 kB: over 99% of all results/);
 });
 
 const side = (name, make, count = 40) => file(name, lines(times(count, make)));
@@ -147,7 +147,7 @@ const gate = (before, after) => toolsift(["diff", before, after, "--fail-on", "w
 
 test("diff compares the sizes of answers, but not their rounding", () => {
   const [small, large] = [side("small", answers(1490)), side("large", answers(40_000))];
-  assert.match(gate(small, large).stdout, /Worse: list\.[\s\S]*mean answer +1 kB +40 kB +worse/);
+  assert.match(gate(small, large).stdout, /Worse: list\.[\s\S]*mean result size +1 kB +40 kB +worse/);
   assert.deepEqual(
     [gate(small, large), gate(large, small), gate(small, side("near", answers(1510)))].map((it) => it.status),
     [1, 0, 0],
@@ -158,10 +158,10 @@ test("diff compares each recurring error, and a reworded one is not worse", () =
   const [fine, broken] = [side("fine", failing("no such row", 40)), side("broken", failing("the disk is full", 2))];
   const { status, stdout } = gate(fine, broken);
   assert.equal(status, 1);
-  assert.match(stdout, /error 1 +0\/40 +0% +20\/40 +50% +worse[\s\S]*Error 1 is at broken:1\n/);
+  assert.match(stdout, /error 1 +0\/40 +0% +20\/40 +50% +worse[\s\S]*Example of error 1: broken:1\n/);
   const reworded = gate(broken, side("reworded", failing("free some space first", 2)));
   assert.equal(reworded.status, 0);
-  assert.match(reworded.stdout, /in place of other errors\n.*other errors took its place/);
+  assert.match(reworded.stdout, /replaced other errors\n.*replaced by other errors/);
 });
 
 test("diff's gate fails a release that crashes, and a loss in all tools beside a gain in one", () => {

@@ -250,7 +250,7 @@ test("spans share a scope by their conversation, or else by their trace", () => 
 test("a log with no call says so", () => {
   assert.deepEqual(readTraces(claudeCode([])).problem, {
     kind: "no_tool_calls",
-    message: "The log holds no tool call.",
+    message: "The log holds no tool call. Choose a session in which the agent used tools.",
   });
 });
 

@@ -22,10 +22,10 @@ fn an_export_with_no_spans_is_empty() {
 
 #[test]
 fn an_unknown_format_is_named_where_it_can_be() {
-    assert_problem("name,duration\na,1", UnknownFormat, "OTLP/JSON");
-    assert_problem(r#"{"name":"toolsift"}"#, UnknownFormat, "OTLP/JSON");
-    assert_problem(r#"{"resourceSpans":[{"reso"#, UnknownFormat, "again, whole");
-    assert_problem(r#"{"tool":"a","attributes":7}"#, UnknownFormat, "what was skipped");
+    assert_problem("name,duration\na,1", UnknownFormat, "Convert any other log");
+    assert_problem(r#"{"name":"toolsift"}"#, UnknownFormat, "Convert any other log");
+    assert_problem(r#"{"resourceSpans":[{"reso"#, UnknownFormat, "download it again");
+    assert_problem(r#"{"tool":"a","attributes":7}"#, UnknownFormat, "reasons for skipping");
     assert_problem(b"\x1f\x8b\x08\x00", UnknownFormat, "Decompress");
     assert_problem(b"\x0a\x07\x0a\x00\x12\x03abc", UnknownFormat, "format: json");
     assert_problem(r#"{"log":{"creator":{},"entries":[]}}"#, NoToolCalls, "no MCP tools/call request");

@@ -1,4 +1,4 @@
-//! What to fix: the calls of all scopes, grouped by what went wrong with them, the dearest group first.
+//! What to fix: the calls of all scopes, grouped by what went wrong with them, the most costly group first.
 //!
 //! Hashes of records compare only within a scope, so a group rests on names, sizes and classes of errors. A call may
 //! be in several groups.
@@ -83,11 +83,13 @@ struct Group {
     /// What was corrected, and the failure before the example.
     arguments: Vec<u32>,
     failure: Option<usize>,
+    /// Whether turning on the guard's `block` would have refused a call of these loops.
+    blocking_helps: bool,
 }
 
 impl Group {
     fn new(kind: ProblemKind, example: usize, calls: Vec<usize>) -> Self {
-        Self { kind, calls, example, episodes: 0, arguments: Vec::new(), failure: None }
+        Self { kind, calls, example, episodes: 0, arguments: Vec::new(), failure: None, blocking_helps: false }
     }
 }
 
@@ -101,7 +103,7 @@ struct Survey<'a> {
 }
 
 impl Report {
-    /// What to fix, the dearest first.
+    /// What to fix, the most costly first.
     pub fn problems(&self) -> Vec<Problem<'_>> {
         let survey = Survey::new(self);
         let mut groups = [survey.loops(), survey.errors(), survey.large(), survey.corrections()]
@@ -143,8 +145,14 @@ impl<'a> Survey<'a> {
         let by_tool = grouped(loops, |episode| self.tool(episode.lead().calls[0]));
         let group = |loops: Vec<_>| {
             let worst: &Episode = loops[0];
-            let wasted = loops.iter().flat_map(|episode| episode.wasted()).copied().collect();
-            Group { episodes: loops.len(), ..Group::new(ProblemKind::Loop, worst.lead().calls[0], wasted) }
+            let wasted = Vec::from_iter(loops.iter().flat_map(|episode| episode.wasted()).copied());
+            let blocks_already = wasted.iter().any(|&call| self.rows[call].is_blocked);
+            let blocking_helps = !blocks_already && loops.iter().any(|episode| episode.would_be_blocked);
+            Group {
+                episodes: loops.len(),
+                blocking_helps,
+                ..Group::new(ProblemKind::Loop, worst.lead().calls[0], wasted)
+            }
         };
         by_tool.into_iter().map(group).collect()
     }
@@ -193,7 +201,8 @@ impl<'a> Survey<'a> {
         by_tool.into_iter().map(|calls| Group::new(ProblemKind::UnknownTool, calls[0], calls)).collect()
     }
 
-    /// A command is a program of the model's own, so that another one worked says nothing of a description.
+    /// Commands are left out. The model writes each one itself, so a corrected command does not point to a bad
+    /// description.
     fn corrections(&self) -> Vec<Group> {
         let Report { table, fixes, .. } = self.report;
         let fixes =
