@@ -201,8 +201,8 @@ function toolsSection({ overview: { summary, tools }, limit }: Subject): string[
 
 function nextStep({ overview: { problems, summary } }: Subject): string[] {
   if (problems.length > 0) return ['After a fix, run "toolsift diff <old logs> <new logs>" to check that it helped.'];
-  const verdict = blindnessOf(summary) ? "" : "Found nothing to fix. ";
-  return [`${verdict}To browse the calls, run "toolsift view" on the same files.`];
+  const verdict = `Found nothing to fix${summary.notComparable > 0 ? " in the calls that could be checked" : ""}.`;
+  return [...(blindnessOf(summary) ? [] : [verdict]), 'To browse the calls, run "toolsift view" on the same files.'];
 }
 
 function mostCorrected({ corrected }: ToolSummary): string {

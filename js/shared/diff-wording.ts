@@ -169,7 +169,7 @@ const isWorse = (tool: ToolDiff): boolean =>
 export function blindnessOfDiff(diff: Diff): string | undefined {
   const obstacles = SIDES.flatMap((side) => {
     const blindness = blindnessOf(diff[side]);
-    return blindness ? [`${side}, ${blindness}`] : [];
+    return blindness ? [`on the "${side}" side, ${blindness}`] : [];
   });
   return obstacles.join("; ") || undefined;
 }

@@ -7,7 +7,7 @@ const CAUSES: Record<Cause, string> = {
   noKey: "recorded without a key (give `createFingerprinter` a `key`)",
   noScope: "without a verified caller (give `instrument` a `principal`)",
   error: "whose recording failed or lost an attribute (give `createFingerprinter` an `onError`)",
-  noRecords: "with no arguments recorded (give `instrument` a `fingerprinter`)",
+  noRecords: "with no arguments recorded (log them, or give `instrument` a `fingerprinter`)",
 };
 
 /** What an analysis left out or could not know, in sentences. */

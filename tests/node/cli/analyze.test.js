@@ -53,6 +53,15 @@ After a fix, run "toolsift diff <old logs> <new logs>" to check that it helped.
   assert.deepEqual(result, { status: 0, stdout, stderr: "" });
 });
 
+test("a report with no problem says so only of the calls that it could check", () => {
+  const call = { session: 1, tool: "get", arguments: {}, isError: false, result: "ok" };
+  const [fine, bare] = [file("fine.jsonl", call), file("bare.jsonl", { tool: "get", attributes: {} })];
+  const report = (...paths) => toolsift(["analyze", ...paths]).stdout;
+  assert.match(report(fine), /^Found nothing to fix\.\n.*toolsift view/m);
+  assert.match(report(fine, bare), /^Found nothing to fix in the calls that could be checked\./m);
+  assert.doesNotMatch(report(bare), /nothing to fix/);
+});
+
 test("--json holds the library's analysis, and the calls that it points to", () => {
   const files = [{ file: trace, calls: 6, format: "otlp", spans: 7, skipped: { count: 0, places: [] } }];
   assert.deepEqual(json([trace]), { files, ...analyze(readTraces(fixture("otlp.json")).calls), calls });

@@ -124,8 +124,11 @@ test("gives no verdict on a side whose calls could not show a loop", () => {
     file("keyless", lines(calls.map((call) => ({ ...call, attributes: { "toolsift.arg_tracing": "no_key" } })))),
   ];
   const report = (...sides) => oneLine(toolsift(["diff", ...sides]).stdout);
-  assert.match(report(seen, unanswered), /cannot be compared: after, no call's outcome is known\. search /);
-  assert.match(report(keyless, seen), /cannot be compared: before, no call can be compared\. search /);
+  assert.match(
+    report(seen, unanswered),
+    /cannot be compared: on the "after" side, no call's outcome is known\. search /,
+  );
+  assert.match(report(keyless, seen), /cannot be compared: on the "before" side, no call can be compared\. search /);
 });
 
 test("says when no tool is on both sides, and which way the totals went", () => {
