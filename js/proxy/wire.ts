@@ -4,7 +4,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { fieldsOf } from "../mcp/wire/messages.js";
 import { envelopeOf, excessOf, type Received } from "./limits.js";
 import { mapLines, parseJson } from "./lines.js";
-import { hasLongNumber, hasMaskedNumber, maskNumbers, unmaskNumbers } from "./numbers.js";
+import { hasMaskedNumber, maskNumbers, unmaskNumbers } from "./numbers.js";
 import type { Backlog } from "./upstreams/channel.js";
 
 const INEXACT = "it would have rounded an integer beyond 2^53, or a decimal's last digits. Give the number as a string";
@@ -46,5 +46,5 @@ function wouldRound(json: string): boolean {
   const { name, arguments: args, inputResponses } = fieldsOf(params);
   // A call tool also takes a tool's arguments as JSON text, which it parses.
   const text = /^call_(read_only_)?tool$/.test(String(name)) && fieldsOf(args).arguments;
-  return hasMaskedNumber([args, inputResponses, result]) || (typeof text === "string" && hasLongNumber(text));
+  return hasMaskedNumber([args, inputResponses, result]) || (typeof text === "string" && maskNumbers(text) !== text);
 }

@@ -78,7 +78,7 @@ function screenEvent({ text, isCut }: Received): string {
     .join("\n");
   const screened = screen({ text: data, isCut });
   if (screened === data) return `${text}\n`;
-  return `${[...lines.filter((line) => !isData(line)), `data:${screened}`].join("\n")}\n\n`;
+  return `${[...lines.filter((line) => !isData(line)), `data:${screened.replaceAll("\n", " ")}`].join("\n")}\n\n`;
 }
 
 /** The SDK's transports follow no redirect to another origin, so the headers reach this server alone. */
