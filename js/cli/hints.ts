@@ -21,7 +21,7 @@ function parseHints(text: string): Hints {
   for (const { key = "", value, line } of objects.flatMap((object) => object.parts)) {
     const texts = [value].flat();
     if (!texts.every((each) => typeof each === "string")) {
-      throw new FileFault(`${JSON.stringify(key)} must have text or a list of texts. ${EXAMPLE}`, line);
+      throw new FileFault(`${JSON.stringify(key)} must have a string or a list of strings. ${EXAMPLE}`, line);
     }
     hints.set(key, [...(hints.get(key) ?? []), ...texts]);
   }

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import type { Invitation } from "../proxy/index.js";
+import type { SignInPrompt } from "../proxy/index.js";
 import { type Command, EXIT, parse, UsageError } from "./command.js";
 import { print, safe, warn } from "./terminal.js";
 
@@ -12,8 +12,8 @@ export const login: Command = {
 them at once, and renews them. <server> is the name of an entry in <mcp.json>.
 
 Options:
-  --scope <scope>  Ask for this scope too; give it again for more
-  --no-browser     Only print the address`,
+  --scope <scope>  Ask for this OAuth scope too. It may be repeated
+  --no-browser     Print the sign-in address, and do not open a browser`,
 
   async run(args) {
     const { values, positionals } = parse(args, {
@@ -24,17 +24,18 @@ Options:
     const [config, name] = serverOf(values.config, positionals);
     const proxy = await import("../proxy/index.js");
     const pasted = createInterface({ input: process.stdin, terminal: false });
-    function invite({ address, redirectUrl, openBrowser, accept }: Invitation): void {
+    function showPrompt({ address, redirectUrl, openBrowser, accept }: SignInPrompt): void {
       warn(`Sign in at this address:\n\n  ${safe(address)}\n`);
       warn(`Waiting for the browser to come back to ${redirectUrl}`);
-      warn("If it runs on another machine, it will fail to load that page: paste the page's address here.");
+      warn("A browser on another machine will fail to load that page. Copy the page's address, and paste it here.");
       pasted.on("line", (line) => {
-        if (line.trim() && !accept(line.trim())) warn("That is not the address at which this sign-in ended.");
+        if (line.trim() && !accept(line.trim()))
+          warn("That is not the address at which this sign-in ended. Paste the whole address, with its query.");
       });
       if (!values["no-browser"])
         openBrowser().catch(() => warn("No browser could be opened: open the address yourself."));
     }
-    const path = await proxy.login(config, name, { scopes: values.scope ?? [], invite }).finally(() => {
+    const path = await proxy.login(config, name, { scopes: values.scope ?? [], showPrompt }).finally(() => {
       pasted.close();
       process.stdin.destroy();
     });
@@ -60,6 +61,6 @@ from the apps of your account with that server.`,
 
 function serverOf(config: string | undefined, [name, ...others]: string[]): [config: string, name: string] {
   if (name === undefined || others.length > 0) throw new UsageError("name one server");
-  if (!config) throw new UsageError("name its settings file after --config");
+  if (!config) throw new UsageError("name the server's settings file after --config");
   return [config, name];
 }

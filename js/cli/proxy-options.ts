@@ -17,10 +17,10 @@ export const SHARED_OPTIONS = {
   cache: { type: "string" },
 } as const;
 
-export const SHARED_HELP = `  --only <pattern>     Leave out every other tool. * stands for any text; give it again for more
+export const SHARED_HELP = `  --only <pattern>     Serve only these tools. * stands for any text. Any pattern option may be repeated
   --exclude <pattern>  Leave out these tools, which then cannot be called
-  --pin <pattern>      Keep these tools listed beside search
-  --cache <folder>     Keep lists, instructions and vectors here (default: the user's cache folder)`;
+  --pin <pattern>      Keep these tools listed when --search hides the others
+  --cache <folder>     Cache servers' lists and embeddings here (default: your cache folder)`;
 
 interface SharedValues {
   only?: string[];
@@ -50,7 +50,7 @@ export function patternsOf(given: readonly string[] | undefined): string[] | und
 
 export function millisecondsOf(flag: string, seconds: string | undefined): number | undefined {
   if (seconds === undefined) return undefined;
-  if (!/^\d+(\.\d+)?$/.test(seconds)) throw new UsageError(`${flag} must be a number of seconds`);
+  if (!/^\d+(\.\d+)?$/.test(seconds)) throw new UsageError(`${flag} must be a number of seconds, such as 30`);
   return Number(seconds) * 1000;
 }
 

@@ -28,23 +28,28 @@ const OPTIONS = {
 export const proxy: Command = {
   summary: "Serve other MCP servers as one, with search, a loop guard and a log",
   usage: "proxy [options] (--config <mcp.json> | -- <command> [args])",
-  help: `A host starts this as a stdio server. <mcp.json> is a copy of the host's settings file, such as Claude
-Code's or Cursor's, and its tools are named server__tool. One command's tools keep their names.
+  help: `Put this command in the settings of your host, such as Claude Code or Cursor, which runs it as a stdio
+server. <mcp.json> is a copy of the host's settings file, with your servers in it. Their tools are renamed
+server__tool. With a command after --, the proxy serves that one server, and its tools keep their names.
+Run "toolsift tools <mcp.json>" first, to check that the servers start.
 
 Options:
   --search             List a search tool and call tools in place of every tool
-  --hints <hints.json> Find tools by these texts too: {"tool": ["a request that needs it"]}
-  --block              Refuse a call that keeps failing, and not only warn of it
-  --exempt <pattern>   Never warn of these tools or block them, such as one that polls
-  --log <calls.jsonl>  Append each call, without its arguments, for analyze, view and diff
+  --hints <hints.json> Find tools by example requests too: {"tool": ["a request that needs it"]}
+  --block              Refuse a call that keeps failing (default: only warn the model)
+  --exempt <pattern>   Never warn about or block these tools, such as one that polls
+  --log <calls.jsonl>  Append each call, with its arguments hashed, for analyze, view and diff
 ${SHARED_HELP}
-  --wait <seconds>     Wait this long for the servers before answering the host
-  --lazy               Start a server at its first call, once its lists are cached
-  --idle <seconds>     Stop a server that has had no call for this long, until its next
+  --wait <seconds>     Wait this long for the servers before the first list of tools
+  --lazy               Start a server at its first call, if its tools are in the cache
+  --idle <seconds>     Stop a server that has had no call for this long. Its next call restarts it
   --embed-url <url>    Search by meaning too, with an OpenAI-compatible endpoint
-  --embed-model <name> Its model
+  --embed-model <name> The model to ask that endpoint for
 
-Variables: TOOLSIFT_KEY (default: a random key), TOOLSIFT_EMBED_KEY, OTEL_EXPORTER_OTLP_*.`,
+Environment:
+  TOOLSIFT_KEY          The key that hashes the log (default: a random one at each start)
+  TOOLSIFT_EMBED_KEY    The API key for --embed-url
+  OTEL_EXPORTER_OTLP_*  Where to send a span for each call, over HTTP`,
 
   async run(args) {
     const [own, command] = splitAtCommand(args);
@@ -55,7 +60,7 @@ Variables: TOOLSIFT_KEY (default: a random key), TOOLSIFT_EMBED_KEY, OTEL_EXPORT
     const embedding = embeddingOf(values["embed-url"], values["embed-model"]);
     if (!search && (values.pin || values.hints || embedding))
       throw new UsageError("--pin, --hints and --embed-url need --search");
-    if (values.hints === "-") throw new UsageError("--hints needs a file: standard input is the host's");
+    if (values.hints === "-") throw new UsageError("--hints needs a file, because the host uses standard input");
     const options = { ...sharedOptionsOf(values), search, block, exempt: patternsOf(values.exempt), log, embedding };
     const idleMs = millisecondsOf("--idle", values.idle);
     if (idleMs === 0) throw new UsageError("--idle must be more than 0: leave it out to keep servers running");
@@ -69,7 +74,7 @@ Variables: TOOLSIFT_KEY (default: a random key), TOOLSIFT_EMBED_KEY, OTEL_EXPORT
   },
 };
 
-/** A proxy idles for days beside each open host. V8 would trade it some 60 MB for a speed that no call needs. */
+/** A proxy idles for days beside each open host. V8's defaults would cost it some 60 MB, to collect garbage less often. */
 async function keepHeapSmall(): Promise<void> {
   const { setFlagsFromString } = await import("node:v8");
   setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30");
@@ -77,7 +82,7 @@ async function keepHeapSmall(): Promise<void> {
 
 export function embeddingOf(address: string | undefined, model: string | undefined): Embedding | undefined {
   if (address === undefined && model === undefined) return undefined;
-  if (!address || !model) throw new UsageError("--embed-url and --embed-model go together");
+  if (!address || !model) throw new UsageError("--embed-url and --embed-model go together: give both");
   if (!/^https?:\/\//.test(address) || !URL.canParse(address)) {
     throw new UsageError("--embed-url must be an http or https address, such as http://localhost:11434/v1");
   }

@@ -17,11 +17,12 @@ interface Costed extends SurveyedServer {
 export const tools: Command = {
   summary: "Start the servers of a settings file, and show their tools and what they cost",
   usage: "tools [options] (<mcp.json> | -- <command> [args])",
-  help: `Shows what "toolsift proxy" would serve, what the host's rules decide, and those rules under the tools'
-new names. Tokens are estimated from the length of each definition. The exit code is 2 if no server starts.
+  help: `Shows what "toolsift proxy" would serve: each server's state and tools, the tools that the host's
+permission rules affect, and the rules to add for the tools' new names. Tokens are estimated from the
+length of each definition. The exit code is 2 if no server starts.
 
 Options:
-  --json               Print JSON, which rank, plan and the viewer read
+  --json               Print JSON, which rank, eval, plan and the viewer read
 ${SHARED_HELP}
   --wait <seconds>     Give up on a server after this long (default: 60)`,
 
@@ -31,7 +32,7 @@ ${SHARED_HELP}
     const source = sourceOf([...(values.config ?? []), ...positionals], command);
     const options = sharedOptionsOf(values);
     const { survey } = await import("../proxy/index.js");
-    // The table has each server's state. JSON mostly goes to a file, so there it is said too.
+    // The table shows each server's state. JSON mostly goes to a file, so with --json failures are reported as well.
     const found = await survey(source, values.json ? options : { ...options, say() {} });
     if (!found) throw new Failure("interrupted");
     const summary = await summarize(found);
@@ -43,7 +44,7 @@ ${SHARED_HELP}
 
 type Summary = Awaited<ReturnType<typeof summarize>>;
 
-async function summarize({ servers: surveyed, rulings, searchTools }: Survey) {
+async function summarize({ servers: surveyed, rulings, searchTools, proxyEntry }: Survey) {
   const all = surveyed.flatMap((server) => server.tools.map(({ tool }) => tool));
   const tokensOf = await counterOf(all);
   const servers: Costed[] = [];
@@ -55,7 +56,7 @@ async function summarize({ servers: surveyed, rulings, searchTools }: Survey) {
   }
   const tokens = servers.reduce((sum, server) => sum + server.tokens, 0);
   const tokensWithSearch = await (await counterOf(searchTools))(["*"]);
-  return { servers, all, rulings, clashes: clashesIn(surveyed), tokens, tokensWithSearch };
+  return { servers, all, rulings, clashes: clashesIn(surveyed), tokens, tokensWithSearch, proxyEntry };
 }
 
 /** The library's estimate, for some of these tools. */
@@ -87,7 +88,7 @@ function asJson({ servers, all, rulings, clashes, tokens, tokensWithSearch }: Su
 }
 
 function asLines(summary: Summary): string[] {
-  const { servers, clashes, rulings } = summary;
+  const { servers, clashes, rulings, proxyEntry } = summary;
   const overview = table(servers, [
     { title: "server", text: ({ name }) => name },
     {
@@ -99,18 +100,18 @@ function asLines(summary: Summary): string[] {
     { title: "tokens", text: ({ tokens }) => figure(tokens), right: true },
   ]);
   const clashing = table(clashes, [
-    { title: "clashing name", text: ({ name }) => name },
+    { title: "shared name", text: ({ name }) => name },
     { title: "in", text: ({ servers }) => servers.join(", ") },
   ]);
   const sections = [
     ...servers.filter(({ costs }) => costs.length > 0).map(toolLines),
-    clashes.length > 0 ? [...clashing, dim("  The server's name in front tells these apart.")] : [],
+    clashes.length > 0 ? [...clashing, dim("  These do not clash: the proxy puts the server's name before each.")] : [],
     overview,
     servers.flatMap(reasonLines),
     servers.flatMap(withheldLines),
     ...decisionSections(rulings),
     ...renamedSections(rulings),
-    savingLines(summary),
+    proxyEntry ? proxyLines(proxyEntry) : savingLines(summary),
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).slice(1);
 }
@@ -134,7 +135,8 @@ function reasonLines({ name, reason }: Costed): string[] {
 
 function withheldLines({ name, withheld = [] }: Costed): string[] {
   if (withheld.length === 0) return [];
-  return paragraph(`${name} does not get ${withheld.join(", ")}, which only other entries name.`, "  ");
+  const advice = "To pass a variable on, name it in this entry too.";
+  return paragraph(`${name} does not get ${withheld.join(", ")}, which only other entries name. ${advice}`, "  ");
 }
 
 function grouped(pairs: [heading: string, member: string][]): [heading: string, members: string[]][] {
@@ -144,9 +146,10 @@ function grouped(pairs: [heading: string, member: string][]): [heading: string, 
 }
 
 function decisionSections(rulings: readonly SurveyedRuling[]): string[][] {
-  const pairs = rulings.flatMap(({ tool, outcome, reason }): [string, string][] =>
-    reason ? [[`${outcome === "direct" ? "Listed and called directly" : "Left out"}: ${reason}`, tool]] : [],
-  );
+  const pairs = rulings.flatMap(({ tool, outcome, awaitsRule, reason }): [string, string][] => {
+    const leftOut = awaitsRule ? "Left out until you add the rules below" : "Left out";
+    return reason ? [[`${outcome === "direct" ? "Always listed, even with --search" : leftOut}: ${reason}`, tool]] : [];
+  });
   return grouped(pairs).map(([heading, tools]) => [bold(safe(heading)), ...paragraph(tools.join(", "), "  ")]);
 }
 
@@ -164,13 +167,21 @@ function renamedSections(rulings: readonly SurveyedRuling[]): string[][] {
   });
 }
 
+function proxyLines(name: string): string[] {
+  return paragraph(
+    `The entry "${name}" starts the proxy, so this is the host's own file. To see each server behind the proxy, and ` +
+      "what the host's rules decide, run this command on the file after that entry's --config.",
+  );
+}
+
 function savingLines({ all, tokens, tokensWithSearch }: Summary): string[] {
   if (all.length === 0) return [];
   const perSearch = Math.round((tokens / all.length) * Math.min(FOUND_TOOLS, all.length));
   const saving = Math.round(100 * (1 - tokensWithSearch / tokens));
   const verdict =
-    tokensWithSearch + perSearch < tokens
-      ? `--search would list ${figure(tokensWithSearch)}, which saves ${saving}%, and each search adds about ${figure(perSearch)}.`
-      : `--search would save nothing: it lists ${figure(tokensWithSearch)}, and each search adds about ${figure(perSearch)}.`;
-  return paragraph(`${counted(all.length, "tool")}: about ${figure(tokens)} tokens in every request. ${verdict}`);
+    tokensWithSearch + perSearch < tokens ? `--search would save ${saving}%` : "--search would save nothing";
+  const cost = `its tools take ${figure(tokensWithSearch)} tokens, and each search adds about ${figure(perSearch)}`;
+  return paragraph(
+    `${counted(all.length, "tool")}: about ${figure(tokens)} tokens in every request. ${verdict}: ${cost}.`,
+  );
 }

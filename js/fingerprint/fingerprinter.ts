@@ -14,6 +14,10 @@ import { writeKey } from "./keys.js";
 import { KnownTools, type Source } from "./known-tools.js";
 import type { Fingerprinter, FingerprinterOptions, RecordAttributes } from "./types.js";
 
+const UNREADABLE_CALL =
+  "toolsift: a call was recorded without hashes, because its arguments or its caller could not be read. The " +
+  "arguments must be an object, the caller's principal and ids strings, and a sessionDigest 64 hex digits";
+
 /**
  * Makes a fingerprinter. A mistaken option throws; a bad key is reported, and gives records with
  * no hashes.
@@ -48,7 +52,7 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
         const attributes = record(recorder, sourceOf(toolName), toolName, args, caller);
         known.reportRuleProblems();
         if (attributes[status] === "error") {
-          report(new Error("toolsift: a call has no hashes, because its arguments or its caller could not be read"));
+          report(new Error(UNREADABLE_CALL));
         }
         return attributes;
       },
@@ -59,7 +63,9 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
           if (answer === undefined) return {};
           return digestsOf(recorder, sourceOf(toolName), toolName, { answer, failed }, caller, args);
         } catch (cause) {
-          report(new Error("toolsift: an answer has no digest, because reading or masking it threw", { cause }));
+          report(
+            new Error("toolsift: an answer has no digest, because maskResult or reading the answer threw", { cause }),
+          );
           return {};
         }
       },
@@ -85,7 +91,7 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
     },
   } as Fingerprinter;
   const view: MakeView = (list, isWhole) => viewBy(known.list(list, isWhole));
-  // Not enumerable: a copy with a `record` of its own must not be passed by.
+  // Not enumerable, so that a spread copy with its own `record` lacks the view, which would bypass that `record`.
   return Object.defineProperty(fingerprinter, VIEW, { value: view });
 }
 

@@ -10,14 +10,14 @@ import { schemaBudget } from "./budgets.js";
 /** How many listed tools the owner's `plan`, `record` and `validate` know of. */
 const MAX_LATEST_TOOLS = 4096;
 
-/** Whose schema a call is recorded by: the fingerprinter's own, or a list's, which has an id if it has the tool. */
+/** Where a call's schema comes from: the fingerprinter's own tools, or a server's list. A listed tool has an `id`. */
 export interface Source {
   isListed: boolean;
   id?: number | undefined;
 }
 
 /** A list's tools of one name. The core reads them at their first call: most tools of most lists have none. */
-interface Namesakes {
+interface ListedTools {
   name: string;
   tools: unknown[];
   id?: number | undefined;
@@ -29,9 +29,9 @@ const OWN: Source = { isListed: false };
 export class KnownTools {
   readonly #recorder: Recorder;
   readonly #report: OnError;
-  readonly #latest = new Lru<string, Namesakes>(MAX_LATEST_TOOLS);
+  readonly #latest = new Lru<string, ListedTools>(MAX_LATEST_TOOLS);
   /** The core evicts a tool only to make room for another, so it need not be asked whether it has this one. */
-  #loadedLast: Namesakes | undefined;
+  #loadedLast: ListedTools | undefined;
   readonly #hasRules: boolean;
   /** Listed tools that the rules are yet to be checked against. That waits for a call, when most tools are known. */
   readonly #unreviewed = new Set<string>();
@@ -56,7 +56,7 @@ export class KnownTools {
   /** Takes a view's list, and returns what gives the source of each of that view's calls. */
   list(tools: readonly { name: string }[], isWhole: boolean): (toolName: string) => Source {
     this.#hasWholeList ||= isWhole;
-    const byName = new Map<string, Namesakes>();
+    const byName = new Map<string, ListedTools>();
     for (const tool of tools) {
       const listed = byName.get(tool.name) ?? { name: tool.name, tools: [] };
       listed.tools.push(tool);
@@ -68,7 +68,7 @@ export class KnownTools {
     return (toolName) => ({ isListed: true, id: this.#load(byName.get(toolName)) });
   }
 
-  /** For a call of the owner's: their own tool, or else the one that was listed last, which may mark a secret. */
+  /** For a direct call of `record`: the fingerprinter's own tool, or else a listed one, which may mark a secret. */
   sourceOf(toolName: string): Source {
     const listed = this.#latest.get(toolName);
     return listed && !this.#recorder.owns(toolName) ? { isListed: true, id: this.#load(listed) } : OWN;
@@ -102,7 +102,7 @@ export class KnownTools {
     send(tools, (bytes) => this.#recorder.reviewRules(bytes, this.#hasWholeList));
   }
 
-  #load(listed: Namesakes | undefined): number | undefined {
+  #load(listed: ListedTools | undefined): number | undefined {
     if (!listed) return undefined;
     if (this.#unreviewed.size > 0) this.#reviewRules();
     const isLoaded =

@@ -39,7 +39,7 @@ export interface FingerprinterOptions {
   maskResult?: MaskResult | undefined;
   /** Accepts a published test key. The default is `false`. */
   allowTestKey?: boolean | undefined;
-  /** Hears of a bad key, an unreadable tool or call, and a rule that matches nothing. */
+  /** Called for a bad key, an unreadable tool or call, and a rule that matches nothing. */
   onError?: OnError | undefined;
 }
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import envPaths from "env-paths";
-import { withHome } from "./settings/own-entry.js";
+import { withHome } from "./settings/variables.js";
 
 /** What the proxy keeps between starts. All of it can be made again, so a failure here costs only time. */
 export class Cache {
@@ -22,7 +22,7 @@ export class Cache {
     }
   }
 
-  /** Whole or not at all, since several proxies may share the folder. */
+  /** Writes atomically, since several proxies may share the folder. */
   write(key: readonly unknown[], data: string | Uint8Array): void {
     const path = this.#pathOf(key);
     const draft = `${path}.${process.pid}`;
@@ -35,7 +35,8 @@ export class Cache {
         rmSync(draft, { force: true });
       }
     } catch (error) {
-      this.#warn(`the cache in ${this.#folder} cannot be written (${(error as NodeJS.ErrnoException).code})`);
+      const { code } = error as NodeJS.ErrnoException;
+      this.#warn(`the cache in ${this.#folder} cannot be written (${code}): name another folder with --cache`);
     }
   }
 

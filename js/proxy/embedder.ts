@@ -10,7 +10,7 @@ export function embedderOf({ url, model, key }: Embedding, warn: (message: strin
     const response = await httpFetch(endpoint, {
       method: "POST",
       headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) },
-      // Numbers are the default, and some endpoints refuse an `encoding_format` that says so.
+      // No `encoding_format`: floats are the default, and some endpoints refuse the parameter.
       body: JSON.stringify({ model, input }),
       signal,
     });
@@ -18,7 +18,8 @@ export function embedderOf({ url, model, key }: Embedding, warn: (message: strin
     if (!ok) {
       // The body may quote the key or the query.
       await response.body?.cancel();
-      warn(`the embedding endpoint answered with HTTP ${status}`);
+      const advice = status < 429 ? ": check --embed-url, --embed-model and TOOLSIFT_EMBED_KEY" : "";
+      warn(`the embedding endpoint answered with HTTP ${status}${advice}`);
       throw Object.assign(new Error(`HTTP ${status}`), { status, headers });
     }
     const { data }: { data: { index?: number; embedding: number[] }[] } = await response.json();

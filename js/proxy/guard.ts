@@ -5,15 +5,15 @@ import type { SessionOptions } from "./session.js";
 import type { ProxyOptions } from "./types.js";
 
 const UNSEEN_WARNING =
-  "the guard warned of a result whose structuredContent has no place for that, and many hosts show the model only " +
-  "structuredContent. Give the proxy --block: every host shows an error";
+  "the model may have missed a loop warning: many hosts show it only a result's structuredContent, and this tool's " +
+  "has no place for a warning. Give the proxy --block, which stops a loop with an error that every host shows";
 
 /** The loop guard, as `--block` and `--exempt` set it. */
 export function guardingOf(tools: Tools, options: ProxyOptions): Pick<SessionOptions, "guard" | "onUnseenNote"> {
   const { block = false, warn } = options;
   const onError = (error: Error) => warn(messageOf(error));
   let made: { guard: LoopGuard; exempt: number } | undefined;
-  // A guard takes whole names, and only as it is made. So a late tool that is exempt costs the history so far.
+  // A guard's exempt names are fixed when it is made. A new exempt tool thus needs a new guard, which has no history.
   function current(): LoopGuard {
     const { size } = tools.exempt;
     if (made?.exempt !== size)

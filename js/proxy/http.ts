@@ -6,7 +6,7 @@ type Undici = typeof import("undici");
 
 /** Node's own fetch gives up on a call, or on a quiet stream, after five minutes. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
-/** To an HTTP proxy, these would mean its own machine. */
+/** These bypass an HTTP proxy, which would take them for its own machine. */
 const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/;
 
 export class UnusableProxy extends Error {}
@@ -20,7 +20,7 @@ export async function httpFetch(url: string | URL, init?: RequestInit): Promise<
   const undici = (await import("undici")).default as unknown as Undici;
   const dispatcher = dispatcherFor(new URL(url), undici);
   const { body, status, statusText, headers } = await undici.fetch(url, { ...(init as UndiciInit), dispatcher });
-  // The SDK tells a response by the global class.
+  // The SDK checks `instanceof Response`, which undici's own class would fail.
   return new Response(body as ReadableStream | null, { status, statusText, headers: [...headers] });
 }
 

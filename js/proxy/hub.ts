@@ -1,16 +1,16 @@
 import type { Notification } from "@modelcontextprotocol/server";
 import { type Fields, LIST_CHANGED } from "../mcp/wire/messages.js";
 import { Cache } from "./cache.js";
-import { Opening } from "./opening.js";
 import { Host } from "./routing/host.js";
+import { HostState } from "./routing/host-state.js";
 import { Names } from "./routing/names.js";
 import { Resources } from "./routing/resources.js";
 import { Router } from "./routing/router.js";
-import { Standing } from "./routing/standing.js";
 import { statusTools } from "./routing/status.js";
 import { Tools } from "./routing/tools.js";
 import { ServerCache } from "./server-cache.js";
 import type { Settings } from "./settings/index.js";
+import { Startup } from "./startup.js";
 import type { ProxyOptions } from "./types.js";
 import type { Backlog } from "./upstreams/channel.js";
 import type { HostIdentity } from "./upstreams/link.js";
@@ -26,26 +26,26 @@ export class Hub {
   readonly names: Names;
   readonly tools: Tools;
   readonly router: Router;
-  readonly standing: Standing;
-  /** Hears when the first list is ready, and of each change after that. */
+  readonly hostState: HostState;
+  /** Called when the first list is ready, and of each change after that. */
   onTools = (): void => {};
   /** Shows the user what a server writes while it starts, which may be a code to sign in with. */
   onOutput: (message: string) => void;
   readonly #options: ProxyOptions;
-  readonly #opening: Opening;
+  readonly #startup: Startup;
   /** The connection or the fault of each server that was last announced. */
   readonly #announced = new Map<Upstream, Peer | string | undefined>();
   #opened: Promise<void> | undefined;
-  /** As JSON, from the end of the opening on. */
+  /** The tools that the host was last told of, as JSON. It is not set until the first list is ready. */
   #listed: string | undefined;
 
   /** `backlog` tells when the host is behind with its reading. */
   constructor(settings: Settings, options: ProxyOptions, backlog: Backlog = () => undefined) {
     const listener: UpstreamListener = {
       ask: (upstream, request, signal) => this.host.ask(upstream, request, signal),
-      hear: (upstream, notification) => this.#hear(upstream, notification),
+      notify: (upstream, notification) => this.#notify(upstream, notification),
       changed: (upstream) => this.#changed(upstream),
-      wrote: ({ name }, text) => this.onOutput(`${JSON.stringify(name)} is starting, and writes: ${text}`),
+      onStderr: ({ name }, text) => this.onOutput(`${JSON.stringify(name)} is starting, and writes: ${text}`),
       warn: options.warn,
       backlog,
     };
@@ -69,10 +69,10 @@ export class Hub {
       this.tools.judgeAgain();
       this.#announceTools();
     });
-    this.standing = new Standing(upstreams, resources);
+    this.hostState = new HostState(upstreams, resources);
     this.#options = options;
-    this.#opening = new Opening(upstreams, settings, this.cache, options.waitMs);
-    const { tools, standing } = this;
+    this.#startup = new Startup(upstreams, settings, this.cache, options.waitMs);
+    const { tools, hostState } = this;
     const [opened, listTools] = [async () => this.#opened, () => this.#listTools()];
     this.router = new Router({
       upstreams,
@@ -80,18 +80,18 @@ export class Hub {
       names,
       tools,
       resources,
-      standing,
+      hostState,
       opened,
       listTools,
       warn: options.warn,
     });
   }
 
-  /** Starts the servers, unless that has been done. It ends when the first lists can be given. */
+  /** Starts the servers, unless that has been done. Resolves when the first lists are ready. */
   start(identity: HostIdentity): Promise<void> {
     if (this.#opened) return this.#opened;
     for (const upstream of this.upstreams) upstream.start(identity);
-    this.#opened = this.#opening.waitForTools().then(() => {
+    this.#opened = this.#startup.waitForTools().then(() => {
       this.#listed = JSON.stringify(this.#shown());
       for (const upstream of this.upstreams) if (upstream.state === "starting") this.#tell(upstream, "notice");
       this.tools.warnOfUnmatched();
@@ -106,10 +106,10 @@ export class Hub {
 
   /** Starts the servers only if it has to: a client may run a second proxy just to ask this, and kill it. */
   async instructions(identity: HostIdentity, isProbe: boolean): Promise<string[]> {
-    if (this.#opening.unknown.length > 0) this.start(identity);
-    await this.#opening.waitForInstructions(isProbe);
+    if (this.#startup.unknown.length > 0) this.start(identity);
+    await this.#startup.waitForInstructions(isProbe);
     return this.upstreams.flatMap((upstream) => {
-      const [text, prefix] = [this.#opening.instructionsOf(upstream), this.names.prefixOf(upstream)];
+      const [text, prefix] = [this.#startup.instructionsOf(upstream), this.names.prefixOf(upstream)];
       if (!text) return [];
       return prefix ? `# ${upstream.name} (its tools' names begin with ${prefix}__)\n\n${text}` : text;
     });
@@ -130,17 +130,17 @@ export class Hub {
     return [...this.tools.all, ...(this.#options.search ? [] : statusTools(this.upstreams))];
   }
 
-  #hear(upstream: Upstream, { method, params }: Notification): void {
+  #notify(upstream: Upstream, { method, params }: Notification): void {
     if (method === "notifications/message") this.host.log(upstream, params);
     else if (method === UNREADABLE)
       this.#options.warn(`a message of ${JSON.stringify(upstream.name)} was dropped: ${params?.reason}`);
     else if (method !== "notifications/resources/updated") this.host.notify({ method, params }, upstream);
-    else this.host.notify({ method, params: { ...params, uri: this.standing.hostUriOf(upstream, params?.uri) } });
+    else this.host.notify({ method, params: { ...params, uri: this.hostState.hostUriOf(upstream, params?.uri) } });
   }
 
   #changed(upstream: Upstream): void {
     const { state, link } = upstream;
-    const fault = upstream.withLastWords(upstream.fault);
+    const fault = upstream.withStderr(upstream.fault);
     const [last, news] = [this.#announced.get(upstream), state === "ready" ? link : fault];
     if (state !== "starting" && news !== last) {
       this.#announced.set(upstream, news);
@@ -161,8 +161,8 @@ export class Hub {
   }
 
   #started(upstream: Upstream): void {
-    this.#opening.started(upstream);
-    this.standing.restore(upstream);
+    this.#startup.started(upstream);
+    this.hostState.restore(upstream);
   }
 
   #announceOtherLists({ link }: Upstream): void {
@@ -173,7 +173,7 @@ export class Hub {
   }
 
   #tell(upstream: Upstream, level: string): void {
-    this.#options.say(upstream.withLastWords(upstream.status));
+    this.#options.say(upstream.withStderr(upstream.status));
     this.host.log(upstream, { level, logger: "toolsift", data: upstream.status });
   }
 }

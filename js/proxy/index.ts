@@ -1,9 +1,9 @@
 // Bundled apart with its libraries, and loaded only by the commands that need it.
 
 export { embedderOf } from "./embedder.js";
-export { type Invitation, login, logout } from "./oauth/login.js";
+export { login, logout, type SignInPrompt } from "./oauth/login.js";
 export { serve } from "./serve.js";
-export { withHome } from "./settings/own-entry.js";
 export type { Source } from "./settings/types.js";
+export { withHome } from "./settings/variables.js";
 export { type Survey, type SurveyedRuling, type SurveyedServer, survey } from "./survey.js";
 export type { Embedding, ProxyOptions } from "./types.js";

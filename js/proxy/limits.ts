@@ -43,8 +43,8 @@ export class MessageBuffer {
   }
 }
 
-/** The limit that a message passes, as what follows "it". */
-export function excessOf({ text, isCut }: Received): string | undefined {
+/** The limit that a message exceeds, worded to follow "it" in a sentence. */
+export function exceededLimit({ text, isCut }: Received): string | undefined {
   if (isCut) return TOO_LARGE;
   let [depth, values] = [0, 0];
   // Stray text before a message may have a quote of its own.
@@ -76,7 +76,7 @@ export interface Envelope {
   isReply: boolean;
 }
 
-/** What can be told of a message that cannot be parsed. These members stand before or after its one nested value. */
+/** Finds the id and method of a message that cannot be parsed. They stand before or after its one nested value. */
 export function envelopeOf(json: string): Envelope {
   const head = /\{[^{[]*/.exec(json.slice(0, END_CHARACTERS))?.[0];
   const tail = /[^}\]]*\}[^}]*$/.exec(json.slice(-END_CHARACTERS))?.[0];

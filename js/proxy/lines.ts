@@ -3,8 +3,8 @@ import { MessageBuffer, type Received } from "./limits.js";
 import type { Backlog } from "./upstreams/channel.js";
 
 /**
- * The input with each line as `map` gives it, or left out. The SDK's transports show no line, and drop a bad one.
- * No more is read while there is a backlog.
+ * Replaces or drops each line of the input before an SDK's transport reads it: the transport has no such hook, and
+ * drops a bad line in silence. Reading pauses while there is a backlog.
  */
 export function mapLines(input: Readable, map: (line: Received) => string | undefined, backlog?: Backlog): Readable {
   const buffer = new MessageBuffer();
@@ -28,7 +28,7 @@ export function mapLines(input: Readable, map: (line: Received) => string | unde
       done();
     },
   });
-  // An error closes the output, which is how its reader hears.
+  // An error closes the output, which tells its reader.
   return pipeline(input.setEncoding("utf8"), output, () => {});
 }
 

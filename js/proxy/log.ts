@@ -7,15 +7,16 @@ import type { TracedCall } from "../mcp/index.js";
  * each time, so it may be moved away or deleted.
  */
 export function logTo(path: string, warn: (message: string) => void): (call: TracedCall) => void {
-  let mayBeTorn = false;
+  let mayHavePartialLine = false;
   function append(text: string): void {
     try {
-      if (text === "" || mayBeTorn) mkdirSync(dirname(path), { recursive: true });
-      appendFileSync(path, mayBeTorn ? `\n${text}` : text, { mode: 0o600 });
-      mayBeTorn = false;
+      if (text === "" || mayHavePartialLine) mkdirSync(dirname(path), { recursive: true });
+      appendFileSync(path, mayHavePartialLine ? `\n${text}` : text, { mode: 0o600 });
+      mayHavePartialLine = false;
     } catch (error) {
-      mayBeTorn = true;
-      warn(`calls are missing from ${path}, which cannot be written (${(error as NodeJS.ErrnoException).code})`);
+      mayHavePartialLine = true;
+      const { code } = error as NodeJS.ErrnoException;
+      warn(`calls are not being logged, because ${path} cannot be written (${code}): check the path after --log`);
     }
   }
   append("");

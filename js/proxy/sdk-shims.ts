@@ -1,5 +1,5 @@
 // Bundled in place of the SDK's `_shims` for Node, which bring two copies of a schema validator. The proxy needs none:
-// servers judge arguments, and hosts results.
+// the servers validate arguments, and the host validates results.
 
 export { default as process } from "node:process";
 

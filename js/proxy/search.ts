@@ -23,7 +23,7 @@ export function searchOptionsOf(hub: Hub, options: ProxyOptions, source?: Source
   const index = {
     [AMONG]: true,
     tools: [],
-    // The host has one list, and the index holds just that.
+    // The index holds exactly the tools that the host is offered, so the list to search among can be ignored.
     rank: async (query: string, { [AMONG]: _listed, ...limits }: { [AMONG]?: unknown }) =>
       (await current()).rank(query, limits),
     async [COMPANIONS_AMONG](_listed: unknown, names: readonly string[]) {
@@ -65,7 +65,7 @@ function indexOf(hub: Hub, options: ProxyOptions, source: Source | undefined): (
         },
       }),
     });
-    // What was saved meanwhile lacks the vectors that a late server has just got from the snapshot.
+    // A save before a late server started has dropped its vectors from the file. The index has them now, so save again.
     if (hasEmbedded) saveSoon();
     return index;
   }

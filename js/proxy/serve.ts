@@ -11,24 +11,24 @@ import { searchOptionsOf } from "./search.js";
 import { createServer } from "./server.js";
 import type { SessionOptions } from "./session.js";
 import { readSettings } from "./settings/index.js";
-import { withHome } from "./settings/own-entry.js";
 import type { Source } from "./settings/types.js";
+import { withHome } from "./settings/variables.js";
 import { whenSignalled } from "./signals.js";
 import type { Spans } from "./spans.js";
+import { openStdio } from "./stdio.js";
 import type { ProxyOptions } from "./types.js";
 import type { HostIdentity } from "./upstreams/link.js";
-import { openWire } from "./wire.js";
 
 const FLUSH_MS = 1500;
 const TASKS_EXTENSION = "io.modelcontextprotocol/tasks";
 
-/** Serves MCP on standard input and output until the input ends or a signal comes. Then no server is left. */
+/** Serves MCP on standard input and output until the input ends or a signal comes, and then stops every server. */
 export async function serve(source: Source, options: ProxyOptions): Promise<void> {
   const settings = await readSettings(source, options.search === true);
   for (const { name, reason } of settings.skipped) options.say(`${JSON.stringify(name)} is skipped: ${reason}.`);
   if (settings.file === undefined && settings.rules.fault)
-    options.warn(`every tool stays listed, because ${settings.rules.fault.message}`);
-  const { wire, backlog } = openWire();
+    options.warn(`every tool stays listed in spite of --search, because ${settings.rules.fault.message}`);
+  const { transport, backlog } = openStdio();
   const hub = new Hub(settings, options, backlog);
   const spans = wantsSpans() ? (await import("./spans.js")).exportSpans(options.warn) : undefined;
 
@@ -43,18 +43,18 @@ export async function serve(source: Source, options: ProxyOptions): Promise<void
         instrumentation,
       );
     },
-    { transport: wire },
+    { transport },
   );
-  overhear(wire, (message) => {
+  observeMessages(transport, (message) => {
     identity ??= identityOf(message, options.version);
     const { method, params } = message;
     if (method === "server/discover") return;
     const opened = hub.start(identity);
     if (method !== "initialize") hub.host.open();
-    if (method === "subscriptions/listen") opened.then(() => hub.standing.listen(params?.notifications));
+    if (method === "subscriptions/listen") opened.then(() => hub.hostState.listen(params?.notifications));
   });
 
-  await Promise.race([whenClosed(wire), whenSignalled()]);
+  await Promise.race([whenClosed(transport), whenSignalled()]);
   // Calls that are under way end here, and so are logged.
   await waitAtMost(100, close());
   await Promise.all([hub.stop(), spans && waitAtMost(FLUSH_MS, spans.flush())]);
@@ -68,7 +68,8 @@ function wantsSpans(): boolean {
 
 function instrumentationOf(hub: Hub, source: Source, spans: Spans | undefined, options: ProxyOptions): SessionOptions {
   const { log, warn } = options;
-  const onError = (error: Error) => warn(messageOf(error));
+  // The library knows the key only as an option.
+  const onError = (error: Error) => warn(messageOf(error).replace(/^key /, "TOOLSIFT_KEY "));
   const key = process.env.TOOLSIFT_KEY || generateKey();
   return {
     // Over stdio, the caller is whoever started the process.
@@ -94,18 +95,18 @@ function identityOf({ params }: Message, version: string): HostIdentity {
   };
 }
 
-/** `serveStdio` keeps the opening message and `subscriptions/listen` from the server that it makes. */
-function overhear(wire: StdioServerTransport, listener: (message: Message) => void): void {
-  const { onmessage } = wire;
-  wire.onmessage = (message: JSONRPCMessage) => {
+/** `serveStdio` handles the first message and `subscriptions/listen` itself, so no handler would see them. */
+function observeMessages(transport: StdioServerTransport, listener: (message: Message) => void): void {
+  const { onmessage } = transport;
+  transport.onmessage = (message: JSONRPCMessage) => {
     listener(message as Message);
     onmessage?.(message);
   };
 }
 
-function whenClosed(wire: StdioServerTransport): Promise<void> {
-  const { onclose } = wire;
+function whenClosed(transport: StdioServerTransport): Promise<void> {
+  const { onclose } = transport;
   return new Promise((resolve) => {
-    wire.onclose = () => resolve(onclose?.());
+    transport.onclose = () => resolve(onclose?.());
   });
 }

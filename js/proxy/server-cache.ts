@@ -17,7 +17,7 @@ const FORMAT = 1;
 /** The kind of a value, and then whatever else it depends on. */
 type Key = readonly [kind: string, ...rest: unknown[]];
 
-/** The part of the cache that holds one server's words. */
+/** The part of the cache that belongs to one server. */
 export class ServerCache {
   readonly #cache: Cache;
   /** Those of the settings, and any other that the server has repeated: it may be in a list after it was replaced. */

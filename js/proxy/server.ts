@@ -4,7 +4,7 @@ import type { Hub } from "./hub.js";
 import { INSTRUCTIONS_URI, joinInstructions } from "./routing/instructions.js";
 import { Session, type SessionOptions } from "./session.js";
 
-/** All that some server may have. The host is told before the servers have said. */
+/** Every capability that a server may have, because the host must be answered before the servers have started. */
 const CAPABILITIES: ServerCapabilities = {
   tools: { listChanged: true },
   prompts: { listChanged: true },
@@ -34,7 +34,7 @@ export function createServer(hub: Hub, facts: ServerFacts, options: SessionOptio
   server.fallbackRequestHandler = async (request, context) => {
     const { method, params } = request;
     if (method === "tools/list") return session.listTools(request, context);
-    // A page's calls are not the model's: it may poll, and it reads no warning.
+    // The calls of an MCP App's page skip the guard and the log: a page may poll, and it reads no warning.
     if (method === "tools/call" && !hub.router.isFromPage(params?.name)) return session.callTool(request, context);
     if (method === "resources/read" && params?.uri === INSTRUCTIONS_URI && instructions !== uncut)
       return { contents: [{ uri: INSTRUCTIONS_URI, mimeType: "text/markdown", text: uncut }] };

@@ -42,7 +42,7 @@ const STDIO: Origin = {
 };
 
 export interface SessionOptions extends InstrumentOptions {
-  /** Hears of a guard's warning that the model may not see. */
+  /** Called for a guard's warning that the model may not see. */
   onUnseenNote?: (() => void) | undefined;
 }
 
@@ -118,7 +118,7 @@ export class Session implements Connection {
     return this.#id;
   }
 
-  /** Equal lists are one object, on which the steps hang what they work out from it. */
+  /** An unchanged list stays the same object, because the steps use it as the key of their caches. */
   async listAs(): Promise<ListAnswer> {
     const tools = await this.#hub.router.listTools();
     if (!this.#list || !isDeepStrictEqual(tools, this.#list.tools)) this.#list = serverTools(tools);
@@ -159,7 +159,7 @@ export class Session implements Connection {
     return this.#hub.names.serverOf(tool) ?? "toolsift";
   }
 
-  /** A modern host names itself in each request, from which the SDK takes that out. */
+  /** A modern host names itself in each request's `_meta`. The SDK moves that to the envelope, so it is put back. */
   #incomingOf(request: Request, { mcpReq }: ServerContext): Incoming {
     const caller = callerOf(this.#settings, withMeta(request, fieldsOf(mcpReq.envelope)), STDIO, this);
     return { request, extra: undefined, origin: STDIO, caller };

@@ -19,7 +19,7 @@ export function exportSpans(warn: (message: string) => void): Spans | undefined 
     warn("no spans are sent: OTEL_EXPORTER_OTLP_PROTOCOL must be http/protobuf or http/json");
     return undefined;
   }
-  const warnOfLoss = () => warn("some spans could not be sent");
+  const warnOfLoss = () => warn("some spans could not be sent: check the collector at OTEL_EXPORTER_OTLP_ENDPOINT");
   setGlobalErrorHandler(warnOfLoss);
   propagation.setGlobalPropagator(new W3CTraceContextPropagator());
   const provider = new BasicTracerProvider({

@@ -15,7 +15,9 @@ impl MasterKey {
             bytes.try_into().map_err(|_| Error::invalid(format!("key must be 32 bytes, not {}", bytes.len())))?;
         let is_published = key == [1; 32] || key.into_iter().eq(0x20..0x40);
         if is_published && !allow_test_key {
-            return Err(Error::invalid("key is a published test key: generate your own, or set allowTestKey"));
+            return Err(Error::invalid(
+                "key is a published test key: make your own with `toolsift keygen`, or set allowTestKey in a test",
+            ));
         }
         Ok(Self(key))
     }
@@ -35,7 +37,8 @@ impl MasterKey {
         let bytes = bytes.filter(|bytes| bytes.len() == 32).ok_or_else(|| {
             let length = text.chars().count();
             Error::invalid(format!(
-                "key must be 32 bytes as base64url, base64 or hex; these {length} characters are not"
+                "key must be 32 bytes as base64url, base64 or hex, and these {length} characters are not: \
+                 make one with `toolsift keygen`"
             ))
         })?;
         Self::from_bytes(&bytes, allow_test_key)

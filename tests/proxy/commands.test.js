@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { dirname } from "node:path";
 import { test } from "node:test";
-import { config, file, linesOf, plain, toolsift, untilDead } from "./support/proxy.js";
+import { CLI, config, file, linesOf, plain, toolsift, untilDead } from "./support/proxy.js";
 
 const many = Array.from({ length: 40 }, (_, number) => `report_${number}`);
 const pidFile = file("pids");
@@ -21,7 +22,7 @@ test("tools shows states, costs, clashes and the saving, and leaves no process",
     /^ {2}evil\\u001b\[2J +down +0 +0$/m,
     /The command "no-such-program" was not found/,
     /off: It is disabled/,
-    /^43 tools: about [\d,]+ tokens in every request\. --search would list \d+, which saves \d\d%/m,
+    /^43 tools: about [\d,]+ tokens in every request\. --search would save \d\d%: its tools take \d+ tokens/m,
   ]) {
     assert.match(stdout, line);
   }
@@ -43,6 +44,19 @@ test("tools takes one command, and says when search is not worth it", async () =
   assert.match((await toolsift(["tools", "--", command, ...args, "--help"])).stdout, / echo\n.*would save nothing/s);
 });
 
+test("tools on the host's own file starts the proxy's entry, and suggests no rule for its tools", async () => {
+  const entry = (copy) => ({ toolsift: { command: process.execPath, args: [CLI, "proxy", "--config", copy] } });
+  const permissions = { ask: ["mcp__toolsift__a__echo"], deny: ["mcp__toolsift__a__drop"] };
+  const env = { CLAUDE_CONFIG_DIR: dirname(file("settings.json", JSON.stringify({ permissions }))) };
+  const copy = config({ a: plain({ tools: ["echo", "drop"] }) });
+  const { code, stdout, stderr } = await toolsift(["tools", config(entry(copy))], { env });
+  assert.deepEqual([code, stderr], [0, ""]);
+  assert.match(stdout, /toolsift +ready +1 .*\n\nThe entry "toolsift" starts the proxy/);
+  const mistyped = await toolsift(["tools", config(entry(`${copy}x`))], { env });
+  assert.equal(mistyped.code, 2);
+  assert.match(mistyped.stdout, /the file after its --config was not found/);
+});
+
 test("tools gives up on a server after --wait", async () => {
   const { code, stdout } = await toolsift(["tools", config({ hung: plain({ delayMs: 1e6 }) }), "--wait", "0.1"]);
   assert.equal(code, 2);
@@ -59,7 +73,7 @@ test("a bad command line is refused before any server starts", async () => {
     [["proxy", "--config", path, "--hints", "hints.json"], /need --search/],
     [["proxy", "--config", path, "--search", "--hints", "-"], /--hints needs a file/],
     [["proxy", "--config", path, "--search", "--hints", "~/none.json"], /[^~].none\.json: no such file/],
-    [["proxy", "--config", path, "--search", "--hints", path], /"mcpServers" must have text or a list of texts/],
+    [["proxy", "--config", path, "--search", "--hints", path], /"mcpServers" must have a string or a list of strings/],
     [["proxy", "--config", path, "--search", "--embed-model", "m"], /go together/],
     [["proxy", "--config", path, "--search", "--embed-model", "m", "--embed-url", "localhost:1"], /http or https/],
     [["tools", path, "--wait", "soon"], /number of seconds/],

@@ -128,7 +128,7 @@ test("a large integer is kept in a result, and refused in a call", async (t) => 
   await until(() => output.includes(data));
 
   stdin.write(`{"jsonrpc":"2.0","id":"big","method":"tools/call","params":{"name":"a__facts","arguments":${data}}}\n`);
-  await until(() => /"id":"big","error":.*rounded an integer/.test(output));
+  await until(() => /"id":"big","error":.*which would be rounded/.test(output));
   const { heard } = await proxy.json("a__facts", { id: Number.MAX_SAFE_INTEGER });
   assert.equal(heard.filter(({ params }) => params.name === "facts").length, 1);
 });
@@ -144,7 +144,7 @@ test("a missing command or folder is named, and costs only its server", async (t
   assert.deepEqual(textOf(await proxy.call("toolsift_status")).split("\n"), [
     'The server "missing" is down: the command "no-such-program" was not found on PATH: give its full path.',
     'The server "joined" is down: the command "no-such-program …" was not found: put its arguments in "args".',
-    'The server "lost" is down: its "cwd" does not exist.',
+    'The server "lost" is down: the folder in its "cwd" does not exist.',
     'The server "a" is ready.',
   ]);
 });

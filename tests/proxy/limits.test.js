@@ -77,7 +77,7 @@ test("a notification that is too deep is dropped and told, and the host's call i
   await until(() => /a message of "a" was dropped: it is nested deeper/.test(proxy.stderr));
   const wire = tap(proxy);
   wire.send("deep", `{"name":"a__echo","arguments":{"a":${nested(6000)}}}`);
-  await until(() => /"id":"deep","error":.*did not send this on: it is nested deeper/.test(wire.output));
+  await until(() => /"id":"deep","error":.*did not forward this message: it is nested deeper/.test(wire.output));
   assert.equal((await proxy.json("a__echo")).server, "plain");
 });
 
@@ -92,13 +92,13 @@ test("a number that would be rounded is kept in a result, and refused in a call"
 
   for (const [position, number] of EXACT.slice(1, -1).split(",").entries()) {
     wire.send(position, `{"name":"a__facts","arguments":{"a":${number}}}`);
-    await until(() => new RegExp(`"id":"${position}","error":.*would have rounded`).test(wire.output));
+    await until(() => new RegExp(`"id":"${position}","error":.*would be rounded`).test(wire.output));
   }
   wire.send(
     "text",
     '{"name":"call_tool","arguments":{"name":"a__facts","arguments":"{\\"a\\":12345678901234567.89}"}}',
   );
-  await until(() => /"id":"text","error":.*would have rounded/.test(wire.output));
+  await until(() => /"id":"text","error":.*would be rounded/.test(wire.output));
   wire.send("fine", '{"name":"a__facts","arguments":{"a":[1.50000000000000000000,0.30000000000000004,1e-300,-0.0]}}');
   await until(() => /"id":"fine"/.test(wire.output));
   const { heard } = await proxy.json("a__facts");

@@ -280,7 +280,7 @@ describe("with an authorization server and a browser", { skip }, () => {
     }
     assert.equal(site.refreshes, cases.length - 1);
     const { output } = await userOf(t).signIn(["web", "--config", config({ web: { url } })]);
-    assert.match(output, /does not register clients.*"clientId"/);
+    assert.match(output, /does not let clients register.*"clientId"/);
   });
 
   test("an answer with another state is turned away, and a browser's last address can be pasted", async (t) => {
@@ -310,7 +310,7 @@ describe("with an authorization server and a browser", { skip }, () => {
     const login = await user.startLogin(["web", "--config", config({ web: { url: site.url } }), "--no-browser"]);
     const { redirect_uri, state } = Object.fromEntries(new URL(login.address).searchParams);
     await fetch(`${redirect_uri}?code=1&state=${state}&iss=${site.url}`);
-    assert.match((await login.ended).output, /named another authorization server/);
+    assert.match((await login.ended).output, /came from another authorization server/);
     assert.deepEqual([login.code, site.refusals], [2, 0]);
   });
 });
@@ -344,7 +344,10 @@ test("a sign-in that cannot start says why", async (t) => {
       { url, oauth: { redirectUri: "cursor://canary" } },
       /redirectUri" in .* must be an http address on localhost/,
     ],
-    google: [{ url, authProviderType: "google_credentials" }, /only its host can sign in as its "authProviderType"/],
+    google: [
+      { url, authProviderType: "google_credentials" },
+      /its "authProviderType" asks for a kind of sign-in that only its host has/,
+    ],
     nobody: [undefined, /has no server "nobody"\. Choose from local, open/],
   };
   const path = config(Object.fromEntries(Object.entries(cases).map(([name, [entry]]) => [name, entry])));
@@ -378,7 +381,7 @@ test("a stored sign-in of version 1 is used, a damaged one is not, and a later o
   for (const [text, answer] of [
     [stored, /^é 0 \[token\] 0123$/],
     [stored.slice(0, 120), /needs a sign-in/],
-    [stored.replace('"version":1', '"version":2'), /a later release of toolsift wrote/],
+    [stored.replace('"version":1', '"version":2'), /is from a later release of toolsift/],
   ]) {
     writeFileSync(path, text);
     await until(async () => answer.test(textOf(await proxy.call("web__row"))));

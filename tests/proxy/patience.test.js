@@ -87,7 +87,7 @@ for (const [status, header] of [
     assert.equal(site.count("initialize"), 1);
     assert.match(
       textOf(await proxy.call("a__row", { id: 1 })),
-      status === 401 ? /is revoked"\. Put a valid one there/ : /is revoked"\.$/,
+      status === 401 ? /is revoked"\. Put a valid one in the settings file/ : /is revoked"\.$/,
     );
     isRefused = false;
     assert.equal(textOf(await proxy.call("a__row", { id: 2 })), "done");

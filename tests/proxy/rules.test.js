@@ -43,6 +43,10 @@ function machine(files, variables = {}) {
   return { at, root, write, options, survey };
 }
 
+function assertWarnsOfRules(proxy) {
+  return until(() => /leaving out 1 tool of "git".*run "toolsift tools"/.test(proxy.stderr));
+}
+
 const COPY = "app/mcp.servers.json";
 const claudeProject = (mcpServers, name = "toolsift") => ({
   [COPY]: { mcpServers },
@@ -74,8 +78,8 @@ test("what Claude Code refuses is out of reach, and what it asks about runs only
 
   const shown = (await toolsift(["tools", at(COPY)], options)).stdout.replaceAll(root, "");
   for (const lines of [
-    'Left out: the host refuses it, by mcp__git__drop under "permissions.deny" in /app/.claude/settings.json\n  git__drop',
-    'directly: the host asks about it, by mcp__git__push under "permissions.ask" in /app/.claude/settings.json\n  git__push',
+    'Left out: denied by mcp__git__drop under "permissions.deny" in /app/.claude/settings.json\n  git__drop',
+    '--search: approval is required by mcp__git__push under "permissions.ask" in /app/.claude/settings.json\n  git__push',
     'add to permissions.deny in /app/.claude/settings.json:\n  "mcp__toolsift__git__drop"',
     'add to permissions.ask in /app/.claude/settings.json:\n  "mcp__toolsift__git__push"',
     'add to permissions.allow in /app/.claude/settings.json:\n  "mcp__toolsift__git__*"',
@@ -136,13 +140,16 @@ test("a copy of .claude.json meets the rules of the project in which the host ru
   assert.match(reasons.off, /disabledMcpServers" in \/home\/.claude.json/);
 });
 
-test("a tool that is asked about is left out under a blanket approval, until the printed rule is added", async () => {
+test("a tool that is asked about is left out under a blanket approval, until the printed rule is added", async (t) => {
   for (const blanket of [{ allow: ["mcp__hub"] }, { allow: ["mcp__hub__*"] }, { defaultMode: "bypassPermissions" }]) {
     const settings = (...ask) => ({ "home/.claude/settings.json": { permissions: { ...blanket, ask } } });
-    const { survey, write } = machine({ ...claudeProject({ git: server() }, "hub"), ...settings("mcp__git__push") });
-    const { served, renamed, stderr } = await survey(COPY);
+    const { survey, write, at, options } = machine({
+      ...claudeProject({ git: server() }, "hub"),
+      ...settings("mcp__git__push"),
+    });
+    const { served, renamed } = await survey(COPY);
     assert.deepEqual([served, renamed], [["git__echo", "git__drop"], ['"mcp__hub__git__push"']]);
-    assert.match(stderr, /1 tool of "git".*"toolsift tools" prints/);
+    await assertWarnsOfRules(await connect(t, at(COPY), options));
     write(settings("mcp__git__push", JSON.parse(renamed[0])));
     const after = await survey(COPY);
     assert.deepEqual([after.direct, after.renamed], [["git__push"], []]);
@@ -239,7 +246,7 @@ test("rules that cannot be read start no server, and their file and key are name
   for (const [content, fault] of [
     ['{\n"permissions": canary', /settings\.json:2: not valid JSON/],
     [{ permissions: { deny: "canary" } }, /"permissions\.deny" in \/home\/\.claude\/settings\.json must be a list/],
-    [{ permissions: { ask: [{ canary: 1 }] } }, /"permissions\.ask\[0\]" in .* must be text/],
+    [{ permissions: { ask: [{ canary: 1 }] } }, /"permissions\.ask\[0\]" in .* must be a string/],
     [{ hooks: { PreToolUse: [hook("mcp__canary(")] } }, /"hooks\.PreToolUse\[0\]\.matcher" in .* regular expression/],
     [["canary"], /settings\.json must be an object/],
   ]) {
@@ -400,21 +407,21 @@ test("Gemini's policies hold by their priority, and a tool waits for the printed
   );
 });
 
-test("Gemini's policies are read wherever its settings say, and an exception to a general rule is renamed", async () => {
+test("Gemini's policies are read wherever its settings say, and an exception to a general rule is renamed", async (t) => {
   const copy = "home/.gemini/settings.servers.json";
   const rule = (mcpName, toolName, decision, priority) =>
     `[[rule]]\n${Object.entries({ mcpName, toolName, decision, priority })
       .map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`)
       .join("")}`;
-  const { survey, write } = machine({
+  const { survey, write, at, options } = machine({
     [copy]: { mcpServers: { git: server() } },
     "home/.gemini/settings.json": { policyPaths: ["~/team"], adminPolicyPaths: ["ROOT/corp.toml"] },
     "home/team/a.toml": rule("*", "*", "deny", 1) + rule("git", ["echo", "drop"], "allow", 2),
     "corp.toml": rule("git", "drop", "deny", 0),
   });
-  const { served, renamed, stderr } = await survey(copy);
+  const { served, renamed } = await survey(copy);
   assert.deepEqual(served, []);
-  assert.match(stderr, /1 tool of "git".*"toolsift tools" prints/);
+  await assertWarnsOfRules(await connect(t, at(copy), options));
   write({ "home/team/b.toml": renamed.join("\n") });
   assert.deepEqual((await survey(copy)).served, ["git__echo"]);
 });
@@ -443,11 +450,11 @@ test("an entry's switches and lists are honoured as people write them, or it is 
     [{ enabled: "False" }, /it is disabled/],
     [{ disabled: "yes" }, /"mcpServers\.2\.disabled" in .* must be true or false/],
     [{ disabled_tools: "drop" }, /disabled_tools" in .* must be a list/],
-    [{ disable_tools: ["drop"] }, /disable_tools" in .* may restrict it/],
-    [{ allowedTools: [] }, /allowedTools" in .* may restrict it/],
+    [{ disable_tools: ["drop"] }, /disable_tools" in .* may be a restriction/],
+    [{ allowedTools: [] }, /allowedTools" in .* may be a restriction/],
     [{ default_tools_approval_mode: "ask" }, /approval_mode" in .* must be one of prompt/],
     [{ tools: { drop: { enabled: false } } }, /tools\.drop\.enabled" in /],
-    [{ environment_id: "remote" }, /"environment_id" has it run on another machine/],
+    [{ environment_id: "remote" }, /"environment_id" makes it run on another machine/],
   ];
   const mcpServers = {
     ...cases.map(([keys]) => ({ ...plain({ pidFile }), ...keys })),

@@ -97,7 +97,7 @@ test("Zed's file has no variables, and servers that only Zed can start", async (
   assert.deepEqual([facts.args, facts.env.MODE, headers["x-team"]], [["${HOME}"], "fast", "blue"]);
   assert.equal((await proxy.json("older__facts")).env.MODE, "old");
   assert.match(status, /"extension" is down: it has no "command", so an extension of Zed starts it/);
-  assert.match(status, /"far" is down: its "remote" has it run on another machine/);
+  assert.match(status, /"far" is down: its "remote" makes it run on another machine/);
 });
 
 test("~ is the home folder in a command and a path, and in VS Code in an argument too", async (t) => {
@@ -275,7 +275,7 @@ test("a faulty entry is told by its member, and not by its value", async () => {
   const cases = [
     ["canary", /must be an object/],
     [{}, /needs a "command"/],
-    [{ command: ["canary"] }, /"command" must be text/],
+    [{ command: ["canary"] }, /"command" must be a string/],
     [{ command: "node", args: "canary" }, /"args" must be a list/],
     [{ command: "node", args: ["canary\0"] }, /cannot be run/],
     [{ command: "node", env: ["canary"] }, /"env" must be an object/],
@@ -301,7 +301,7 @@ test("a faulty file is told by its line, and is not quoted", async () => {
       /mcp\.json:3: not valid JSON \(comma expected\)/,
     ],
     [file("config.toml", "[mcp_servers.a]\nkey = canary"), /config\.toml:2: not valid TOML/],
-    [file("mcp.json", '{"tools": ["canary"]}'), /no servers by name under "mcpServers"/],
+    [file("mcp.json", '{"tools": ["canary"]}'), /no servers were found under "mcpServers"/],
   ];
   for (const [path, message] of cases) {
     const { code, stdout, stderr } = await toolsift(["proxy", "--config", path]);

@@ -111,7 +111,7 @@ test("a full disk fails no call, and is told once", async (t) => {
   const log = existsSync("/dev/full") ? "/dev/full" : `${file("a-file", "")}/calls.jsonl`;
   const proxy = await connect(t, { a: plain() }, { flags: ["--log", log], cache: file("no-folder", "") });
   for (const id of [1, 2, 3]) assert.deepEqual((await proxy.json("a__echo", { id })).args, { id });
-  assert.equal(proxy.stderr.match(/calls are missing from/g).length, 1);
+  assert.equal(proxy.stderr.match(/calls are not being logged/g).length, 1);
 });
 
 for (const protocol of [undefined, "http/json"]) {

@@ -30,7 +30,8 @@ export class Callback {
     const { port, hostname } = this.#url;
     await once(this.#server.listen(Number(port), hostname === "[::1]" ? "::1" : "127.0.0.1"), "listening").catch(
       ({ code }: NodeJS.ErrnoException) => {
-        const cause = code === "EADDRINUSE" ? "is in use: end the program that has it" : `cannot be opened (${code})`;
+        const cause =
+          code === "EADDRINUSE" ? "is in use: stop the program that listens on it" : `cannot be opened (${code})`;
         throw new SignInFault(`its entry's port ${port} ${cause}`);
       },
     );
@@ -38,7 +39,7 @@ export class Callback {
     return this.#url.href;
   }
 
-  /** A local address that leads to this one. Scripts open browsers, and no text that a server chose may reach them. */
+  /** A local URL that redirects to `address`. A script opens the browser, and must get no text from a server. */
   linkTo(address: URL): string {
     this.#address = address;
     return new URL(this.#startPath, this.#url).href;
@@ -53,7 +54,7 @@ export class Callback {
     return true;
   }
 
-  /** The browser has waited for this text, so that it never tells of a sign-in that then failed. */
+  /** Answers the browser only now, so that its page never reports success for a sign-in that then fails. */
   async close(text: string): Promise<void> {
     const page = this.#page;
     if (page && !page.destroyed) await once(page.writeHead(200, PAGE_HEADERS).end(text), "close");

@@ -1,4 +1,4 @@
-// What the proxy sends to prove itself to a remote server. It never starts a sign-in: that is for `toolsift login`.
+// Adds credentials to the requests to a remote server. The proxy never starts a sign-in: that is for `toolsift login`.
 
 import { extractWWWAuthenticateParams, type FetchLike } from "@modelcontextprotocol/client";
 import { SECRET_NAME } from "../settings/secrets.js";
@@ -14,7 +14,7 @@ const PLAIN_SCOPE = /^\w[\w:./-]*$/;
 const MAX_REMEMBERED = 32;
 
 /** The headers for one request, and the sign-in from which its token came. */
-interface Proof {
+interface RequestAuth {
   headers: Record<string, string>;
   grant?: Grant | undefined;
 }
@@ -27,7 +27,7 @@ export class Credentials {
   readonly #sent = new Map<string, RegExp | undefined>();
   #onClose = (): void => {};
   readonly #closed = new Promise<void>((resolve) => (this.#onClose = resolve));
-  #helped: Promise<Record<string, string>> | undefined;
+  #helperHeaders: Promise<Record<string, string>> | undefined;
   #refreshing: Promise<void> | undefined;
   /** Whether the entry or its helper gives the token, so that a sign-in would not be used. */
   #hasOwnToken = false;
@@ -46,20 +46,20 @@ export class Credentials {
     return [...this.#sent.keys()];
   }
 
-  /** A server's message with the tokens struck out. A helper's other headers stay: they may be ids that results need. */
-  withoutEchoes(message: string): string {
+  /** A server's message with the tokens redacted. A helper's other headers stay: they may be ids that results need. */
+  redactTokens(message: string): string {
     return [...this.#sent.values()].reduce((rest, echo) => (echo ? rest.replace(echo, "[token]") : rest), message);
   }
 
   /** Ends the helper, and waits for a refresh: a process that exits during one may lose the sign-in. */
   async close(): Promise<void> {
     this.#onClose();
-    await Promise.allSettled([this.#helped, this.#refreshing]);
+    await Promise.allSettled([this.#helperHeaders, this.#refreshing]);
   }
 
   /** Adds the token and the helper's headers. A 401 was not acted on, so it is sent once more if there are newer ones. */
   authorize(send: FetchLike): FetchLike {
-    const sendWith = async ({ headers }: Proof, url: string | URL, init?: RequestInit): Promise<Response> => {
+    const sendWith = async ({ headers }: RequestAuth, url: string | URL, init?: RequestInit): Promise<Response> => {
       this.#noteSent(headers);
       const all = { ...Object.fromEntries(new Headers(init?.headers)), ...headers };
       const response = await send(url, { ...init, headers: all, redirect: "manual" });
@@ -69,12 +69,12 @@ export class Credentials {
     };
     return async (url, init) => {
       if (new URL(url).origin !== this.#target.url.origin) return send(url, init);
-      const helped = this.#help();
-      const first = await this.#proof(await helped, isDue);
+      const helperHeaders = this.#runHelper();
+      const first = await this.#authOf(await helperHeaders, isDue);
       const response = await sendWith(first, url, init);
       if (response.status !== 401) return response;
       const isRefused = ({ receivedAt }: Grant) => receivedAt === first.grant?.receivedAt;
-      const second = await this.#proof(await this.#help(helped), isRefused);
+      const second = await this.#authOf(await this.#runHelper(helperHeaders), isRefused);
       if (JSON.stringify(second.headers) === JSON.stringify(first.headers)) return response;
       await response.body?.cancel();
       return sendWith(second, url, init);
@@ -88,13 +88,15 @@ export class Credentials {
     const edit = (how: string) => `${how}, and restart the proxy`;
     if (this.#hasOwnToken && headersHelper)
       return `it refused the token of its entry (HTTP 401). Check what its "${headersHelper.key}" prints`;
-    if (this.#hasOwnToken) return `it refused the token of its entry (HTTP 401). ${edit("Put a valid one there")}`;
-    if (!signIn) return `it wants a token (HTTP 401), and its entry turns OAuth off. ${edit("Give it one there")}`;
+    if (this.#hasOwnToken)
+      return `it refused the token of its entry (HTTP 401). ${edit("Put a valid one in the settings file")}`;
+    if (!signIn)
+      return `it wants a token (HTTP 401), and its entry turns OAuth off. ${edit("Give it one in the settings file")}`;
     if (this.#fault) return `it wants a token (HTTP 401), but ${this.#fault}. If this lasts, run \`${signIn.command}\``;
     const key = Object.keys(headers).find((name) => SECRET_NAME.test(name));
     if (key && !this.#file.signedInAt) {
       const otherwise = `If it wants a sign-in instead, run \`${signIn.command}\``;
-      return `it refused the "${key}" of its entry (HTTP 401). ${edit("Put a valid one there")}. ${otherwise}`;
+      return `it refused the "${key}" of its entry (HTTP 401). ${edit("Put a valid one in the settings file")}. ${otherwise}`;
     }
     return `it needs a sign-in (HTTP 401). In a terminal, run \`${signIn.command}\``;
   }
@@ -108,7 +110,7 @@ export class Credentials {
     return `. In a terminal, run \`${[signIn.command, ...scopes].join(" --scope ")}\``;
   }
 
-  #noteSent(headers: Proof["headers"]): void {
+  #noteSent(headers: RequestAuth["headers"]): void {
     for (const [name, value] of Object.entries(headers)) {
       const echo = this.#sent.get(value) ?? (SECRET_NAME.test(name) ? echoOf(value.replace(/^\w+ /, "")) : undefined);
       this.#sent.delete(value);
@@ -117,26 +119,26 @@ export class Credentials {
     for (const value of this.sent.slice(0, -MAX_REMEMBERED)) this.#sent.delete(value);
   }
 
-  /** The helper runs once, and again when the headers of its `refused` run are still the latest. */
-  #help(refused?: Promise<unknown>): Promise<Record<string, string>> {
+  /** The helper's headers. It runs again only if its latest run is the one whose headers were `refused`. */
+  #runHelper(refused?: Promise<unknown>): Promise<Record<string, string>> {
     const { headersHelper } = this.#target;
-    if (this.#helped && this.#helped !== refused) return this.#helped;
+    if (this.#helperHeaders && this.#helperHeaders !== refused) return this.#helperHeaders;
     this.#helperFault = undefined;
-    this.#helped = (headersHelper ? runHeadersHelper(headersHelper, this.#closed) : Promise.resolve({})).catch(
+    this.#helperHeaders = (headersHelper ? runHeadersHelper(headersHelper, this.#closed) : Promise.resolve({})).catch(
       (error) => {
-        this.#helped = undefined;
+        this.#helperHeaders = undefined;
         this.#helperFault = error.message;
         throw error;
       },
     );
-    return this.#helped;
+    return this.#helperHeaders;
   }
 
   /** The file is read for each request, so that another process's refresh, sign-in or sign-out holds at once. */
-  async #proof(helped: Record<string, string>, needsRefresh: (grant: Grant) => boolean): Promise<Proof> {
+  async #authOf(helperHeaders: Record<string, string>, needsRefresh: (grant: Grant) => boolean): Promise<RequestAuth> {
     const { headers, signIn } = this.#target;
-    this.#hasOwnToken = "authorization" in headers || "authorization" in helped;
-    if (this.#hasOwnToken || !signIn) return { headers: helped };
+    this.#hasOwnToken = "authorization" in headers || "authorization" in helperHeaders;
+    if (this.#hasOwnToken || !signIn) return { headers: helperHeaders };
     const read = (): Grant | undefined => {
       try {
         return this.#file.read();
@@ -154,7 +156,7 @@ export class Credentials {
       grant = read();
     }
     const token = grant?.tokens?.access_token;
-    return { headers: { ...helped, ...(token && { authorization: `Bearer ${token}` }) }, grant };
+    return { headers: { ...helperHeaders, ...(token && { authorization: `Bearer ${token}` }) }, grant };
   }
 
   /** The request is still sent: the old token may hold, or the server may need none. */

@@ -10,7 +10,7 @@ import type { RemoteTarget, SignInSettings } from "../settings/types.js";
 import { oauthFetch } from "./fetch.js";
 import { SignInFault } from "./store.js";
 
-/** A server of Streamable HTTP may refuse only the first, and one of HTTP+SSE only the second. */
+/** Requests that draw a 401. A Streamable HTTP server may send one only for a POST, and an HTTP+SSE one for a GET. */
 const PROBES: RequestInit[] = [
   { method: "POST", body: JSON.stringify({ jsonrpc: "2.0", id: 0, method: "ping" }) },
   { method: "GET" },
@@ -57,7 +57,7 @@ async function metadataOf(signIn: SignInSettings): Promise<AuthorizationServerMe
   if (!metadataUrl && !(authorizationUrl && tokenUrl)) return undefined;
   const metadata = metadataUrl ? fieldsOf(parseJson(await (await oauthFetch(metadataUrl)).text())) : endpoints;
   if (![metadata.authorization_endpoint, metadata.token_endpoint].every((address) => URL.canParse(String(address)))) {
-    throw new SignInFault('its "oauth.authServerMetadataUrl" gives no authorization server\'s metadata');
+    throw new SignInFault('its "oauth.authServerMetadataUrl" does not lead to OAuth metadata: check that URL');
   }
   return { response_types_supported: ["code"], ...metadata } as AuthorizationServerMetadata;
 }

@@ -10,7 +10,7 @@ export function requireSecure(url: URL): void {
     // The SDK lets any scheme pass on loopback.
     if (/^https?:$/.test(assertSecureTokenEndpoint(url).protocol)) return;
   } catch {}
-  throw new SignInFault(`a sign-in needs https or loopback, which ${url.protocol}//${url.host} is not`);
+  throw new SignInFault(`a sign-in needs https or loopback, but it would go to ${url.protocol}//${url.host}`);
 }
 
 /** For the requests of OAuth itself. No caller may cancel one: its answer may hold the only valid refresh token. */

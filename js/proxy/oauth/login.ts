@@ -12,7 +12,7 @@ import {
 import { waitAtMost } from "../../host/time.js";
 import { duration, messageOf } from "../../shared/wording.js";
 import { readServer } from "../settings/index.js";
-import { conceal } from "../settings/secrets.js";
+import { redact } from "../settings/secrets.js";
 import type { RemoteTarget, ServerSettings, SignInSettings } from "../settings/types.js";
 import { Callback } from "./callback.js";
 import { discover } from "./discovery.js";
@@ -21,10 +21,12 @@ import { type Grant, GrantFile, SignInFault } from "./store.js";
 
 const ANSWER_TIMEOUT_MS = 600_000;
 const MAX_QUOTED_CHARACTERS = 300;
-const GIVE_CLIENT = 'Register an app with its maker, and add to its entry "oauth": { "clientId", "callbackPort" }';
+const GIVE_CLIENT =
+  "Register an OAuth app with its provider, with the redirect URL http://localhost:8765/callback. " +
+  'Then add this to its entry: "oauth": { "clientId": "<the id of the app>", "callbackPort": 8765 }';
 
 /** Where the user is to sign in. */
-export interface Invitation {
+export interface SignInPrompt {
   address: string;
   /** To which the browser comes back. */
   redirectUrl: string;
@@ -36,7 +38,7 @@ export interface Invitation {
 export interface LoginOptions {
   /** To ask for, besides the usual ones and those of the last sign-in. */
   scopes: string[];
-  invite(invitation: Invitation): void;
+  showPrompt(prompt: SignInPrompt): void;
 }
 
 /** Signs in to a server of a settings file. Gives the path of the file that then holds its tokens. */
@@ -47,9 +49,13 @@ export async function login(config: string, name: string, options: LoginOptions)
   try {
     const target = remoteTargetOf(server);
     const { signIn, headers, url } = target;
-    if (!signIn) throw new SignInFault('its entry has "oauth": false');
-    if ("authorization" in headers) throw new SignInFault("its entry gives a token of its own: remove that first");
-    if (signIn.scope && options.scopes.length > 0) throw new SignInFault("its entry lists its scopes: add yours there");
+    if (!signIn) throw new SignInFault('its entry has "oauth": false: remove that first');
+    if ("authorization" in headers)
+      throw new SignInFault(
+        "its entry gives a token of its own, which is sent in place of a sign-in: remove that first",
+      );
+    if (signIn.scope && options.scopes.length > 0)
+      throw new SignInFault("its entry lists its scopes: add yours there, and leave out --scope");
     const file = new GrantFile(url);
     callback = new Callback(signIn.redirectUrl);
     const grant = await authorize(target, signIn, { ...options, callback, secrets, last: file.read() });
@@ -74,14 +80,15 @@ export async function logout(config: string, name: string): Promise<boolean> {
 
 function remoteTargetOf({ target }: ServerSettings): RemoteTarget {
   if (target.transport === undefined) throw new SignInFault(target.fault);
-  if (target.transport === "stdio") throw new SignInFault('it is a local program, and has no "url"');
+  if (target.transport === "stdio")
+    throw new SignInFault('it is a local program, and only a server with a "url" has a sign-in');
   return target;
 }
 
 interface Flow extends LoginOptions {
   callback: Callback;
   last: Grant | undefined;
-  /** Gains those that the flow comes to know. */
+  /** What to redact from errors. The flow adds the client's secret. */
   secrets: string[];
 }
 
@@ -93,11 +100,11 @@ async function authorize(target: RemoteTarget, signIn: SignInSettings, flow: Flo
   const metadata = discovery.authorizationServerMetadata;
   const issuer = metadata?.issuer ?? discovery.authorizationServerUrl;
   if (last && last.issuer !== issuer && last.client.client_id === clientId) {
-    const advice = "If its entry's client belongs there, sign out first";
+    const advice = 'If the client id in its entry is meant for the new one, run "toolsift logout" first';
     throw new SignInFault(`its authorization server has changed from ${last.issuer} to ${issuer}. ${advice}`);
   }
   if (!clientId && metadata && !metadata.registration_endpoint) {
-    throw new SignInFault(`it does not register clients. ${GIVE_CLIENT}`);
+    throw new SignInFault(`it does not let clients register themselves. ${GIVE_CLIENT}`);
   }
   const lastScope = last?.issuer === issuer ? last.scope : undefined;
   const scope = signIn.scope ?? computeScopeUnion(discovery.scope, lastScope, ...flow.scopes);
@@ -141,7 +148,7 @@ async function authorize(target: RemoteTarget, signIn: SignInSettings, flow: Flo
       requireSecure(address);
       const link = callback.linkTo(address);
       const openBrowser = async () => (await import("open")).default(link);
-      flow.invite({ address: address.href, redirectUrl, openBrowser, accept: (pasted) => callback.accept(pasted) });
+      flow.showPrompt({ address: address.href, redirectUrl, openBrowser, accept: (pasted) => callback.accept(pasted) });
     },
   };
   await auth(provider, { serverUrl: target.url, scope, fetchFn: oauthFetch });
@@ -155,9 +162,10 @@ async function authorize(target: RemoteTarget, signIn: SignInSettings, flow: Flo
 
 /** As a clause. An answer that could not be read is never quoted, since it may hold a token. */
 function explain(error: unknown, secrets: readonly string[]): string {
-  const quote = (text: string) => conceal(text, secrets).slice(0, MAX_QUOTED_CHARACTERS);
+  const quote = (text: string) => redact(text, secrets).slice(0, MAX_QUOTED_CHARACTERS);
   if (error instanceof SignInFault) return error.message;
-  if (error instanceof IssuerMismatchError) return "an answer named another authorization server than its own";
+  if (error instanceof IssuerMismatchError)
+    return "an answer came from another authorization server than the one that was asked";
   if (error instanceof RegistrationRejectedError) {
     return `it refused to register toolsift (HTTP ${error.status}). ${GIVE_CLIENT}`;
   }

@@ -59,7 +59,8 @@ export class GrantFile {
   /** A file that is missing or damaged holds no sign-in, and the next one replaces it. */
   read(): Grant | undefined {
     const { version, ...grant } = fieldsOf(parseJson(this.#text()));
-    if (Number(version) > VERSION) throw new SignInFault(`a later release of toolsift wrote ${this.path}`);
+    if (Number(version) > VERSION)
+      throw new SignInFault(`${this.path} is from a later release of toolsift: upgrade this one`);
     const hasToken = grant.tokens === undefined || /^[!-~]+$/.test(String(fieldsOf(grant.tokens).access_token ?? ""));
     const isWhole = version === VERSION && typeof grant.issuer === "string" && isFields(grant.client) && hasToken;
     return isWhole ? (grant as unknown as Grant) : undefined;
@@ -97,7 +98,7 @@ export class GrantFile {
     });
   }
 
-  /** A refresh does not count, or proxies whose tokens a server refuses would wake each other without end. */
+  /** Reports a new sign-in. It ignores a refresh, or proxies with refused tokens would wake each other forever. */
   watch(onSignIn: () => void): void {
     let last = this.signedInAt;
     watchFile(this.path, { persistent: false, interval: POLL_MS }, () => {

@@ -38,7 +38,7 @@ export interface PageTool {
   name: string;
 }
 
-/** A page's call does not say which page it is from. So it is not guessed, if the pages of two servers may be open. */
+/** A call does not say which page sent it. So it is refused if two servers with such a tool may have a page open. */
 export function meantByPage(candidates: readonly PageTool[], opened: ReadonlySet<Upstream>): PageTool {
   const likely = candidates.length > 1 ? candidates.filter(({ upstream }) => opened.has(upstream)) : candidates;
   const [only, other] = likely;

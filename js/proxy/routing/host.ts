@@ -3,7 +3,7 @@ import type { LoggingLevel, Notification, Request, Server, ServerContext } from 
 import { FOREVER_MS } from "../../host/time.js";
 import { type Fields, fieldsOf, type Params } from "../../mcp/wire/messages.js";
 import type { Tool } from "../../mcp/wire/tools.js";
-import { UNTOUCHED } from "../upstreams/link.js";
+import { ANY_RESULT } from "../upstreams/link.js";
 import type { Upstream } from "../upstreams/upstream.js";
 import type { Names } from "./names.js";
 import { Rounds, type Send } from "./rounds.js";
@@ -12,10 +12,10 @@ import { TaskIds } from "./tasks.js";
 /** The requests that may be answered with `input_required`. */
 const HAS_ROUNDS = ["tools/call", "prompts/get", "resources/read"];
 const TASK_STATUS = "notifications/tasks/status";
-/** Log messages wait for the end of the handshake. Holding up their server would hold up the handshake too. */
+/** Log messages wait for the handshake. Any more are dropped, since pausing their server would stall it. */
 const MAX_EARLY_LOGS = 1000;
 
-/** The proxy's one client. It hides which era of the protocol that speaks. */
+/** The proxy's one client. It hides which revision of MCP the host speaks. */
 export class Host {
   readonly #taskIds: TaskIds;
   #server: Server | undefined;
@@ -47,9 +47,9 @@ export class Host {
   async relay(upstream: Upstream, { method, params }: Request, context: ServerContext, tool?: Tool): Promise<Fields> {
     const isAboutTask = method.startsWith("tasks/");
     const sent = params && this.#taskIds.forServer(upstream, params, isAboutTask);
-    const send: Send = (signal, leg) => {
+    const send: Send = (signal, currentContext) => {
       const onprogress = (progress: object): void => {
-        const { notify, _meta: { progressToken } = {} } = leg().mcpReq;
+        const { notify, _meta: { progressToken } = {} } = currentContext().mcpReq;
         notify({ method: "notifications/progress", params: { ...progress, progressToken } }).catch(() => {});
       };
       const wantsProgress = params?._meta?.progressToken !== undefined;
@@ -76,14 +76,14 @@ export class Host {
     const asked = { method, params: params && this.#taskIds.forHost(upstream, params) };
     return this.#taskIds.forServer(
       upstream,
-      await this.#server.request(asked, UNTOUCHED, { signal, timeout: FOREVER_MS }),
+      await this.#server.request(asked, ANY_RESULT, { signal, timeout: FOREVER_MS }),
     );
   }
 
   /** `upstream` is the server that sent it, unless the proxy did. */
   notify({ method, params: given }: Notification, upstream?: Upstream): void {
     const params = upstream && given ? this.#taskIds.forHost(upstream, given, method === TASK_STATUS) : given;
-    // The SDK refuses what this host's era or capabilities have no place for.
+    // The SDK rejects a notification that the host's revision or capabilities do not allow.
     if (this.#isListening) this.#server?.notification({ method, params }).catch(() => {});
   }
 

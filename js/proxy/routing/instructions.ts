@@ -1,4 +1,5 @@
-// A host that cuts each server's instructions takes the proxy for one server, and would keep only the first's.
+// Some hosts cut each server's instructions short. To them the proxy is one server, so all but the first server's
+// instructions would be lost.
 
 /** The resource that has the instructions uncut. */
 export const INSTRUCTIONS_URI = "toolsift://instructions";

@@ -25,7 +25,7 @@ export class Names {
     return this.#prefixes?.get(name);
   }
 
-  /** The prefix as a URI has it. A scheme may have a dot, which no prefix has, and no underscore. */
+  /** The prefix for use in a URI's scheme, which allows no underscore. No prefix has a dot, so none can clash. */
   schemeOf(upstream: Upstream): string | undefined {
     return this.prefixOf(upstream)?.replaceAll("_", ".");
   }
@@ -52,7 +52,7 @@ export class Names {
       : safeName(upstream?.link?.client.getServerVersion()?.name ?? upstream?.name);
   }
 
-  /** The server that a name belongs to, whether or not that has such an item. */
+  /** The server whose prefix the name has, whether or not that server lists such an item. */
   ownerOf(name: string): Upstream | undefined {
     return this.#upstreams.find((upstream) => !this.#prefixes || name.startsWith(`${this.prefixOf(upstream)}__`));
   }

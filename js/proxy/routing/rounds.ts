@@ -9,11 +9,11 @@ import { type Fields, isFields } from "../../mcp/wire/messages.js";
 
 /** How long a user may take over a question. */
 const MAX_PARKED_MS = 3_600_000;
-/** For a server to take in what it asked for before the call, such as the roots that the call needs. */
+/** Time for a server to process the answers that it got before the call, such as the roots that the call needs. */
 const SETTLE_MS = 100;
 
-/** Sends a request to the server. `leg` gives the host's request that stands for it now. */
-export type Send = (signal: AbortSignal, leg: () => ServerContext) => Promise<Fields>;
+/** Sends a request to the server. `context` gives the host's current request, which changes with each round. */
+export type Send = (signal: AbortSignal, context: () => ServerContext) => Promise<Fields>;
 
 interface Question {
   request: Request;
@@ -21,8 +21,8 @@ interface Question {
   reject(error: unknown): void;
 }
 
-interface Exchange {
-  leg: ServerContext;
+interface OpenCall {
+  context: ServerContext;
   abort: AbortController;
   result?: Promise<Fields>;
   /** By position, which is their key on the wire. */
@@ -34,7 +34,7 @@ interface Exchange {
 export class Rounds {
   readonly #unasked = new Set<Question>();
   readonly #waiting = new Set<() => void>();
-  readonly #parked = new Map<unknown, Exchange>();
+  readonly #parked = new Map<unknown, OpenCall>();
   readonly #announceRoots: () => Promise<void>;
   #hasMissedRoots = false;
 
@@ -56,22 +56,22 @@ export class Rounds {
   }
 
   /** The server's result, or the questions that it has first. */
-  async run(leg: ServerContext, send: Send): Promise<Fields> {
-    const exchange = this.#resume(leg) ?? { leg, abort: new AbortController(), asked: [] };
-    whenAborted(leg.mcpReq.signal, () => exchange.abort.abort(leg.mcpReq.signal.reason));
+  async run(context: ServerContext, send: Send): Promise<Fields> {
+    const call = this.#resume(context) ?? { context, abort: new AbortController(), asked: [] };
+    whenAborted(context.mcpReq.signal, () => call.abort.abort(context.mcpReq.signal.reason));
     if (this.#hasMissedRoots) {
       this.#hasMissedRoots = false;
       await this.#announceRoots().catch(() => {});
     }
-    if (!exchange.result && exchange.asked.length > 0) await sleep(SETTLE_MS);
+    if (!call.result && call.asked.length > 0) await sleep(SETTLE_MS);
     // The answer to a cancelled call is dropped, and any questions would be lost with it.
-    exchange.abort.signal.throwIfAborted();
+    call.abort.signal.throwIfAborted();
     while (this.#unasked.size === 0) {
-      exchange.result ??= send(exchange.abort.signal, () => exchange.leg);
-      const result = await this.#unlessAsked(exchange.result);
+      call.result ??= send(call.abort.signal, () => call.context);
+      const result = await this.#unlessAsked(call.result);
       if (result) return result;
     }
-    return this.#park(exchange);
+    return this.#park(call);
   }
 
   #unlessAsked(result: Promise<Fields>): Promise<Fields | undefined> {
@@ -83,34 +83,34 @@ export class Rounds {
     }).finally(() => this.#waiting.delete(wake));
   }
 
-  #park(exchange: Exchange): Fields {
+  #park(call: OpenCall): Fields {
     const requestState = randomUUID();
-    exchange.asked = [...this.#unasked];
+    call.asked = [...this.#unasked];
     this.#unasked.clear();
-    this.#parked.set(requestState, exchange);
-    exchange.expiry = setTimeout(() => {
+    this.#parked.set(requestState, call);
+    call.expiry = setTimeout(() => {
       this.#parked.delete(requestState);
-      answer(exchange, {});
-      exchange.abort.abort();
+      answer(call, {});
+      call.abort.abort();
     }, MAX_PARKED_MS).unref();
-    const inputRequests = { ...exchange.asked.map(({ request }) => request) };
+    const inputRequests = { ...call.asked.map(({ request }) => request) };
     return { resultType: "input_required", inputRequests, requestState };
   }
 
-  #resume(leg: ServerContext): Exchange | undefined {
-    const state = leg.mcpReq.requestState();
+  #resume(context: ServerContext): OpenCall | undefined {
+    const state = context.mcpReq.requestState();
     if (state === undefined) return undefined;
-    const exchange = this.#parked.get(state);
-    if (!exchange) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid or expired requestState");
+    const call = this.#parked.get(state);
+    if (!call) throw new ProtocolError(ProtocolErrorCode.InvalidParams, "Invalid or expired requestState");
     this.#parked.delete(state);
-    clearTimeout(exchange.expiry);
-    exchange.leg = leg;
-    answer(exchange, leg.mcpReq.inputResponses ?? {});
-    return exchange;
+    clearTimeout(call.expiry);
+    call.context = context;
+    answer(call, context.mcpReq.inputResponses ?? {});
+    return call;
   }
 }
 
-function answer({ asked }: Exchange, answers: Fields): void {
+function answer({ asked }: OpenCall, answers: Fields): void {
   for (const [key, { resolve, reject }] of asked.entries()) {
     const given = answers[key];
     if (isFields(given)) resolve(given);

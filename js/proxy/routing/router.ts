@@ -1,19 +1,16 @@
 import { ProtocolError, ProtocolErrorCode, type Request, type ServerContext } from "@modelcontextprotocol/server";
-import { SEARCH_DEFAULTS } from "../../host/search-defaults.js";
 import { type Fields, fieldsOf } from "../../mcp/wire/messages.js";
 import { isTool, type Tool } from "../../mcp/wire/tools.js";
+import { OWN_TOOLS, STATUS_TOOL } from "../own-tools.js";
 import { Unanswered, type Upstream } from "../upstreams/upstream.js";
 import { hasPage, isPage, meantByPage } from "./apps.js";
 import type { Host } from "./host.js";
+import type { HostState } from "./host-state.js";
 import type { Names } from "./names.js";
 import type { Resources } from "./resources.js";
-import type { Standing } from "./standing.js";
-import { STATUS_TOOL, statusText } from "./status.js";
+import { statusText } from "./status.js";
 import type { Tools } from "./tools.js";
 import { validItem } from "./valid.js";
-
-/** No app's tool may take these names from the proxy. */
-const OWN_TOOLS: unknown[] = [STATUS_TOOL, SEARCH_DEFAULTS.name, "call_tool", "call_read_only_tool"];
 
 export interface RouterParts {
   upstreams: readonly Upstream[];
@@ -21,8 +18,8 @@ export interface RouterParts {
   names: Names;
   tools: Tools;
   resources: Resources;
-  standing: Standing;
-  /** Ends when the first lists need wait for no more servers. */
+  hostState: HostState;
+  /** Resolves when the wait for the servers' start is over. */
   opened(): Promise<void>;
   listTools(): Promise<Fields[]>;
   warn(message: string): void;
@@ -52,10 +49,10 @@ export class Router {
   }
 
   async answer({ method, params = {} }: Request, context: ServerContext): Promise<Fields> {
-    const { upstreams, host, names, resources, standing, opened } = this.#parts;
+    const { upstreams, host, names, resources, hostState, opened } = this.#parts;
     const request = { method, params };
     if (method === "tools/call") return this.#callTool(request, context);
-    if (method === "logging/setLevel") return standing.setLevel(params.level);
+    if (method === "logging/setLevel") return hostState.setLevel(params.level);
     await opened();
     switch (method) {
       case "prompts/list":
@@ -71,9 +68,9 @@ export class Router {
       case "resources/read":
         return this.#readResource(request, context);
       case "resources/subscribe":
-        return standing.subscribe(String(params.uri));
+        return hostState.subscribe(String(params.uri));
       case "resources/unsubscribe":
-        return standing.unsubscribe(String(params.uri));
+        return hostState.unsubscribe(String(params.uri));
       case "completion/complete":
         return this.#complete(request, context);
     }
@@ -90,7 +87,7 @@ export class Router {
     const given = String(params.name);
     const name = this.isFromPage(given) ? meantByPage(tools.forPages(given), this.#withOpenPage).name : given;
     const upstream = names.ownerOf(name);
-    // One command may be a second proxy, with a tool of this name.
+    // A server that was given after `--` may be a second proxy, with its own tool of this name.
     if (name === STATUS_TOOL && !(upstream && tools.of(upstream).has(name))) {
       return { content: [{ type: "text", text: statusText(upstreams) }] };
     }
@@ -102,7 +99,8 @@ export class Router {
       resources.noteLinks(upstream, result);
       return result;
     } catch (error) {
-      // Some hosts keep a protocol error from the model. A caller that asked for a task can parse nothing else.
+      // Some hosts hide a protocol error from the model, so it becomes a result. A caller that asked for a task could
+      // not parse that result, and gets the error.
       if (!(error instanceof Unanswered) || params.task !== undefined) throw error;
       return { content: [{ type: "text", text: error.message }], isError: true };
     }

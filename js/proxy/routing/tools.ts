@@ -24,7 +24,9 @@ export interface ToolChoice {
   exempt?: readonly string[] | undefined;
   pin?: readonly string[] | undefined;
   search?: boolean | undefined;
-  /** Tells the user, unless that has been done. */
+  /** Set if the caller prints the rules to add, so that no warning needs to point to them. */
+  printsRules?: boolean | undefined;
+  /** Tells the user, once for each distinct message. */
   warn(message: string): void;
 }
 
@@ -35,7 +37,7 @@ export interface ToolRoute {
   shown: Tool;
 }
 
-/** What became of one list of one server, by the host's names. */
+/** One server's list after the flags and the host's rules were applied, by the host's names for its tools. */
 interface Judged {
   routes: Map<string, ToolRoute>;
   decisions: Map<string, Decision>;
@@ -100,9 +102,9 @@ export class Tools {
     await upstream.whenReady();
     if (!this.of(upstream).has(name)) await upstream.lists["tools/list"].current(0);
     const { own, shown } = this.of(upstream).get(name) ?? {};
-    // The host and the call tools let this call through on a list from before the server's start.
+    // The call was approved by the tool's cached definition, so it must not run if the definition is now riskier.
     if (listed && shown && !isDeepStrictEqual(safetyOf(listed), safetyOf(shown))) throw new Unanswered(CHANGED);
-    // A server may take another spelling for a tool that is left out.
+    // An unlisted name is not forwarded if any tool is left out: the server may accept it as that tool's alias.
     return own ?? (this.#names.hasPrefixes || this.#isFiltered(upstream) ? undefined : { name });
   }
 
@@ -116,7 +118,7 @@ export class Tools {
     });
   }
 
-  /** A mistyped name would leave in the tool that it was to keep out. */
+  /** Reports rules and patterns that match nothing, since a typo would silently let a tool through. */
   warnOfUnmatched(): void {
     const { warn } = this.#choice;
     for (const { name, lists } of this.#upstreams.filter(({ link }) => link)) {
@@ -175,13 +177,13 @@ export class Tools {
     }
     for (const slot of finder.matching(exempt)) this.exempt.add(finder.entries[slot]?.id ?? "");
     const awaiting = [...judged.decisions.values()].filter(({ awaitsRule }) => awaitsRule).length;
-    if (awaiting > 0) {
+    if (awaiting > 0 && !this.#choice.printsRules) {
       warn(
-        `the host's rules do not cover the new name of ${counted(awaiting, "tool")} of ${server}, left out for now: "toolsift tools" prints the rules to add`,
+        `leaving out ${counted(awaiting, "tool")} of ${server} until the host's rules cover the new names: run "toolsift tools" on this proxy's settings file for the rules to add`,
       );
     }
     if (finder.entries.length < items.length)
-      warn(`${server} lists a tool with no name, or with another's, which is left out`);
+      warn(`a tool of ${server} is left out, because it has no name or the same name as another`);
     return judged;
   }
 

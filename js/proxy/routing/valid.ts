@@ -3,7 +3,7 @@ import { type Fields, isFields } from "../../mcp/wire/messages.js";
 
 const NOUNS = { Tool: "tool", Prompt: "prompt", Resource: "resource", ResourceTemplate: "resource template" };
 
-/** A host refuses a whole list for one malformed item, which would cost the other servers theirs. */
+/** A host refuses a whole list for one malformed item, and the other servers' items would be lost with it. */
 export function validItem<Item extends Fields>(
   kind: keyof typeof NOUNS,
   item: Item,

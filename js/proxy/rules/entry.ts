@@ -5,6 +5,7 @@ import { stringify as toToml } from "smol-toml";
 import { fitsPattern } from "../../host/patterns.js";
 import { fieldsOf, isFields } from "../../mcp/wire/messages.js";
 import type { Tool } from "../../mcp/wire/tools.js";
+import { OWN_TOOLS } from "../own-tools.js";
 import type { Entry } from "../settings/file.js";
 import type { Setting } from "../settings/setting.js";
 import { EntryFault } from "../settings/types.js";
@@ -13,9 +14,6 @@ import type { ServerRule, ToolRule } from "./types.js";
 const ALLOW_LISTS = ["enabled_tools", "includeTools", "tools"];
 const DENY_LISTS = ["disabled_tools", "disabledTools", "excludeTools"];
 const DEFAULT_MODE = "default_tools_approval_mode";
-export const CALL_TOOLS = ["call_tool", "call_read_only_tool"];
-/** What the proxy lists with search. An allow list that names only these does not restrict the servers' tools. */
-const SEARCH_TOOLS = ["search_tools", ...CALL_TOOLS, "toolsift_status"];
 
 /** A key that is not known and sounds like this may be some host's restriction, or a misspelt one. */
 const RESTRICTING =
@@ -53,8 +51,8 @@ export function switchedOffIn(entries: Entry[]): ServerRule[] {
 }
 
 /**
- * The restrictions that the proxy's settings file has and the host's own files lack, as when they moved there with their
- * servers. The host never reads that file, so a rule for a new name belongs in its `original`.
+ * The restrictions that are in the copy and no longer in the host's own files. The host never reads the copy, so a rule
+ * for a new name must go in the host's file, whose name is `original`.
  */
 export function onlyInCopy(ofCopy: ToolRule[], ofHost: ToolRule[], original: string): ToolRule[] {
   const isKnown = (rule: ToolRule) => ofHost.some(({ text, action }) => text === rule.text && action === rule.action);
@@ -75,7 +73,7 @@ export function rulesOfEntry(server: string, entry: Setting): ToolRule[] {
     const isComment = /^[^a-z]/i.test(key);
     if (isComment || !setting.isSet || KNOWN.includes(key) || !RESTRICTING.test(key)) continue;
     throw new EntryFault(
-      `${setting.place} may restrict it in a way that toolsift does not know: remove that key, or leave this server in the host's file`,
+      `${setting.place} is unknown to toolsift, and may be a restriction: remove that key, or leave this server in the host's file`,
     );
   }
   return [...listRules(server, entry), ...approvalRules(server, entry)].map((rule) => ({ ...rule, side: "old" }));
@@ -83,7 +81,8 @@ export function rulesOfEntry(server: string, entry: Setting): ToolRule[] {
 
 /** The rules in the proxy's own entry, which name tools as the proxy does. */
 export function rulesOfProxyEntry(proxy: string, entry: Setting): ToolRule[] {
-  const lists = listRules(proxy, entry).filter(({ spared }) => !spared?.every((name) => SEARCH_TOOLS.includes(name)));
+  // An allow list that names only the proxy's own tools does not restrict the servers' tools.
+  const lists = listRules(proxy, entry).filter(({ allowed }) => !allowed?.every((name) => OWN_TOOLS.includes(name)));
   // Several files may each hold a part of the entry, and an approval in any of them may be the one that counts.
   const approvals = approvalRules(proxy, entry).map((rule) => ({ ...rule, priority: rule.effect === "allow" ? 1 : 0 }));
   return [...lists, ...approvals].map((rule) => ({ ...rule, side: "new" }));
@@ -113,9 +112,9 @@ function listRules(server: string, entry: Setting): ToolRule[] {
     const setting = entry.at(key);
     // Copilot's `tools` is a list or a star, and Codex's a table.
     if (!setting.isSet || (key === "tools" && (setting.value === "*" || isFields(setting.value)))) return [];
-    const spared = namesIn(setting);
-    if (key === "tools" && spared.includes("*")) return [];
-    return { ...denial(setting, (name) => !spared.includes(name)), spared };
+    const allowed = namesIn(setting);
+    if (key === "tools" && allowed.includes("*")) return [];
+    return { ...denial(setting, (name) => !allowed.includes(name)), allowed };
   });
   return [...denied, ...notAllowed];
 }

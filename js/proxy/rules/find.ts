@@ -17,7 +17,7 @@ import { zed } from "./hosts/zed.js";
 import type { HostKind, HostRules } from "./types.js";
 
 const HOSTS = [claudeCode, claudeDesktop, codex, copilot, cursor, gemini, openCode, vsCode, zed];
-/** What the manual calls the proxy's entry. */
+/** The name that the manual gives to the proxy's entry. */
 const USUAL_NAME = "toolsift";
 
 /** A settings file, with its real path and its servers' names. */
@@ -50,18 +50,20 @@ export async function findRules(source: Served | { command: string[] }, workspac
     keepsNames ? runsCommand(entry, source.command) : servesFile(entry, source.file, workspace);
   const owners = keepsNames ? [] : HOSTS.filter((host) => host.owns(copy));
 
-  async function entriesOf(host: HostKind, beside: string | undefined): Promise<Entry[]> {
-    return (await reader.read(host.entryFiles({ workspace, beside }))).flatMap((file) => entriesIn(file, workspace));
+  async function entriesOf(host: HostKind, copyFolder: string | undefined): Promise<Entry[]> {
+    return (await reader.read(host.entryFiles({ workspace, copyFolder }))).flatMap((file) =>
+      entriesIn(file, workspace),
+    );
   }
 
   async function readHost(host: HostKind, isOwner: boolean): Promise<FoundHost> {
-    const beside = isOwner && !keepsNames ? dirname(copy.file) : undefined;
-    const entries = await entriesOf(host, beside);
+    const copyFolder = isOwner && !keepsNames ? dirname(copy.file) : undefined;
+    const entries = await entriesOf(host, copyFolder);
     const proxies = proxyNamesIn(entries, isProxy, keepsNames);
     const [{ read, readFolder }, served] = [reader, keepsNames ? [] : source.names];
     const { tools, servers } = await host.readRules({
       workspace,
-      beside,
+      copyFolder,
       copy,
       served,
       entries,
@@ -70,7 +72,7 @@ export async function findRules(source: Served | { command: string[] }, workspac
       readFolder,
     });
     const own = entries.flatMap(([name, entry]) => (proxies.includes(name) ? rulesOfProxyEntry(name, entry) : []));
-    // A host that has started the proxy for one command has let that server run.
+    // By starting `proxy -- command`, the host has already allowed that server.
     return { proxies, tools: [...tools, ...own], servers: keepsNames ? [] : servers };
   }
 
@@ -80,7 +82,7 @@ export async function findRules(source: Served | { command: string[] }, workspac
       // A host that cannot read its own entries does not run the proxy.
       if ((await entriesOf(host, undefined).catch(() => [])).some(isProxy)) runners.push(host);
     }
-    // Claude Code takes servers from a file anywhere, and any host may have started one command.
+    // With no clue to the host: Claude Code can read a file from any folder, and any host can run `proxy -- command`.
     if (owners.length + runners.length === 0) owners.push(...(keepsNames ? HOSTS : [claudeCode]));
     const hosts = await Promise.all([...owners, ...runners].map((host) => readHost(host, owners.includes(host))));
     return { hosts, keepsNames, paths: reader.paths };
@@ -138,7 +140,7 @@ async function readIfPresent(path: string): Promise<Setting[]> {
   }
 }
 
-/** A file in a folder that may not be entered is not known to be absent. */
+/** A file in a folder without permission may exist, so it does not count as absent. */
 function isAbsent(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false }) === undefined;

@@ -1,5 +1,5 @@
-// A host matches its rules by name, and the proxy renames tools or hides them behind a call tool. So each tool is
-// judged twice, under its old name and under its new one, and it is served only as far as the host is no less strict.
+// A host matches its rules by name, and the proxy renames tools or hides them behind a call tool. So the rules are
+// matched against both names of each tool, and the tool is left out if the host would be less strict with the new one.
 
 import { watchFile } from "node:fs";
 import type { Tool } from "../../mcp/wire/tools.js";
@@ -72,7 +72,7 @@ export class Rules {
   /** `name` is what the proxy calls the tool. */
   decide(server: ServerSettings, tool: Tool, name: string): Decision {
     const { hosts, keepsNames, fault } = this.#found;
-    // Under its own name, a listed tool meets whatever rules the host has.
+    // If a tool keeps its name and stays listed, the host applies its rules itself, even those not read here.
     if (fault) return { outcome: keepsNames ? "direct" : "left out", reason: fault.message, renamed: [] };
     const refusal = this.refusalOf(server);
     if (refusal) return { outcome: "left out", reason: refusal, renamed: [] };
@@ -102,9 +102,9 @@ export class Rules {
     return own
       .filter(({ effect }) => effect !== "allow")
       .flatMap((rule) => {
-        const unknown = rule.spared?.filter((name) => !tools.some((tool) => tool.name === name));
+        const unknown = rule.allowed?.filter((name) => !tools.some((tool) => tool.name === name));
         const texts = unknown?.map((text) => describe({ ...rule, text })) ?? (isUsed(rule) ? [] : [describe(rule)]);
-        return texts.map((text) => `${text} matches no tool`);
+        return texts.map((text) => `the rule ${text} matches no tool: check its spelling`);
       });
   }
 }
@@ -112,7 +112,7 @@ export class Rules {
 interface Matches {
   /** The one rule that denies, asks or allows. */
   verdict: ToolRule | undefined;
-  /** The rules that would do so, but for that one. */
+  /** The other matching rules that deny, ask or allow. */
   outranked: ToolRule[];
   hooks: ToolRule[];
 }
@@ -146,34 +146,34 @@ function compare(before: Matches, after: Matches, rename: (rule: ToolRule) => Re
   const check = after.hooks.find(({ effect }) => effect === "check");
 
   if (denial && denial !== before.verdict && lostException) {
-    const reason = `the host refuses its new name, by ${describe(denial)}`;
+    const reason = `the new name is denied by ${describe(denial)}`;
     return { outcome: "left out", reason, awaitsRule: true, renamed };
   }
-  if (denial) return { outcome: "left out", reason: `the host refuses it, by ${describe(denial)}`, renamed };
+  if (denial) return { outcome: "left out", reason: `denied by ${describe(denial)}`, renamed };
   if (lostCheck) {
-    const reason = `the host checks its calls, by ${describe(lostCheck)}, and would not under its new name`;
+    const reason = `calls are checked by ${describe(lostCheck)}, which does not match the new name`;
     return { outcome: "left out", reason, awaitsRule: true, renamed };
   }
   if (question && after.verdict?.effect === "allow") {
-    const reason = `the host asks about it, by ${describe(question)}, and may not under its new name`;
+    const reason = `approval is required by ${describe(question)}, but the host might not ask under the new name`;
     return { outcome: "left out", reason, awaitsRule: true, renamed };
   }
   if (question) {
-    const reason = `the host asks about it, by ${describe(question)}`;
+    const reason = `approval is required by ${describe(question)}`;
     return { outcome: "direct", reason, needsQuestion: !after.verdict, renamed };
   }
-  if (check) return { outcome: "direct", reason: `the host checks its calls, by ${describe(check)}`, renamed };
+  if (check) return { outcome: "direct", reason: `calls are checked by ${describe(check)}`, renamed };
   return { outcome: "served", renamed };
 }
 
-/** The host's name for the proxy's one command is not known, so a rule about this tool of any server may be meant. */
+/** For `proxy -- command`, if the host's entry was not found. Any server's rule for a tool of this name may apply. */
 function decideForUnknownServer(rules: readonly ToolRule[], tool: Tool): Decision {
   const rule = rules.find(({ effect, server = "", matches }) => {
     const restricts = effect !== "allow" && effect !== "watch";
     return restricts && matches(server, tool) && !matches(server, { name: "call_tool" });
   });
   if (!rule) return { outcome: "served", renamed: [] };
-  return { outcome: "direct", reason: `the host may mean it by ${describe(rule)}`, renamed: [] };
+  return { outcome: "direct", reason: `the rule ${describe(rule)} may apply`, renamed: [] };
 }
 
 function describe({ text, setting }: ToolRule): string {

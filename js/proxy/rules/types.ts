@@ -25,8 +25,8 @@ export interface ToolRule {
   text?: string;
   /** The one server that it is about, if there is one. */
   server?: string | undefined;
-  /** The tools that it spares, if it denies all others. */
-  spared?: string[];
+  /** For an allow list, which denies every other tool: the names in it. */
+  allowed?: string[];
   /** Set if it holds only for a tool's old name, or only for its new one. */
   side?: "old" | "new";
   /** Equal in two rules that check or watch in the same way. */
@@ -51,8 +51,8 @@ export interface HostRules {
 export interface Folders {
   /** The folder in which the host runs. */
   workspace: string;
-  /** That of the proxy's settings file, if the file is this host's. */
-  beside: string | undefined;
+  /** The folder of the proxy's settings file, if that file is a copy of this host's. */
+  copyFolder: string | undefined;
 }
 
 export interface RuleContext extends Folders {
@@ -64,7 +64,7 @@ export interface RuleContext extends Folders {
   entries: Entry[];
   /** The names under which the host runs the proxy. */
   proxies: string[];
-  /** Those of the files that exist. */
+  /** Reads the files, and skips any that does not exist. */
   read(paths: string[]): Promise<Setting[]>;
   readFolder(path: string, extension: string): Promise<Setting[]>;
 }

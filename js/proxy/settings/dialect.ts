@@ -1,4 +1,4 @@
-// Hosts read the same text in an entry differently, so what one fills in another must leave as it is.
+// Hosts differ in which variables they expand: `$NAME` is a variable to one, and plain text to another.
 
 import { basename } from "node:path";
 import { gemini } from "../rules/hosts/gemini.js";

@@ -9,7 +9,14 @@ import { withPlainCommand } from "./own-entry.js";
 import { secretsOf } from "./secrets.js";
 import type { Setting } from "./setting.js";
 import { loginCommand, signInOf } from "./sign-in.js";
-import { EntryFault, type HeadersHelper, type LocalTarget, type RemoteTarget, type ServerSettings } from "./types.js";
+import {
+  EntryFault,
+  type HeadersHelper,
+  type LocalTarget,
+  needsHost,
+  type RemoteTarget,
+  type ServerSettings,
+} from "./types.js";
 import { type Variables, withHome } from "./variables.js";
 
 export interface EntryContext {
@@ -43,28 +50,28 @@ export async function readEntry(name: string, setting: Setting, context: EntryCo
   }
 }
 
-/** Any error but an `EntryFault` is thrown on. */
+/** Rethrows any error but an `EntryFault`. */
 export function faultyServer(name: string, error: unknown): ServerSettings {
   if (!(error instanceof EntryFault)) throw error;
   return { name, target: { fault: error.message }, secrets: [] };
 }
 
-/** In the spelling that most hosts share. */
+/** Rewrites an entry of OpenCode or Zed into the form that other hosts use. */
 function plainEntryOf({ key }: Setting, entry: Fields, { dialect }: Variables): Fields {
   if (dialect === "opencode") return withPlainCommand(entry);
   if (!key.startsWith("context_servers.")) return entry;
   if (entry.remote === true) throw onAnotherMachine("remote");
   if (entry.command || entry.url) return withPlainCommand(entry);
-  throw new EntryFault(`it has no "command", so an extension of Zed starts it: leave this server in the host's file`);
+  throw needsHost('it has no "command", so an extension of Zed starts it');
 }
 
 function onAnotherMachine(key: string): EntryFault {
-  return new EntryFault(`its "${key}" has it run on another machine: leave this server in the host's file`);
+  return needsHost(`its "${key}" makes it run on another machine`);
 }
 
 async function targetOf(entry: Fields, context: EntryContext): Promise<LocalTarget | RemoteTarget> {
   if (entry.sandboxEnabled) {
-    throw new EntryFault(`it must run in its host's sandbox ("sandboxEnabled"): leave this server in the host's file`);
+    throw needsHost(`it must run in its host's sandbox ("sandboxEnabled")`);
   }
   for (const key of ["environment_id", "experimental_environment"]) {
     if ((textAt(entry, key) ?? "local") !== "local") throw onAnotherMachine(key);
@@ -103,7 +110,7 @@ async function localTarget(command: string, entry: Fields, context: EntryContext
 /** Codex's `env_vars` holds names, or tables of a name and a source. */
 function passedVariablesOf({ env_vars: items }: Fields): string[] {
   if (Array.isArray(items) && items.some((item) => (fieldsOf(item).source ?? "local") !== "local")) {
-    throw new EntryFault(`its "env_vars" takes a variable from another machine: leave this server in the host's file`);
+    throw needsHost('its "env_vars" takes a variable from another machine');
   }
   const names = Array.isArray(items) ? items.map((item) => fieldsOf(item).name ?? item) : items;
   return listAt({ env_vars: names }, "env_vars") ?? [];
@@ -127,7 +134,7 @@ function remoteTarget(transport: "http" | "sse", given: string, entry: Fields, v
     try {
       if (value) headers.set(name, value);
     } catch {
-      throw new EntryFault("one of its headers has a character that HTTP does not allow");
+      throw new EntryFault("one of its headers has a character that HTTP does not allow, such as a line break");
     }
   };
   for (const [name, value] of [...pairsAt(entry, "headers"), ...pairsAt(entry, "http_headers")]) {
@@ -140,7 +147,7 @@ function remoteTarget(transport: "http" | "sse", given: string, entry: Fields, v
   return { transport, url, headers: Object.fromEntries(headers) };
 }
 
-/** The shell fills in its variables. */
+/** Variables in the command are left for the shell to expand. */
 function headersHelperOf(name: string, entry: Fields, url: URL, cwd: string | undefined): HeadersHelper | undefined {
   const key = ["headersHelper", "http_headers_helper"].find((key) => textAt(entry, key));
   const env = { CLAUDE_CODE_MCP_SERVER_NAME: name, CLAUDE_CODE_MCP_SERVER_URL: url.href };
@@ -155,20 +162,20 @@ function isScalar(value: unknown): boolean {
 function textAt(entry: Fields, key: string): string | undefined {
   const value = entry[key] ?? undefined;
   if (value === undefined || typeof value === "string") return value;
-  throw new EntryFault(`"${key}" must be text`);
+  throw new EntryFault(`"${key}" must be a string`);
 }
 
 function listAt(entry: Fields, key: string): string[] | undefined {
   const value = entry[key] ?? undefined;
   if (value === undefined || (Array.isArray(value) && value.every(isScalar))) return value?.map(String);
-  throw new EntryFault(`"${key}" must be a list of texts`);
+  throw new EntryFault(`"${key}" must be a list of strings`);
 }
 
 /** In VS Code, null unsets a variable. */
 function pairsAt(entry: Fields, key: string): [string, string | undefined][] {
   const pairs = entry[key] ?? {};
   if (!isFields(pairs) || !Object.values(pairs).every((value) => value === null || isScalar(value))) {
-    throw new EntryFault(`"${key}" must be an object of texts`);
+    throw new EntryFault(`"${key}" must be an object whose values are strings`);
   }
   return Object.entries(pairs).map(([name, value]) => [name, value === null ? undefined : String(value)]);
 }

@@ -10,14 +10,14 @@ import { dialectOf } from "./dialect.js";
 import { faultyServer, readEntry } from "./entry.js";
 import { environmentOf, isPrivate, SERVED_FILES } from "./environment.js";
 import { describeFault, entriesIn, entriesOfProjects, readSetting } from "./file.js";
-import { realPathOf, servesFile, withHome } from "./own-entry.js";
+import { configOf, realPathOf, servesFile } from "./own-entry.js";
 import { SECRET_NAME, secretsOf } from "./secrets.js";
 import type { Setting } from "./setting.js";
 import type { LocalTarget, ServerSettings, Source } from "./types.js";
-import { Variables, variablesNamedBy } from "./variables.js";
+import { Variables, variablesNamedBy, withHome } from "./variables.js";
 
 export interface Settings {
-  /** The file's real path. With one command there is none, and tools keep their names. */
+  /** The file's real path. It is not set for a server that is given after `--`, whose tools keep their names. */
   file: string | undefined;
   servers: ServerSettings[];
   /** Entries that are left alone on purpose. */
@@ -71,7 +71,7 @@ async function settingsOfCommand(command: string, args: string[], hidesTools: bo
   const target: LocalTarget = { transport: "stdio", command, args, env: {}, cwd: undefined };
   const secrets = secretsOf(target, new Map());
   target.env = environmentOf({}, []);
-  // Otherwise the server and its tools keep their names, and the host applies its rules itself.
+  // Without search, the host sees each tool under its usual name and applies its rules itself.
   const find = async () => (hidesTools ? findRules({ command: [command, ...args] }, projectFolder()) : undefined);
   const rules = await Rules.read(find, []);
   return { file: undefined, servers: [{ name: basename(command), target, secrets }], skipped: [], rules };
@@ -89,9 +89,14 @@ async function settingsOfFile({ root, workspace, entries, read }: SettingsFile):
   /** The server, or why it is skipped. */
   async function serverOf(name: string, entry: Setting): Promise<ServerSettings | string> {
     if (isDisabled(entry)) return "it is disabled";
-    // An entry may start the proxy through a script, which only the second proxy can tell.
+    // If an entry starts the proxy through a script, the first proxy cannot tell. The second must stop the recursion.
     if (servedAbove.includes(file)) return "another proxy serves it";
-    if (servesFile(entry, file, workspace)) return "it is this proxy's own entry";
+    if (servesFile(entry, file, workspace)) {
+      if (!realPathOf(configOf(entry, workspace) ?? ""))
+        return "it starts the proxy, but the file after its --config was not found: give the copy's full path";
+      const advice = entries.size === 1 ? ", and the only one here. Give --config the copy that has your servers" : "";
+      return `it is this proxy's own entry${advice}`;
+    }
     if (rules.fault) throw rules.fault;
     const server = await read(name, entry);
     entryRules.push(...rulesOfEntry(name, entry));
@@ -125,7 +130,7 @@ function entriesToServe(root: Setting, workspace: string): Map<string, Setting> 
   if (entries.size > 0) return entries;
   const where = root.peek("projects").isSet ? `, nor under "projects" for ${workspace}` : "";
   throw new FileFault(
-    `no servers by name under "mcpServers", "servers", "mcp", "context_servers" or [mcp_servers]${where}`,
+    `no servers were found under "mcpServers", "servers", "mcp", "context_servers" or [mcp_servers]${where}`,
   );
 }
 

@@ -7,8 +7,6 @@ import { type Fields, fieldsOf, isFields } from "../../mcp/wire/messages.js";
 import type { Setting } from "./setting.js";
 import { textsIn, Variables, withHome } from "./variables.js";
 
-export { withHome };
-
 export function realPathOf(path: string): string | undefined {
   try {
     return realpathSync(path);
@@ -30,15 +28,22 @@ export function wordsOf(entry: Setting): string[] {
   return textsIn([command, args]);
 }
 
-/** Whether the entry runs a proxy for this file. If its path cannot be resolved from here, any toolsift proxy counts. */
+/** Whether the entry runs a proxy for this file. If its path is not found from here, any toolsift proxy counts. */
 export function servesFile(entry: Setting, file: string, workspace: string): boolean {
+  const config = configOf(entry, workspace);
+  if (config === undefined) return false;
+  const path = realPathOf(config);
+  return path ? path === file : wordsOf(entry).some((word) => word.includes("toolsift"));
+}
+
+/** The path after `--config`, if the entry runs a proxy. */
+export function configOf(entry: Setting, workspace: string): string | undefined {
   const words = wordsOf(entry).flatMap((word) => word.split(/(?<=^--config)=/));
   const config = words.includes("proxy") && words.includes("--config") && words[words.indexOf("--config") + 1];
-  if (!config) return false;
+  if (!config) return undefined;
   const parts = [...textsIn(entry.peek("cwd").value), config];
   const variables = new Variables(workspace);
-  const path = realPathOf(resolve(workspace, ...parts.map((part) => withHome(variables.expandIfSet(part)))));
-  return path ? path === file : words.some((word) => word.includes("toolsift"));
+  return resolve(workspace, ...parts.map((part) => withHome(variables.expandIfSet(part))));
 }
 
 /** Whether the entry runs this command line, alone or after `--`. The host has filled in their variables by now. */

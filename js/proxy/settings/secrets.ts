@@ -1,4 +1,4 @@
-// A server that fails to start often prints its own settings, and its last words go into a message.
+// A server that fails to start often prints its own settings, and the proxy quotes that output. So it is redacted.
 
 import { isAbsolute } from "node:path";
 import { unescape as percentDecoded } from "node:querystring";
@@ -6,7 +6,7 @@ import { parseJson } from "../lines.js";
 import type { LocalTarget, RemoteTarget } from "./types.js";
 import { textsIn } from "./variables.js";
 
-/** Shorter values, such as `1` and `on`, would strike out half of any text. */
+/** Shorter values, such as `1` and `on`, would match all over any text. */
 const MIN_SECRET_LENGTH = 4;
 /** The proxy's whole environment has more values that are ordinary words. */
 const MIN_INHERITED_LENGTH = 10;
@@ -72,6 +72,6 @@ function spellingsOf(value: string): string[] {
   return [value, json, escaped(json), ascii, quoted, quoted.replaceAll("'", "\\'"), form, component];
 }
 
-export function conceal(text: string, secrets: readonly string[]): string {
+export function redact(text: string, secrets: readonly string[]): string {
   return secrets.reduce((rest, secret) => rest.replaceAll(secret, "…"), text);
 }

@@ -17,7 +17,7 @@ export class Setting {
     return `"${this.key}" in ${this.file}`;
   }
 
-  /** A member, or a member of that. It is not set if one on the way is not. */
+  /** The member at this path, which may not be set. Throws if a value on the way is not an object. */
   at(...names: string[]): Setting {
     return names.reduce((setting: Setting, name) => {
       if (setting.isSet && !isFields(setting.value)) throw setting.mustBe("an object");
@@ -25,7 +25,7 @@ export class Setting {
     }, this);
   }
 
-  /** Like `at`, for a key that other programs use for other things. */
+  /** Like `at`, but never throws: another program may use the same key for something else. */
   peek(name: string): Setting {
     const fields = fieldsOf(this.value);
     const value = Object.hasOwn(fields, name) ? fields[name] : undefined;
@@ -44,7 +44,7 @@ export class Setting {
   }
 
   text(): string | undefined {
-    if (this.isSet && typeof this.value !== "string") throw this.mustBe("text");
+    if (this.isSet && typeof this.value !== "string") throw this.mustBe("a string");
     return (this.value as string | null | undefined) ?? undefined;
   }
 

@@ -1,7 +1,7 @@
 // Reads what an entry says about OAuth, in the spelling of any host.
 
 import type { Setting } from "./setting.js";
-import { EntryFault, type SignInSettings } from "./types.js";
+import { needsHost, type SignInSettings } from "./types.js";
 import type { Variables } from "./variables.js";
 
 /** In turn: Claude Code, Gemini CLI, OpenCode and VS Code; Codex and Zed; Cursor; Copilot CLI. */
@@ -21,11 +21,11 @@ const KEYS = {
 const OTHER_SIGN_INS = { authProviderType: "dynamic_discovery", oauthGrantType: "authorization_code" };
 const LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"];
 
-/** There are none if the entry turns OAuth off, as OpenCode's `"oauth": false` does. */
+/** The entry's OAuth settings, unless it turns OAuth off, as OpenCode's `"oauth": false` does. */
 export function signInOf(entry: Setting, variables: Variables, command: string): SignInSettings | undefined {
   for (const [key, usual] of Object.entries(OTHER_SIGN_INS)) {
     if ((entry.at(key).text() ?? usual) === usual) continue;
-    throw new EntryFault(`only its host can sign in as its "${key}" asks: leave this server in the host's file`);
+    throw needsHost(`its "${key}" asks for a kind of sign-in that only its host has`);
   }
   if (entry.at("oauth").value === false) return undefined;
   const find = (keys: string[]) =>
@@ -37,11 +37,11 @@ export function signInOf(entry: Setting, variables: Variables, command: string):
   };
   const addressOf = (keys: string[]): string | undefined => {
     const address = textOf(keys);
-    if (address && !URL.canParse(address)) throw find(keys)?.mustBe("an address");
+    if (address && !URL.canParse(address)) throw find(keys)?.mustBe("a URL");
     return address;
   };
   const [clientId, port] = [textOf(KEYS.clientId), textOf(KEYS.port)];
-  if (port && !(/^\d+$/.test(port) && Number(port) < 1 << 16)) throw find(KEYS.port)?.mustBe("a port's number");
+  if (port && !(/^\d+$/.test(port) && Number(port) < 1 << 16)) throw find(KEYS.port)?.mustBe("a port number");
   const redirect = new URL(addressOf(KEYS.redirectUrl) ?? usualRedirect(entry, clientId !== undefined));
   if (port && !redirect.port) redirect.port = port;
   if (redirect.protocol !== "http:" || !LOOPBACK_HOSTS.includes(redirect.hostname)) {
@@ -60,7 +60,7 @@ export function signInOf(entry: Setting, variables: Variables, command: string):
   };
 }
 
-/** A client was registered with its host's address, which the entry does not spell out. */
+/** An existing client was registered with its host's default redirect URL, which the entry does not spell out. */
 function usualRedirect(entry: Setting, hasClient: boolean): string {
   const hasPort = entry.at("oauth").peek("callbackPort").isSet;
   // Only OpenCode has this type.

@@ -19,7 +19,7 @@ export interface RemoteTarget {
 
 /** A command line for a shell, which prints more headers as JSON. */
 export interface HeadersHelper {
-  /** What the entry calls it. */
+  /** The entry's key that holds the command. */
   key: string;
   command: string;
   env: NodeJS.ProcessEnv;
@@ -28,7 +28,7 @@ export interface HeadersHelper {
 
 /** What an entry says about OAuth. Whatever it leaves out is discovered or registered. */
 export interface SignInSettings {
-  /** With which the user signs in. */
+  /** The `toolsift login` command line for this server. */
   command: string;
   clientId: string | undefined;
   clientSecret: string | undefined;
@@ -62,5 +62,10 @@ export interface ServerSettings {
 /** A settings file, or one server's command line. */
 export type Source = { config: string } | { command: string; args: string[] };
 
-/** What is wrong with an entry or a rule, as a clause that quotes no value. It costs the servers that it concerns. */
+/** What is wrong with an entry or a rule, as a clause that quotes no value. The servers concerned are not started. */
 export class EntryFault extends Error {}
+
+/** The fault of a server that only its host can run. */
+export function needsHost(reason: string): EntryFault {
+  return new EntryFault(`${reason}: leave this server in the host's file`);
+}

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, resolve, sep } from "node:path";
 import { fieldsOf } from "../../mcp/wire/messages.js";
-import { EntryFault } from "./types.js";
+import { EntryFault, needsHost } from "./types.js";
 
 /** `${NAME}`, `${NAME:-default}` and `${kind:NAME}`. Other shapes, such as a shell's `${1}`, are left as they are. */
 const REFERENCE = /\$\{(?:([a-zA-Z]+):(?!-))?([A-Za-z_][\w.-]*|\/)(?::-([^}]*))?\}/g;
@@ -18,7 +18,7 @@ const OPENCODE_REFERENCE = /\{(env|file):([^}]+)\}/g;
  */
 export type Dialect = "literal" | "braces" | "vscode" | "shell" | "opencode";
 
-/** A host starts its servers with no shell, which would have done this. */
+/** Expands a leading `~`. A host starts the proxy with no shell that would do so. */
 export function withHome(path: string): string {
   return path.replace(/^~(?=$|[\\/])/, homedir);
 }
@@ -75,7 +75,7 @@ export class Variables {
         return BARE_VALUE.test(text) && !ownNames.includes(bare) ? this.required(bare) : (this.optional(bare) ?? whole);
       }
       if (kind !== undefined && kind !== "env") {
-        throw new EntryFault(`only its host can fill in \${${kind}:${name}}: leave this server in the host's file`);
+        throw needsHost(`only its host can fill in \${${kind}:${name}}`);
       }
       const place = kind ? undefined : this.#places.get(name);
       if (place !== undefined) return place;
@@ -84,7 +84,7 @@ export class Variables {
     });
   }
 
-  /** For text that is only compared. */
+  /** Leaves the text as it is if a variable is missing. */
   expandIfSet(text: string): string {
     try {
       return this.expand(text);
@@ -101,7 +101,7 @@ export class Variables {
 
   required(name: string): string {
     const value = this.optional(name);
-    if (value === undefined) throw new EntryFault(`the variable ${name} is not set`);
+    if (value === undefined) throw new EntryFault(`the variable ${name} is not set: set it where toolsift is started`);
     return value;
   }
 

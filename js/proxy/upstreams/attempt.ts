@@ -18,9 +18,9 @@ const REFUSALS: unknown[] = [ProtocolErrorCode.UnsupportedProtocolVersion, Proto
 const NOT_STREAMABLE = [400, 404, 405];
 const NO_SERVER: unknown[] = [404, 405];
 
-/** One start of a server, with all the ways that are tried until one connects. */
+/** One start of a server. It tries each transport and revision of MCP in turn, until one connects. */
 export class Attempt {
-  /** The way that is being tried, or that worked. */
+  /** The connection that is being tried, or that worked. */
   link: Link | undefined;
   readonly #host: HostIdentity;
   readonly #listener: LinkListener;
@@ -44,8 +44,8 @@ export class Attempt {
   /** Passes on what the server writes until its start has ended. */
   showOutputDuring(starting: Promise<unknown>): void {
     const timer = setInterval(() => {
-      const text = this.link?.channel.newOutput?.();
-      if (text) this.#listener.wrote(text);
+      const text = this.link?.channel.newStderr?.();
+      if (text) this.#listener.onStderr(text);
     }, OUTPUT_INTERVAL_MS).unref();
     starting.catch(() => {}).then(() => clearInterval(timer));
   }
@@ -96,7 +96,7 @@ export class Attempt {
       // It speaks only the new revision, and was slow to say so.
       if (REFUSALS.includes(errorIn(error).code)) return this.#try(() => open("http", FOREVER_MS), true);
       if (!isElsewhere(error)) throw error;
-      // If it has no stream either, its first answer tells more.
+      // If HTTP+SSE is refused too, the first error is the more useful one.
       await trySse().catch((second) => Promise.reject(isElsewhere(second) ? error : second));
     }
   }

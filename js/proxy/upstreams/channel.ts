@@ -1,21 +1,21 @@
 import { InsufficientScopeError, SdkHttpError, SseError, type Transport } from "@modelcontextprotocol/client";
 
-/** While the host is behind with its reading, a promise that ends when it has caught up. */
+/** Backpressure: while the host is behind with its reading, a promise that resolves when it has caught up. */
 export type Backlog = () => Promise<void> | undefined;
 
-/** One way to a server, which is used for one connection. */
+/** A transport to a server, local or remote, for one connection. */
 export interface Channel {
   transport: Transport;
   /** The end of the server's standard error, with no secret of its settings in it. */
-  lastWords?(): string | undefined;
-  /** More of that output, likewise. Each part waits one turn, so that the greeting of a quick start never shows. */
-  newOutput?(): string | undefined;
+  stderrTail?(): string | undefined;
+  /** New standard error, redacted. Each part is held back for one call, which hides the banner of a quick start. */
+  newStderr?(): string | undefined;
   /** How much is left of the pause that the server has asked for. */
-  restMs?(): number;
-  /** What it has sent to prove itself besides the settings: tokens, a helper's headers and cookies. */
+  retryAfterMs?(): number;
+  /** The credentials that it has sent besides those in the settings: tokens, a helper's headers and cookies. */
   credentials?(): string[];
-  /** From now on the server has seen the user's data, so its own output may be quoted no more. */
-  carriesData?(): void;
+  /** Called before the first request with the user's data, which the server might print. */
+  discardStderr?(): void;
   /** Why the server is gone, as a clause, if the channel knows better than this error. */
   explain(error: unknown): Promise<string | undefined>;
   close(): Promise<void>;

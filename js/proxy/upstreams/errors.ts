@@ -3,7 +3,7 @@
 import { ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
 import { type Fields, fieldsOf } from "../../mcp/wire/messages.js";
 import { parseJson } from "../lines.js";
-import { conceal } from "../settings/secrets.js";
+import { redact } from "../settings/secrets.js";
 
 const MAX_QUOTED_CHARACTERS = 1000;
 
@@ -16,13 +16,13 @@ export function errorIn(error: unknown): Fields {
   const body = bodyOf(error).trim();
   const json = fieldsOf(parseJson(body));
   const { code, message = json.message } = fieldsOf(json.error);
-  // A gateway's page says no more than its status.
+  // A gateway's HTML page adds nothing to the status code.
   return { code, message: typeof message === "string" ? message : body.startsWith("<") ? "" : body };
 }
 
 /** The server's own words between quotes, without these secrets. */
 export function quotationOf(error: unknown, secrets: readonly string[]): string | undefined {
-  const words = conceal(String(errorIn(error).message), secrets).replace(/\s+/g, " ");
+  const words = redact(String(errorIn(error).message), secrets).replace(/\s+/g, " ");
   return words ? `"${words.slice(0, MAX_QUOTED_CHARACTERS)}"` : undefined;
 }
 

@@ -25,8 +25,8 @@ import { errorIn, ServerFault } from "./errors.js";
 import type { Peer } from "./profile.js";
 import { UNREADABLE, UnreadableReply } from "./screen.js";
 
-/** In place of the SDK's schemas, which drop the members that they do not know. */
-export const UNTOUCHED: StandardSchemaV1<Fields> = {
+/** Accepts any result unchanged. The SDK's own schemas drop the members that they do not know. */
+export const ANY_RESULT: StandardSchemaV1<Fields> = {
   "~standard": { version: 1, vendor: "toolsift", validate: (value) => ({ value: value as Fields }) },
 };
 
@@ -34,10 +34,10 @@ export const UNTOUCHED: StandardSchemaV1<Fields> = {
 const MAX_OPEN_REQUESTS = 1000;
 /** A request waits for a server that will take it this soon, and is refused at once otherwise. */
 export const MAX_AWAITED_PAUSE_MS = 2000;
-/** A server is probed once this many requests have been given up with no word from it. */
+/** A server is probed once this many requests were cancelled or timed out with no message from it. */
 const MAX_ABANDONED = 2;
 const PROBE_TIMEOUT_MS = 10_000;
-/** For a server to take in its roots once they are sent. */
+/** Time for a server to process its roots once they are sent. */
 const ROOTS_SETTLE_MS = 100;
 /** The code with which the SDK's servers say that they do not know a session. */
 const SESSION_NOT_FOUND = -32001;
@@ -53,11 +53,11 @@ export interface HostIdentity {
 
 export interface LinkListener {
   ask(request: Request, signal: AbortSignal): Promise<Fields>;
-  hear(notification: Notification): void;
+  notify(notification: Notification): void;
   /** The connection has ended, or its session has. */
   lost(error?: unknown): void;
   /** The server is still starting, and has written this to standard error. */
-  wrote(text: string): void;
+  onStderr(text: string): void;
   backlog: Backlog;
 }
 
@@ -66,7 +66,7 @@ export interface SendOptions extends Pick<RequestOptions, "signal" | "onprogress
   tool?: Tool | undefined;
 }
 
-/** One connection to a server. It hides which era of the protocol the server speaks. */
+/** One connection to a server. It hides which revision of MCP the server speaks. */
 export class Link implements Peer {
   readonly client: Client;
   readonly channel: Channel;
@@ -92,7 +92,7 @@ export class Link implements Peer {
     this.client = new Client(info, { capabilities, versionNegotiation: { mode: probes ? "auto" : "legacy" } });
     this.client.fallbackRequestHandler = ({ method, params }, { mcpReq }) =>
       this.#ask({ method, params }, mcpReq.signal);
-    this.client.fallbackNotificationHandler = async ({ method, params }) => listener.hear({ method, params });
+    this.client.fallbackNotificationHandler = async ({ method, params }) => listener.notify({ method, params });
   }
 
   get isModern(): boolean {
@@ -125,16 +125,16 @@ export class Link implements Peer {
   async send(method: string, params: Params | undefined, { tool, ...given }: SendOptions = {}): Promise<Fields> {
     // How long a call may run is for the host to say.
     const options = { timeout: FOREVER_MS, ...given };
-    const restMs = this.channel.restMs?.() ?? 0;
+    const retryAfterMs = this.channel.retryAfterMs?.() ?? 0;
     // A timer may fire a millisecond early.
-    if (restMs > 0 && restMs <= MAX_AWAITED_PAUSE_MS) await sleep(restMs + 5);
+    if (retryAfterMs > 0 && retryAfterMs <= MAX_AWAITED_PAUSE_MS) await sleep(retryAfterMs + 5);
     this.#pending.add(options);
     try {
       if (this.isModern) return await this.#sendModern(method, params ?? {}, options, tool);
-      return await this.client.request({ method, params }, UNTOUCHED, options);
+      return await this.client.request({ method, params }, ANY_RESULT, options);
     } catch (error) {
       if (options.signal?.aborted || isTimeout(error)) this.#abandon(options);
-      if (error instanceof ProtocolError) UnreadableReply.throwIfBehind(error);
+      if (error instanceof ProtocolError) UnreadableReply.throwIfStandIn(error);
       if (!(error instanceof ProtocolError && error.message.endsWith(STREAM_ENDED.message))) throw error;
       this.#checkAlive();
       throw new Error(STREAM_ENDED.message);
@@ -143,7 +143,7 @@ export class Link implements Peer {
     }
   }
 
-  /** Ends when a server that cares has had its turn to ask for them. */
+  /** Tells the server that the roots have changed. The ping gives it time to ask for them. */
   async announceRoots(): Promise<void> {
     // The client would refuse: a modern host declares no such notification.
     await this.channel.transport.send({ jsonrpc: "2.0", method: "notifications/roots/list_changed" });
@@ -157,7 +157,8 @@ export class Link implements Peer {
     // The specification says 404. Servers written after the SDK's examples say 400, and others send only an error.
     const isAboutSession = code === SESSION_NOT_FOUND || /session|initiali[sz]/i.test(String(message));
     if (status !== 404 && !isAboutSession) return false;
-    // A tool that has run may fail in the same way, over a record or a session of its own. Then the list still comes.
+    // A tool that did run may fail with the same error, about a record or a session of its own. The session is stale
+    // only if a request for the list fails that way too.
     const isAlike = (other: unknown) =>
       status === 404 || status === 400 ? statusOf(other) === status : errorIn(other).message === message;
     return this.send("tools/list", undefined, { timeout: PROBE_TIMEOUT_MS }).then(() => false, isAlike);
@@ -170,7 +171,7 @@ export class Link implements Peer {
 
   async #ask(request: Request, signal: AbortSignal): Promise<Fields> {
     const refusal = (reason: unknown) =>
-      new ProtocolError(ProtocolErrorCode.InvalidRequest, `toolsift did not send this on: ${reason}`);
+      new ProtocolError(ProtocolErrorCode.InvalidRequest, `toolsift did not forward this request: ${reason}`);
     if (request.method === UNREADABLE) throw refusal(request.params?.reason);
     if (this.#openRequests >= MAX_OPEN_REQUESTS)
       throw refusal(`the host has yet to answer ${MAX_OPEN_REQUESTS} others`);
@@ -195,7 +196,7 @@ export class Link implements Peer {
     }
     const { task: _task, ...sent } = params;
     if (this.#logLevel) sent._meta = { ...params._meta, [LOG_LEVEL_META_KEY]: this.#logLevel };
-    if (!tool) return client.request({ method, params: sent }, UNTOUCHED, options);
+    if (!tool) return client.request({ method, params: sent }, ANY_RESULT, options);
     // `callTool` copies arguments into the headers that a schema asks for. Judging the output is left to the host.
     const toolDefinition = { ...tool, outputSchema: undefined } as SdkTool;
     return client.callTool(sent as CallToolRequestParams, { ...options, toolDefinition });
@@ -215,7 +216,7 @@ export class Link implements Peer {
 
   /** Over HTTP nothing closes when a server dies: streams and requests fail. */
   #suspect(error: Error): void {
-    // The stream is the session, and one that opens again by itself was never initialized.
+    // With HTTP+SSE the stream is the session. If it reconnects by itself, the new session is not initialized.
     if (error instanceof SseError) this.#listener.lost(error);
     else if (isUnreachable(error) || LOSS_STATUSES.includes(statusOf(error))) this.#checkAlive();
   }
@@ -231,7 +232,7 @@ export class Link implements Peer {
     if (this.#isChecking || this.#closing) return;
     this.#isChecking = true;
     const isSilent = () => this.#abandoned >= MAX_ABANDONED;
-    // A server that is well may yet ignore a ping, whereas it has given its list before.
+    // Some healthy servers ignore a ping, but every one has answered tools/list before.
     const method = this.isModern ? "server/discover" : isSilent() ? "tools/list" : "ping";
     try {
       await this.send(method, undefined, { timeout: PROBE_TIMEOUT_MS });
@@ -249,7 +250,7 @@ export function isTimeout(error: unknown): boolean {
   return error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
 }
 
-/** That is how fetch fails. */
+/** `fetch` reports a network failure as a TypeError. */
 function isUnreachable(error: Error): boolean {
   return error instanceof TypeError || error.cause instanceof TypeError;
 }

@@ -16,7 +16,7 @@ export type ListMethod = keyof typeof LISTS;
 export const LIST_METHODS = Object.keys(LISTS) as ListMethod[];
 
 /** How long a server's list may hold up the others'. After that its last list stands in. */
-const PATIENCE_MS = 3000;
+const MAX_WAIT_MS = 3000;
 /** Some servers announce a change whenever they are asked. So each reading that finds none puts off the next. */
 const FIRST_PAUSE_MS = 100;
 const MAX_PAUSE_MS = 15_000;
@@ -32,7 +32,7 @@ export class UpstreamList {
   #busySince = 0;
   #askedAt = 0;
   #pauseMs = 0;
-  /** The reading that an announcement is still owed. */
+  /** The timer of a reading that was put off after an announced change. */
   #deferred: NodeJS.Timeout | undefined;
 
   constructor(read: () => Promise<readonly Fields[]>, onChange: (isLate: boolean) => void) {
@@ -62,7 +62,7 @@ export class UpstreamList {
   /** The list, read again if it may have changed or is older than this. It never rejects. */
   async current(maxAgeMs: number): Promise<readonly Fields[]> {
     if (this.#deferred || Date.now() - this.#askedAt >= maxAgeMs) this.refresh();
-    if (this.#unfinished > 0) await waitAtMost(this.#busySince + PATIENCE_MS - Date.now(), this.#last);
+    if (this.#unfinished > 0) await waitAtMost(this.#busySince + MAX_WAIT_MS - Date.now(), this.#last);
     return this.items;
   }
 
@@ -73,7 +73,7 @@ export class UpstreamList {
     if (JSON.stringify(items) === JSON.stringify(this.items)) return;
     this.items = items;
     this.#pauseMs = 0;
-    this.#onChange(Date.now() - this.#busySince >= PATIENCE_MS);
+    this.#onChange(Date.now() - this.#busySince >= MAX_WAIT_MS);
   }
 }
 

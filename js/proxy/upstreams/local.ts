@@ -6,7 +6,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import spawn from "cross-spawn";
 import { waitAtMost } from "../../host/time.js";
 import { mapLines } from "../lines.js";
-import { conceal } from "../settings/secrets.js";
+import { redact } from "../settings/secrets.js";
 import type { LocalTarget } from "../settings/types.js";
 import type { Backlog, Channel } from "./channel.js";
 import { messageIn } from "./output.js";
@@ -18,7 +18,7 @@ const MAX_QUOTED_CHARACTERS = 600;
 const MAX_SHOWN_CHARACTERS = 4000;
 /** The last output can arrive after the exit, and a grandchild can hold the pipes open for ever. */
 const DRAIN_MS = 200;
-/** The host's latest answers, to know them again if the server logs them. */
+/** The host's latest answers are kept, to recognize them if the server logs them to its output. */
 const MAX_KEPT_ANSWERS = 8;
 
 /** Starts a server's process. */
@@ -39,7 +39,7 @@ export function openLocal(target: LocalTarget, secrets: readonly string[], backl
     return send(message);
   };
   let output: string | undefined = "";
-  // What was written before the last `newOutput` and is not shown yet, and what has been written since.
+  // What was written before the last `newStderr` and is not shown yet, and what has been written since.
   let [waiting, fresh] = ["", ""];
   let ending: string | undefined;
 
@@ -51,7 +51,7 @@ export function openLocal(target: LocalTarget, secrets: readonly string[], backl
   });
   const closed = new Promise((resolve) => child.once("close", resolve));
   child.on("error", ({ code }: NodeJS.ErrnoException) => {
-    ending = whyNotStarted(code, { ...target, command: conceal(command, secrets) });
+    ending = whyNotStarted(code, { ...target, command: redact(command, secrets) });
   });
   child.on("exit", (code, signal) => {
     ending ??= signal ? `it was ended by ${signal}` : `it exited with code ${code}`;
@@ -60,14 +60,14 @@ export function openLocal(target: LocalTarget, secrets: readonly string[], backl
 
   return {
     transport,
-    carriesData: () => (output = undefined),
+    discardStderr: () => (output = undefined),
     async explain() {
       await waitAtMost(DRAIN_MS, closed);
       return ending;
     },
-    lastWords: () => output && tailOf(output, secrets, MAX_QUOTED_CHARACTERS),
-    newOutput() {
-      // A line that is still being written may end in half a secret, which would not be struck.
+    stderrTail: () => output && tailOf(output, secrets, MAX_QUOTED_CHARACTERS),
+    newStderr() {
+      // A line that is still being written may end in half a secret, which would not be redacted.
       const text = fresh ? waiting.slice(0, waiting.lastIndexOf("\n") + 1) : waiting;
       [waiting, fresh] = [(waiting.slice(text.length) + fresh).slice(-MAX_KEPT_CHARACTERS), ""];
       return tailOf(text, secrets, MAX_SHOWN_CHARACTERS);
@@ -81,7 +81,7 @@ export function openLocal(target: LocalTarget, secrets: readonly string[], backl
 }
 
 function whyNotStarted(code: string | undefined, { command, cwd }: LocalTarget): string {
-  if (cwd !== undefined && !existsSync(cwd)) return 'its "cwd" does not exist';
+  if (cwd !== undefined && !existsSync(cwd)) return 'the folder in its "cwd" does not exist';
   // A whole command line in "command" is a common slip, and its later words may be secret.
   const [program = "", ...rest] = command.split(/ (?=[^\\/]*$)| (?=-)/);
   if (code !== "ENOENT") return `the command "${program}" cannot be run (${code})`;
@@ -91,7 +91,7 @@ function whyNotStarted(code: string | undefined, { command, cwd }: LocalTarget):
 
 /** On one line, and without the stack frames that would crowd out the message above them. */
 function tailOf(output: string, secrets: readonly string[], length: number): string {
-  const lines = conceal(stripVTControlCharacters(output), secrets)
+  const lines = redact(stripVTControlCharacters(output), secrets)
     .split("\n")
     .filter((line) => !/^\s+at /.test(line));
   const text = lines.join(" ").replace(/\s+/g, " ").trim();

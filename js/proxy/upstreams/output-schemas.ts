@@ -1,5 +1,5 @@
-// A host on the 1.x SDK compiles every output schema as it lists, and one that fails costs it the whole list. Behind the
-// proxy that would be every server's list. A tool works without its output schema, so such a one is left out.
+// A host on the 1.x SDK compiles every output schema as it lists, and rejects the whole list if one fails. Behind
+// the proxy that would be every server's tools. A tool works without its output schema, so a bad one is removed.
 
 import { Lru } from "../../host/lru.js";
 import type { Fields } from "../../mcp/wire/messages.js";
@@ -13,7 +13,7 @@ const AJV_OPTIONS = { strict: false, validateSchema: false, validateFormats: fal
 const compiles = new Lru<string, boolean>(MAX_REMEMBERED_CHARACTERS, (_, json) => json.length);
 
 /** The tools, without the output schemas that do not compile. */
-export async function withSoundOutputSchemas(tools: Fields[], onDropped: (tool: Fields) => void): Promise<Fields[]> {
+export async function withValidOutputSchemas(tools: Fields[], onDropped: (tool: Fields) => void): Promise<Fields[]> {
   if (!tools.some(({ outputSchema }) => outputSchema)) return tools;
   const { Ajv, AjvJsonSchemaValidator } = await import("@modelcontextprotocol/client/validators/ajv");
   let compiler: InstanceType<typeof AjvJsonSchemaValidator> | undefined;
@@ -29,9 +29,9 @@ export async function withSoundOutputSchemas(tools: Fields[], onDropped: (tool: 
     const { outputSchema, ...rest } = tool;
     if (!outputSchema) return tool;
     const json = JSON.stringify(outputSchema);
-    const isSound = compiles.get(json) ?? tryToCompile(json);
-    compiles.set(json, isSound);
-    if (!isSound) onDropped(tool);
-    return isSound ? tool : rest;
+    const isValid = compiles.get(json) ?? tryToCompile(json);
+    compiles.set(json, isValid);
+    if (!isValid) onDropped(tool);
+    return isValid ? tool : rest;
   });
 }

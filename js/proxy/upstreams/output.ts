@@ -1,8 +1,9 @@
-// Servers print among their messages, and some reply in no valid form. A reply that is dropped leaves a call waiting.
+// Servers print stray text among their messages, and some send invalid replies. Dropping a reply would leave its call
+// waiting, so what can be read is recovered.
 
 import { isJSONRPCErrorResponse, isJSONRPCResultResponse } from "@modelcontextprotocol/client";
 import { type Fields, isFields } from "../../mcp/wire/messages.js";
-import { envelopeOf, excessOf, type Received } from "../limits.js";
+import { envelopeOf, exceededLimit, type Received } from "../limits.js";
 import { parseJson } from "../lines.js";
 import { maskFreeForm } from "../numbers.js";
 import { failedReply, standInFor } from "./screen.js";
@@ -21,8 +22,8 @@ const SERVER_METHOD =
 export function messageIn(received: Received, isEcho: (message: Fields) => boolean): string | undefined {
   const line = received.text;
   if (!line.includes('"jsonrpc"')) return undefined;
-  const excess = excessOf(received);
-  if (excess) return standInFor(line, excess);
+  const exceeded = exceededLimit(received);
+  if (exceeded) return standInFor(line, exceeded);
   const end = line.lastIndexOf("}") + 1;
   let start = line.indexOf("{");
   for (let tries = 0; start >= 0 && tries < MAX_TRIED_STARTS; tries++, start = line.indexOf("{", start + 1)) {

@@ -22,7 +22,7 @@ export function profileOf({ client }: Peer, lists: Profile["lists"]): Profile {
   return { info, capabilities, instructions: client.getInstructions(), lists };
 }
 
-/** Answers for a server that is not running. That needs no notifications, since it starts afresh. */
+/** Stands in for a server that is not running. Notifications are dropped, since the server will start afresh. */
 export function peerOf({ info, capabilities, instructions }: Profile): Peer {
   const client = {
     getServerVersion: () => info,

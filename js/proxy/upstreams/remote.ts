@@ -12,10 +12,10 @@ import { MessageBuffer, type Received } from "../limits.js";
 import { Credentials } from "../oauth/credentials.js";
 import type { RemoteTarget } from "../settings/types.js";
 import { type Backlog, type Channel, STREAM_ENDED, statusOf } from "./channel.js";
-import { Exchange } from "./exchange.js";
+import { HttpSession } from "./http-session.js";
 import { screen } from "./screen.js";
 
-const GOODBYE_MS = 500;
+const END_SESSION_MS = 500;
 /** Hosts kill a proxy that takes much longer to end. */
 const LAST_REFRESH_MS = 3000;
 
@@ -35,10 +35,10 @@ async function screened(
   if (!body) return response;
   const screening = /event-stream/i.test(headers.get("content-type") ?? "") ? eventByEvent(backlog) : asOneMessage();
   // Each chunk is a whole message by then, so none ends within a token.
-  const striking = new TransformStream<string, string>({
-    transform: (message, output) => output.enqueue(credentials.withoutEchoes(message)),
+  const redacting = new TransformStream<string, string>({
+    transform: (message, output) => output.enqueue(credentials.redactTokens(message)),
   });
-  const text = body.pipeThrough(new TextDecoderStream()).pipeThrough(screening).pipeThrough(striking);
+  const text = body.pipeThrough(new TextDecoderStream()).pipeThrough(screening).pipeThrough(redacting);
   return new Response(text.pipeThrough(new TextEncoderStream()), { status, headers: [...headers] });
 }
 
@@ -86,14 +86,14 @@ export function openRemote(target: RemoteTarget, backlog: Backlog, probeWaitMs: 
   const { transport: kind, url, headers } = target;
   const credentials = new Credentials(target);
   const send = credentials.authorize(httpFetch);
-  const exchange = new Exchange(url, async (address, init = {}) =>
+  const session = new HttpSession(url, async (address, init = {}) =>
     screened(await send(address, init), init, backlog, credentials),
   );
-  const options = { requestInit: { headers }, fetch: exchange.fetch };
+  const options = { requestInit: { headers }, fetch: session.fetch };
   const common = {
     explain: async (error: unknown) => explainHttp(error, credentials),
-    restMs: () => exchange.restMs,
-    credentials: () => [...credentials.sent, ...exchange.cookies],
+    retryAfterMs: () => session.retryAfterMs,
+    credentials: () => [...credentials.sent, ...session.cookies],
   };
   const end = async (transport: Transport): Promise<void> => {
     await transport.close();
@@ -104,7 +104,7 @@ export function openRemote(target: RemoteTarget, backlog: Backlog, probeWaitMs: 
     return { ...common, transport, close: () => end(transport) };
   }
   const transport = endingEachRequest(new StreamableHTTPClientTransport(url, options), probeWaitMs);
-  const close = () => waitAtMost(GOODBYE_MS, transport.terminateSession()).then(() => end(transport));
+  const close = () => waitAtMost(END_SESSION_MS, transport.terminateSession()).then(() => end(transport));
   return { ...common, transport, close };
 }
 
@@ -126,7 +126,7 @@ function endingEachRequest(
   return transport;
 }
 
-/** By status and code alone: the SDK's messages quote the address. */
+/** Uses only the status and the error code, because the SDK's messages quote the URL, which may hold a key. */
 function explainHttp(error: unknown, credentials: Credentials): string {
   const lack = causesOf(error).find((cause) => cause instanceof InsufficientScopeError);
   if (lack) return `its token lacks ${scopeIn(lack)} (HTTP 403)${credentials.scopeAdvice}`;
@@ -139,7 +139,7 @@ function explainHttp(error: unknown, credentials: Credentials): string {
   const unusable = causesOf(error).find((cause) => cause instanceof UnusableProxy);
   if (unusable) return unusable.message;
   const code = causesOf(error).map(networkCodeOf).findLast(Boolean);
-  return code ? `it cannot be reached (${code})` : "it gave no answer in MCP";
+  return code ? `it cannot be reached (${code})` : "it gave no valid MCP answer";
 }
 
 /** The server chose this text and the model reads it, so it must have the form of OAuth's scopes. */

@@ -2,7 +2,7 @@
 
 import type { ProtocolError } from "@modelcontextprotocol/client";
 import { fieldsOf } from "../../mcp/wire/messages.js";
-import { envelopeOf, excessOf, type Received } from "../limits.js";
+import { envelopeOf, exceededLimit, type Received } from "../limits.js";
 import { maskFreeForm } from "../numbers.js";
 import { ServerFault } from "./errors.js";
 
@@ -11,23 +11,23 @@ export const UNREADABLE = "toolsift/unreadable";
 
 /** A server's reply could not be passed on. */
 export class UnreadableReply extends ServerFault {
-  /** The SDK takes a stand-in for the server's own error. */
-  static throwIfBehind({ data }: ProtocolError): void {
+  /** To the SDK, a stand-in for a reply looks like the server's own error. This tells them apart. */
+  static throwIfStandIn({ data }: ProtocolError): void {
     const fault = fieldsOf(data)[UNREADABLE];
     if (typeof fault === "string") throw new UnreadableReply(`its answer ${fault}`);
   }
 }
 
-/** A server's message as the SDK is to read it. */
+/** Prepares a server's message for the SDK: it masks long numbers, or replaces a message that exceeds a limit. */
 export function screen(received: Received): string {
-  const excess = excessOf(received);
-  return excess ? standInFor(received.text, excess) : maskFreeForm(received.text);
+  const exceeded = exceededLimit(received);
+  return exceeded ? standInFor(received.text, exceeded) : maskFreeForm(received.text);
 }
 
-export function standInFor(json: string, excess: string): string {
+export function standInFor(json: string, exceeded: string): string {
   const { id, isReply } = envelopeOf(json);
-  if (isReply) return failedReply(id, excess);
-  return JSON.stringify({ jsonrpc: "2.0", id, method: UNREADABLE, params: { reason: `it ${excess}` } });
+  if (isReply) return failedReply(id, exceeded);
+  return JSON.stringify({ jsonrpc: "2.0", id, method: UNREADABLE, params: { reason: `it ${exceeded}` } });
 }
 
 /** `fault` follows "its answer". */

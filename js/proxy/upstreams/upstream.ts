@@ -12,7 +12,7 @@ import { ServerFault } from "./errors.js";
 import { IdleTimer } from "./idle.js";
 import { type HostIdentity, isTimeout, type Link, MAX_AWAITED_PAUSE_MS, type SendOptions } from "./link.js";
 import { LIST_METHODS, LISTS, type ListMethod, readItems, UpstreamList } from "./list.js";
-import { withSoundOutputSchemas } from "./output-schemas.js";
+import { withValidOutputSchemas } from "./output-schemas.js";
 import { type Peer, type Profile, peerOf, profileOf } from "./profile.js";
 
 /** Enough for npx or uvx to download a server. */
@@ -20,28 +20,28 @@ const START_TIMEOUT_MS = 60_000;
 const LIST_TIMEOUT_MS = 60_000;
 /** A server that declares no tools is asked even so, but may ignore the question. */
 const UNDECLARED_TIMEOUT_MS = 2000;
-/** How long a start waits for what it can do without: the other lists, and the host's roots. */
+/** How long a start waits for the lists of prompts and resources, and for the host's roots. It can do without them. */
 const EXTRAS_WAIT_MS = 500;
-/** One crash should barely show. Each start may cost a process, so a server that keeps failing gets one a minute. */
+/** The first restart is quick, so that one crash barely shows. A server that keeps failing is retried once a minute. */
 const FIRST_PAUSE_MS = 250;
 const MAX_PAUSE_MS = 60_000;
 /** A server that ran this long starts again from the first pause. */
 const STEADY_MS = 30_000;
-/** The other requests of a stale session get this long to hear so themselves, and be sent again. */
+/** A stale session stays open this long, so that its other requests get their own errors and can be sent again. */
 const LINGER_MS = 2000;
 
 export interface UpstreamListener {
   ask(upstream: Upstream, request: Request, signal: AbortSignal): Promise<Fields>;
-  hear(upstream: Upstream, notification: Notification): void;
+  notify(upstream: Upstream, notification: Notification): void;
   /** It has become ready or gone down, or its tools have changed. */
   changed(upstream: Upstream): void;
-  /** It is still starting, and has written this. Concealing can miss a secret, so this is never for the model. */
-  wrote(upstream: Upstream, text: string): void;
+  /** It is still starting, and has written this. Redaction can miss a secret, so this is never for the model. */
+  onStderr(upstream: Upstream, text: string): void;
   warn(message: string): void;
   backlog: Backlog;
 }
 
-/** When a server need not run. It then counts as ready, and its next request starts it. */
+/** When a server need not run (`--lazy`, `--idle`). It still counts as ready, and its next request starts it. */
 export interface Standby {
   /** Before its first request, if its lists are here. */
   cache?: ServerCache | undefined;
@@ -62,11 +62,11 @@ export class Upstream {
   fault = "";
   /** Why the host's rules forbid it now, as a clause. Nothing of it is listed meanwhile. */
   refusal: string | undefined;
-  /** The end of its standard error. Concealing can miss a secret, so this is never for the model. */
-  #lastWords: string | undefined;
+  /** The end of its standard error. Redaction can miss a secret, so this is never for the model. */
+  #stderrTail: string | undefined;
   /** The latest connection that became ready, or what answers for it while the server is on standby. */
   link: Peer | undefined;
-  /** Ends with the start that is under way or next due. It never rejects. */
+  /** Resolves after the start that is under way or next due. It never rejects. */
   settled: Promise<void> = Promise.resolve();
   readonly #listener: UpstreamListener;
   /** The current one, and any that are still closing. */
@@ -77,7 +77,7 @@ export class Upstream {
   /** It is not running, and nothing but a request starts it. */
   #awaitsRequest = false;
   #current: Attempt | undefined;
-  /** Ends with the last process, which may hold a port or a lock that the next one needs. */
+  /** Resolves when the last process has exited. It may hold a port or a lock that the next one needs. */
   #exited: Promise<unknown> | undefined;
   #host: HostIdentity | undefined;
   #pauseMs = FIRST_PAUSE_MS;
@@ -94,7 +94,7 @@ export class Upstream {
       const onChange = (isLate: boolean): void => {
         this.#cacheLists();
         if (method === "tools/list") listener.changed(this);
-        else if (isLate) listener.hear(this, { method: `notifications/${LISTS[method][0]}/list_changed` });
+        else if (isLate) listener.notify(this, { method: `notifications/${LISTS[method][0]}/list_changed` });
       };
       return [method, new UpstreamList(() => this.#readList(method), onChange)];
     });
@@ -108,15 +108,15 @@ export class Upstream {
     return sentence(`the server ${JSON.stringify(this.name)} is ${state}`);
   }
 
-  /** Those that its connection has been sent besides its settings: tokens, a helper's headers and cookies. */
+  /** The secrets that its connection has sent besides those in its settings: tokens, a helper's headers and cookies. */
   get sentSecrets(): string[] {
     return this.#current?.sentSecrets ?? [];
   }
 
   /** For the user: `fault` or `status`, with what the server last wrote. */
-  withLastWords(text: string): string {
-    if (this.state !== "down" || !this.#lastWords) return text;
-    return `${text.replace(/\.$/, "")}. Its standard error ends: ${this.#lastWords}`;
+  withStderr(text: string): string {
+    if (this.state !== "down" || !this.#stderrTail) return text;
+    return `${text.replace(/\.$/, "")}. Its standard error ends: ${this.#stderrTail}`;
   }
 
   declares(capability: string): Fields | undefined {
@@ -174,7 +174,7 @@ export class Upstream {
   async #send(method: string, params: Params | undefined, options: SendOptions, isRetry: boolean): Promise<Fields> {
     const link = await this.whenReady();
     const attempt = this.#current;
-    if (method !== "logging/setLevel") link.channel.carriesData?.();
+    if (method !== "logging/setLevel") link.channel.discardStderr?.();
     try {
       return await link.send(method, params, options);
     } catch (error) {
@@ -188,8 +188,8 @@ export class Upstream {
       // Only a 4xx says that the request was turned away. A gateway sends 502 or 504 after it has passed one on.
       const wasRefused = Math.floor((statusOf(error) ?? 0) / 100) === 4;
       const doubt = wasRefused ? "" : " The request may have taken effect.";
-      const restMs = link.channel.restMs?.() ?? 0;
-      const advice = restMs > 0 ? ` It takes requests again in ${duration(restMs)}.` : "";
+      const retryAfterMs = link.channel.retryAfterMs?.() ?? 0;
+      const advice = retryAfterMs > 0 ? ` It takes requests again in ${duration(retryAfterMs)}.` : "";
       throw new Unanswered(`The server ${JSON.stringify(this.name)} did not answer. ${cause}${doubt}${advice}`);
     }
   }
@@ -205,9 +205,9 @@ export class Upstream {
       this.#host,
       {
         ask: (request, signal) => this.#listener.ask(this, request, signal),
-        hear: (notification) => this.#hear(notification),
+        notify: (notification) => this.#notify(notification),
         lost: (error) => this.#lose(attempt, error),
-        wrote: (text) => this.#listener.wrote(this, text),
+        onStderr: (text) => this.#listener.onStderr(this, text),
         backlog: this.#listener.backlog,
       },
       secrets,
@@ -241,9 +241,9 @@ export class Upstream {
     await waitAtMost(EXTRAS_WAIT_MS, Promise.all([reading, this.link && link?.hasRoots]));
   }
 
-  #hear(notification: Notification): void {
+  #notify(notification: Notification): void {
     if (notification.method === LIST_CHANGED) this.lists["tools/list"].invalidate();
-    else this.#listener.hear(this, notification);
+    else this.#listener.notify(this, notification);
   }
 
   /** A new sign-in may change its tools, and ends the wait of a server that needed one. */
@@ -252,7 +252,7 @@ export class Upstream {
     else if (this.#host) this.#restart(0);
   }
 
-  /** A loss during the start is the start's to report. */
+  /** A connection that is lost during the start is reported by `#attempt` instead. */
   #lose(attempt: Attempt, error: unknown): void {
     if (attempt !== this.#current || this.state !== "ready") return;
     if (Date.now() - this.#readyAt > STEADY_MS) this.#pauseMs = FIRST_PAUSE_MS;
@@ -265,9 +265,9 @@ export class Upstream {
 
   /** Credentials that were refused are sent again only for a request, since too many tries may lock the account. */
   #fail({ link }: Attempt, fault: string, error: unknown): void {
-    this.#lastWords = link?.channel.lastWords?.();
+    this.#stderrTail = link?.channel.stderrTail?.();
     if (refusesCredentials(this.settings.target, error)) this.#closeUntilRequest();
-    else this.#restart(Math.max(this.#pauseMs, link?.channel.restMs?.() ?? 0));
+    else this.#restart(Math.max(this.#pauseMs, link?.channel.retryAfterMs?.() ?? 0));
     this.#pauseMs = Math.min(2 * this.#pauseMs, MAX_PAUSE_MS);
     this.#become("down", fault);
   }
@@ -308,7 +308,7 @@ export class Upstream {
     this.settled = Promise.all([after(pauseMs), this.#exited]).then(() => this.#attempt());
   }
 
-  /** Of a server that is ready and running. */
+  /** Not set unless the server is ready and running. */
   get #profile(): Profile | undefined {
     const link = this.state === "ready" && this.#current?.link;
     const lists = LIST_METHODS.map((method) => [method, this.lists[method].items]);
@@ -341,7 +341,7 @@ export class Upstream {
     const timeout = isDeclared ? LIST_TIMEOUT_MS : UNDECLARED_TIMEOUT_MS;
     try {
       const items = await readItems(method, (params) => link.send(method, params, { timeout }));
-      return await withSoundOutputSchemas(items, ({ name }) => {
+      return await withValidOutputSchemas(items, ({ name }) => {
         const tool = `the tool ${name} of ${JSON.stringify(this.name)}`;
         this.#listener.warn(`${tool} is listed without its output schema, which is not valid`);
       });

@@ -26,7 +26,7 @@ export const claudeCode: HostKind = {
 
   entryFiles: (folders) => [
     ...stateFiles(folders),
-    ...filesIn([folders.beside, ...projectFolders(folders.workspace)], ".mcp.json"),
+    ...filesIn([folders.copyFolder, ...projectFolders(folders.workspace)], ".mcp.json"),
     join(managedFolder(), "managed-mcp.json"),
   ],
 
@@ -57,14 +57,14 @@ function managedFolder(): string {
   return systemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:\\Program Files\\ClaudeCode");
 }
 
-function stateFiles({ beside }: Folders): string[] {
-  return filesIn([process.env.CLAUDE_CONFIG_DIR || homedir(), beside], ".claude.json");
+function stateFiles({ copyFolder }: Folders): string[] {
+  return filesIn([process.env.CLAUDE_CONFIG_DIR || homedir(), copyFolder], ".claude.json");
 }
 
 /** From the widest scope to the narrowest. */
-function settingsFiles({ workspace, beside }: Folders): string[] {
+function settingsFiles({ workspace, copyFolder }: Folders): string[] {
   const user = process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
-  const other = beside === homedir() ? undefined : beside;
+  const other = copyFolder === homedir() ? undefined : copyFolder;
   const projects = filesIn([other, ...projectFolders(workspace).reverse()], ".claude");
   // The copy may lie in a `.claude`, or in a CLAUDE_CONFIG_DIR that this process has not been told of.
   const isAmongSettings = other && (basename(other) === ".claude" || existsSync(join(other, ".claude.json")));
@@ -117,7 +117,7 @@ function projectServerRules(files: Setting[], { served, entries }: RuleContext):
   if (files.some((file) => file.at("enableAllProjectMcpServers").flag())) return rejected;
   const lists = files.map((file) => file.at("enabledMcpjsonServers"));
   const approved = lists.flatMap((list) => list.texts());
-  // A user who never saw the servers one by one has approved them as a whole, by approving the proxy.
+  // If the list names none of the moved servers, the user approved them all at once by approving the proxy.
   const hasMoved = (name: string) => served.includes(name) && !entries.some(([other]) => other === name);
   const setting = lists.find((list) => list.texts().some(hasMoved));
   return setting ? [...rejected, { setting, refuses: ({ name }) => !approved.includes(name) }] : rejected;

@@ -49,9 +49,9 @@ function system(): string {
   return systemFolder("/etc/codex", "/etc/codex", "C:\\ProgramData\\OpenAI\\Codex");
 }
 
-function layers({ workspace, beside }: Folders): (string | undefined)[] {
+function layers({ workspace, copyFolder }: Folders): (string | undefined)[] {
   const projects = projectFolders(workspace).map((folder) => join(folder, ".codex"));
-  return [beside, process.env.CODEX_HOME || join(homedir(), ".codex"), ...projects, system()];
+  return [copyFolder, process.env.CODEX_HOME || join(homedir(), ".codex"), ...projects, system()];
 }
 
 /** An administrator's table of the only servers that may run, each by its name and its command or address. */

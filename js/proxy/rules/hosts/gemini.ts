@@ -4,8 +4,8 @@ import { stringify as toToml } from "smol-toml";
 import { fitsPattern } from "../../../host/patterns.js";
 import { fieldsOf } from "../../../mcp/wire/messages.js";
 import type { Tool } from "../../../mcp/wire/tools.js";
-import { withHome } from "../../settings/own-entry.js";
 import type { Setting } from "../../settings/setting.js";
+import { withHome } from "../../settings/variables.js";
 import { serverList } from "../entry.js";
 import { filesIn, isInFolder, systemFolder } from "../folders.js";
 import { hookRules } from "../hooks.js";
@@ -31,13 +31,13 @@ export const gemini: HostKind = {
     ),
 
   entryFiles: (folders) => [
-    ...filesIn([folders.beside, ...Object.values(foldersOf(folders))], "settings.json"),
+    ...filesIn([folders.copyFolder, ...Object.values(foldersOf(folders))], "settings.json"),
     ...[process.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH ?? []].flat(),
     process.env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(foldersOf(folders).admin, "system-defaults.json"),
   ],
 
   async readRules(context) {
-    const { read, copy, beside, entries, proxies } = context;
+    const { read, copy, copyFolder, entries, proxies } = context;
     const files = await read(gemini.entryFiles(context));
     const policies = await readPolicies(files, context);
     const isTrusted =
@@ -45,7 +45,7 @@ export const gemini: HostKind = {
       files.some((file) => file.at("mcp", "allowed").isSet);
     // Even if the proxy is not trusted, `--yolo` may approve what no rule names.
     const priority = isTrusted ? PRIORITIES.allow : -1;
-    const switches = await read(filesIn([foldersOf(context).user, beside], "mcp-server-enablement.json"));
+    const switches = await read(filesIn([foldersOf(context).user, copyFolder], "mcp-server-enablement.json"));
     return {
       tools: [
         ...policies,
@@ -68,12 +68,12 @@ function foldersOf({ workspace }: Folders): Record<keyof typeof TIERS, string> {
 
 /** Those in each tier's folder, and in the files and folders that the settings name. */
 async function readPolicies(settings: Setting[], context: RuleContext): Promise<ToolRule[]> {
-  const { read, readFolder, beside, workspace } = context;
+  const { read, readFolder, copyFolder, workspace } = context;
   const folders = foldersOf(context);
   const named = (key: string) =>
     settings.flatMap((file) => file.at(key).texts()).map((path) => resolve(workspace, withHome(path)));
   const places = [
-    [TIERS.workspace, filesIn([beside, folders.workspace], "policies")],
+    [TIERS.workspace, filesIn([copyFolder, folders.workspace], "policies")],
     [TIERS.user, [join(folders.user, "policies"), ...named("policyPaths")]],
     [TIERS.admin, [join(folders.admin, "policies"), ...named("adminPolicyPaths")]],
   ] as const;
@@ -167,6 +167,6 @@ function policyRules(setting: Setting, tier: number): ToolRule[] {
     }),
   };
   if (!isConditional) return [rule];
-  // An approval of some calls lifts no denial, but may spare a question.
+  // A conditional approval overrides no denial, but the host may skip its question because of it.
   return [effect === "allow" ? { ...rule, side: "new" } : { ...rule, effect: "check", action: toToml(rest) }];
 }

@@ -2,10 +2,11 @@ import { homedir } from "node:os";
 import { isFields } from "../../../mcp/wire/messages.js";
 import type { Tool } from "../../../mcp/wire/tools.js";
 import { parseJson } from "../../lines.js";
+import { CALL_TOOLS } from "../../own-tools.js";
 import { entriesIn } from "../../settings/file.js";
 import { Setting } from "../../settings/setting.js";
 import { EntryFault } from "../../settings/types.js";
-import { CALL_TOOLS, onlyInCopy, switchedOffIn } from "../entry.js";
+import { onlyInCopy, switchedOffIn } from "../entry.js";
 import { configFolder, filesIn, projectFolders, systemFolder } from "../folders.js";
 import type { HostKind, ToolRule } from "../types.js";
 
@@ -26,7 +27,7 @@ export const openCode: HostKind = {
   owns: (copy) => entriesIn(copy, "").some(([, entry]) => isOpenCodeEntry(entry)),
 
   /** From the lowest precedence to the highest. */
-  entryFiles({ workspace, beside }) {
+  entryFiles({ workspace, copyFolder }) {
     const { OPENCODE_CONFIG, OPENCODE_CONFIG_DIR } = process.env;
     const projects = projectFolders(workspace).reverse();
     const system = systemFolder("/etc/opencode", "/Library/Application Support/opencode", "C:\\ProgramData\\opencode");
@@ -34,17 +35,17 @@ export const openCode: HostKind = {
     return [
       ...filesIn([configFolder("opencode")], "config.json", ...FILES),
       ...(OPENCODE_CONFIG ? [OPENCODE_CONFIG] : []),
-      ...filesIn([...projects, ...own, beside, OPENCODE_CONFIG_DIR, system], ...FILES),
+      ...filesIn([...projects, ...own, copyFolder, OPENCODE_CONFIG_DIR, system], ...FILES),
     ];
   },
 
   async readRules(context) {
-    const { read, copy, beside, entries, proxies } = context;
+    const { read, copy, copyFolder, entries, proxies } = context;
     const files = [...(await read(openCode.entryFiles(context))), ...inVariables()];
     const general = rulesOf(mergedPermissions(files));
     const own = [...general, ...agentRules(files, proxies)];
-    const copies = beside ? [copy] : [];
-    // These stand outside the host's order, so each decides unless the host denies.
+    const copies = copyFolder ? [copy] : [];
+    // The copy's rules have no place in OpenCode's order of precedence, so each wins unless the host denies the tool.
     const copied = rulesOf(mergedPermissions(copies)).map(
       (rule, _, all): ToolRule => ({
         ...rule,
@@ -101,7 +102,7 @@ function tableIn(owner: Setting): Permission[] {
   const setting = owner.at("permission");
   const rows = typeof setting.value === "string" ? [["*", setting] as const] : setting.members();
   return rows.flatMap(([pattern, value]) => {
-    // A table within is about a call's input, which for an MCP tool is always "*".
+    // A nested table matches a call's input, which for an MCP tool is always "*".
     const given = isFields(value.value) ? value.members().findLast(([input]) => fits("*", input))?.[1] : value;
     const effect = given && effectOf(given);
     return effect ? { setting, pattern, effect, write: (name: string) => `"${name}": "${effect}"` } : [];
@@ -144,7 +145,7 @@ function decisiveIn(rules: ToolRule[], server: string, tool: Tool): ToolRule | u
 
 /** An agent's restrictions act as a hook does: a tool is served, and listed, once they match its new name too. */
 function checksOf(agent: string, rules: ToolRule[], proxies: string[]): ToolRule[] {
-  // A rule for every tool that also holds for the call tools is not lost by the proxy.
+  // A rule for every tool still applies behind the proxy if it also covers the call tools.
   const isKept = (rule: ToolRule) =>
     rule.text === "*" &&
     proxies.every((proxy) => CALL_TOOLS.every((name) => decisiveIn(rules, proxy, { name }) === rule));

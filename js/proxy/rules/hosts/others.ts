@@ -10,12 +10,12 @@ import type { Folders, HostKind, ToolRule } from "../types.js";
 
 export const claudeDesktop: HostKind = {
   owns: ({ file }) => basename(file).startsWith("claude_desktop_config"),
-  entryFiles: ({ beside }) => filesIn([beside], "claude_desktop_config.json"),
+  entryFiles: ({ copyFolder }) => filesIn([copyFolder], "claude_desktop_config.json"),
   readRules: async () => ({ tools: [], servers: [] }),
 };
 
-function copilotFolders({ beside }: Folders): (string | undefined)[] {
-  return [beside, process.env.COPILOT_HOME || join(homedir(), ".copilot")];
+function copilotFolders({ copyFolder }: Folders): (string | undefined)[] {
+  return [copyFolder, process.env.COPILOT_HOME || join(homedir(), ".copilot")];
 }
 
 export const copilot: HostKind = {
@@ -29,8 +29,8 @@ export const copilot: HostKind = {
 
 const CURSOR_HOOKS: HookDialect = { namesOf: (_, tool) => [`MCP:${tool}`], hasExactLists: false };
 
-function cursorFolders({ beside, workspace }: Folders): (string | undefined)[] {
-  return [beside, join(workspace, ".cursor"), join(homedir(), ".cursor")];
+function cursorFolders({ copyFolder, workspace }: Folders): (string | undefined)[] {
+  return [copyFolder, join(workspace, ".cursor"), join(homedir(), ".cursor")];
 }
 
 export const cursor: HostKind = {
@@ -59,10 +59,14 @@ export const cursor: HostKind = {
   },
 };
 
-function vsCodeFolders({ beside, workspace }: Folders): (string | undefined)[] {
+function vsCodeFolders({ copyFolder, workspace }: Folders): (string | undefined)[] {
   const { APPDATA, XDG_CONFIG_HOME } = process.env;
   const own = { darwin: join(homedir(), "Library/Application Support"), win32: APPDATA }[process.platform as string];
-  return [beside, join(workspace, ".vscode"), join(own ?? XDG_CONFIG_HOME ?? join(homedir(), ".config"), "Code/User")];
+  return [
+    copyFolder,
+    join(workspace, ".vscode"),
+    join(own ?? XDG_CONFIG_HOME ?? join(homedir(), ".config"), "Code/User"),
+  ];
 }
 
 export const vsCode: HostKind = {

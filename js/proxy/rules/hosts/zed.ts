@@ -13,10 +13,10 @@ const EFFECTS = new Map<unknown, "allow" | "ask" | "deny">([
 export const zed: HostKind = {
   owns: (copy) => copy.peek("context_servers").isSet,
 
-  entryFiles({ workspace, beside }) {
+  entryFiles({ workspace, copyFolder }) {
     const { APPDATA } = process.env;
     const user = process.platform === "win32" && APPDATA ? join(APPDATA, "Zed") : configFolder("zed");
-    return filesIn([user, beside, join(workspace, ".zed")], "settings.json");
+    return filesIn([user, copyFolder, join(workspace, ".zed")], "settings.json");
   },
 
   async readRules(context) {
@@ -25,7 +25,7 @@ export const zed: HostKind = {
       return [...defaultRules(agent), ...permissionRules(agent), ...profileRules(agent, context.proxies)];
     };
     const rules = (await context.read(zed.entryFiles(context))).flatMap(rulesIn);
-    const moved = context.beside ? onlyInCopy(rulesIn(context.copy), rules, "settings.json") : [];
+    const moved = context.copyFolder ? onlyInCopy(rulesIn(context.copy), rules, "settings.json") : [];
     return { tools: [...rules, ...moved], servers: switchedOffIn(context.entries) };
   },
 };

@@ -2,15 +2,16 @@ import { Writable } from "node:stream";
 import { ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { fieldsOf } from "../mcp/wire/messages.js";
-import { envelopeOf, excessOf, type Received } from "./limits.js";
+import { envelopeOf, exceededLimit, type Received } from "./limits.js";
 import { mapLines, parseJson } from "./lines.js";
 import { hasMaskedNumber, maskNumbers, unmaskNumbers } from "./numbers.js";
+import { CALL_TOOLS } from "./own-tools.js";
 import type { Backlog } from "./upstreams/channel.js";
 
-const INEXACT = "it would have rounded an integer beyond 2^53, or a decimal's last digits. Give the number as a string";
+const INEXACT = "it has an integer beyond 2^53 or a long decimal, which would be rounded. Give the number as a string";
 
 /** The transport to the host, on standard input and output. */
-export function openWire(): { wire: StdioServerTransport; backlog: Backlog } {
+export function openStdio(): { transport: StdioServerTransport; backlog: Backlog } {
   const output = new Writable({
     decodeStrings: false,
     write: (json: string, _encoding, done) => void process.stdout.write(unmaskNumbers(json), done),
@@ -19,20 +20,20 @@ export function openWire(): { wire: StdioServerTransport; backlog: Backlog } {
   const input = mapLines(process.stdin, (line) => unlessRefused(line, (refusal) => output.write(`${refusal}\n`)));
   const backlog = () =>
     output.writableNeedDrain ? new Promise<void>((resolve) => output.once("drain", resolve)) : undefined;
-  // `mapLines` holds the limit, where it costs only the one message.
-  return { wire: new StdioServerTransport(input, output, { maxBufferSize: Infinity }), backlog };
+  // The SDK's size limit would close the connection. `mapLines` has one that fails only the large message.
+  return { transport: new StdioServerTransport(input, output, { maxBufferSize: Infinity }), backlog };
 }
 
 /** A message that cannot be sent on as it is gets an error in its place. */
 function unlessRefused(line: Received, refuse: (json: string) => void): string | undefined {
-  const excess = excessOf(line);
-  const reason = excess ? `it ${excess}` : wouldRound(line.text) && INEXACT;
+  const exceeded = exceededLimit(line);
+  const reason = exceeded ? `it ${exceeded}` : wouldRound(line.text) && INEXACT;
   if (!reason) return line.text;
-  const { id, method } = excess ? envelopeOf(line.text) : fieldsOf(parseJson(line.text));
+  const { id, method } = exceeded ? envelopeOf(line.text) : fieldsOf(parseJson(line.text));
   if (id === undefined) return undefined;
-  const error = { code: ProtocolErrorCode.InvalidParams, message: `toolsift did not send this on: ${reason}.` };
+  const error = { code: ProtocolErrorCode.InvalidParams, message: `toolsift did not forward this message: ${reason}.` };
   const refusal = JSON.stringify({ jsonrpc: "2.0", id, error });
-  // In place of the host's answer, the server that asked gets the error.
+  // A message with no method is the host's reply to a server, and that server gets the error in its place.
   if (method === undefined) return refusal;
   refuse(refusal);
   return undefined;
@@ -45,6 +46,6 @@ function wouldRound(json: string): boolean {
   const { params, result } = fieldsOf(parseJson(masked));
   const { name, arguments: args, inputResponses } = fieldsOf(params);
   // A call tool also takes a tool's arguments as JSON text, which it parses.
-  const text = /^call_(read_only_)?tool$/.test(String(name)) && fieldsOf(args).arguments;
+  const text = CALL_TOOLS.includes(String(name)) && fieldsOf(args).arguments;
   return hasMaskedNumber([args, inputResponses, result]) || (typeof text === "string" && maskNumbers(text) !== text);
 }

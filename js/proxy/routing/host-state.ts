@@ -4,7 +4,7 @@ import type { Upstream } from "../upstreams/upstream.js";
 import type { ResourceRoute, Resources } from "./resources.js";
 
 /** The host's log level and subscriptions, which a server forgets when it starts again. */
-export class Standing {
+export class HostState {
   readonly #upstreams: readonly Upstream[];
   readonly #resources: Resources;
   /** By the host's URI. */
@@ -50,7 +50,7 @@ export class Standing {
     return known ?? uri;
   }
 
-  /** Tells a server that has just started. */
+  /** Sends the level and the subscriptions to a server that has just started. */
   restore(upstream: Upstream): void {
     this.#sendLevel(upstream);
     for (const { upstream: owner, uri } of this.#subscriptions.values()) {

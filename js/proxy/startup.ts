@@ -10,7 +10,7 @@ import type { Upstream } from "./upstreams/upstream.js";
 
 /** A client that asks for revision 2026-07-28 may run a second proxy for that question alone, and then waits twice. */
 const PROBE_WAIT_MS = 1500;
-/** For a server that is new, and one that started last time. Search gives a list ten seconds. */
+/** For a new server, and for one that started last time. Search itself waits only ten seconds for a list. */
 const TOOLS_WAIT_MS = { new: 5000, known: 8000 };
 
 interface LastStart {
@@ -18,13 +18,13 @@ interface LastStart {
   instructions?: string | undefined;
 }
 
-export class Opening {
+export class Startup {
   readonly #upstreams: readonly Upstream[];
   readonly #waitMs: number | undefined;
   readonly #caches = new Map<Upstream, ServerCache>();
   readonly #last = new Map<Upstream, LastStart>();
 
-  /** `waitMs` replaces every wait. A lone command holds up nobody else, and is always waited for. */
+  /** `waitMs` replaces every wait. A server that is given after `--` delays no other, and is always waited for. */
   constructor(upstreams: readonly Upstream[], { file }: Settings, cache: Cache, waitMs: number | undefined) {
     this.#upstreams = upstreams;
     this.#waitMs = waitMs ?? (file === undefined ? FOREVER_MS : undefined);
@@ -35,7 +35,7 @@ export class Opening {
     }
   }
 
-  /** The servers whose instructions must come from themselves. */
+  /** The servers that must be started to learn their instructions. The others' come from the cache. */
   get unknown(): Upstream[] {
     const isUnknown = (upstream: Upstream) => this.#last.get(upstream)?.hasStarted === undefined;
     return this.#upstreams.filter((upstream) => this.#waitMs !== undefined || isUnknown(upstream));

@@ -6,20 +6,20 @@ import { restAskedBy } from "../../filter/embedder-error.js";
 import { fieldsOf, isFields } from "../../mcp/wire/messages.js";
 import { envelopeOf } from "../limits.js";
 import { parseJson } from "../lines.js";
-import { conceal } from "../settings/secrets.js";
+import { redact } from "../settings/secrets.js";
 
 const MAX_COOKIES = 50;
-/** Shorter cookies are no credentials, and would strike out ordinary words. */
+/** Shorter cookies are no credentials, and redacting them would hide ordinary words. */
 const MIN_CREDENTIAL_LENGTH = 8;
-/** A longer answer is a result. */
+/** A longer answer is taken for a result, and is not parsed to look for an error. */
 const MAX_ERROR_CHARACTERS = 1 << 16;
 
 /** The HTTP requests of one connection to one origin. A load balancer may tie the session to a cookie. */
-export class Exchange {
+export class HttpSession {
   readonly #origin: string;
   readonly #fetch: FetchLike;
   readonly #cookies = new Map<string, string>();
-  #restUntil = 0;
+  #retryAt = 0;
   /** The body of the latest HTTP 429. */
   #refusal = "";
 
@@ -29,8 +29,8 @@ export class Exchange {
   }
 
   /** How much is left of the pause that the server has asked for. */
-  get restMs(): number {
-    return Math.max(0, this.#restUntil - Date.now());
+  get retryAfterMs(): number {
+    return Math.max(0, this.#retryAt - Date.now());
   }
 
   /** The values of the cookies that may be credentials. */
@@ -41,8 +41,8 @@ export class Exchange {
   readonly fetch: FetchLike = async (url, init = {}) => {
     if (new URL(url).origin !== this.#origin) return this.#fetch(url, init);
     const { id, method } = envelopeOf(String(init.body));
-    // The server would only say the same again, and may count it against the user.
-    if (this.restMs > 0 && method && id !== undefined) return new Response(this.#refusal, { status: 429 });
+    // During Retry-After the server would refuse again, and might extend the limit.
+    if (this.retryAfterMs > 0 && method && id !== undefined) return new Response(this.#refusal, { status: 429 });
     const headers = this.#withCookies(new Headers(init.headers));
     const response = await this.#fetch(url, { ...init, headers });
     const { status, ok } = response;
@@ -52,14 +52,14 @@ export class Exchange {
     if (status === 202 && method === "server/discover") return new Response(null, { status: 404 });
     if (ok && !(response.body && /json/i.test(response.headers.get("content-type") ?? ""))) return response;
     const text = await response.text();
-    if (ok) return new Response(addressed(text, id), response);
+    if (ok) return new Response(withRequestId(text, id), response);
     // An error is quoted, and may repeat a cookie.
-    const said = conceal(text, this.cookies);
-    if (status === 429) [this.#refusal, this.#restUntil] = [said, Date.now() + (restAskedBy(response, 0) ?? 0)];
+    const said = redact(text, this.cookies);
+    if (status === 429) [this.#refusal, this.#retryAt] = [said, Date.now() + (restAskedBy(response, 0) ?? 0)];
     return new Response(said || null, response);
   };
 
-  /** After those of the entry, unless they have the same name. */
+  /** Adds the server's cookies to the entry's, and replaces any of the same name. */
   #withCookies(headers: Headers): Headers {
     if (this.#cookies.size === 0) return headers;
     const given = headers.get("cookie")?.split(/;\s*/) ?? [];
@@ -81,8 +81,8 @@ function hasExpired({ maxAge, expires }: Cookie): boolean {
   return maxAge === undefined ? Number(expires) <= Date.now() : maxAge <= 0;
 }
 
-/** An error in a request's own HTTP response is that request's, whatever id it has. The SDK would drop it. */
-function addressed(json: string, id: unknown): string {
+/** Gives an error the id of the request whose HTTP response holds it. The SDK drops an error with another id. */
+function withRequestId(json: string, id: unknown): string {
   const { error } = fieldsOf(json.length <= MAX_ERROR_CHARACTERS && json.includes('"error"') && parseJson(json));
   if (!error) return json;
   const { code, message, data } = isFields(error) ? error : { code: undefined, message: error, data: undefined };
