@@ -1,23 +1,31 @@
 import { access, constants, stat } from "node:fs/promises";
-import { join, relative, resolve, sep } from "node:path";
+import { relative, resolve, sep } from "node:path";
+import { inNamedOrder } from "../shared/log-names.js";
 import { Failure, UsageError } from "./command.js";
 import { filesUnder, identityOf, isFolder, mayBeLog } from "./folders.js";
 import { unreadable } from "./input.js";
 import { safe, warn } from "./terminal.js";
-import type { ServedFile } from "./view-server.js";
+import type { Origin } from "./view-server.js";
 
 /** The files that were named, and those in folders that may be logs, each once. The page tells which are. */
-export async function filesToView(paths: string[]): Promise<ServedFile[]> {
-  const files = new Map<string, ServedFile>();
+export async function filesToView(given: string[]): Promise<Origin[]> {
+  const paths = inNamedOrder(given);
   const names = shortNames(paths);
+  const origins: Origin[] = [];
+  const seen = new Set<string>();
   for (const [position, path] of paths.entries()) {
-    const name = names[position] as string;
-    for (const served of (await isFolder(path)) ? await inFolder(path, name) : [await named(path, name)]) {
-      const identity = await identityOf(served.file);
-      if (!files.has(identity)) files.set(identity, served);
+    const isInFolder = await isFolder(path);
+    const origin: Origin = { name: names[position] as string, files: [], ...(isInFolder && { paths: [] }) };
+    for (const file of isInFolder ? await logsIn(path) : [await regularFile(path)]) {
+      const identity = await identityOf(file);
+      if (seen.has(identity)) continue;
+      seen.add(identity);
+      origin.files.push(file);
+      origin.paths?.push(relative(path, file).replaceAll(sep, "/"));
     }
+    if (origin.files.length > 0) origins.push(origin);
   }
-  return [...files.values()];
+  return origins;
 }
 
 /** As little of each path as tells it from the others, since the page needs no more. */
@@ -35,21 +43,21 @@ function shortNames(paths: string[]): string[] {
   return whole.map((path) => names.get(path) as string);
 }
 
-async function inFolder(path: string, folder: string): Promise<ServedFile[]> {
-  const files: ServedFile[] = [];
+async function logsIn(path: string): Promise<string[]> {
+  const files: string[] = [];
   for await (const file of filesUnder(path, ({ message }) => warn(`toolsift: ${safe(message)}`))) {
-    if (await mayBeLog(file)) files.push({ file, name: join(folder, relative(path, file)), folder });
+    if (await mayBeLog(file)) files.push(file);
   }
   if (files.length === 0) throw new Failure(`${path}: no trace export or log is in this folder`);
   return files;
 }
 
 /** The page reads a file again on each reload, which a pipe does not allow. */
-async function named(file: string, name: string): Promise<ServedFile> {
+async function regularFile(file: string): Promise<string> {
   if (file === "-") throw new UsageError("view cannot read standard input; save it to a file first");
   const stats = await access(file, constants.R_OK)
     .then(() => stat(file))
     .catch((error) => Promise.reject(unreadable(file, error)));
   if (!stats.isFile()) throw new Failure(`${file}: this is not a regular file; save it to one first`);
-  return { file, name };
+  return file;
 }

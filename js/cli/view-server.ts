@@ -1,12 +1,16 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
+import { readFileSync, statSync } from "node:fs";
 import { open, readdir, readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { BATCH_FILES, SIZES_HEADER, SMALL_FILE_BYTES } from "../shared/batches.js";
 
 const LOOPBACK = "127.0.0.1";
+
+const BYTES = "application/octet-stream";
 
 const CONTENT_TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
@@ -18,21 +22,22 @@ const CONTENT_TYPES: Record<string, string> = {
 };
 
 /** Every URL path that is served, and its file. No path from a request ever reaches the disk. */
-type Routes = Map<string, { file: string; type: string } | { json: unknown }>;
+type Routes = Map<string, { file: string; type: string } | { json: unknown } | { batch: string[] }>;
 
-/** A log for the page, which learns all of this but the path. */
-export interface ServedFile {
-  file: string;
+/** A file or a folder that the user named. */
+export interface Origin {
   name: string;
-  /** The name of the folder that it was found in, unless it was named itself. */
-  folder?: string;
+  /** Where its files are. The page never learns this. */
+  files: string[];
+  /** For a folder, the path of each file within it. */
+  paths?: string[];
 }
 
 /** Serves the page in `folder`, and these trace files, on loopback. */
-export async function serveViewer(folder: string, files: ServedFile[], port: number): Promise<string> {
+export async function serveViewer(folder: string, origins: Origin[], port: number): Promise<string> {
   // Other users of this machine can reach loopback too, so the files are behind a secret path.
   const secret = randomBytes(16).toString("hex");
-  const routes: Routes = new Map([...(await pageRoutes(folder)), ...fileRoutes(files, secret)]);
+  const routes: Routes = new Map([...(await pageRoutes(folder)), ...fileRoutes(origins, secret)]);
   // A worker takes its policy from the header, not from the page's own tag.
   const policy = (await readFile(join(folder, "index.html"), "utf8")).match(/default-src [^"]+/)?.[0];
 
@@ -44,7 +49,7 @@ export async function serveViewer(folder: string, files: ServedFile[], port: num
     answer(request, response, routes).catch(() => response.destroy());
   });
   await once(server.listen(port, LOOPBACK), "listening");
-  return `http://${LOOPBACK}:${portOf(server)}/${files.length > 0 ? `#files=${secret}` : ""}`;
+  return `http://${LOOPBACK}:${portOf(server)}/${origins.length > 0 ? `#files=${secret}` : ""}`;
 }
 
 function portOf(server: Server): number {
@@ -55,19 +60,32 @@ async function pageRoutes(folder: string): Promise<Routes> {
   const routes: Routes = new Map();
   for (const name of await readdir(folder, { recursive: true })) {
     if (extname(name) === "") continue;
-    const route = { file: join(folder, name), type: CONTENT_TYPES[extname(name)] ?? "application/octet-stream" };
+    const route = { file: join(folder, name), type: CONTENT_TYPES[extname(name)] ?? BYTES };
     routes.set(`/${name.replaceAll(sep, "/")}`, route);
     if (name === "index.html") routes.set("/", route);
   }
   return routes;
 }
 
-function fileRoutes(files: ServedFile[], secret: string): Routes {
-  const routes: Routes = new Map([[`/files/${secret}`, { json: files.map(({ file: _, ...names }) => names) }]]);
-  for (const [position, { file }] of files.entries()) {
-    routes.set(`/files/${secret}/${position}`, { file, type: "application/octet-stream" });
+function fileRoutes(origins: Origin[], secret: string): Routes {
+  const routes: Routes = new Map([[`/files/${secret}`, { json: origins.map(({ files: _, ...names }) => names) }]]);
+  const files = origins.flatMap((origin) => origin.files);
+  for (const [position, file] of files.entries()) {
+    const path = `/files/${secret}/${position}`;
+    routes.set(path, { file, type: BYTES });
+    if (position % BATCH_FILES === 0)
+      routes.set(`${path}/batch`, { batch: files.slice(position, position + BATCH_FILES) });
   }
   return routes;
+}
+
+/** Nothing for a file that is large or cannot be read. The page then asks for it alone. */
+function smallFile(file: string): Buffer | undefined {
+  try {
+    return statSync(file).size <= SMALL_FILE_BYTES ? readFileSync(file) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 async function answer(request: IncomingMessage, response: ServerResponse, routes: Routes): Promise<void> {
@@ -86,6 +104,13 @@ async function answer(request: IncomingMessage, response: ServerResponse, routes
   if (!route) return refuse(404, "Not found.");
   if ("json" in route) {
     response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify(route.json));
+    return;
+  }
+  if ("batch" in route) {
+    const contents = route.batch.map(smallFile);
+    const sizes = JSON.stringify(contents.map((bytes) => bytes?.length ?? null));
+    response.writeHead(200, { "Content-Type": BYTES, [SIZES_HEADER]: sizes });
+    response.end(Buffer.concat(contents.filter((bytes) => bytes !== undefined)));
     return;
   }
 

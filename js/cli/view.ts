@@ -22,10 +22,10 @@ The DevTools panel is the unpacked extension in the package's dist/extension.`,
     const { values, positionals: paths } = parse(args, { "no-open": { type: "boolean" }, port: { type: "string" } });
     const port = values.port ?? "0";
     if (!/^\d+$/.test(port) || Number(port) > 65_535) throw new UsageError(`--port must be 0 to 65535, not "${port}"`);
-    const files = await filesToView(paths);
+    const origins = await filesToView(paths);
 
     const page = fileURLToPath(new URL("www", import.meta.url));
-    const url = await serveViewer(page, files, Number(port)).catch((error) => {
+    const url = await serveViewer(page, origins, Number(port)).catch((error) => {
       const cause = error.code === "EADDRINUSE" ? `port ${port} is in use` : messageOf(error);
       throw new Failure(`cannot serve the viewer: ${cause}`);
     });

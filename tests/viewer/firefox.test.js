@@ -6,7 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import puppeteer from "puppeteer-core";
 import { firefox } from "../support/outside.js";
-import { asLines, bookings } from "./support/calls.js";
+import { asLines, bookings, dayLater } from "./support/calls.js";
 import { PATIENCE, saved, startViewer } from "./support/command.js";
 
 const { program, skip } = firefox();
@@ -77,9 +77,10 @@ inView(
     await shows(card("Call"), /Call 2 · succeeded.*The first call/);
 
     await (await page.$("::-p-xpath(//button[.='Compare with…']/../input)")).uploadFile(
-      saved("after.jsonl", asLines(bookings(2))),
+      saved("after.jsonl", asLines(dayLater(bookings(2)))),
     );
     await shows(card("What changed"), /Better: book/);
+    await click("Clear");
     await click("Load the sample");
     await shows(card("Findings"), /Retry loop.*Near-duplicate loop.*Cycle/);
   },

@@ -54,6 +54,8 @@ test("gives out the files named, and not their paths", async () => {
   );
   assert.equal((await ask(`${files}/0`)).body, "first");
   assert.equal((await ask(`${files}/1`)).body, "");
+  const { body, headers } = await ask(`${files}/0/batch`);
+  assert.deepEqual([body, headers["file-sizes"]], ["firstx", "[5,0,1]"]);
 });
 
 test("gives out a folder's logs, each once, and as much of a path as tells namesakes apart", async (t) => {
@@ -66,7 +68,7 @@ test("gives out a folder's logs, each once, and as much of a path as tells names
   const { url, stop } = await startViewer([...paths.map((path) => `${scratch}/${path}`), "--no-open"]);
   t.after(stop);
   assert.deepEqual(await (await fetch(url.replace("#files=", "files/"))).json(), [
-    { name: "logs/deep/a.jsonl", folder: "logs" },
+    { name: "logs", paths: ["deep/a.jsonl"] },
     { name: "one/c.json" },
     { name: "two/c.json" },
   ]);
@@ -96,6 +98,7 @@ test("refuses other Host headers", async () => {
 test("outlives a file that is deleted", async () => {
   rmSync(`${scratch}/gone.json`);
   assert.equal((await ask(`${files}/2`)).status, 404);
+  assert.equal((await ask(`${files}/0/batch`)).headers["file-sizes"], "[5,0,null]");
   assert.equal((await ask("/")).status, 200);
 });
 

@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { LOGS } from "../node/traces/logs.js";
-import { card, checkAccess, pick, shows, viewerTests } from "./support/browser.js";
+import { card, checkAccess, pick, serve, shows, viewerTests } from "./support/browser.js";
 import { asLines, callsOf, rawLog } from "./support/calls.js";
-import { inCheckout, saved, scratch, startViewer } from "./support/command.js";
+import { inCheckout, saved, scratch } from "./support/command.js";
 
 const test = viewerTests();
 
@@ -27,12 +27,6 @@ const LOG = rawLog(SCRIPT);
 async function showsCorrection(page) {
   await shows(call(page), /Session canary-night.*Error of call 1Error: no rule for canary.*AnswerBuilt the canary/);
   assert.deepEqual(await call(page).locator("del, ins").allTextContents(), ["west", "east"]);
-}
-
-async function serve(page, t, path) {
-  const viewer = await startViewer([path, "--no-open"]);
-  t.after(viewer.stop);
-  await page.goto(viewer.url);
 }
 
 test("a call shows its text and what changed beside the bits, and its error in sight", "#traces", async (page) => {
@@ -172,6 +166,7 @@ test("one button hides all text, also in later calls and files and after a reloa
   assert.doesNotMatch(await visibleText(), /canary|Compiling/);
   await checkAccess(page);
 
+  await page.getByRole("button", { name: "Clear" }).click();
   await page.getByRole("button", { name: "Load the sample" }).click();
   await shows(page.getByRole("status"), "Sample");
   await page.getByRole("listbox").press("Home");

@@ -137,7 +137,7 @@ test("reads files that are picked, in any format and packing", "#traces", async 
   await pick(page, [saved("a.jsonl", asLines(RETRIES.slice(0, 2))), saved("b.json", asOtlp(RETRIES.slice(2)))]);
   await shows(totals(page), /a\.jsonl, b\.json.*3 calls.*1 finding/);
   await page.getByRole("button", { name: "Clear" }).click();
-  await page.getByText("Drop a log or a trace here").waitFor();
+  await page.getByText("Drop logs, traces or a folder here").waitFor();
 });
 
 test("reads a file dropped on any view, and pasted text", "", async (page) => {
@@ -163,6 +163,7 @@ test("opens the files that the command was given, and says when its server has g
   await shows(findings(page), "Retry loop");
 
   viewer.stop();
+  await page.getByRole("button", { name: "Clear" }).click();
   await page.getByRole("button", { name: "Load the sample" }).click();
   await shows(page.getByRole("alert"), "run toolsift view again");
 });

@@ -1,89 +1,137 @@
 import type { Diff, ToolDiff, Trend } from "../../js/shared/diff.js";
 import { conclusion, type RateRow, rateRows, sideNotes, toolNotes, toolRows } from "../../js/shared/diff-wording.js";
-import { counted } from "../../js/shared/wording.js";
+import { counted, moment } from "../../js/shared/wording.js";
 import { type Child, fill, h } from "../ui/dom.js";
 import { reasonOf, words } from "../ui/format.js";
 import { button, card, choice, empty, gradually, notice, table } from "../ui/parts.js";
-import type { Overview } from "../worker/service.js";
+import type { Overview, Side, Sides } from "../worker/service.js";
 import type { Explorer } from "./explorer.js";
 import type { Session } from "./session.js";
-import { originsOf, someNames } from "./status.js";
+import { someNames } from "./status.js";
 
-type Side = "before" | "after";
+type Place = "first" | "second";
 
-/** The files of each side, by position. */
-type Sides = Record<Side, number[]>;
+/** What the user has said about two sides, and what they may still say. */
+export interface Comparison {
+  /** They chose the second side in order to compare it. */
+  isAskedFor: boolean;
+  /** Reads both sides again as one run. */
+  join(): void;
+}
 
-const SIDES = ["before", "after"] as const;
+const OTHER = { first: "second", second: "first" } as const;
 
 const TONES: Partial<Record<Trend, string>> = { better: "tag ok", worse: "tag critical" };
 
-/**
- * Offers a before-and-after beside the files' timeline. With files that were chosen as the later side, which are the
- * last of them, it opens there. With none, there are two files or folders, and the second is the later.
- */
-export function withDiff(timeline: Explorer, session: Session, chosenAsLater: number): Explorer {
-  let readings: Overview["readings"] = [];
-  let sides: Sides = { before: [], after: [] };
+/** Offers a before-and-after beside the timeline of two runs. Their times give the order, or else the page asks. */
+export function withDiff(timeline: Explorer, session: Session, { isAskedFor, join }: Comparison): Explorer {
+  let sides: Sides;
+  let earlier: Place | undefined;
   /** The timeline can scroll to its first finding only once it is in sight. */
   let pending: Overview | undefined;
-  const report = h("div", { class: "stack diff" });
-  const swap = button("Swap the sides", () => {
-    sides = { before: sides.after, after: sides.before };
-    void show();
-  });
+  const report = h("div", { class: "stack diff", tabindex: -1 });
+  const together = h("div", { class: "stack" }, timeline.element);
+  const swap = button("Swap the sides", () => earlier && showDiff(OTHER[earlier]));
   const mode = choice("How to show the files", { together: "Together", diff: "Before and after" }, () => {
     const isDiff = mode.get() === "diff";
-    [timeline.element.hidden, report.hidden, swap.hidden] = [isDiff, !isDiff, !isDiff];
-    if (isDiff && !report.hasChildNodes()) void show();
+    [together.hidden, report.hidden, swap.hidden] = [isDiff, !isDiff, !(isDiff && earlier)];
+    if (isDiff && !report.hasChildNodes()) start();
     if (isDiff || !pending) return;
     void timeline.update(pending);
     pending = undefined;
   });
 
-  async function show(): Promise<void> {
-    const { before, after } = sides;
-    const labelOf = (side: number[]): string => someNames(originsOf(side.flatMap((place) => readings[place] ?? [])));
+  function start(): void {
+    const lacking = [sides.first, sides.second].find(({ calls }) => calls === 0);
+    const known = earlierOf(sides);
+    const answer = (place: Place) => showDiff(place).then(() => report.focus({ preventScroll: true }));
+    if (lacking) fill(report, notice("critical", nameOf(lacking), " has no tool calls to compare."));
+    else if (known) void showDiff(known);
+    else fill(report, question(sides, answer));
+  }
+
+  async function showDiff(place: Place): Promise<void> {
+    [earlier, swap.hidden] = [place, false];
     fill(report, empty("Comparing"));
     try {
-      fill(
-        report,
-        diffReport(await session.ask("diff", before, after), { before: labelOf(before), after: labelOf(after) }),
-      );
+      fill(report, diffReport(await session.ask("diff", place), { before: sides[place], after: sides[OTHER[place]] }));
     } catch (error) {
       fill(report, notice("critical", reasonOf(error)));
     }
   }
 
+  const element = h(
+    "div",
+    { class: "stack", hidden: true },
+    h("div", { class: "row" }, mode.element, swap),
+    together,
+    report,
+  );
   return {
-    element: h("div", { class: "stack" }, h("div", { class: "row" }, mode.element, swap), timeline.element, report),
+    element,
     async update(overview) {
-      [pending, readings] = [overview, overview.readings];
-      const lastFolder = readings.at(-1)?.folder;
-      const inLast = lastFolder === undefined ? 1 : readings.filter(({ folder }) => folder === lastFolder).length;
-      const [positions, split] = [[...readings.keys()], -(chosenAsLater || inLast)];
-      sides = { before: positions.slice(0, split), after: positions.slice(split) };
-      mode.set(chosenAsLater > 0 ? "diff" : "together");
+      [pending, sides] = [overview, await session.ask("sides")];
+      if (sides.sharedScopes > 0 && !isAskedFor) together.prepend(joinOffer(sides, join));
+      element.hidden = false;
+      mode.set(isAskedFor ? "diff" : "together");
     },
   };
 }
 
-function diffReport(diff: Diff, labels: Record<Side, string>): Child {
-  const lacking = SIDES.find((side) => diff[side].calls === 0);
-  if (lacking) return notice("critical", h("bdi", {}, labels[lacking]), " has no tool calls to compare.");
+/** The side that ended before the other began. */
+function earlierOf({ first: { period: a }, second: { period: b } }: Sides): Place | undefined {
+  if (!a || !b) return undefined;
+  return a.to < b.from ? "first" : b.to < a.from ? "second" : undefined;
+}
+
+function nameOf({ origins }: Side): HTMLElement {
+  return h("bdi", {}, someNames(origins));
+}
+
+function startOf({ period }: Side): string {
+  return period ? `, from ${moment(period.from)}` : "";
+}
+
+function question(sides: Sides, onAnswer: (earlier: Place) => void): HTMLElement {
+  const timeless = [sides.first, sides.second].find(({ period }) => !period);
+  const answer = (place: Place) =>
+    h(
+      "div",
+      { class: "row" },
+      button(nameOf(sides[place]), () => onAnswer(place)),
+      h("span", { class: "hint" }, counted(sides[place].calls, "call"), startOf(sides[place])),
+    );
+  return card(
+    "Which run came first?",
+    h("p", {}, timeless ? ["The calls in ", nameOf(timeless), " have no times."] : "The two runs overlap in time."),
+    answer("first"),
+    answer("second"),
+  );
+}
+
+function joinOffer({ first, second, sharedScopes }: Sides, join: () => void): HTMLElement {
+  return notice(
+    "info",
+    [nameOf(first), " and ", nameOf(second), ` share ${counted(sharedScopes, "scope id")}. `],
+    "They are shown as two runs, so no loop reaches from one into the other. ",
+    button("Read them as one run", join, "link"),
+  );
+}
+
+function diffReport(diff: Diff, sides: Record<"before" | "after", Side>): Child {
   const { tools, total } = diff;
-  const fact = (side: Side): Child => {
+  const fact = (side: "before" | "after"): Child => {
     const size = `${counted(diff[side].calls, "call")} in ${counted(diff.scopes[side], "scope")}`;
     return [
       h("dt", {}, words(side)),
-      h("dd", {}, h("bdi", {}, labels[side]), h("span", { class: "hint" }, ` ${size}`)),
+      h("dd", {}, nameOf(sides[side]), h("span", { class: "hint" }, ` ${size}`, startOf(sides[side]))),
     ];
   };
   return [
     card(
       "What changed",
       conclusion(diff).map((sentence) => h("p", { class: "verdict" }, h("strong", {}, sentence))),
-      h("dl", { class: "facts" }, SIDES.map(fact)),
+      h("dl", { class: "facts" }, fact("before"), fact("after")),
       tools.length > 1 && rateTable("All tools", rateRows(total)),
       sideNotes(diff).map((note) => h("p", { class: "hint" }, note)),
     ),

@@ -7,6 +7,7 @@ import { words } from "../ui/format.js";
 import { button, empty, gradually, icon } from "../ui/parts.js";
 import { oneTabStop } from "../ui/tab-stop.js";
 import type { Alike, FindingCard, Opening, ProblemCard } from "../worker/cards.js";
+import { shortScope } from "../worker/scope-ids.js";
 import { kindName } from "./labels.js";
 
 export interface CardLists {
@@ -117,7 +118,7 @@ function findingContent({ kind, severity, message, calls, from = 1, scopeId }: F
       "span",
       { class: "hint" },
       `${counted(calls, "call")} from call ${figure(from)}, scope `,
-      h("span", { class: "code" }, scopeId.slice(0, 8)),
+      h("span", { class: "code" }, shortScope(scopeId)),
     ),
   ];
 }

@@ -4,6 +4,7 @@ import { overlay, verdict } from "../bits/overlay.js";
 import { fill, h } from "../ui/dom.js";
 import { button, card, empty, field, setOptions } from "../ui/parts.js";
 import type { CallBrief } from "../worker/detail.js";
+import { shortScope } from "../worker/scope-ids.js";
 import type { SeriesChoice, SeriesMenu } from "../worker/series.js";
 import { heatGrid } from "./heat-grid.js";
 import { OUTCOMES } from "./labels.js";
@@ -38,7 +39,7 @@ export function heatMap(session: Session, showCall: (index: number) => void): He
     );
     setOptions(
       scope,
-      menu.scopes.map(({ id, calls }) => [id, `${id.slice(0, 8)} (${counted(calls, "call")})`]),
+      menu.scopes.map(({ id, calls }) => [id, `${shortScope(id)} (${counted(calls, "call")})`]),
     );
     [tool.value, argument.value, scope.value] = [menu.tool, menu.argument ?? "", menu.scopeId ?? ""];
     [body.hidden, tooFew.hidden] = [menu.length < 2, menu.length >= 2];

@@ -32,7 +32,7 @@ export function openSession(onProgress?: (progress: Progress) => void): Session 
     open.delete(data.id);
   });
   worker.addEventListener("error", () => {
-    const error = new Error("The page could not start its worker. If its server has stopped, run toolsift view again.");
+    const error = new Error("the page could not start its worker. If its server has stopped, run toolsift view again.");
     for (const { reject } of open.values()) reject(error);
   });
 

@@ -9,13 +9,6 @@ import type { Overview } from "../worker/service.js";
 const NAMES_SHOWN = 3;
 const NOTICES_SHOWN = 3;
 
-/** What the user named or chose: files, and folders in place of the files in them. */
-export function originsOf(readings: Overview["readings"]): string[] {
-  return readings.flatMap(({ name, folder }, place) =>
-    folder !== undefined && folder === readings[place - 1]?.folder ? [] : [folder ?? name],
-  );
-}
-
 /** The first few of some files' names. */
 export function someNames(names: string[]): string {
   const more = names.length > NAMES_SHOWN ? [`${figure(names.length - NAMES_SHOWN)} more`] : [];
@@ -23,7 +16,7 @@ export function someNames(names: string[]): string {
 }
 
 /** Where the trace is from, and how much it holds. */
-export function caption({ readings, summary, scopes, findings }: Overview): Child {
+export function caption({ origins, readings, summary, scopes, findings }: Overview): Child {
   const read = readings.filter(({ isPassedOver }) => !isPassedOver);
   const formats = new Set(read.flatMap(({ format }) => (format && format !== "unknown" ? [format] : [])));
   const totals = [
@@ -32,10 +25,10 @@ export function caption({ readings, summary, scopes, findings }: Overview): Chil
     counted(scopes, "scope"),
     counted(findings, "finding"),
   ];
-  if (read.some(({ folder }) => folder !== undefined)) totals.unshift(counted(read.length, "file"));
+  if (read.some(({ isInFolder }) => isInFolder)) totals.unshift(counted(read.length, "file"));
   if (summary.duplicates > 0) totals.push(`${counted(summary.duplicates, "duplicate span")} left out`);
   return [
-    h("strong", {}, h("bdi", {}, someNames(originsOf(readings)))),
+    h("strong", {}, h("bdi", {}, someNames(origins))),
     [...formats].map((format) => h("span", { class: "tag" }, format === "live" ? "Live" : formatList().titles[format])),
     h("span", { class: "lead" }, totals.join(" · ")),
   ];

@@ -1,30 +1,41 @@
+import { isRotation } from "../../js/shared/log-names.js";
 import { formatList } from "../../js/traces/formats.js";
 import { isPanel } from "../capture/devtools.js";
-import { fill, h } from "../ui/dom.js";
-import { fetchOwn } from "../ui/fetch.js";
+import { type Child, fill, h } from "../ui/dom.js";
 import { reasonOf } from "../ui/format.js";
 import { button, field, filePicker, notice, PRIVATE_INPUT } from "../ui/parts.js";
 import type { View } from "../ui/view.js";
-import type { Source } from "../worker/files.js";
 import type { Overview, Progress } from "../worker/service.js";
+import type { Origin } from "../worker/sources.js";
 import { withDiff } from "./diff.js";
 import { explorer } from "./explorer.js";
 import { watchPage } from "./live.js";
+import { picked, served, toldApart, transferred } from "./origins.js";
 import { openSession, type Session } from "./session.js";
-import { caption, originsOf, problemNotices } from "./status.js";
+import { caption, problemNotices } from "./status.js";
 
-const SAMPLE: Source = { name: "Sample", path: "sample/calls.jsonl" };
+const SAMPLE: Origin = { name: "Sample", sources: [{ content: { address: "sample/calls.jsonl" } }] };
+
+/** The files and folders of each run. Two runs can be compared, and their calls never join. */
+type Runs = Origin[][];
 
 export function tracesView(): View {
   const title = h("div", { class: "row", role: "status" });
-  const later = h("span", {}, filePicker("Compare with…", loadLater, { multiple: true }));
+  const compare = h("span");
   const toolbar = h(
     "div",
     { class: "row spread" },
     title,
-    h("div", { class: "row" }, sourceButtons(""), later, button("Clear", clear)),
+    h("div", { class: "row" }, sourceButtons(""), compare, button("Clear", clear)),
   );
-  const welcome = welcomeCard(h("div", { class: "row" }, sourceButtons("primary")));
+  const welcome = welcomeCard(
+    h(
+      "div",
+      { class: "row" },
+      sourceButtons("primary"),
+      button("Load the sample", () => load([[SAMPLE]])),
+    ),
+  );
   const pasteBox = h("textarea", { ...PRIVATE_INPUT, class: "code", rows: 3 });
   const pasteArea = h("div", { class: "card", hidden: true }, field("Paste a trace here", pasteBox));
   const progress = h("div", { class: "stack" });
@@ -32,24 +43,24 @@ export function tracesView(): View {
   const warnings = h("div", { class: "stack" });
   const content = h("div");
   const live = isPanel ? watchPage(render) : undefined;
-  let opened: { session: Session; overview: Overview; element: HTMLElement; before: Source[] } | undefined;
+  let opened: { session: Session; overview: Overview; element: HTMLElement } | undefined;
   let loading: Session | undefined;
   let filesInUrl: string | null = null;
 
   function sourceButtons(style: string) {
     return [
-      filePicker("Open files", load, { multiple: true, style }),
+      filePicker("Open files", (files) => open(picked(files)), { multiple: true, style }),
+      filePicker("Open a folder", (files) => open(picked(files)), { folder: true }),
       button("Paste", () => {
         pasteArea.hidden = false;
         pasteBox.focus();
       }),
-      button("Load the sample", () => load([SAMPLE])),
     ];
   }
 
   function render(): void {
     const shown = opened ?? live?.current();
-    [toolbar.hidden, later.hidden] = [!shown, !opened];
+    [toolbar.hidden, compare.hidden] = [!shown, !opened];
     fill(title, shown && caption(shown.overview));
     fill(warnings, shown && problemNotices(shown.overview));
     const wanted = shown?.element ?? welcome;
@@ -71,14 +82,23 @@ export function tracesView(): View {
     fill(progress);
   }
 
-  function loadLater(files: File[]): void {
-    if (opened && files.length > 0) void load(opened.before, files);
+  function open(origins: Promise<Origin[]>): void {
+    void load(origins.then((found) => runsOf(toldApart(found, []))));
   }
 
-  /** The trace on show stays until another has been read. Files to compare with are read along with it. */
-  async function load(before: Source[], after: Source[] = []): Promise<void> {
-    const sources = [...before, ...after];
-    if (sources.length === 0) return;
+  function openText(text: string): void {
+    open(picked([new File([text], "Pasted text")]));
+  }
+
+  /** A folder is compared with a folder, and files with files. */
+  function comparePicker(runs: Runs): Child {
+    const folder = runs.flat().every(({ sources }) => sources[0]?.path !== undefined);
+    const other = async (files: File[]) => toldApart(await picked(files), runs.flat());
+    return filePicker("Compare with…", (files) => load(runs, other(files)), { multiple: true, folder });
+  }
+
+  /** The trace on show stays until another has been read. A run to compare with is read along with it. */
+  async function load(chosen: Runs | Promise<Runs>, other?: Promise<Origin[]>): Promise<void> {
     stopLoading();
     fill(errors);
     const meter = progressMeter(stopLoading);
@@ -86,30 +106,24 @@ export function tracesView(): View {
     const session = openSession(meter.show);
     loading = session;
     try {
-      const overview = await session.ask("read", sources);
+      const runs = await chosen;
+      const all = other ? [...runs, await other] : runs;
+      if (all.some((run) => run.length === 0)) return fill(errors, notice("critical", "No file was found to read."));
+      const overview = await session.ask("read", all);
       if (overview.summary.calls === 0) return fill(errors, problemNotices(overview));
-      const hasSides = after.length > 0 || originsOf(overview.readings).length === 2;
-      const { element, update } = hasSides ? withDiff(explorer(session), session, after.length) : explorer(session);
+      const comparison = { isAskedFor: other !== undefined, join: () => load([runs.flat()]) };
+      const { element, update } = all.length > 1 ? withDiff(explorer(session), session, comparison) : explorer(session);
       opened?.session.close();
-      [opened, loading] = [{ session, overview, element, before }, undefined];
+      [opened, loading] = [{ session, overview, element }, undefined];
       [pasteArea.hidden, pasteBox.value] = [true, ""];
+      fill(compare, comparePicker(runs));
+      fill(progress);
       render();
       void update(overview);
     } catch (error) {
-      fill(errors, notice("critical", reasonOf(error)));
+      if (loading === session) fill(errors, notice("critical", `Reading stopped: ${reasonOf(error)}`));
     } finally {
-      stopLoading();
-    }
-  }
-
-  /** The files that `toolsift view` was given. */
-  async function loadServed(secret: string): Promise<void> {
-    const address = `files/${encodeURIComponent(secret)}`;
-    try {
-      const files: { name: string; folder?: string }[] = await (await fetchOwn(address)).json();
-      await load(files.map((file, position) => ({ ...file, path: `${address}/${position}` })));
-    } catch (error) {
-      fill(errors, notice("critical", `The list of files could not be read: ${reasonOf(error)}`));
+      if (loading === session) stopLoading();
     }
   }
 
@@ -118,22 +132,28 @@ export function tracesView(): View {
   addEventListener("paste", (event) => {
     if (element.hidden || !event.clipboardData) return;
     event.preventDefault();
-    const { files } = event.clipboardData;
-    void load(files.length > 0 ? [...files] : [new File([event.clipboardData.getData("text")], "Pasted text")]);
+    if (event.clipboardData.files.length > 0) open(transferred(event.clipboardData));
+    else openText(event.clipboardData.getData("text"));
   });
-  pasteBox.addEventListener("input", () => load([new File([pasteBox.value], "Pasted text")]));
+  pasteBox.addEventListener("input", () => openText(pasteBox.value));
   render();
 
   return {
     element,
-    drop: (files) => load(files),
+    drop: (_, transfer) => open(transferred(transfer)),
     open(parameters) {
       const secret = parameters.get("files");
       if (secret === null || secret === filesInUrl) return;
       filesInUrl = secret;
-      void loadServed(secret);
+      open(served(secret));
     },
   };
+}
+
+/** Two files or folders may be a before and an after, unless their names show that they are parts of one log. */
+function runsOf(origins: Origin[]): Runs {
+  const [a, b, ...more] = origins;
+  return a && b && more.length === 0 && !isRotation(a.name, b.name) ? [[a], [b]] : [origins];
 }
 
 function welcomeCard(buttons: HTMLElement): HTMLElement {
@@ -143,8 +163,8 @@ function welcomeCard(buttons: HTMLElement): HTMLElement {
         "MCP calls from this page appear here as they finish. Hide text, above, keeps their arguments and answers off the screen.",
       ]
     : [
-        "Drop a log or a trace here",
-        "See what to fix, and where an agent looped or corrected itself. The file is read in this page and sent nowhere.",
+        "Drop logs, traces or a folder here",
+        "See what to fix, and where an agent looped or corrected itself. Your files are read in this page and sent nowhere.",
       ];
   return h(
     "div",
@@ -159,13 +179,12 @@ function welcomeCard(buttons: HTMLElement): HTMLElement {
 
 function progressMeter(onCancel: () => void): { element: HTMLElement; show(progress: Progress): void } {
   const text = h("span", { role: "status" }, "Starting");
-  const meter = h("progress", { "aria-label": "Progress" });
+  const meter = h("progress", { "aria-label": "Progress", value: 0 });
   return {
     element: h("div", { class: "card loading" }, text, meter, button("Cancel", onCancel, "small")),
     show({ label, share }) {
       if (text.textContent !== label) text.textContent = label;
-      if (share === undefined) meter.removeAttribute("value");
-      else meter.value = share;
+      meter.value = share;
     },
   };
 }

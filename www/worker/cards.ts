@@ -2,6 +2,7 @@
 
 import type { Finding, FindingKind, Problem } from "toolsift";
 import { placeOf } from "../../js/shared/wording.js";
+import { shortScope } from "./scope-ids.js";
 import type { SeriesChoice } from "./series.js";
 import { keyOf, type Placed, type Trace } from "./trace.js";
 
@@ -40,7 +41,7 @@ export function problemCards(trace: Trace): ProblemCard[] {
     const loop = kind === "loop" && trace.placed[example]?.findings.find((it) => leadOf(it).includes(example));
     const pair: Pair = loop ? pairOf(trace, loop) : [example, failure];
     const { call, number, group } = trace.placed[pair[0]] as Placed;
-    const place = placeOf(call) ?? `call ${number}${group.id ? ` of scope ${group.id.slice(0, 8)}` : ""}`;
+    const place = placeOf(call) ?? `call ${number}${group.id ? ` of scope ${shortScope(group.id)}` : ""}`;
     return { ...problem, place, opening: openingOf(trace, `${kind} ${example} ${argument}`, pair, argument) };
   });
 }

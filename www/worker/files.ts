@@ -2,19 +2,14 @@ import type { TraceCall, TraceFormat } from "toolsift";
 import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../../js/shared/files.js";
 import type { Pieces } from "../../js/shared/gzip.js";
 import { counted } from "../../js/shared/wording.js";
-import { fetchOwn } from "../ui/fetch.js";
 import { reasonOf } from "../ui/format.js";
-import { piecesOf } from "../ui/pieces.js";
 import { rereadable } from "./rereading.js";
-
-/** A file of the user's, or one that the page's own server holds. */
-export type Source = File | { name: string; path: string; folder?: string };
+import { bytesOf, type Origin, prefetched, type Source } from "./sources.js";
 
 /** What came of reading one source. */
 export interface Reading {
   name: string;
-  /** The folder that it was found in, unless it was named itself. */
-  folder?: string;
+  isInFolder?: boolean;
   /** It was found in a folder, and is no log or a sound one with no calls. */
   isPassedOver?: boolean;
   format?: TraceFormat | "live";
@@ -28,33 +23,47 @@ export interface Reading {
 }
 
 const PLACES_NAMED = 3;
+const NO_LOG = "No trace export or log is in this folder.";
 const DAMAGED = "Reading stopped: the gzip data is cut short or damaged. Copy or export the file again.";
 
+/** Reads each origin's files. `onProgress` hears the share of all files that has been read. */
+export async function readOrigins(origins: Origin[], onProgress: (share: number) => void): Promise<Reading[][]> {
+  const all = origins.flatMap(({ sources }) => sources);
+  const smallFiles = prefetched(all);
+  const results: Reading[][] = [];
+  let done = 0;
+  for (const { name, sources } of origins) {
+    const readings: Reading[] = sources.length > 0 ? [] : [{ name, calls: [], problems: [NO_LOG] }];
+    for (const source of sources) {
+      const { value: bytes } = await smallFiles.next();
+      const pieces = bytes ? [bytes] : bytesOf(source, (share) => onProgress((done + share) / all.length));
+      readings.push(await readSource(source.path ? `${name}/${source.path}` : name, source, pieces, done));
+      onProgress(++done / all.length);
+    }
+    results.push(readings);
+  }
+  return results;
+}
+
 /** Reads a trace export or a log, gzipped or not. Never throws, and keeps what comes before any damage. */
-export async function readSource(
+async function readSource(
+  name: string,
   source: Source,
+  pieces: Pieces | Uint8Array[],
   number: number,
-  onProgress: (share: number) => void,
 ): Promise<Reading> {
-  const { name } = source;
-  const folder = source instanceof File ? undefined : source.folder;
+  const isInFolder = source.path !== undefined;
   try {
     const { first, again } = rereadable();
-    const traces = await readTraceFile(name, first(bytesOf(source, onProgress)), undefined, readerOfFile(number));
+    const traces = await readTraceFile(name, first(pieces), undefined, readerOfFile(number));
     const { format, calls, damage, skipped, inferred } = traces;
     const reread = calls.some(({ line }) => line !== undefined) ? () => again(bytesOf(source)) : undefined;
     const isIdle = calls.length === 0 && !damage && skipped.count === 0;
-    const isPassedOver = folder !== undefined && (isIdle || isNoLog(traces));
-    return { name, folder, isPassedOver, format, calls, problems: problemsOf(traces), inferred, reread };
+    const isPassedOver = isInFolder && (isIdle || isNoLog(traces));
+    return { name, isInFolder, isPassedOver, format, calls, problems: problemsOf(traces), inferred, reread };
   } catch (error) {
-    return { name, folder, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };
+    return { name, isInFolder, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };
   }
-}
-
-async function* bytesOf(source: Source, onProgress?: (share: number) => void): Pieces {
-  const response = source instanceof File ? new Response(source) : await fetchOwn(source.path);
-  const size = source instanceof File ? source.size : Number(response.headers.get("Content-Length"));
-  yield* piecesOf(response, (bytes) => size > 0 && onProgress?.(Math.min(1, bytes / size)));
 }
 
 export function problemsOf(traces: FileTraces): string[] {

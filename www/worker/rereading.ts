@@ -6,7 +6,7 @@ const BLOCK_BYTES = 1 << 18;
 
 /** A file whose later readings give only the bytes that the first one did. */
 export interface Rereadable {
-  first(pieces: Pieces): Pieces;
+  first(pieces: Pieces | Uint8Array[]): Pieces;
   /** Throws on reaching a part that has changed. What was appended is left out, as a running agent's log grows. */
   again(pieces: Pieces): Pieces;
 }
@@ -38,10 +38,10 @@ export function rereadable(): Rereadable {
 }
 
 /** A stream is cut in other places each time that it is read. */
-async function* blocksOf(pieces: Pieces): Pieces {
+async function* blocksOf(pieces: Pieces | Uint8Array[]): Pieces {
   let rest: Uint8Array = new Uint8Array();
   for await (const piece of pieces) {
-    rest = joined([rest, piece]);
+    rest = rest.length > 0 ? joined([rest, piece]) : piece;
     for (; rest.length >= BLOCK_BYTES; rest = rest.subarray(BLOCK_BYTES)) yield rest.subarray(0, BLOCK_BYTES);
   }
   if (rest.length > 0) yield rest;

@@ -1,28 +1,50 @@
-import { type Analysis, type FindingKind, readTraces } from "toolsift";
+import { type Analysis, type FindingKind, readTraces, type TraceCall } from "toolsift";
 import { type Diff, diffCalls } from "../../js/shared/diff.js";
+import { counted } from "../../js/shared/wording.js";
 import { type Entry, isSetUp, keyOf } from "../capture/entry.js";
 import { piecesOf } from "../ui/pieces.js";
 import { findingCards, type ProblemCard, problemCards } from "./cards.js";
 import { detailOf, earlierOf } from "./detail.js";
-import { problemsOf, type Reading, readSource, type Source } from "./files.js";
+import { problemsOf, type Reading, readOrigins } from "./files.js";
+import { keptApart, type Period, periodOf, type Run, sharedScopes } from "./runs.js";
 import { type Range, type Series, type SeriesChoice, seriesOf } from "./series.js";
+import type { Origin } from "./sources.js";
 import { textOf } from "./text.js";
 import { type Filter, timelineOf } from "./timeline.js";
 import { type Trace, traceOf } from "./trace.js";
 
-/** `share` is absent while the work cannot be measured. */
+/** `share` is the part of the work that is done. */
 export interface Progress {
   label: string;
-  share?: number;
+  share: number;
 }
 
 /** What a trace holds, without its calls. Its tools go by their labels. */
 export interface Overview extends Pick<Analysis, "summary" | "tools"> {
+  /** The names of the files and folders that the user chose. */
+  origins: string[];
   readings: Omit<Reading, "calls" | "reread">[];
   problems: ProblemCard[];
   scopes: number;
   findings: number;
 }
+
+/** One side of a comparison. */
+export interface Side {
+  origins: string[];
+  calls: number;
+  period: Period | undefined;
+}
+
+/** The last run that was opened, and all before it. */
+export interface Sides {
+  first: Side;
+  second: Side;
+  sharedScopes: number;
+}
+
+/** Milliseconds between reports of progress. The page draws each one. */
+const PROGRESS_INTERVAL = 200;
 
 export type Service = ReturnType<typeof createService>;
 
@@ -32,16 +54,18 @@ export function createService(onProgress: (progress: Progress) => void) {
   let timeline = timelineOf(trace, {});
   let series: Series | undefined;
   let files: Reading[] = [];
+  let runs: Run[] = [];
   let quoting = new AbortController();
   const captured = new Map<string, Entry>();
 
-  function adopt(readings: Reading[]): Overview {
-    files = readings;
-    trace = traceOf(readings.flatMap(({ calls }) => calls));
+  function adopt(readings: Reading[], opened: Run[]): Overview {
+    [files, runs] = [readings, opened];
+    trace = traceOf(callsOf(runs), keptApart(runs).flat());
     const { summary, tools, scopes, findings } = trace.analysis;
     const withoutCalls = readings.map(({ calls: _, reread: __, ...reading }) => reading);
     const labelled = tools.map((tool) => ({ ...tool, tool: trace.labelOf(tool) }));
     return {
+      origins: runs.flatMap(({ origins }) => origins),
       readings: withoutCalls,
       problems: problemCards(trace),
       summary,
@@ -52,22 +76,37 @@ export function createService(onProgress: (progress: Progress) => void) {
   }
 
   return {
-    async read(sources: Source[]): Promise<Overview> {
-      const readings: Reading[] = [];
-      for (const [done, source] of sources.entries()) {
-        const label = `Reading ${source.name}`;
-        readings.push(
-          await readSource(source, done, (share) => onProgress({ label, share: (done + share) / sources.length })),
-        );
-      }
-      onProgress({ label: "Looking for loops" });
-      return adopt(readings);
+    /** Each group of files and folders is one run, whose calls never join those of another. */
+    async read(groups: Origin[][]): Promise<Overview> {
+      const label = `Reading ${counted(groups.flat().flatMap(({ sources }) => sources).length, "file")}`;
+      let due = 0;
+      const byOrigin = await readOrigins(groups.flat(), (share) => {
+        if (performance.now() < due) return;
+        due = performance.now() + PROGRESS_INTERVAL;
+        onProgress({ label, share });
+      });
+      onProgress({ label: "Looking for loops", share: 1 });
+      const readings = byOrigin.flat();
+      const runOf = (group: Origin[]): Run => ({
+        origins: group.map(({ name }) => name),
+        calls: callsOf(byOrigin.splice(0, group.length).flat()),
+      });
+      return adopt(readings, groups.map(runOf));
     },
 
-    /** Sets two groups of the files that were read side by side. Each is a list of their positions. */
-    diff(before: number[], after: number[]): Diff {
-      const callsOf = (positions: number[]) => positions.flatMap((position) => files[position]?.calls ?? []);
-      return diffCalls({ before: callsOf(before), after: callsOf(after) });
+    sides(): Sides {
+      const [first, second] = [runs.slice(0, -1), runs.slice(-1)];
+      return {
+        first: sideOf(first),
+        second: sideOf(second),
+        sharedScopes: sharedScopes(callsOf(first), callsOf(second)),
+      };
+    },
+
+    /** Compares the two sides, of which the given one came earlier. */
+    diff(earlier: "first" | "second"): Diff {
+      const [first, second] = [keptApart(runs.slice(0, -1)).flat(), callsOf(runs.slice(-1))];
+      return diffCalls(earlier === "first" ? { before: first, after: second } : { before: second, after: first });
     },
 
     /** Adds requests of the inspected page, to those before or in their place. */
@@ -79,7 +118,11 @@ export function createService(onProgress: (progress: Progress) => void) {
       const traces = readTraces(JSON.stringify({ log }));
       const reread = () => piecesOf(new Response(JSON.stringify({ log })));
       const calls = traces.calls.map(({ line: _, ...call }) => call);
-      return adopt([{ name: "This page", format: "live", calls, problems: problemsOf(traces), reread }]);
+      const name = "This page";
+      return adopt(
+        [{ name, format: "live", calls, problems: problemsOf(traces), reread }],
+        [{ origins: [name], calls }],
+      );
     },
 
     /** Lays out the timeline. `row` is where the given call now is. */
@@ -106,6 +149,15 @@ export function createService(onProgress: (progress: Progress) => void) {
     pairs: (rows: Range, columns: Range) => series?.pairs(rows, columns),
     pair: (row: number, column: number) => [series?.at(row), series?.at(column)],
   };
+}
+
+function callsOf(parts: { calls: TraceCall[] }[]): TraceCall[] {
+  return parts.flatMap(({ calls }) => calls);
+}
+
+function sideOf(runs: Run[]): Side {
+  const calls = callsOf(runs);
+  return { origins: runs.flatMap(({ origins }) => origins), calls: calls.length, period: periodOf(calls) };
 }
 
 /** Each kind of finding in the trace, and how many of them touch a tool's calls, or any. */

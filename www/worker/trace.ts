@@ -38,8 +38,9 @@ export interface Trace {
   placed: (Placed | undefined)[];
 }
 
-export function traceOf(calls: TraceCall[]): Trace {
-  const analysis = analyze(calls);
+/** `analyzed` holds the same calls, with the ids under which to analyze them. */
+export function traceOf(calls: TraceCall[], analyzed = calls): Trace {
+  const analysis = analyze(analyzed);
   const groups: Group[] = analysis.scopes.map((scope) => ({ ...scope, failures: 0 }));
   if (analysis.summary.notComparable > 0) groups.push({ calls: withoutScope(calls), failures: 0 });
 
@@ -64,9 +65,13 @@ export function traceOf(calls: TraceCall[]): Trace {
   return { analysis, groups, labelOf, placed };
 }
 
+/** The name of the attribute that holds a call's scope id. */
+export function scopeAttributeOf({ attributes }: TraceCall): string | undefined {
+  return Object.keys(attributes).find((name) => name.endsWith(".arg_scope_id"));
+}
+
 function withoutScope(calls: TraceCall[]): number[] {
-  const hasScope = (index: number): boolean =>
-    Object.keys(calls[index]?.attributes ?? {}).some((name) => name.endsWith(".arg_scope_id"));
+  const hasScope = (index: number) => scopeAttributeOf(calls[index] as TraceCall);
   const timeOf = (index: number): number => calls[index]?.time ?? 0;
   return [...calls.keys()].filter((index) => !hasScope(index)).sort((a, b) => timeOf(a) - timeOf(b));
 }

@@ -101,6 +101,22 @@ export async function pick(page, files, name = "Open files") {
   await chooser.setFiles(files);
 }
 
+/** Drops files and folders on the page, as a file manager does. */
+export async function drop(page, files) {
+  const session = await page.context().newCDPSession(page);
+  const data = { items: [], files, dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 20, y: 20, data });
+  }
+}
+
+/** Goes to the page of a `toolsift view` that was given these paths. */
+export async function serve(page, t, ...paths) {
+  const viewer = await startViewer([...paths, "--no-open"]);
+  t.after(viewer.stop);
+  await page.goto(viewer.url);
+}
+
 /** The findings that are listed. */
 export const findingCards = (page) => card(page, "Findings").locator(".entry");
 

@@ -31,6 +31,8 @@ export function bookings(corrected) {
   return callsOf(Array.from({ length: 40 }, conversation).flat());
 }
 
+export const dayLater = (calls) => calls.map((call) => ({ ...call, time: call.time + 86_400_000 }));
+
 /** A log of raw calls from `[tool, arguments, answer, session]`. An answer that holds "Error" is flagged as one. */
 export function rawLog(script) {
   const entry = ([tool, args, result, session]) => ({

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
@@ -28,6 +28,7 @@ export const scratch = mkdtempSync(join(tmpdir(), "toolsift-viewer-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export function saved(name, content, options) {
+  mkdirSync(dirname(join(scratch, name)), { recursive: true });
   writeFileSync(join(scratch, name), content, options);
   return join(scratch, name);
 }
