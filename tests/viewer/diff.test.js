@@ -84,7 +84,7 @@ test("files and folders of one name are told apart", "#traces", async (page) => 
     .getByRole("option", { name: /^1 failed/ })
     .first()
     .click();
-  await shows(page.getByRole("listbox"), /in logs 2 calls.*in logs \(2\) 1 call/);
+  await shows(page.getByRole("listbox"), /in logs 2 calls.*in logs \(\d\) 1 call/);
 });
 
 test("runs with the same session names and call ids never merge", "#traces", async (page) => {

@@ -23,6 +23,7 @@ const SCRIPT = [
   ["build", { command: "make canary in the east wing", api_key: "hunter2" }, "Built the canary with hunter2"],
 ].map((step) => [...step, "canary-night"]);
 const LOG = rawLog(SCRIPT);
+const OTHER = rawLog([["look", {}, "A finch", "day"]]);
 
 async function showsCorrection(page) {
   await shows(call(page), /Session canary-night.*Error of call 1Error: no rule for canary.*AnswerBuilt the canary/);
@@ -97,40 +98,52 @@ test("each agent's log, and a HAR, gives its calls' text", "#traces", async (pag
   await call(page).locator("mark").waitFor();
 });
 
-test("a served log that has grown still shows its text; one that has changed or gone says so", "", async (page, t) => {
-  const path = saved("served.jsonl", LOG);
-  await serve(page, t, path);
-  await showsCorrection(page);
-  appendFileSync(path, rawLog([["build", { command: "later" }, "Later", "canary-night"]]));
-  await choose(page, /^1 failed/);
-  await shows(call(page), /Call 1 .*make canary in the west wing/s);
+/** Two logs. The page opens on the first, so it has not yet read the second one's text. */
+function twoLogs(folder) {
+  saved(`${folder}/1.jsonl`, LOG);
+  return saved(`${folder}/2.jsonl`, OTHER);
+}
 
-  saved("served.jsonl", LOG.replaceAll("canary", "parrot"));
+async function chooseInOtherLog(page) {
   await choose(page, /^2 succeeded/);
-  await shows(call(page), /Call 2 .*served\.jsonl has changed or can no longer be read/);
-  assert.doesNotMatch(await page.content(), /parrot/);
+  await showsCorrection(page);
+  await choose(page, /^1 succeeded, look/);
+}
 
-  rmSync(path);
-  await choose(page, /^1 failed/);
-  await shows(call(page), /Call 1 .*served\.jsonl has changed or can no longer be read/);
+test("a served log that has grown still shows its text; one that has changed or gone says so", "", async (page, t) => {
+  const path = twoLogs("served");
+  await serve(page, t, `${scratch}/served`);
+  await showsCorrection(page);
+  appendFileSync(path, rawLog([["build", { command: "later" }, "Later", "day"]]));
+  await chooseInOtherLog(page);
+  await shows(call(page), "A finch");
+
+  for (const spoil of [() => saved("served/2.jsonl", OTHER.replace("finch", "robin")), () => rmSync(path)]) {
+    spoil();
+    await chooseInOtherLog(page);
+    await shows(call(page), /served\/2\.jsonl has changed or can no longer be read/);
+    assert.doesNotMatch(await page.content(), /robin/);
+  }
   await checkAccess(page);
 });
 
 test("a picked file that has changed says so", "#traces", async (page) => {
-  await pick(page, saved("picked.jsonl", LOG));
+  twoLogs("picked");
+  await pick(page, `${scratch}/picked`, "Open a folder");
   await showsCorrection(page);
-  saved("picked.jsonl", rawLog([["build", { command: "parrot" }, "Parrot", "day"]]) + LOG);
-  await choose(page, /^1 failed/);
-  await shows(call(page), /Call 1 .*picked\.jsonl has changed/);
+  saved("picked/2.jsonl", rawLog([["build", { command: "parrot" }, "Parrot", "day"]]) + OTHER);
+  await chooseInOtherLog(page);
+  await shows(call(page), /picked\/2\.jsonl has changed/);
   assert.doesNotMatch(await page.content(), /parrot/);
 });
 
 test("text that comes late does not replace a newer choice", "", async (page, t) => {
-  await serve(page, t, saved("slow.jsonl", LOG));
+  twoLogs("slow");
+  await serve(page, t, `${scratch}/slow`);
   await showsCorrection(page);
   const held = [];
-  await page.context().route("**/files/*/0", (route) => held.push(route), { times: 1 });
-  await choose(page, /^1 failed/);
+  await page.context().route("**/files/*/1", (route) => held.push(route), { times: 1 });
+  await choose(page, /^1 succeeded, look/);
   await shows(call(page), /Call 1 .*Reading its text/);
   await choose(page, /^2 succeeded/);
   await showsCorrection(page);
@@ -141,17 +154,30 @@ test("text that comes late does not replace a newer choice", "", async (page, t)
     new MutationObserver(() => drawn.push(pane.textContent.slice(0, 5))).observe(pane, { childList: true });
   });
   await Promise.all([page.context().waitForEvent("response"), held[0].continue()]);
-  await choose(page, /^Scope/);
+  await choose(page, /^Scope.*2 calls/);
   await shows(call(page), "one conversation");
   assert.deepEqual(await page.evaluate(() => drawn), ["Scope"]);
 });
 
-test("the last call of a log of many blocks has its own text", "#traces", async (page) => {
-  const script = Array.from({ length: 600 }, (_, page) => ["read", { page }, `Page ${page}: ${"é".repeat(900)}`, "a"]);
-  await pick(page, saved("long.jsonl", rawLog(script)));
-  await shows(call(page), "Page 0:");
+test("in a log of many blocks each call has its own text, and nearby calls share a reading", "", async (page, t) => {
+  const script = Array.from({ length: 600 }, (_, page) => ["read", { page }, `Page ${page}: ${"é".repeat(4000)}`, "a"]);
+  await serve(page, t, saved("long.jsonl", rawLog(script)));
+  await shows(call(page), /Page \d+:/);
   await page.getByRole("listbox").press("End");
   await shows(call(page), /Call 600.*598599.*Page 599:/);
+  await page.context().route("**/files/**", (route) => route.abort());
+  for (const number of [598, 597]) {
+    await page.getByRole("listbox").press("ArrowUp");
+    await shows(call(page), `Page ${number}:`);
+  }
+  await page.context().unrouteAll();
+  await page.getByRole("listbox").press("Home");
+  await choose(page, /^1 succeeded/);
+  await shows(call(page), "Page 0:");
+  await page.context().route("**/files/**", (route) => route.abort());
+  await page.getByRole("listbox").evaluate((list) => list.scrollTo(0, 90 * 30));
+  await choose(page, /^95 succeeded/);
+  await shows(call(page), "Page 94:");
 });
 
 test("one button hides all text, also in later calls and files and after a reload", "", async (page, t) => {

@@ -18,9 +18,8 @@ type Entry = { name: string } & ({ file(): Promise<File> } | { entries(): Promis
 export function transferred({ items }: DataTransfer): Promise<Origin[]> {
   const entries = [...items].flatMap((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (!file) return [];
-    // Chromium renames an entry whose name is taken.
-    return entry?.isDirectory ? { ...droppedEntry(entry), name: file.name } : fileEntry(file);
+    if (entry?.isDirectory) return droppedEntry(entry);
+    return file ? fileEntry(file) : [];
   });
   return originsOf(entries);
 }

@@ -9,7 +9,7 @@ import { problemsOf, type Reading, readOrigins } from "./files.js";
 import { keptApart, type Period, periodOf, type Run, sharedScopes } from "./runs.js";
 import { type Range, type Series, type SeriesChoice, seriesOf } from "./series.js";
 import type { Origin } from "./sources.js";
-import { textOf } from "./text.js";
+import { Texts } from "./text.js";
 import { type Filter, timelineOf } from "./timeline.js";
 import { type Trace, traceOf } from "./trace.js";
 
@@ -46,6 +46,9 @@ export interface Sides {
 /** Milliseconds between reports of progress. The page draws each one. */
 const PROGRESS_INTERVAL = 200;
 
+/** The text of so many rows on each side of the chosen call, and of so many problems, is read along with its own. */
+const NEAR = 100;
+
 export type Service = ReturnType<typeof createService>;
 
 /** Holds one trace, and answers the page's questions about the part of it that is in sight. */
@@ -55,19 +58,21 @@ export function createService(onProgress: (progress: Progress) => void) {
   let series: Series | undefined;
   let files: Reading[] = [];
   let runs: Run[] = [];
-  let quoting = new AbortController();
+  let problems: ProblemCard[] = [];
+  const texts = new Texts();
   const captured = new Map<string, Entry>();
 
   function adopt(readings: Reading[], opened: Run[]): Overview {
     [files, runs] = [readings, opened];
     trace = traceOf(callsOf(runs), keptApart(runs).flat());
+    problems = problemCards(trace);
     const { summary, tools, scopes, findings } = trace.analysis;
     const withoutCalls = readings.map(({ calls: _, reread: __, ...reading }) => reading);
     const labelled = tools.map((tool) => ({ ...tool, tool: trace.labelOf(tool) }));
     return {
       origins: runs.flatMap(({ origins }) => origins),
       readings: withoutCalls,
-      problems: problemCards(trace),
+      problems,
       summary,
       tools: labelled,
       scopes: scopes.length,
@@ -135,11 +140,17 @@ export function createService(onProgress: (progress: Progress) => void) {
     rowOf: (call: number) => timeline.rowOf(call),
     detail: (call: number, against?: number) => detailOf(trace, call, against),
 
-    /** Reads a call's text again from its source. The page shows one call, so this stops any reading before it. */
+    /** The page shows one call, so this may stop a reading for an earlier one. */
     text(call: number, against?: number) {
-      quoting.abort();
-      quoting = new AbortController();
-      return textOf(files, [call, earlierOf(trace, call, against)?.index ?? -1], quoting.signal);
+      const pairOf = (index: number, other?: number) => [index, earlierOf(trace, index, other)?.index ?? -1];
+      const row = timeline.rowOf(call);
+      const likely = [
+        ...timeline
+          .rows(Math.max(0, row - NEAR), row + NEAR)
+          .flatMap((it) => (it.type === "call" ? pairOf(it.index) : [])),
+        ...problems.slice(0, NEAR).flatMap(({ opening }) => pairOf(opening.call, opening.against)),
+      ];
+      return texts.read(files, pairOf(call, against), likely);
     },
 
     series(choice: SeriesChoice) {

@@ -1,9 +1,8 @@
 import { diffWordsWithSpace } from "diff";
 import type { Quote } from "../../js/generated/types.js";
 import { changesBetween } from "../../js/shared/changes.js";
-import { GzipFault, type Pieces, unzipped } from "../../js/shared/gzip.js";
-import { readQuotes } from "../../js/traces/quotes.js";
 import type { Reading } from "./files.js";
+import { Quoting } from "./quoting.js";
 
 /** A stretch of a text, marked if it is what the reader came for. */
 export interface Run {
@@ -26,52 +25,64 @@ export interface NoText {
   fault: string;
 }
 
-/** Milliseconds of reading after which the page's other questions get their turn. */
-const TURN = 20;
 /** A diff takes time by the square of its edits. */
 const MAX_EDITS = 1000;
 /** Unrelated texts share some spaces and short words, and a diff that keeps only those is harder to read than both. */
 const MIN_SHARE_KEPT = 0.4;
 
-/** Reads the text of a call from its source, against an earlier call. Spans that hold only records have none. */
-export async function textOf(
-  readings: Reading[],
-  calls: number[],
-  signal: AbortSignal,
-): Promise<CallText | NoText | undefined> {
-  const quotes = new Map<number, Quote>();
-  let start = 0;
-  for (const { name, calls: own, reread } of readings) {
-    const positions = calls.map((index) => index - start).filter((position) => own[position]);
-    try {
-      if (reread && positions.length > 0) {
-        const found = await readQuotes(inTurns(reread(), signal), positions);
-        for (const [position, quote] of found) quotes.set(start + position, quote);
-      }
-    } catch {
-      return { fault: `${name} has changed or can no longer be read. Open it again to see the text of this call.` };
-    }
-    start += own.length;
-  }
-  const [quote, earlier] = calls.map((index) => quotes.get(index));
-  return quote && compared(quote, earlier);
+/** A call's file, and the index in the trace of that file's first call. */
+interface Home {
+  reading: Reading;
+  start: number;
 }
 
-async function* inTurns(pieces: Pieces, signal: AbortSignal): Pieces {
-  let since = performance.now();
-  try {
-    for await (const piece of unzipped(pieces)) {
-      if (performance.now() - since > TURN) {
-        await new Promise((resolve) => setTimeout(resolve));
-        since = performance.now();
+/** Reads calls' text again from their files. Spans that hold only records have none. */
+export class Texts {
+  /** For the one or two files that the call on show needs. */
+  readonly #open = new Map<Reading, Quoting>();
+
+  /** The first of `calls` against the second. `likely` lists the calls that may be asked for next. */
+  async read(readings: Reading[], calls: number[], likely: number[]): Promise<CallText | NoText | undefined> {
+    const homes = calls.map((index) => homeOf(readings, index));
+    for (const reading of this.#open.keys()) if (!homes.some((it) => it?.reading === reading)) this.#close(reading);
+    const quotings = homes.map((home) => home && this.#quoting(home, calls, likely));
+    const quotes: (Quote | undefined)[] = [];
+    for (const [at, home] of homes.entries()) {
+      if (!home) continue;
+      const { reading, start } = home;
+      try {
+        quotes[at] = await quotings[at]?.quote((calls[at] as number) - start);
+      } catch {
+        if (this.#open.get(reading) === quotings[at]) this.#close(reading);
+        const fault = `${reading.name} has changed or can no longer be read. Open it again to see the text of this call.`;
+        return { fault };
       }
-      signal.throwIfAborted();
-      yield piece;
     }
-  } catch (error) {
-    // The first reading has told of the damage, and kept the calls before it.
-    if (!(error instanceof GzipFault)) throw error;
+    return quotes[0] && compared(quotes[0], quotes[1]);
   }
+
+  #quoting({ reading, start }: Home, calls: number[], likely: number[]): Quoting | undefined {
+    const positionsOf = (indexes: number[]) => indexes.map((index) => index - start).filter((at) => reading.calls[at]);
+    if (reading.reread && !this.#open.get(reading)?.covers(positionsOf(calls))) {
+      this.#close(reading);
+      this.#open.set(reading, new Quoting(reading.reread(), positionsOf([...calls, ...likely])));
+    }
+    return this.#open.get(reading);
+  }
+
+  #close(reading: Reading): void {
+    this.#open.get(reading)?.close();
+    this.#open.delete(reading);
+  }
+}
+
+function homeOf(readings: Reading[], index: number): Home | undefined {
+  let start = 0;
+  for (const reading of readings) {
+    if (reading.calls[index - start]) return { reading, start };
+    start += reading.calls.length;
+  }
+  return undefined;
 }
 
 function compared(quote: Quote, earlier: Quote | undefined): CallText {
