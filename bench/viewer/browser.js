@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "../../scripts/runtimes/index.js";
 import { CHROMIUM_CURE, findChromium } from "../../scripts/setup/outside.js";
 
-export const CLI = process.env.CLI ?? fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 
 /** The timeline marks a call once the page has read, analyzed and drawn everything. */
 export const OPENED = "[role=option][aria-selected=true]";

@@ -1,20 +1,21 @@
-// node tests/viewer/measure.js, after `npm test -- viewer` has built the page and installed its driver.
-// How the page responds with 100,000 calls in it. This is a benchmark: it asserts no time.
+// node bench/viewer/respond.js
+// How the viewer responds with 100,000 calls in it.
 
-import { chromium as driver } from "playwright-core";
-import { findChromium } from "../../scripts/setup/outside.js";
-import { asLines, callsOf } from "./support/calls.js";
-import { saved, startViewer } from "./support/command.js";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { callsOf } from "../analysis/workloads.js";
+import { launch, OPENED, startViewer } from "./browser.js";
 
 const CALLS = 100_000;
-const SHAPES = {
-  "one scope": () => "one",
-  "5,000 scopes": (call) => `${Math.floor(call / 20)}`,
-};
+/** @type {Record<string, (call: number) => number>} */
+const SHAPES = { "one scope": () => 0, "5,000 scopes": (call) => Math.floor(call / 20) };
 
 /** Runs in the page: milliseconds from each action until the element has changed and a frame is due. */
 async function timeActions() {
-  const list = document.querySelector("[role=listbox]");
+  const find = (/** @type {string} */ selector) => /** @type {Element} */ (document.querySelector(selector));
+  const list = find("[role=listbox]");
+  /** @param {Element} watched @param {() => void} act */
   const time = async (watched, act) => {
     const start = performance.now();
     await new Promise((resolve) => {
@@ -25,45 +26,61 @@ async function timeActions() {
     await new Promise(requestAnimationFrame);
     return performance.now() - start;
   };
+  /** @param {Element} watched @param {(round: number) => void} act */
   const median = async (watched, act) => {
     const times = [];
     for (let round = 1; round <= 11; round++) times.push(await time(watched, () => act(round)));
-    return Math.round(times.sort((a, b) => a - b)[5]);
+    return Math.round(times.sort((a, b) => a - b)[5] ?? 0);
   };
-  const kinds = document.querySelectorAll("[aria-label=Timeline] select")[1];
+  const kinds = /** @type {HTMLSelectElement} */ (find("[aria-label=Timeline] label:last-child select"));
   return {
     "scroll ms": await median(list, (round) => list.scrollTo(0, (list.scrollHeight * round) / 12)),
-    "choose a call ms": await median(document.querySelector("[aria-label='The chosen call']"), () =>
+    "choose a call ms": await median(find("[aria-label='The chosen call']"), () =>
       list.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown" })),
     ),
-    "filter ms": await median(document.querySelector("[aria-label=Findings]"), (round) => {
+    "filter ms": await median(find("[aria-label=Findings]"), (round) => {
       kinds.selectedIndex = round % 2;
       kinds.dispatchEvent(new Event("change"));
     }),
-    "longest block ms": Math.round(Math.max(0, ...window.blocks)),
+    "longest block ms": Math.round(Math.max(0, ...Reflect.get(window, "blocks"))),
   };
 }
 
-const browser = await driver.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
-const rows = {};
-for (const [name, scopeOf] of Object.entries(SHAPES)) {
-  const step = (_, call) => ["search", { query: `order ${call >> 2}` }, call % 40 < 4, scopeOf(call)];
-  const viewer = await startViewer([
-    saved("calls.jsonl", asLines(callsOf(Array.from({ length: CALLS }, step)))),
-    "--no-open",
-  ]);
-  const page = await browser.newPage();
-  await page.addInitScript(() => {
-    window.blocks = [];
-    const note = (tasks) => blocks.push(...tasks.getEntries().map(({ duration }) => duration));
-    new PerformanceObserver(note).observe({ type: "longtask" });
-  });
-  await page.goto(viewer.url);
-  await page.locator("[role=option][aria-selected=true]").waitFor();
-  const open = Math.round(await page.evaluate(() => performance.now()));
-  rows[name] = { "open ms": open, ...(await page.evaluate(timeActions)) };
-  await page.close();
-  viewer.stop();
+/** Runs in the page, before its own scripts. */
+function noteBlocks() {
+  /** @type {number[]} */
+  const blocks = [];
+  Object.assign(window, { blocks });
+  const observer = new PerformanceObserver((tasks) => blocks.push(...tasks.getEntries().map((it) => it.duration)));
+  observer.observe({ type: "longtask" });
 }
-await browser.close();
-console.table(rows);
+
+const browser = await launch();
+const folder = mkdtempSync(join(tmpdir(), "toolsift-"));
+try {
+  const rows = [];
+  for (const [shape, scopeOf] of Object.entries(SHAPES)) {
+    const plan = (/** @type {number} */ call) => ({
+      tool: "search",
+      query: `order ${call >> 2}`,
+      id: "7",
+      failed: call % 40 < 4,
+      scope: scopeOf(call),
+    });
+    const file = join(folder, "calls.jsonl");
+    writeFileSync(file, Array.from(callsOf(plan, CALLS), (call) => `${JSON.stringify(call)}\n`).join(""));
+    const viewer = await startViewer([file]);
+    const page = await browser.newPage();
+    await page.addInitScript(noteBlocks);
+    await page.goto(viewer.url);
+    await page.locator(OPENED).waitFor({ timeout: 0 });
+    const open = Math.round(await page.evaluate(() => performance.now()));
+    rows.push({ "calls in": shape, "open ms": open, ...(await page.evaluate(timeActions)) });
+    await page.close();
+    viewer.stop();
+  }
+  console.table(rows);
+} finally {
+  await browser.close();
+  rmSync(folder, { recursive: true });
+}

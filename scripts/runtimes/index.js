@@ -13,6 +13,8 @@ import { Miniflare } from "miniflare";
 import { chromium } from "playwright-core";
 import puppeteer from "puppeteer-core";
 
+export { chromium };
+
 const modules = fileURLToPath(new URL("node_modules", import.meta.url));
 
 /**
