@@ -24,6 +24,8 @@ const BENCHMARKS = new Map([
   ["tools", ["bench/filter/scale.js"]],
   ["calls", ["bench/analysis/scale.js"]],
   ["command", ["bench/analysis/command.js"]],
+  ["viewer", ["bench/viewer/open.js"]],
+  ["page", ["bench/viewer/respond.js"]],
   ["soak", ["bench/package/soak.js"]],
 ]);
 
