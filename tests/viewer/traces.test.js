@@ -135,6 +135,7 @@ test("reads files that are picked, in any format and packing", "#traces", async 
     await shows(totals(page), `${name}${format}3 calls · 3 failed · 1 scope · 1 finding`);
   }
   await pick(page, [saved("a.jsonl", asLines(RETRIES.slice(0, 2))), saved("b.json", asOtlp(RETRIES.slice(2)))]);
+  await page.getByRole("button", { name: "Read them as one run" }).click();
   await shows(totals(page), /a\.jsonl, b\.json.*3 calls.*1 finding/);
   await page.getByRole("button", { name: "Clear" }).click();
   await page.getByText("Drop logs, traces or a folder here").waitFor();
