@@ -99,7 +99,7 @@ function answerOf(callback: () => unknown): unknown {
   }
 }
 
-/** The schema goes last, so that one past its budget costs nothing else. */
+/** The schema goes last: if it uses up the tool's budget, the other members have been sent already. */
 function forCore(id: string, { name, title, description, inputSchema }: Definition, tokens?: number): object {
   const text = (value: unknown) => (typeof value === "string" ? clip(value) : undefined);
   const read = text(description);

@@ -127,8 +127,11 @@ function namespaceOf(holder: unknown): ToolGroup | undefined {
 export function readTool(tool: unknown): Definition {
   const inner = unwrap(tool);
   const schema = schemaOf(inner);
-  const definition = { ...readHeading(tool), title: property(inner, "title"), inputSchema: asJsonSchema(schema) };
-  return schema !== undefined && definition.inputSchema === undefined ? { ...definition, isUnread: true } : definition;
+  const { name, description } = readHeading(tool);
+  const inputSchema = asJsonSchema(schema);
+  const definition: Definition = { name, description, title: property(inner, "title"), inputSchema };
+  if (schema !== undefined && inputSchema === undefined) definition.isUnread = true;
+  return definition;
 }
 
 function schemaOf(tool: unknown): unknown {

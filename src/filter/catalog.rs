@@ -86,7 +86,7 @@ fn precedence(id: &str, description: &str) -> (u64, u64) {
     (hash(split_prefix(id).1) ^ hash(description).rotate_left(1), hash(id))
 }
 
-/// The summary is a part of the whole. Snapshots store these keys, so the function is fixed.
+/// Leaves out the summary, which the whole text contains. Snapshots store these keys, so the function is fixed.
 fn content_key([whole, name, _]: &[String; 3]) -> ContentKey {
     let digest = Sha256::new().chain_update((whole.len() as u32).to_le_bytes()).chain_update(whole).chain_update(name);
     digest.finalize().first_chunk().copied().map_or(0, ContentKey::from_le_bytes)

@@ -2,7 +2,8 @@
 
 use super::Rules;
 use super::companions::Links;
-use super::names::{Names, identifiers, name_hash};
+use super::names::{Names, name_hash};
+use super::text::identifiers;
 use super::tool::Tool;
 
 const MARK: &str = "deprecated";

@@ -3,7 +3,6 @@
 //! `create_customer` and `search_customers` share nearly all their words, and their vectors are close. Only the verb
 //! tells them apart, and it is too common a word to weigh much by itself.
 
-use super::names::split_prefix;
 use super::text::{Effects, Side, each_word, effects_of, stem};
 use super::tool::Tool;
 
@@ -11,7 +10,7 @@ use super::tool::Tool;
 const QUESTIONS: [&str; 9] = ["what", "which", "who", "when", "where", "how", "is", "are", "does"];
 
 impl Effects {
-    /// Those of every verb in a text. Some will be nouns, and allowing too much costs little.
+    /// The effects of every verb in a text. Some are really nouns, but a needless effect only spares a tool a penalty.
     pub(super) fn in_text(text: &str) -> Self {
         let mut effects = Self::empty();
         each_word(text, Side::Query, &mut |word| effects |= effects_of(word));
@@ -20,7 +19,7 @@ impl Effects {
 
     /// By its name, and the first word of its description.
     pub(super) fn of_tool(tool: &Tool) -> Self {
-        Self::in_text(split_prefix(tool.name).1) | Self::in_text(tool.summary().split(' ').next().unwrap_or_default())
+        Self::in_text(tool.short_name) | Self::in_text(tool.summary.split(' ').next().unwrap_or_default())
     }
 
     /// Empty unless the clause opens with a question or a known verb: "cancel the list" does not ask to read.

@@ -1,5 +1,7 @@
 //! BM25F: Robertson, Zaragoza and Taylor, "Simple BM25 extension to multiple weighted fields", 2004.
 
+use std::array::from_fn;
+
 use rustc_hash::FxHashMap;
 
 use super::limits::{MAX_POSTINGS, MAX_WORDS};
@@ -15,7 +17,7 @@ const B: f32 = 0.75;
 /// By [`Field`].
 const FIELD_WEIGHTS: [f32; FIELDS] = [2.5, 0.6, 0.5, 0.6, 0.35];
 
-/// The position of a stop word's list: there is none.
+/// Stands for the number of a stop word, which has no term and so no list of postings.
 const NO_LIST: u32 = u32::MAX;
 
 /// Takes one of a tool's texts.
@@ -63,12 +65,25 @@ impl Vocabulary {
     }
 }
 
+/// How often a tool has the term with a number, in each [`Field`].
+type Count = (u32, [u8; FIELDS]);
+
+#[derive(Debug)]
+struct CountedTool {
+    counts: Box<[Count]>,
+    /// The terms in each field, with repeats.
+    lengths: [u32; FIELDS],
+}
+
 /// Counts terms. Weights depend on the whole catalog, so they wait for [`KeywordsBuilder::finish`].
 #[derive(Debug, Default)]
 pub struct KeywordsBuilder {
     vocabulary: Vocabulary,
-    counts: Vec<Vec<(u32, [u8; FIELDS])>>,
-    lengths: Vec<[u32; FIELDS]>,
+    tools: Vec<CountedTool>,
+    /// The counts of the tool that is being added.
+    counts: Vec<Count>,
+    /// By the number of a term: its position in `counts`, unless that is left over from an earlier tool.
+    positions: Vec<u32>,
     postings: usize,
 }
 
@@ -79,14 +94,13 @@ impl KeywordsBuilder {
             let limits = format!("{MAX_WORDS} distinct words, and {MAX_POSTINGS} counting each tool's apart");
             return Err(Error::out_of_range(format!("tools may hold at most {limits}")));
         }
-        let slot = self.lengths.len() as u32;
         let mut lengths = [0; FIELDS];
+        self.counts.clear();
         each_text(&mut |field, text| {
-            each_word(text, Side::Tool, &mut |word| {
-                lengths[field as usize] += u32::from(self.count(slot, field as usize, word));
-            });
+            each_word(text, Side::Tool, &mut |word| lengths[field as usize] += u32::from(self.count(field, word)));
         });
-        self.lengths.push(lengths);
+        self.postings += self.counts.len();
+        self.tools.push(CountedTool { counts: self.counts.as_slice().into(), lengths });
         Ok(())
     }
 
@@ -96,41 +110,43 @@ impl KeywordsBuilder {
     }
 
     /// False for a stop word.
-    fn count(&mut self, slot: u32, field: usize, word: &str) -> bool {
-        let number = self.vocabulary.number(word) as usize;
-        if number == self.counts.len() {
-            self.counts.push(Vec::with_capacity(1));
+    fn count(&mut self, field: Field, word: &str) -> bool {
+        let number = self.vocabulary.number(word);
+        if number as usize == self.positions.len() {
+            self.positions.push(0);
         }
-        let Some(list) = self.counts.get_mut(number) else { return false };
-        match list.last_mut() {
-            Some((last, counts)) if *last == slot => counts[field] = counts[field].saturating_add(1),
-            _ => {
-                list.push((slot, std::array::from_fn(|position| u8::from(position == field))));
-                self.postings += 1;
-            }
+        let Some(position) = self.positions.get_mut(number as usize) else { return false };
+        if self.counts.get(*position as usize).is_none_or(|&(counted, _)| counted != number) {
+            *position = self.counts.len() as u32;
+            self.counts.push((number, [0; FIELDS]));
         }
+        let count = &mut self.counts[*position as usize].1[field as usize];
+        *count = count.saturating_add(1);
         true
     }
 
     pub fn finish(self) -> Keywords {
-        let averages: [f32; FIELDS] = std::array::from_fn(|field| average(&self.lengths, field));
-        let weigh = |&(slot, counts): &(u32, [u8; FIELDS])| {
-            let lengths = self.lengths[slot as usize];
-            let in_field = |field: usize| {
-                let dilution = 1.0 - B + B * lengths[field] as f32 / averages[field];
-                FIELD_WEIGHTS[field] * f32::from(counts[field]) / dilution
-            };
-            let frequency: f32 = (0..FIELDS).map(in_field).sum();
-            Posting { slot, weight: frequency * (K1 + 1.0) / (frequency + K1) }
-        };
-        let lists = self.counts.into_iter().map(|list| list.iter().map(weigh).collect()).collect();
+        let mut holders = vec![0; self.positions.len()];
+        for tool in &self.tools {
+            tool.counts.iter().for_each(|&(number, _)| holders[number as usize] += 1);
+        }
+        let mut lists: Vec<Vec<Posting>> = holders.into_iter().map(Vec::with_capacity).collect();
+        let averages: [f32; FIELDS] = from_fn(|field| average_length(&self.tools, field));
+        for (slot, CountedTool { counts, lengths }) in (0..).zip(self.tools) {
+            let dilutions: [f32; FIELDS] = from_fn(|field| 1.0 - B + B * lengths[field] as f32 / averages[field]);
+            for &(number, counts) in &counts {
+                let in_field = |field: usize| FIELD_WEIGHTS[field] * f32::from(counts[field]) / dilutions[field];
+                let frequency: f32 = (0..FIELDS).map(in_field).sum();
+                lists[number as usize].push(Posting { slot, weight: frequency * (K1 + 1.0) / (frequency + K1) });
+            }
+        }
         Keywords { vocabulary: self.vocabulary, lists }
     }
 }
 
 /// Among the tools that have the field: a tool with no parameters says nothing of their usual length.
-fn average(lengths: &[[u32; FIELDS]], field: usize) -> f32 {
-    let present = lengths.iter().map(|lengths| u64::from(lengths[field])).filter(|&length| length > 0);
+fn average_length(tools: &[CountedTool], field: usize) -> f32 {
+    let present = tools.iter().map(|tool| u64::from(tool.lengths[field])).filter(|&length| length > 0);
     let (count, sum) = present.fold((0_u32, 0), |(count, sum), length| (count + 1, sum + length));
     if count == 0 { 1.0 } else { sum as f32 / count as f32 }
 }
@@ -172,7 +188,8 @@ impl Keywords {
         Some(Entry { term, number: by_term.get(&term).copied(), prefix: Prefix::of(&stem) })
     }
 
-    /// The numbers of the terms that match a prefix and are `wanted`, in an order that is not the tools'.
+    /// The numbers of the terms that match a prefix and are `wanted`, sorted by term so that the order of the
+    /// tools cannot change a score.
     pub fn prefix_matches(&self, prefix: Prefix, wanted: impl Fn(Term) -> bool) -> Vec<u32> {
         let Vocabulary { terms, prefixes, .. } = &self.vocabulary;
         let mut found: Vec<u32> = Vec::new();
@@ -182,7 +199,7 @@ impl Keywords {
         found
     }
 
-    /// Leaves of each weight only what exceeds that of the same term and tool in `other`.
+    /// Lowers each weight by that of the same term and tool in `other`, down to zero.
     pub fn subtract(&mut self, other: &Self) {
         for (list, &term) in self.lists.iter_mut().zip(&self.vocabulary.terms) {
             let theirs = other.holders(term);

@@ -38,7 +38,7 @@ pub struct FilterLimits {
     pub dimensions: usize,
     /// UTF-16 units that are read of a name, a description or a query.
     pub text: usize,
-    /// Tools that cross at once, which keeps the memory for crossing small.
+    /// Tools that the host sends in one call. An instance keeps the memory that the largest call took.
     pub chunk: usize,
     /// A longer pause between two calls starts a new run.
     pub pause_ms: u32,
@@ -51,7 +51,7 @@ pub const HOST_LIMITS: FilterLimits = FilterLimits {
     tools: MAX_TOOLS,
     dimensions: MAX_DIMENSIONS,
     text: 8192,
-    chunk: 64,
+    chunk: 16,
     pause_ms: 600_000,
-    tool: Budget { depth: 40, values: 1 << 14, text: 1 << 18, total: 64 << 19 },
+    tool: Budget { depth: 40, values: 1 << 14, text: 1 << 18, total: 1 << 25 },
 };

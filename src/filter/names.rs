@@ -3,7 +3,7 @@
 use std::iter::successors;
 
 use super::slots::SlotTable;
-use super::text::{fold, hash, is_identifier, is_verb, tokens};
+use super::text::{fold, hash, identifiers, is_identifier, is_verb};
 use crate::names::split_server;
 use crate::unicode::fold_case;
 
@@ -22,7 +22,8 @@ pub fn without_servers(name: &str) -> &str {
 
 /// A name as its servers and its path, if it has any, and its last part: `mcp__team__docs` and `get_brief`.
 pub fn split_prefix(name: &str) -> (&str, &str) {
-    let last = without_servers(name).rsplit(PATH_MARKS).next().unwrap_or(name);
+    let own = without_servers(name);
+    let last = &own[own.bytes().rposition(|byte| PATH_MARKS.contains(&byte.into())).map_or(0, |mark| mark + 1)..];
     let prefix = &name[..name.len() - last.len()];
     (prefix.strip_suffix(PATH_MARKS).or_else(|| prefix.strip_suffix("__")).unwrap_or(prefix), last)
 }
@@ -34,12 +35,6 @@ pub fn split_namespace(name: &str) -> (&str, &str) {
         (!is_verb(first) && is_verb(rest.split(['_', '-']).next()?)).then_some((first, rest))
     };
     Some(split_prefix(name)).filter(|(prefix, _)| !prefix.is_empty()).or_else(before_verb).unwrap_or(("", name))
-}
-
-/// The tokens of a text that can only be names. A name of one word is an ordinary word too.
-pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    let is_plain = |token: &str| token.bytes().skip(1).all(|byte| byte.is_ascii_lowercase());
-    tokens(text).filter(move |token| !is_plain(token) && is_identifier(token))
 }
 
 /// Collects the hashes for [`Names`].

@@ -1,6 +1,6 @@
 //! What is asked for, and the terms and the direction that stand for it.
 
-use super::names::{identifiers, name_hash};
+use super::names::name_hash;
 use super::terms::{TermReader, Terms};
 use super::text::{self, Effects};
 use super::vectors::Direction;
@@ -86,7 +86,7 @@ impl Reading {
             },
             clause_effects,
             direction: if query.vector.is_empty() { None } else { blend() },
-            names: identifiers(query.text).chain(as_a_name).map(name_hash).collect(),
+            names: text::identifiers(query.text).chain(as_a_name).map(name_hash).collect(),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::keywords::Posting;
 use super::text::{Term, example_of_pattern, shape_of, tokens};
 use super::tool::{Tool, texts_in};
 
-/// What follows one of these in a description is an example. Elsewhere "UTF-8" would pass for a key.
+/// Only what follows one of these words in a description is an example. Otherwise "UTF-8" would pass for an issue key.
 const CUES: [&str; 6] = ["e.g", "eg", "example", "examples", "like", "such"];
 
 /// The tools that show each [`shape_of`] a value.
@@ -40,8 +40,10 @@ impl Shapes {
 
 /// A value that starts with a sign, as `#general` does, needs no cue.
 fn examples_in(description: &str) -> impl Iterator<Item = &str> {
+    // Every shape has a digit or a sign, and most descriptions have neither.
+    let may_have_shape = description.bytes().any(|byte| matches!(byte, b'0'..=b'9' | b'#' | b'@'));
     let mut is_cued = false;
-    tokens(description).filter(move |token| {
+    tokens(if may_have_shape { description } else { "" }).filter(move |token| {
         is_cued = is_cued || CUES.iter().any(|cue| cue.eq_ignore_ascii_case(token));
         is_cued || token.starts_with(['#', '@'])
     })

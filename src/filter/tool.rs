@@ -1,6 +1,7 @@
 //! The text of one tool.
 
 use super::limits::MAX_EMBEDDED;
+use super::names::split_prefix;
 use super::text::{first_sentence, spaced};
 use crate::value::Value;
 
@@ -40,8 +41,12 @@ pub struct Parameter<'a> {
 /// A tool in MCP's shape. A part of the wrong type reads as empty.
 pub struct Tool<'a> {
     pub name: &'a str,
+    /// The name without its servers and its path.
+    pub short_name: &'a str,
     pub title: &'a str,
     pub description: &'a str,
+    /// The first sentence of the description, which says what the tool does. The rest tends to say how.
+    pub summary: &'a str,
     schema: &'a Value<'a>,
 }
 
@@ -50,8 +55,10 @@ impl<'a> Tool<'a> {
         let text = |key| tool.get(key).as_str().unwrap_or_default();
         Self {
             name: text("name"),
+            short_name: split_prefix(text("name")).1,
             title: text("title"),
             description: text("description"),
+            summary: first_sentence(text("description")),
             schema: tool.get("inputSchema"),
         }
     }
@@ -67,16 +74,11 @@ impl<'a> Tool<'a> {
         })
     }
 
-    /// The first sentence of the description, which says what the tool does. The rest tends to say how.
-    pub fn summary(&self) -> &'a str {
-        first_sentence(self.description)
-    }
-
     /// Visits everything that keywords are taken from.
     pub fn each_text(&self, visit: &mut dyn FnMut(Field, &str)) {
         visit(Field::Name, self.name);
         visit(Field::Description, self.title);
-        visit(Field::Summary, self.summary());
+        visit(Field::Summary, self.summary);
         visit(Field::Description, self.description);
         self.each_keyword(&mut |keyword, value| match keyword {
             "description" => visit(Field::Details, value.as_str().unwrap_or_default()),
@@ -98,8 +100,8 @@ impl<'a> Tool<'a> {
         let name = if words.is_empty() { self.name.to_owned() } else { words };
         let mut whole = name.clone();
         append(&mut whole, ": ", if self.description.is_empty() { self.title } else { self.description });
-        let is_shorter = self.summary() != self.description.trim();
-        let brief = if is_shorter { format!("{name}: {}", self.summary()) } else { String::new() };
+        let is_shorter = self.summary != self.description.trim();
+        let brief = if is_shorter { format!("{name}: {}", self.summary) } else { String::new() };
         for (parameter, schema) in self.schema.get("properties").entries() {
             append(&mut whole, "\n", &spaced(parameter));
             append(&mut whole, ": ", schema.get("description").as_str().unwrap_or_default());

@@ -5,9 +5,9 @@ use crate::filter::Catalog;
 use crate::filter::keywords::rarity;
 use crate::filter::text::Step;
 
-/// The part of two tools' likeness that kinship makes up.
-const KIN_SHARE: f32 = 0.3;
-/// A first word that more names have is a product's name, and no subject.
+/// The part of two tools' likeness that comes from their names. Their words give the rest.
+const NAME_SHARE: f32 = 0.3;
+/// If more names than this start with one word, the word names a product and not a subject.
 const MAX_FAMILY: usize = 40;
 
 /// From 0 to 1, for each tool. Searches the catalog for a tool's own terms, and measures each score against the tool's.
@@ -19,28 +19,29 @@ pub fn likeness(catalog: &Catalog, profiles: &[Profile], slot: usize) -> Vec<f32
         postings.iter().for_each(|posting| scores[posting.slot as usize] += worth * posting.weight);
     }
     let own_score = scores[slot].max(f32::MIN_POSITIVE);
-    let is_kin = kinship(own, profiles);
+    let is_related = related_by_name(own, profiles);
     for (score, other) in scores.iter_mut().zip(profiles) {
-        let by_kinship = if is_kin(other) { KIN_SHARE } else { 0.0 };
-        *score = by_kinship + (1.0 - KIN_SHARE) * (*score / own_score).min(1.0);
+        let by_name = if is_related(other) { NAME_SHARE } else { 0.0 };
+        *score = by_name + (1.0 - NAME_SHARE) * (*score / own_score).min(1.0);
     }
     scores
 }
 
-/// Tests whether a tool goes with `own` whatever their words. Those of a small family do. A server or a product has
-/// many subjects, so its tools share only the ways in: opening steps, searches for ids, and the page to act on.
-fn kinship(own: &Profile, profiles: &[Profile]) -> impl Fn(&Profile) -> bool {
+/// Tests whether a tool goes with `own` whatever their descriptions say. A small [`Profile::family`] has one subject, so
+/// all its tools go together. A server or a product has many subjects, so only a tool that prepares for `own` counts:
+/// one that opens a session, one that finds an id that `own` takes, or any tool if `own` acts on a page.
+fn related_by_name(own: &Profile, profiles: &[Profile]) -> impl Fn(&Profile) -> bool {
     let in_family = |other: &Profile| own.family != 0 && (own.server, own.family) == (other.server, other.family);
     let family_size = profiles.iter().filter(|other| in_family(other)).count();
     let is_subject = family_size <= MAX_FAMILY && family_size < profiles.len();
     let is_one_of_several = own.server != 0 && profiles.iter().any(|other| other.server != own.server);
     move |other| {
         let may_supply = other.step == Step::Find && !own.handles.is_empty();
-        let leads_in = other.step == Step::Open || may_supply || own.step == Step::Interact;
+        let prepares = other.step == Step::Open || may_supply || own.step == Step::Interact;
         if in_family(other) {
-            is_subject || leads_in
+            is_subject || prepares
         } else {
-            is_one_of_several && own.server == other.server && leads_in
+            is_one_of_several && own.server == other.server && prepares
         }
     }
 }

@@ -1,8 +1,8 @@
 //! What a tool's name and schema say about its place in a task.
 
-use crate::filter::names::{identifiers, name_hash, split_namespace, split_prefix, without_servers};
+use crate::filter::names::{name_hash, split_namespace, split_prefix, without_servers};
 use crate::filter::slots::first_distinct;
-use crate::filter::text::{Side, Step, each_word, hash, is_verb, spaced, step_of};
+use crate::filter::text::{Side, Step, each_word, hash, identifiers, is_verb, spaced, step_of};
 use crate::filter::tool::{Parameter, Tool};
 
 /// The last words of parameters whose values a user cannot know, so that another tool must give them.
@@ -38,24 +38,24 @@ pub struct Profile {
 
 impl Profile {
     pub fn of(tool: &Tool, id: &str, about_server: &str, number: Numbering) -> Self {
-        let required: Vec<Parameter> = tool.parameters().filter(|parameter| parameter.is_required).collect();
+        let parameters: Vec<Parameter> = tool.parameters().collect();
+        let required = parameters.iter().filter(|parameter| parameter.is_required);
         let mut terms = Vec::with_capacity(MAX_TERMS);
-        add_name_nouns(&mut terms, tool.name, number);
+        add_name_nouns(&mut terms, tool, number);
         let noun_count = terms.len();
         add_nouns(&mut terms, summary(tool.description), MAX_TERMS, number);
         let subject_count = terms.len();
-        required.iter().for_each(|parameter| add_nouns(&mut terms, parameter.name, MAX_TERMS, number));
+        required.clone().for_each(|parameter| add_nouns(&mut terms, parameter.name, MAX_TERMS, number));
 
         // Some schemas mark nothing as required, and then the first parameter tends to be.
-        let first = tool.parameters().next().filter(|_| required.is_empty());
-        let nouns = required.iter().chain(&first).filter_map(|it| handle_noun(it, &terms[..noun_count], number));
-        let descriptions = [tool.description].into_iter().chain(tool.parameters().map(|it| it.description));
-        let own_name = split_prefix(tool.name).1;
-        let step = step_in(split_namespace(own_name).1).or_else(|| first_step(summary(tool.description)));
+        let first = parameters.first().filter(|_| required.clone().next().is_none());
+        let nouns = required.chain(first).filter_map(|it| handle_noun(it, &terms[..noun_count], number));
+        let descriptions = [tool.description].into_iter().chain(parameters.iter().map(|it| it.description));
+        let step = step_in(split_namespace(tool.short_name).1).or_else(|| first_step(summary(tool.description)));
         Self {
             step: step.unwrap_or_default(),
             server: server(id, about_server),
-            family: family(own_name),
+            family: family(tool.short_name),
             noun_count: noun_count as u8,
             subject_count: subject_count as u8,
             handles: first_distinct(nouns, MAX_HANDLES).into(),
@@ -130,10 +130,10 @@ fn described_handle(description: &str, number: Numbering) -> Option<u32> {
 }
 
 /// A host's prefix says nothing of what a tool works on, but the first part of `orders.list` does.
-fn add_name_nouns(terms: &mut Vec<u32>, name: &str, number: Numbering) {
-    add_nouns(terms, split_prefix(name).1, MAX_NOUNS, number);
+fn add_name_nouns(terms: &mut Vec<u32>, tool: &Tool, number: Numbering) {
+    add_nouns(terms, tool.short_name, MAX_NOUNS, number);
     if terms.is_empty() {
-        add_nouns(terms, without_servers(name), MAX_NOUNS, number);
+        add_nouns(terms, without_servers(tool.name), MAX_NOUNS, number);
     }
 }
 

@@ -79,8 +79,11 @@ static VERBS: LazyLock<FxHashMap<u64, Option<(Step, Effects)>>> = LazyLock::new(
 });
 
 fn meaning_of(word: &str) -> Option<(Step, Effects)> {
-    let forms = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
-    forms.into_iter().flatten().find_map(|form| *VERBS.get(&hash(form))?)
+    let as_listed = |form: &str| *VERBS.get(&hash(form))?;
+    as_listed(word).or_else(|| {
+        let singular = word.strip_suffix('s')?;
+        as_listed(singular).or_else(|| as_listed(singular.strip_suffix('e')?))
+    })
 }
 
 /// The step that a word such as "list" or "creates" stands for. Every API has these words.

@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use toolsift::filter::limits::MAX_CLAUSES;
-use toolsift::filter::text::{Side, clauses, each_word, is_identifier, kind_of_literal, spaced};
+use toolsift::filter::text::{Side, clauses, each_word, identifiers, is_identifier, kind_of_literal, spaced, tokens};
 
 fn words(text: &str, side: Side) -> String {
     let mut words = Vec::new();
@@ -39,6 +39,12 @@ fn only_a_tool_is_also_split_into_single_ideographs() {
 fn identifiers_are_told_from_words() {
     assert!(["list_tags", "listTags", "git.log", "s3"].into_iter().all(is_identifier));
     assert!(!["search", "Search", "SEARCH", "_search_", ""].into_iter().any(is_identifier));
+}
+
+#[test]
+fn names_are_found_in_prose() {
+    let text = "First call list_tags, or `getUser`. Then see git.log: it is plain. 请用read_file读取 and déjàVu";
+    assert_eq!(identifiers(text).collect::<Vec<_>>(), ["list_tags", "getUser", "git.log", "read_file", "déjàVu"]);
 }
 
 #[test]
@@ -88,6 +94,15 @@ proptest! {
     fn clauses_lose_no_text(text in "(\\PC|[ .。\n]|then |and get ){0,40}") {
         let (parts, visible) = (clauses(&text), |text: &str| text.split_whitespace().collect::<String>());
         prop_assert!(parts.is_empty() || visible(&parts.concat()) == visible(&text));
+    }
+
+    /// Letters are read 16 at a time, but one by one near the end of a text.
+    #[test]
+    fn the_end_of_a_text_reads_like_its_middle(text in "([a-z]{1,20}|[ `{@A1_.é天]){0,12}") {
+        let longer = text.clone() + &" ".repeat(16);
+        prop_assert_eq!(words(&text, Side::Tool), words(&longer, Side::Tool));
+        prop_assert!(tokens(&text).eq(tokens(&longer)));
+        prop_assert!(identifiers(&text).eq(identifiers(&longer)));
     }
 
     #[test]
