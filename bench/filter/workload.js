@@ -49,6 +49,39 @@ export function madeUpTools(count) {
 }
 
 /**
+ * Tools as long as those of real servers, about 1.5 kB each: prose with stop words, capitals, endings and examples,
+ * and six parameters, of which some list their values or are nested.
+ * @param {number} count
+ * @returns {import("../eval/sets.js").Tool[]}
+ */
+export function wordyTools(count) {
+  const random = randomFrom(3);
+  const pick = (/** @type {string[]} */ choices) => choices[Math.floor(random() * choices.length)];
+  // The lesser of two draws favours common words, which gives a vocabulary the size of a real catalog's.
+  const word = () => words(() => Math.min(random(), random()) * 0.8, 1).join("");
+  const phrase = () => `${pick(["the", "of a", "to", "for this", "and"])} ${word()} ${word()}${pick(["", "", "s"])}`;
+  const sentence = (/** @type {number} */ phrases) =>
+    `${pick(["Gets", "Lists", "Creates", "Only"])} ${Array.from({ length: phrases }, phrase).join(" ")}.`;
+  const text = () => ({ type: "string", description: sentence(3) });
+  const object = (/** @type {object[]} */ schemas) => {
+    const properties = Object.fromEntries(schemas.map((schema) => [`${word()}_${pick(["id", word()])}`, schema]));
+    return { type: "object", properties, required: Object.keys(properties).slice(0, 2) };
+  };
+  return Array.from({ length: count }, (_, number) => ({
+    name: [pick(["get", "list", "create", "update"]), word(), word(), number].join("_"),
+    description: `${sentence(3)} ${sentence(5)} ${sentence(4)} See \`${word()}_${word()}\`.`,
+    inputSchema: object([
+      text(),
+      text(),
+      { type: "string", description: `${sentence(2)} For example, "${word().toUpperCase()}-${number}".` },
+      { ...text(), enum: [word(), word(), word(), word()] },
+      { type: "integer", description: sentence(2), minimum: 1, maximum: 100 },
+      { type: "array", description: sentence(2), items: object([text(), text(), text()]) },
+    ]),
+  }));
+}
+
+/**
  * Tasks of eight words. There are far more than an index caches.
  * @returns {string[]}
  */
