@@ -15,6 +15,7 @@ const BENCHMARKS = new Map([
   ["record", ["bench/fingerprint/record.js"]],
   ["rank", ["bench/filter/rank.js"]],
   ["select", ["bench/filter/select.js", ...set]],
+  ["first", ["bench/filter/first.js", ...set]],
   ["mcp", ["bench/mcp/overhead.js"]],
   ["shared", ["bench/guard/shared.js"]],
   ["search", ["bench/mcp/search.js"]],
