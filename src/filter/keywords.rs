@@ -65,8 +65,13 @@ impl Vocabulary {
     }
 }
 
-/// How often a tool has the term with a number, in each [`Field`].
-type Count = (u32, [u8; FIELDS]);
+/// How often a tool has the term with a number. Packed, because these take most of a builder's memory.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, packed)]
+struct Count {
+    number: u32,
+    by_field: [u8; FIELDS],
+}
 
 #[derive(Debug)]
 struct CountedTool {
@@ -116,11 +121,11 @@ impl KeywordsBuilder {
             self.positions.push(0);
         }
         let Some(position) = self.positions.get_mut(number as usize) else { return false };
-        if self.counts.get(*position as usize).is_none_or(|&(counted, _)| counted != number) {
+        if self.counts.get(*position as usize).is_none_or(|count| count.number != number) {
             *position = self.counts.len() as u32;
-            self.counts.push((number, [0; FIELDS]));
+            self.counts.push(Count { number, by_field: [0; FIELDS] });
         }
-        let count = &mut self.counts[*position as usize].1[field as usize];
+        let count = &mut self.counts[*position as usize].by_field[field as usize];
         *count = count.saturating_add(1);
         true
     }
@@ -128,14 +133,14 @@ impl KeywordsBuilder {
     pub fn finish(self) -> Keywords {
         let mut holders = vec![0; self.positions.len()];
         for tool in &self.tools {
-            tool.counts.iter().for_each(|&(number, _)| holders[number as usize] += 1);
+            tool.counts.iter().for_each(|count| holders[count.number as usize] += 1);
         }
         let mut lists: Vec<Vec<Posting>> = holders.into_iter().map(Vec::with_capacity).collect();
         let averages: [f32; FIELDS] = from_fn(|field| average_length(&self.tools, field));
         for (slot, CountedTool { counts, lengths }) in (0..).zip(self.tools) {
             let dilutions: [f32; FIELDS] = from_fn(|field| 1.0 - B + B * lengths[field] as f32 / averages[field]);
-            for &(number, counts) in &counts {
-                let in_field = |field: usize| FIELD_WEIGHTS[field] * f32::from(counts[field]) / dilutions[field];
+            for &Count { number, by_field } in &counts {
+                let in_field = |field: usize| FIELD_WEIGHTS[field] * f32::from(by_field[field]) / dilutions[field];
                 let frequency: f32 = (0..FIELDS).map(in_field).sum();
                 lists[number as usize].push(Posting { slot, weight: frequency * (K1 + 1.0) / (frequency + K1) });
             }

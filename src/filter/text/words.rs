@@ -100,7 +100,7 @@ pub fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
 /// The tokens of a text that can only be names. A name of one word is an ordinary word too.
 pub fn identifiers(mut text: &str) -> impl Iterator<Item = &str> {
     let candidates = from_fn(move || {
-        // Prose in lower case has none. Its last letters may start one.
+        // Skip prose in lower case, but not its last letters: they may be the "list" of `list_tags`.
         let (prose, _) = take(&mut { text }, ASCII_LOWER | SEPARATOR);
         text = &text[prose.len() - prose.bytes().rev().take_while(u8::is_ascii_lowercase).count()..];
         take_token(&mut text)
