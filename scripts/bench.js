@@ -1,5 +1,5 @@
-// npm run bench [-- name ... --set <folder>]: measures the release build beside its peers.
-// The folder holds the tools.json and queries.jsonl that `select` is timed on.
+// npm run bench [-- name ... --set <folder> --runs <folder>]: measures the release build beside its peers.
+// A set is real tools and tasks, in tools.json and queries.jsonl. Runs are real agents' calls, in calls.jsonl.
 
 import { resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,9 +7,11 @@ import { buildPackage } from "./build/package.js";
 import { installPackages } from "./setup/packages.js";
 import { progress, stop, succeeds } from "./setup/run.js";
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { set: { type: "string" } } });
+const text = /** @type {const} */ ({ type: "string" });
+const { values, positionals } = parseArgs({ allowPositionals: true, options: { set: text, runs: text } });
 // npm runs scripts in the checkout, wherever the user stands.
-const set = values.set ? [resolve(process.env.INIT_CWD ?? ".", values.set)] : [];
+const given = (/** @type {string | undefined} */ path) => (path ? [resolve(process.env.INIT_CWD ?? ".", path)] : []);
+const [set, runs] = [given(values.set), given(values.runs)];
 
 const BENCHMARKS = new Map([
   ["record", ["bench/fingerprint/record.js"]],
@@ -25,8 +27,7 @@ const BENCHMARKS = new Map([
   ["tools", ["bench/filter/scale.js"]],
   ["calls", ["bench/analysis/scale.js"]],
   ["command", ["bench/analysis/command.js"]],
-  ["viewer", ["bench/viewer/open.js"]],
-  ["page", ["bench/viewer/respond.js"]],
+  ["logs", ["bench/analysis/logs.js", ...runs]],
   ["soak", ["bench/package/soak.js"]],
 ]);
 

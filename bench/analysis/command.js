@@ -2,35 +2,20 @@
 // `toolsift analyze` on lines of calls, beside reading the same file with JSON.parse and keeping nothing.
 // Times are the CPU time of the whole process, the least of three rounds.
 
-import { spawnSync } from "node:child_process";
 import { createWriteStream, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { fileURLToPath } from "node:url";
+import { CLI, usageOf } from "../support/usage.js";
 import { callsOf, TYPICAL } from "./workloads.js";
 
 const SIZES = [30_000, 300_000];
 const ROUNDS = 3;
 const MAX_GROWTH = 12;
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const BASELINE = `
   const lines = require("node:readline").createInterface({ input: require("node:fs").createReadStream(process.argv[1]) });
   lines.on("line", JSON.parse);`;
-const REPORT_USAGE = `data:text/javascript,${encodeURIComponent(`
-  import { writeSync } from "node:fs";
-  process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`)}`;
-
-/** @param {string[]} args */
-function usageOf(args) {
-  const { status, output } = spawnSync(process.execPath, ["--import", REPORT_USAGE, ...args], {
-    stdio: ["ignore", "ignore", "ignore", "pipe"],
-  });
-  if (status !== 0) throw new Error(`${args.join(" ")} exited with ${status}`);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(String(output[3]));
-  return { seconds: (userCPUTime + systemCPUTime) / 1e6, megabytes: (maxRSS * 1024) / 1e6 };
-}
 
 /** @param {number} size */
 function* linesOf(size) {

@@ -22,16 +22,16 @@ export const analyze: Command = {
   usage: "analyze <files, folders or -> [--show] [--json] [--fail-on <severity>] [--limit <n>] [--options <file>]",
   get help() {
     return `${paragraph(`Reads ${formatList().readable}, gzipped or not.`).join("\n")}
-All are analyzed as one, and - is standard input. In a folder, what is no log is passed over.
+All paths are analyzed together, and - is standard input. In a folder, files that are not logs are ignored.
 
 Options:
-  --show                    Quote the calls and answers of a raw log, with secrets hidden
+  --show                    Quote each example's arguments and result, with secrets hidden
   --json                    Print the whole analysis as JSON
   --fail-on <severity>      Exit with 1 if a finding is this severe or worse: ${SEVERITIES.join(", ")}
-  --allow-partial           Let --fail-on pass though a part of the input could not be read
+  --allow-partial           Let --fail-on pass even if part of the input could not be read
   --ignore-argument <name>  Compare calls without this argument; may be repeated
   --limit <n>               Show this many problems, findings and tools (default: ${DEFAULT_LIMIT})
-  --options <file>          Take windows and thresholds from a JSON file, such as {"retryFailures": 4}`;
+  --options <file>          Read thresholds for loops from JSON, such as {"retryFailures": 4}`;
   },
 
   async run(args) {
@@ -62,7 +62,7 @@ Options:
     const examples = [...overview.problems.slice(0, shown), ...findings.map(({ worst }) => exampleOf(worst))];
     const quotes = await rereader?.quote(examples, store.place);
     if (quotes?.size === 0 && examples.length > 0)
-      warn("toolsift: --show has nothing to quote: these calls hold no text");
+      warn("toolsift: --show has nothing to quote: traces hold only hashes of the calls");
     const { place } = store;
     if (values.json) await printJson(asJson(input, store, quotes));
     else if (input.calls.length > 0) await printLines(report({ ...input, overview, place, limit, isListed, quotes }));

@@ -1,33 +1,62 @@
-import { open, readdir, realpath, stat } from "node:fs/promises";
+// These calls are synchronous: a folder may hold thousands of small logs, and each trip to Node's threads takes time.
+
+import { closeSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { entriesToRead, isLogByName, isVisited, START_BYTES, startsLikeLog } from "../shared/log-names.js";
 import { unreadable } from "./input.js";
 
+function attempt<Result>(work: () => Result, onError?: (error: unknown) => void): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    onError?.(error);
+    return undefined;
+  }
+}
+
+function statsOf(path: string): Stats | undefined {
+  return attempt(() => statSync(path));
+}
+
 /** A path that cannot be looked at is no folder: reading it will say why. */
-export async function isFolder(path: string): Promise<boolean> {
-  return path !== "-" && (await stat(path).catch(() => undefined))?.isDirectory() === true;
+export function isFolder(path: string): boolean {
+  return path !== "-" && statsOf(path)?.isDirectory() === true;
+}
+
+/** Zero for a pipe, which can be read only once. */
+export function sizeOf(path: string): number {
+  const stats = path === "-" ? undefined : statsOf(path);
+  return stats?.isFile() ? stats.size : 0;
 }
 
 /** The same for each path or link to one file. A path that cannot be resolved stands for itself. */
-export function identityOf(path: string): Promise<string> {
-  return realpath(path).catch(() => path);
+export function identityOf(path: string): string {
+  return attempt(() => realpathSync.native(path)) ?? path;
 }
 
 /** The regular files under a folder, with the parts of a log in their order. A link to a folder is not followed. */
-export async function* filesUnder(folder: string, onFailure: (failure: Error) => void): AsyncGenerator<string> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch((error) => onFailure(unreadable(folder, error)));
+export function* filesUnder(folder: string, onFailure: (failure: Error) => void): Generator<string> {
+  const entries = attempt(
+    () => readdirSync(folder, { withFileTypes: true }),
+    (error) => onFailure(unreadable(folder, error)),
+  );
   for (const entry of entriesToRead(basename(resolve(folder)), entries ?? [])) {
     const path = join(folder, entry.name);
     if (entry.isDirectory() && isVisited(entry.name)) yield* filesUnder(path, onFailure);
-    else if ((await stat(path).catch(() => undefined))?.isFile()) yield path;
+    else if (entry.isFile() || statsOf(path)?.isFile()) yield path;
   }
 }
 
 /** Spares reading films and source code, in which an example could also pass for a call. */
-export async function mayBeLog(path: string): Promise<boolean> {
-  const byName = isLogByName(path);
-  if (byName !== undefined) return byName;
-  const file = await open(path).catch(() => undefined);
-  const start = await file?.read(Buffer.alloc(START_BYTES)).finally(() => file.close());
-  return start !== undefined && startsLikeLog(start.buffer);
+export function mayBeLog(path: string): boolean {
+  return isLogByName(path) ?? attempt(() => startsLikeLog(startOf(path))) ?? false;
+}
+
+function startOf(path: string): Uint8Array {
+  const [file, start] = [openSync(path, "r"), new Uint8Array(START_BYTES)];
+  try {
+    return start.subarray(0, readSync(file, start));
+  } finally {
+    closeSync(file);
+  }
 }

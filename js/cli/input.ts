@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import type { OnError, ToolList } from "toolsift";
 import { FileFault, isObject, parseJson, readTextFile } from "../shared/files.js";
 import { GzipFault } from "../shared/gzip.js";
@@ -10,8 +10,7 @@ import { safe, warn } from "./terminal.js";
 /** Hears how many bytes of a file have been read, and its size if that is known. */
 export type OnRead = (bytes: number, size: number | undefined) => void;
 
-/** Each read is a trip to another thread, so pieces are larger than Node's own. */
-const PIECE_BYTES = 1 << 18;
+const buffer = new Uint8Array(1 << 18);
 
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file",
@@ -32,18 +31,26 @@ export function unreadable(path: string, error: unknown): Failure {
 
 /** The bytes of a file, or of standard input for `-`. */
 export async function* openInput(path: string, onRead?: OnRead): AsyncGenerator<Uint8Array> {
+  let file: number | undefined;
   try {
-    const file = path === "-" ? undefined : await open(path);
-    const size = (await file?.stat())?.size || undefined;
+    file = path === "-" ? undefined : openSync(path, "r");
+    const size = (file !== undefined && fstatSync(file).size) || undefined;
     let bytes = 0;
-    for await (const piece of file?.createReadStream({ highWaterMark: PIECE_BYTES }) ?? process.stdin) {
+    for await (const piece of file === undefined ? process.stdin : piecesOf(file)) {
       bytes += piece.length;
       onRead?.(bytes, size);
       yield piece;
     }
   } catch (error) {
     throw unreadable(path, error);
+  } finally {
+    if (file !== undefined) closeSync(file);
   }
+}
+
+/** The command has nothing else to do meanwhile, and for a small file a stream costs more than its analysis. */
+function* piecesOf(file: number): Generator<Uint8Array> {
+  for (let length = readSync(file, buffer); length > 0; length = readSync(file, buffer)) yield buffer.slice(0, length);
 }
 
 /** What `parse` makes of a file's text. Its faults are given the file's name. */

@@ -1,14 +1,14 @@
 import { basename } from "node:path";
 import type { TraceCall, Traces } from "toolsift";
-import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../shared/files.js";
-import { inNamedOrder } from "../shared/log-names.js";
+import { type FileTraces, isNoLog, nameFile, readerOfFile, readTraceFile } from "../shared/files.js";
 import { counted, figure } from "../shared/wording.js";
-import type { CallStore } from "../traces/store.js";
+import type { CallStore, SerializedTraces } from "../traces/store.js";
 import { Failure } from "./command.js";
-import { filesUnder, identityOf, isFolder, mayBeLog } from "./folders.js";
 import { HeapBudget, HeapFull, keepYoungGenerationSmall } from "./heap.js";
 import { nameOf, openInput } from "./input.js";
+import { type Listing, list } from "./listing.js";
 import { createProgress } from "./progress.js";
+import { type NumberedFile, ReadAhead } from "./read-ahead.js";
 import { safe, warn } from "./terminal.js";
 
 /** An export or a log, with the path that it came from. */
@@ -36,6 +36,7 @@ export interface Input {
 }
 
 const IN_A_DATABASE = "OpenCode's database is not read. Save a session with `opencode export <id> > session.json`.";
+const SEE_FORMATS = "`toolsift analyze --help` lists the formats.";
 const PLACES_SHOWN = 5;
 /** Of the files in folders, so many get warnings. */
 const FILES_WARNED_OF = 10;
@@ -51,10 +52,15 @@ export async function readInput(
   open = openInput,
 ): Promise<Input> {
   keepYoungGenerationSmall();
-  const reading = new Reading(heap, store, open);
+  const listings = list(paths);
+  const ahead = new ReadAhead(listings.flatMap((listing) => listing.files));
+  const reading = new Reading(heap, store, open, ahead);
   const sources: Source[] = [];
-  for (const path of new Set(inNamedOrder(paths))) {
-    sources.push((await isFolder(path)) ? await reading.folder(path) : await reading.file(path));
+  try {
+    for (const listing of listings)
+      sources.push(await (listing.isFolder ? reading.folder(listing) : reading.file(listing)));
+  } finally {
+    ahead.close();
   }
   const files = sources.flatMap((source) => source.files);
   const { isWhole, hasBadFile } = reading;
@@ -64,21 +70,22 @@ export async function readInput(
 class Reading {
   isWhole = true;
   hasBadFile = false;
-  readonly #read = new Set<string>();
   readonly #heap: HeapBudget;
   readonly #store: CallStore | undefined;
   readonly #open: typeof openInput;
+  readonly #ahead: ReadAhead;
   #faultyFiles = 0;
 
-  constructor(heap: HeapBudget, store: CallStore | undefined, open: typeof openInput) {
+  constructor(heap: HeapBudget, store: CallStore | undefined, open: typeof openInput, ahead: ReadAhead) {
+    this.#ahead = ahead;
     this.#open = open;
     this.#store = store;
     this.#heap = heap;
   }
 
-  async file(path: string): Promise<Source> {
-    const traces = await this.#traces(path);
-    if (!traces) return { path, files: [] };
+  async file({ path, files: [file] }: Listing): Promise<Source> {
+    if (!file) return { path, files: [] };
+    const traces = await this.#traces(file);
     const { damage, problem, calls } = traces;
     if (damage && calls.length === 0) throw new Failure(`${nameOf(path)}: ${damage.message}`);
     this.isWhole &&= !damage && traces.skipped.count === 0;
@@ -87,27 +94,29 @@ class Reading {
     return { path, files: [asFile(path, traces)] };
   }
 
-  async folder(path: string): Promise<Source> {
+  async folder({ path, files: listed, others, faults }: Listing): Promise<Source> {
+    for (const fault of faults) this.#noteFaults([fault]);
+    tell(others.filter((file) => basename(file) === "opencode.db").map((file) => `${file}: ${IN_A_DATABASE}`));
     const files: TraceFile[] = [];
-    let passedOver = 0;
-    for await (const file of filesUnder(path, ({ message }) => this.#noteFaults([message]))) {
-      const traces = (await mayBeLog(file)) ? await this.#tracesInFolder(file) : "no log";
-      if (basename(file) === "opencode.db") tell([`${file}: ${IN_A_DATABASE}`]);
+    let passedOver = others.length;
+    for (const file of listed) {
+      const traces = await this.#tracesInFolder(file);
       if (traces === "no log") passedOver++;
-      else if (traces) files.push(asFile(file, traces));
+      else if (traces) files.push(asFile(file.path, traces));
     }
     if (this.#faultyFiles > FILES_WARNED_OF) {
       tell([`${path}: parts of ${counted(this.#faultyFiles - FILES_WARNED_OF, "more file")} could not be read`]);
     }
     this.#faultyFiles = 0;
     const furthest = files.find((file) => file.calls.length > 0) ?? files[0];
-    if (!furthest) tell([`${path}: no trace export or log is among the ${counted(passedOver, "file")} here`]);
+    if (!furthest) tell([`${path}: found no log or trace export among ${counted(passedOver, "file")}. ${SEE_FORMATS}`]);
     else if (files.every((file) => file.problem)) tell(adviceOn(furthest.file, furthest));
     return { path, files, passedOver };
   }
 
-  async #tracesInFolder(path: string): Promise<FileTraces | "no log" | undefined> {
-    const traces = await this.#traces(path).catch((error) => {
+  async #tracesInFolder(file: NumberedFile): Promise<FileTraces | "no log" | undefined> {
+    const { path } = file;
+    const traces = await this.#traces(file).catch((error) => {
       if (!(error instanceof Failure) || error instanceof HeapFull) throw error;
       this.#noteFaults([error.message]);
       return undefined;
@@ -119,18 +128,24 @@ class Reading {
     return format === "unknown" ? undefined : traces;
   }
 
-  /** Nothing for a file that was read under another name. */
-  async #traces(path: string): Promise<FileTraces | undefined> {
-    const identity = await identityOf(path);
-    if (this.#read.has(identity)) return undefined;
-    this.#read.add(identity);
-    const progress = createProgress(nameOf(path));
+  async #traces(file: NumberedFile): Promise<FileTraces> {
     const meter = this.#heap.meter();
-    const reader = this.#store?.open(path) ?? readerOfFile(this.#read.size - 1);
-    const reading = readTraceFile(path, this.#open(path, progress.read), meter, reader);
-    const traces = await reading.finally(progress.clear);
+    const fromThread = await this.#ahead.take(file);
+    const traces = fromThread ? this.#adopt(file.path, fromThread) : await this.#read(file, meter);
     meter(traces.calls);
     return traces;
+  }
+
+  #read({ path, number }: NumberedFile, meter: (calls: readonly TraceCall[]) => void): Promise<FileTraces> {
+    const progress = createProgress(nameOf(path));
+    const reader = this.#store?.open(path, number) ?? readerOfFile(number);
+    return readTraceFile(path, this.#open(path, progress.read), meter, reader).finally(progress.clear);
+  }
+
+  #adopt(path: string, { batches, summary }: SerializedTraces): FileTraces {
+    const calls = this.#store?.add(path, batches) ?? batches.flatMap((batch): TraceCall[] => JSON.parse(batch));
+    nameFile(calls, path);
+    return { calls, ...summary };
   }
 
   #noteFaults(faults: string[]): void {

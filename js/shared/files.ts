@@ -41,10 +41,15 @@ export async function readTraceFile(
     damage = error;
   }
   const { problem, ...traces } = reader.end();
-  for (const call of traces.calls) if (call.line !== undefined) call.file = file;
+  nameFile(traces.calls, file);
   // The calls may have been in the damaged part, so the reader's account of why there are none would mislead.
   const isSound = problem && (!damage || traces.calls.length > 0);
   return { ...traces, ...(isSound && { problem }), ...(damage && { damage }) };
+}
+
+/** Tells each call that has a line which file that is in. */
+export function nameFile(calls: TraceCall[], file: string): void {
+  for (const call of calls) if (call.line !== undefined) call.file = file;
 }
 
 /** Whether a file in a folder is something else, and not a log that is too damaged to tell, or compressed. */

@@ -25,7 +25,7 @@ export async function* unzipped(pieces: Pieces): AsyncGenerator<Uint8Array> {
     while (start.length < 2) {
       const next = await source.next();
       if (next.done) break;
-      start = joined([start, next.value]);
+      start = start.length > 0 ? joined([start, next.value]) : next.value;
     }
     yield* start[0] === 0x1f && start[1] === 0x8b ? inflated(whole()) : whole();
   } finally {

@@ -1,14 +1,23 @@
 import { type Analysis, analysisOf, type Overview, overviewOf } from "../analysis/report.js";
 import { ownCore, sendOptions } from "../core/report.js";
 import type { CoreReport } from "../generated/report.js";
-import type { AnalyzeOptions, CallPlace } from "../generated/types.js";
+import type { AnalyzeOptions, CallPlace, TraceSummary } from "../generated/types.js";
 import { logKey } from "./key.js";
 import { readerOver, type TraceCall, type TraceReader } from "./reader.js";
+
+/** What a reader gave for one file, as it passes between threads. */
+export interface SerializedTraces {
+  /** Each is a list of calls, in JSON. */
+  batches: string[];
+  summary: TraceSummary;
+}
 
 /** Reads files straight into one analysis. Calls stay in the core, at a fraction of the cost of objects. */
 export interface CallStore {
   /** A reader for the next file. It throws a `RangeError` when the store is full. */
-  open(file: string): TraceReader;
+  open(file: string, number: number): TraceReader;
+  /** Takes the next file from another thread's reader. Returns the calls that its own reader would. */
+  add(file: string, batches: string[]): TraceCall[];
   /** Ends the reading. */
   overview(): Overview;
   /** Ends the reading. The calls are those that the indexes name, if the store `givesAll`. */
@@ -32,11 +41,18 @@ export function createCallStore(options: AnalyzeOptions, givesAll: boolean): Cal
   }
 
   return {
-    open(file) {
-      core.open(logKey(), givesAll);
+    open(file, number) {
+      core.open(logKey(), number, givesAll);
       const reader = readerOver(core);
       files.push({ file, start: core.count(), calls: reader.calls });
       return reader;
+    },
+    add(file, batches) {
+      core.open(new Uint8Array(), 0, givesAll);
+      const start = core.count();
+      const calls = batches.flatMap((batch): TraceCall[] => JSON.parse(core.add(batch)));
+      files.push({ file, start, calls });
+      return calls;
     },
     overview() {
       overview ??= overviewOf(finish());

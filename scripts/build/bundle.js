@@ -153,8 +153,8 @@ async function writeCommand() {
     redirect(/^#wasm\//, (path) => ({ path: `${folder}/${path.slice(1)}.inline.js`, external: true }));
   const command = await build({
     ...SHARED,
-    entryPoints: ["js/cli/main.ts"],
-    outfile: "dist/cli.js",
+    entryPoints: { cli: "js/cli/main.ts", "read-thread": "js/cli/read-thread.ts" },
+    outdir: "dist",
     external: ["node:*"],
     plugins: [
       sharedModules("."),

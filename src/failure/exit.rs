@@ -2,7 +2,7 @@
 //! codes of other commands.
 
 use super::is_among;
-use crate::value::Value;
+use crate::value::{Value, search};
 
 /// The most lines of a heading or a footer.
 const MAX_FRAME_LINES: usize = 8;
@@ -38,7 +38,7 @@ impl Exit {
     }
 
     pub(super) fn in_text(text: &str) -> Option<Self> {
-        let lines = || text.lines().map(str::trim).filter(|line| !line.is_empty());
+        let lines = || search::lines(text).map(str::trim).filter(|line| !line.is_empty());
         let heading = lines().take(MAX_FRAME_LINES).take_while(|line| is_frame(line) && !starts_output(line));
         let footer = lines().rev().take(MAX_FRAME_LINES).take_while(|line| is_frame(line) && !starts_output(line));
         let code = heading.chain(footer).find_map(exit_code)?;
@@ -64,12 +64,15 @@ fn starts_output(line: &str) -> bool {
 
 /// The code in a line that states nothing else.
 pub fn exit_code(line: &str) -> Option<i64> {
-    let line = line.split("</").next()?.trim_matches(|it: char| !it.is_alphanumeric());
+    let line = &line[..memchr::memmem::find(line.as_bytes(), b"</").unwrap_or(line.len())];
+    let line = line.trim_matches(|it: char| !it.is_alphanumeric());
     let words = line.trim_end_matches(|it: char| it.is_ascii_digit());
     let words = words.strip_suffix('-').unwrap_or(words);
     let code = line[words.len()..].parse().ok()?;
-    let letters: String = words.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect();
-    let subject = LABELS.iter().find_map(|label| letters.strip_suffix(label))?;
+    let letters = || words.chars().filter(|it| it.is_alphanumeric()).map(|it| it.to_ascii_lowercase());
+    let label = LABELS.iter().find(|label| letters().rev().take(label.len()).eq(label.chars().rev()))?;
+    let letters = String::from_iter(letters());
+    let subject = letters.strip_suffix(label)?;
     let subject = subject.strip_prefix("the").unwrap_or(subject);
     (subject.is_empty() || SUBJECTS.iter().any(|it| subject.starts_with(it))).then_some(code)
 }

@@ -30,33 +30,41 @@ const FAILED_STATUSES: [&str; 3] = ["error", "failed", "failure"];
 const AFTER_ERROR: [&str; 9] = ["in", "from", "on", "while", "when", "during", "with", "occurred", "code"];
 const SUBJECTS: [&str; 6] = ["handling", "logging", "tracking", "reporting", "monitoring", "checking"];
 
+/// What an answer shows of its outcome, from the surest sign to the least sure.
+#[derive(Clone, Copy, Default)]
+pub struct Signs {
+    /// MCP's `isError`.
+    pub flag: Option<bool>,
+    /// How a command ended, if the answer states that.
+    pub exit: Option<Exit>,
+    /// Whether it is worded as a failure, which is a guess.
+    pub is_worded: bool,
+}
+
+impl Signs {
+    /// Looks at the content's members, then at those of an object that its text spells, then at the text.
+    pub fn of(content: &Value<'_>) -> Self {
+        let text = text_of(content).unwrap_or_default();
+        let spelled = (text.len() <= MAX_PARSED_BYTES).then(|| with_object_in(text, &Self::in_members));
+        let (own, spelled) = (Self::in_members(content), spelled.flatten().unwrap_or_default());
+        let words = text.trim();
+        Self {
+            flag: own.flag.or(spelled.flag),
+            exit: own.exit.or(spelled.exit).or_else(|| Exit::in_text(text)),
+            is_worded: own.is_worded || spelled.is_worded || opens_with_error(words) || opens_with_failure(words),
+        }
+    }
+
+    fn in_members(object: &Value<'_>) -> Self {
+        let flag = if let Value::Bool(flag) = object.first_of(&["isError", "is_error"]) { Some(*flag) } else { None };
+        Self { flag, exit: Exit::in_members(object), is_worded: has_failure_members(object) }
+    }
+}
+
 /// Whether content tells of a failure: by a flag, else by an exit code, else by its words if those are trusted.
 pub fn shows_in(content: &Value<'_>, trusts_words: bool) -> bool {
-    flag_in(content) == Some(true)
-        || exit_in(content).map_or_else(|| trusts_words && is_worded_in(content), |exit| exit.code != 0)
-}
-
-/// MCP's flag, in an object or in text that spells one.
-pub fn flag_in(content: &Value<'_>) -> Option<bool> {
-    in_object(content, &|object| match object.first_of(&["isError", "is_error"]) {
-        Value::Bool(flag) => Some(*flag),
-        _ => None,
-    })
-}
-
-/// How a command ended, if content states that.
-pub fn exit_in(content: &Value<'_>) -> Option<Exit> {
-    in_object(content, &Exit::in_members).or_else(|| Exit::in_text(text_of(content)?))
-}
-
-/// Whether content is worded as a failure, which is a guess.
-pub fn is_worded_in(content: &Value<'_>) -> bool {
-    in_object(content, &|object| in_members(object).then_some(())).is_some()
-        || text_of(content).map(str::trim).is_some_and(|text| opens_with_error(text) || opens_with_failure(text))
-}
-
-fn in_object<T>(content: &Value<'_>, find: &dyn Fn(&Value<'_>) -> Option<T>) -> Option<T> {
-    find(content).or_else(|| with_object_in(text_of(content).filter(|text| text.len() <= MAX_PARSED_BYTES)?, find)?)
+    let Signs { flag, exit, is_worded } = Signs::of(content);
+    flag == Some(true) || exit.map_or(trusts_words && is_worded, |exit| exit.code != 0)
 }
 
 /// Whether an answer might be an error, for where a wrong yes costs little and a wrong no may leak a secret.
@@ -75,7 +83,7 @@ pub fn text_of<'v>(content: &'v Value<'_>) -> Option<&'v str> {
     }
 }
 
-fn in_members(object: &Value<'_>) -> bool {
+fn has_failure_members(object: &Value<'_>) -> bool {
     // An only member is a wrapper. Its status may be that of a thing that was asked for, such as a job.
     let wrapped = if let [(_, only)] = object.entries() { only } else { &Value::Null };
     is_among(object.get("status").as_str().unwrap_or_default(), &FAILED_STATUSES)

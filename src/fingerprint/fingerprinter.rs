@@ -17,8 +17,8 @@ use super::{Caller, MasterKey};
 use crate::answer::{LARGE_BYTES, says_unknown_tool, size_of};
 use crate::record::attributes::{self, DEFAULT_PREFIX, LONGEST_RECORD, NO_SCOPE_KIND, Status};
 use crate::record::{Bitset, Digest, Record, canonical};
-use crate::value::Value;
 use crate::value::tape::Budget;
+use crate::value::{Value, hash};
 use crate::{Error, Result, failure};
 
 /// How much of each argument the host reads. Anything larger would be recorded as presence anyway.
@@ -62,8 +62,8 @@ pub struct Settings<'a> {
 pub struct Fingerprinter {
     pub(super) prefix: String,
     keyring: Option<Keyring>,
-    /// Whether the key only shuffles the bits of a fingerprint, and does not choose them.
-    shuffles: bool,
+    /// See [`Fingerprinter::for_one_run`].
+    is_for_one_run: bool,
     /// The tools, and each argument's policy.
     pub catalog: Catalog,
 }
@@ -109,13 +109,13 @@ impl Fingerprinter {
     /// Starts with no key and no tools.
     pub fn new(settings: &Settings<'_>, rules: &Value<'_>) -> Result<Self> {
         let catalog = Catalog::new(Rules::read(rules)?, settings.wide);
-        Ok(Self { prefix: checked_prefix(settings.prefix)?.into(), keyring: None, shuffles: false, catalog })
+        Ok(Self { prefix: checked_prefix(settings.prefix)?.into(), keyring: None, is_for_one_run: false, catalog })
     }
 
     /// For a key that lasts one run: fingerprints are [`public_bits`] in a secret order, so scores are the same under
-    /// every key. Such records are not for storing.
-    pub fn with_shuffled_bits(self) -> Self {
-        Self { shuffles: true, ..self }
+    /// every key, and answers take a quicker hash. Such records are not for storing.
+    pub fn for_one_run(self) -> Self {
+        Self { is_for_one_run: true, ..self }
     }
 
     /// Replaces the master key, and forgets all that was derived from the last one.
@@ -143,7 +143,7 @@ impl Fingerprinter {
         let mut hasher = match (&mut self.keyring, arguments) {
             (None, _) => Err(Status::NoKey),
             (Some(keyring), Value::Object(_) | Value::Null) => {
-                caller.scope().map(|scope| Hasher::new(keyring, scope, self.shuffles))
+                caller.scope().map(|scope| Hasher::new(keyring, scope, self.is_for_one_run))
             }
             _ => Err(Status::Error),
         };
@@ -223,6 +223,10 @@ impl Fingerprinter {
         let is_fetched = self.catalog.fetches(tool, source, arguments) && !has_failed();
         let echoes = self.catalog.echoes(tool, source, arguments, result, eq.has_withheld.get())?;
         let masked = Masked::new(result, &echoes, is_fetched).filter(|masked| !masked.holds_secret)?;
+        let digest = |bytes: &[u8]| match self.is_for_one_run {
+            true => eq.key.digest(&hash(bytes).to_be_bytes()),
+            false => eq.key.digest(bytes),
+        };
         let mut error = None;
         // An MCP result shows whether it failed. Any other answer may be an error, unless the host says that it is not.
         let is_open = failed.is_none() && !matches!(result.get("content"), Value::Array(_));
@@ -236,9 +240,9 @@ impl Fingerprinter {
             });
             let without_ids = if is_fetched { Masked::new(result, &echoes, false) } else { None };
             let pattern = without_ids.as_ref().unwrap_or(&masked).error_pattern(&quotes);
-            error = (pattern != masked.bytes).then(|| eq.key.digest(&pattern));
+            error = (pattern != masked.bytes).then(|| digest(&pattern));
         }
-        Some((masked.digest(&eq.key), error))
+        Some((digest(&masked.bytes), error))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::value::search::{equals, is_between, position};
 use crate::value::{Value, whole};
 
 /// How large a value may be and still be encoded.
@@ -124,7 +125,8 @@ pub fn push_text(out: &mut String, text: &str) {
 /// Appends what stands between the quotes of a JSON string.
 pub fn push_escaped(out: &mut String, text: &str) {
     let mut rest = text;
-    while let Some(at) = rest.bytes().position(|byte| byte < 0x20 || byte == b'"' || byte == b'\\') {
+    while let Some(at) = position(rest.as_bytes(), |it| is_between(it, 0, 0x1f) | equals(it, b'"') | equals(it, b'\\'))
+    {
         out.push_str(&rest[..at]);
         match rest.as_bytes()[at] {
             b'"' => out.push_str("\\\""),

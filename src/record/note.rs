@@ -30,7 +30,7 @@ pub fn is_warning(value: &Value<'_>) -> bool {
 /// ```
 pub fn without_notes(text: &str) -> Cow<'_, str> {
     let (mut kept, mut rest) = (String::new(), text);
-    while let Some(start) = rest.find(OPENING) {
+    while let Some(start) = memchr::memmem::find(rest.as_bytes(), OPENING.as_bytes()) {
         let words = start + OPENING.len();
         let end = words + length(&rest[words..]);
         let dropped = if rest[words..].starts_with(NOT_RUN) {

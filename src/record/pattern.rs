@@ -20,9 +20,11 @@ pub(crate) use has;
 
 pub struct Pattern {
     alternatives: Vec<Vec<Phrase>>,
-    /// By [`ending`]. Every label of every answer is looked up, and this rules most out at once.
-    endings: [bool; 1024],
+    endings: Endings,
 }
+
+/// A set of [`ending`]s. Every label of every answer is looked up, and this rules most out at once.
+struct Endings([u32; 32]);
 
 struct Phrase {
     is_wanted: bool,
@@ -32,6 +34,7 @@ struct Phrase {
     /// Empty in a phrase of one word.
     firsts: Vec<Word>,
     lasts: Vec<Word>,
+    endings: Endings,
 }
 
 /// A word's [`ending`], the word, and the test of whether another word fits it.
@@ -40,20 +43,30 @@ type Word = (usize, String, fn(&str, &str) -> bool);
 impl Pattern {
     pub fn new(pattern: &str) -> Self {
         let alternatives: Vec<Vec<_>> = pattern.split(',').map(|it| it.split('&').map(Phrase::new).collect()).collect();
-        let mut endings = [false; 1024];
-        alternatives.iter().flatten().flat_map(|it| &it.lasts).for_each(|(ending, ..)| endings[*ending] = true);
-        Self { alternatives, endings }
+        Self { endings: Endings::of(alternatives.iter().flatten().flat_map(|it| &it.lasts)), alternatives }
     }
 
     pub fn matches(&self, words: &[String]) -> bool {
-        words.iter().any(|word| self.endings[ending(word)])
+        words.iter().any(|word| self.endings.has(ending(word)))
             && self.alternatives.iter().any(|all| all.iter().all(|phrase| phrase.is_in(words) == phrase.is_wanted))
     }
 
     /// Whether it matches at `word`, which follows `before`. For patterns without `^`, `$` and `&`.
     #[inline]
     pub fn matches_at(&self, before: &str, word: &str) -> bool {
-        self.endings[ending(word)] && self.alternatives.iter().flatten().any(|it| it.length(before, word).is_some())
+        self.endings.has(ending(word)) && self.alternatives.iter().flatten().any(|it| it.length(before, word).is_some())
+    }
+}
+
+impl Endings {
+    fn of<'w>(words: impl Iterator<Item = &'w Word>) -> Self {
+        let mut bits = [0; 32];
+        words.for_each(|(ending, ..)| bits[ending / 32] |= 1 << (ending % 32));
+        Self(bits)
+    }
+
+    fn has(&self, ending: usize) -> bool {
+        self.0[ending / 32 % 32] >> (ending % 32) & 1 == 1
     }
 }
 
@@ -64,7 +77,9 @@ impl Phrase {
         let gap = phrase.match_indices([' ', '+']).map(|(at, _)| at).find(|&at| is_outside_brackets(at));
         let (firsts, lasts) = gap.map_or((vec![], phrase), |at| (words(&phrase[..at]), &phrase[at + 1..]));
         let [is_negated, is_at_start, is_at_end, may_join] = ['!', '^', '$', '+'].map(|sign| text.contains(sign));
-        Self { is_wanted: !is_negated, is_at_start, is_at_end, may_join, firsts, lasts: words(lasts) }
+        let lasts = words(lasts);
+        let endings = Endings::of(lasts.iter());
+        Self { is_wanted: !is_negated, is_at_start, is_at_end, may_join, firsts, lasts, endings }
     }
 
     fn is_in(&self, words: &[String]) -> bool {
@@ -78,7 +93,7 @@ impl Phrase {
     fn length(&self, before: &str, word: &str) -> Option<usize> {
         // Two letters end too many other words: `imdburl` is no `db+url`.
         let ends = |start: &str, it: &str| start == it || !self.is_at_start && it.len() > 2 && start.ends_with(it);
-        let wanted = ending(word);
+        let wanted = Some(ending(word)).filter(|ending| self.endings.has(*ending))?;
         self.lasts.iter().filter(|(ending, ..)| *ending == wanted).find_map(|(_, last, fits)| {
             match word.strip_suffix(last.as_str()).filter(|start| self.may_join && !start.is_empty()) {
                 Some(start) => self.firsts.iter().any(|(_, first, _)| ends(start, first)).then_some(1),
@@ -108,6 +123,7 @@ fn words(text: &str) -> Vec<Word> {
 fn ending(word: &str) -> usize {
     match word.as_bytes() {
         [.., before, last] if last.is_ascii() => usize::from(before % 32) * 32 + usize::from(last % 32),
+        [only] => usize::from(only % 32),
         _ => 0,
     }
 }

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use super::evidence::Evidence;
-use super::fields::hash;
 use super::logs::Logs;
 use super::logs::quote::Quote;
 use super::repair::repair;
@@ -13,7 +12,7 @@ use super::split::{Context, Junk, Piece};
 use super::summary::{Place, Reason, TraceSkips};
 use super::{TraceFormat, TraceSummary, problem};
 use crate::call::Call;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 #[derive(Default)]
 pub struct Collector {

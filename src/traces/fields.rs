@@ -1,7 +1,6 @@
 //! Ids, times and counts, in the ways that exporters spell them.
 
 use std::borrow::Cow;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -117,11 +116,4 @@ pub fn millis(time: Micros) -> Result<Option<f64>, Reason> {
 pub fn instant(value: &Value<'_>) -> Result<Option<f64>, Reason> {
     let number = value.as_f64().or_else(|| Value::parse(value.as_str()?).ok()?.as_f64());
     if number.is_some() { Ok(number) } else { millis(date_time(value)) }
-}
-
-/// 64 bits on every target, so that it can stand for what was hashed.
-pub fn hash(what: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    what.hash(&mut hasher);
-    hasher.finish()
 }

@@ -84,7 +84,7 @@ impl Reason {
             Reason::BadAddress => "a request whose address cannot be read",
             Reason::SearchHit => "a search result, which does not hold its trace",
             Reason::UnknownShape => "a tool call in a shape that this version of toolsift does not know",
-            Reason::NoRequest => "an answer to a call that is missing, or in a shape that is not known",
+            Reason::NoRequest => "a result whose call is missing or unreadable",
         }
     }
 }

@@ -1,14 +1,17 @@
 //! Data from the host, as it would look on the wire.
 
+mod hash;
 mod json;
 mod pointer;
 pub(crate) mod python;
+pub mod search;
 mod spelled;
 pub mod tape;
 mod typed;
 
 use std::borrow::Cow;
 
+pub(crate) use hash::{content_hash, hash};
 pub use spelled::with_object_in;
 
 /// A JSON value, plus the things a host can hand over that JSON cannot hold.

@@ -39,18 +39,20 @@ pub fn split_string(repr: &str) -> Option<(String, &str)> {
 fn string(rest: &mut Chars<'_>, quote: char) -> Option<String> {
     let mut text = String::new();
     loop {
+        let (plain, after) = rest.as_str().split_at(memchr::memchr2(quote as u8, b'\\', rest.as_str().as_bytes())?);
+        text.push_str(plain);
+        *rest = after.chars();
+        if rest.next()? == quote {
+            return Some(text);
+        }
         text.push(match rest.next()? {
-            character if character == quote => return Some(text),
-            '\\' => match rest.next()? {
-                'n' => '\n',
-                'r' => '\r',
-                't' => '\t',
-                'x' => code_point(rest, 2)?,
-                'u' => code_point(rest, 4)?,
-                'U' => code_point(rest, 8)?,
-                other => other,
-            },
-            character => character,
+            'n' => '\n',
+            'r' => '\r',
+            't' => '\t',
+            'x' => code_point(rest, 2)?,
+            'u' => code_point(rest, 4)?,
+            'U' => code_point(rest, 8)?,
+            other => other,
         });
     }
 }

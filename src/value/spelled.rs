@@ -5,7 +5,8 @@ use super::{Value, python};
 /// Lends `read` the object that a text spells, if it spells one.
 pub fn with_object_in<T>(text: &str, read: &dyn Fn(&Value<'_>) -> T) -> Option<T> {
     let text = text.trim();
-    if !text.starts_with('{') && !text.starts_with("\"{") {
+    let is_between = |start, end| text.starts_with(start) && text.ends_with(end);
+    if !is_between("{", '}') && !is_between("\"{", '"') {
         return None;
     }
     match Value::parse(text) {

@@ -6,6 +6,7 @@
 mod filter;
 mod fingerprint;
 mod loops;
+mod search;
 mod traces;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -1,12 +1,19 @@
 //! Values that are known by the name before them, as a member of an object or as `label: value` in text.
 
+use rustc_hash::FxHashMap;
+
 use super::output::Kind;
 use super::shapes::{self, has_digit};
 use crate::fingerprint::secrets;
 
 const MAX_WORD_BYTES: usize = 24;
+/// So that words which were chosen to collide in the table cannot make it slow.
+const MAX_KNOWN: usize = 256;
 /// From this length, a word of letters and digits is taken for a random one.
 const MIN_RANDOM_BYTES: usize = 8;
+
+/// The label of each pair of words that has been looked up.
+pub type Known<'t> = FxHashMap<[&'t [u8]; 2], Option<Label>>;
 
 /// What a name says of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,14 +37,29 @@ pub enum Label {
 impl Label {
     /// What the last two words of a text say.
     pub fn ending(text: &[u8]) -> Option<Self> {
+        Self::ending_by(text, Self::of_letters)
+    }
+
+    /// [`Label::ending`], for a long text. Its labels recur, as the names in a list of objects do.
+    pub fn ending_among<'t>(text: &'t [u8], known: &mut Known<'t>) -> Option<Self> {
+        if known.len() == MAX_KNOWN {
+            known.clear();
+        }
+        Self::ending_by(text, |words| *known.entry(words).or_insert_with(|| Self::of_letters(words)))
+    }
+
+    fn ending_by<'t>(text: &'t [u8], of_words: impl FnOnce([&'t [u8]; 2]) -> Option<Self>) -> Option<Self> {
         let (rest, word) = split_last_word(text);
         if rest.last().is_some_and(|byte| !byte.is_ascii()) && secrets::ends_in_other_secret(text) {
             return Some(Self::Secret);
         }
         let rest = if let [rest @ .., b'_' | b'-' | b' ' | b'.'] = rest { rest } else { rest };
-        let buffers = &mut [[0; MAX_WORD_BYTES]; 2];
-        let [first, second] = buffers;
-        Self::of_words(lower_case(split_last_word(rest).1, first), lower_case(word, second))
+        (!word.is_empty()).then(|| of_words([split_last_word(rest).1, word]))?
+    }
+
+    fn of_letters([before, word]: [&[u8]; 2]) -> Option<Self> {
+        let [first, second] = &mut [[0; MAX_WORD_BYTES]; 2];
+        Self::of_words(lower_case(before, first), lower_case(word, second))
     }
 
     fn of_words(before: &str, word: &str) -> Option<Self> {
@@ -107,7 +129,6 @@ pub fn split_last_word(text: &[u8]) -> (&[u8], &[u8]) {
 /// Empty for a word longer than any label.
 fn lower_case<'b>(word: &[u8], buffer: &'b mut [u8]) -> &'b str {
     let Some(lowered) = buffer.get_mut(..word.len()) else { return "" };
-    lowered.copy_from_slice(word);
-    lowered.make_ascii_lowercase();
+    lowered.iter_mut().zip(word).for_each(|(lower, letter)| *lower = letter.to_ascii_lowercase());
     str::from_utf8(lowered).unwrap_or_default()
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::labels::Label;
+use super::labels::{Known, Label};
 use super::output::{Kind, Masked};
 use super::shapes;
 use crate::fingerprint::secrets::url_password;
+use crate::value::search::{equals, is_between, position};
 
 type Part = (Kind, Range<usize>);
 
@@ -13,15 +14,17 @@ type Part = (Kind, Range<usize>);
 pub fn mask(text: &[u8], label: Option<Label>, out: &mut Masked) {
     out.bytes.reserve(text.len() + 64);
     let is_json = matches!(text.trim_ascii_start(), [b'{' | b'[', ..]);
-    let (mut copied, mut at) = (0, 0);
+    let (mut copied, mut at, mut known) = (0, 0, Known::default());
     // The last label, and where its value starts. An id is one though it has the shape of a time, as a stream's has.
     let mut labelled = label.map(|label| (label, 0));
-    while let Some(distance) = text[at..].iter().position(|byte| matches!(byte, b'0'..=b':' | b'=' | b'-')) {
+    while let Some(distance) =
+        position(&text[at..], |it| is_between(it, b'0', b':') | equals(it, b'=') | equals(it, b'-'))
+    {
         let stop = at + distance;
         let found = match text[stop] {
             b':' if text[stop..].starts_with(b"://") => url_password(text, stop).map(|part| (Kind::Other, part)),
             b':' | b'=' => {
-                labelled = label_at(text, stop);
+                labelled = label_at(text, stop, &mut known);
                 labelled.and_then(|(label, start)| {
                     let value = labelled_value(text, label, start)?;
                     let is_secret_member = label == Label::Secret && is_json && text[..stop].ends_with(b"\"");
@@ -66,9 +69,10 @@ fn changing_word(text: &[u8], start: usize) -> Option<Part> {
 }
 
 /// The label in `label: value` or `"label"="value"`, where the sign is at `sign`, and the start of the value.
-fn label_at(text: &[u8], sign: usize) -> Option<(Label, usize)> {
+fn label_at<'t>(text: &'t [u8], sign: usize, known: &mut Known<'t>) -> Option<(Label, usize)> {
     let is_padding = |byte: &&u8| matches!(byte, b' ' | b'"' | b'\'' | b'\\');
-    let label = Label::ending(&text[..sign - text[..sign].iter().rev().take_while(is_padding).count()])?;
+    let name_end = sign - text[..sign].iter().rev().take_while(is_padding).count();
+    let label = Label::ending_among(&text[..name_end], known)?;
     Some((label, sign + 1 + text[sign + 1..].iter().take_while(is_padding).count()))
 }
 

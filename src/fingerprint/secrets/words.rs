@@ -120,7 +120,8 @@ fn verdict(before: &str, word: &str) -> Verdict {
     let rows = || ROWS.iter().take_while(|(_, verdict)| *verdict != AtEnd);
     let of = |word| rows().find(|(pattern, _)| pattern.matches_at(before, word)).map(|(_, verdict)| *verdict);
     let unformed = FORMS.iter().find_map(|form| word.strip_suffix(form));
-    let mut stems = [Some(word), unformed].into_iter().flatten().map(singular).filter(|stem| *stem != word);
+    let mut stems =
+        [Some(word), unformed].into_iter().flatten().map(singular).filter(|stem| !["", word].contains(stem));
     let is_secret = |stem| of(stem).is_some_and(|verdict| verdict != Harmless);
     of(word).or_else(|| stems.any(is_secret).then_some(Secret)).unwrap_or(Harmless)
 }

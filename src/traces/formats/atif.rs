@@ -7,10 +7,10 @@ use super::{
 };
 use crate::record::canonical;
 use crate::traces::TraceFormat;
-use crate::traces::fields::{flag, hash};
+use crate::traces::fields::flag;
 use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Other agents may be the user's own.
 const HOSTS: [&str; 7] = ["claude-code", "codex", "gemini-cli", "qwen-code", "cursor", "copilot", "terminus"];

@@ -3,10 +3,9 @@
 use super::{Format, Reading, identity, messages, text, time_of};
 use crate::failure::text_of;
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// How the answer begins when the tool did not get to run.
 const REFUSALS: [&str; 4] = [

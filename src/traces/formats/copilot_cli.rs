@@ -3,10 +3,9 @@
 use super::{Format, Reading, identity, text, time_of};
 use crate::failure::exit_code;
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 const SUBJECTS: [&str; 6] = ["session", "user", "assistant", "tool", "subagent", "permission"];
 const SHELLS: [&str; 2] = ["bash", "powershell"];

@@ -3,10 +3,9 @@
 
 use super::{Format, Reading, identity, text, time_of};
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 pub const SHELL: &str = "run_shell_command";
 /// The calls of a turn with no words are added to the message before. But a turn's calls are stamped in one go,

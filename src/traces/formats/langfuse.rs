@@ -3,11 +3,10 @@
 use super::{Format, Reading, conversation_named_by, identity, session_name_in, text, time_of};
 use crate::call::Call;
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Request};
 use crate::traces::logs::log::Log;
 use crate::traces::spans::SERVICE_VERSION;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 pub const FORMAT: Format = Format {
     name: TraceFormat::Langfuse,

@@ -25,8 +25,8 @@ use tsify::Tsify;
 use super::logs::history::Events;
 use super::logs::log::Log;
 use crate::record::canonical;
-use crate::traces::fields::{hash, instant};
-use crate::value::Value;
+use crate::traces::fields::instant;
+use crate::value::{Value, hash};
 
 /// The format of a trace export: `mixed` if it joins several, and `unknown` if it has no spans.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]

@@ -2,10 +2,9 @@
 
 use super::{Format, Reading, code_of, identity, text, time_of};
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Nothing in a part tells these from the tools of MCP servers and plugins.
 const OWN_TOOLS: &str = "apply_patch bash codesearch edit glob grep list lsp multiedit patch question read shell \

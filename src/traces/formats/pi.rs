@@ -3,10 +3,9 @@
 use super::{Format, Reading, code_of, messages, text, time_of};
 use crate::failure;
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request};
 use crate::traces::logs::log::Log;
-use crate::value::{Value, with_object_in};
+use crate::value::{Value, hash, with_object_in};
 
 /// pi's, then OpenClaw's. Nothing in a call tells these from the tools of extensions.
 const OWN_TOOLS: &str = "bash codemode edit find grep ls read write apply_patch browser canvas cron exec gateway image \

@@ -3,10 +3,9 @@
 
 use super::{Format, Reading, gemini_cli, identity, messages, text, time_of};
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 const CANCELLED: &str = "[Operation Cancelled]";
 

@@ -3,9 +3,9 @@
 use super::{Format, Reading, time_of};
 use crate::call::Turn;
 use crate::traces::TraceFormat;
-use crate::traces::fields::{flag, hash};
+use crate::traces::fields::flag;
 use crate::traces::logs::event::{Answer, Emit, Event, Request, Sent};
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 pub const ARGUMENTS: [&str; 4] = ["arguments", "args", "input", "params"];
 

@@ -3,11 +3,10 @@
 
 use crate::call::Call;
 use crate::record::{Name, has};
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Request};
 use crate::traces::logs::log::Log;
 use crate::traces::spans::{Attributes, STATUS_MESSAGE, any_value};
-use crate::value::{Value, with_object_in};
+use crate::value::{Value, hash, with_object_in};
 
 const ADK_ARGUMENTS: &str = "gcp.vertex.agent.tool_call_args";
 const ADK_RESULT: &str = "gcp.vertex.agent.tool_response";

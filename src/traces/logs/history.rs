@@ -6,10 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::event::{Emit, Event, Request};
 use super::log::Log;
-use crate::record::canonical;
-use crate::traces::fields::hash;
 use crate::traces::formats::messages;
-use crate::value::Value;
+use crate::value::{Value, content_hash, hash};
 
 /// Tells the events in one message.
 pub type Events = fn(&Value<'_>, Emit<'_>);
@@ -109,7 +107,7 @@ impl Hashes {
                 }
                 Event::Answer(id, answer) => {
                     id.hash(&mut self.history);
-                    canonical::encode(answer.content).hash(&mut self.details);
+                    content_hash(answer.content).hash(&mut self.details);
                 }
             }
             self.steps += 1;
@@ -133,7 +131,7 @@ impl Hashes {
 
 /// The provider's id alone will not do, since some use one again.
 fn call_hash(request: &Request<'_>) -> u64 {
-    hash((request.id, request.tool, canonical::encode(request.arguments)))
+    hash((request.id, request.tool, content_hash(request.arguments)))
 }
 
 /// The [`call_hash`] of the first call in some messages.

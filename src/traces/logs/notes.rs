@@ -1,5 +1,6 @@
 //! What hosts write around a tool's text, or in place of it.
 
+use crate::value::search::lines;
 use crate::value::{Value, with_object_in};
 
 /// How the line about a saved output begins or goes on, in lower case.
@@ -15,7 +16,7 @@ pub fn is_silence(printed: &str) -> bool {
 
 /// A large output is cut and saved, under a new name each time. `None` if the text names no such file.
 pub fn without_saved_path(text: &str) -> Option<String> {
-    let edges = text.lines().take(EDGE_LINES).chain(text.lines().rev().take(EDGE_LINES));
+    let edges = lines(text).take(EDGE_LINES).chain(lines(text).rev().take(EDGE_LINES));
     let is_note = |words: &str| SAVED.iter().any(|it| words.to_ascii_lowercase().contains(it));
     let mut notes = edges.filter(|line| line.len() <= MAX_NOTE_BYTES).filter_map(|line| line.rsplit_once(": "));
     let (_, path) = notes.find(|(words, path)| path.contains(['/', '\\']) && is_note(words))?;

@@ -13,8 +13,7 @@ use crate::fingerprint::policy::{Catalog, Source};
 use crate::fingerprint::{Caller, Fingerprinter, MasterKey, Settings};
 use crate::record::Record;
 use crate::record::attributes::{DEFAULT_PREFIX, NO_SCOPE_KIND};
-use crate::traces::fields::hash;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Past this many, the conversations so far are taken to be over.
 const MAX_SOURCES: usize = 1 << 16;
@@ -30,7 +29,7 @@ pub struct Recorder {
 impl Recorder {
     pub fn new(key: Option<&MasterKey>) -> Option<Self> {
         let settings = Settings { wide: true, ..Settings::default() };
-        let mut fingerprinter = Fingerprinter::new(&settings, &Value::Null).ok()?.with_shuffled_bits();
+        let mut fingerprinter = Fingerprinter::new(&settings, &Value::Null).ok()?.for_one_run();
         fingerprinter.set_key(key);
         Some(Self { fingerprinter, key: key.map(|key| MacKey::new(key.bytes())), sources: FxHashMap::default() })
     }

@@ -7,9 +7,8 @@ use std::collections::VecDeque;
 
 use super::history::{Position, first_call};
 use super::log::Log;
-use crate::traces::fields::hash;
 use crate::traces::formats::messages;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Past this many, the oldest will hardly be repeated.
 const MAX_HELD: usize = 256;

@@ -5,9 +5,8 @@
 
 use super::log::Log;
 use crate::failure;
-use crate::traces::fields::hash;
 use crate::traces::summary::Place;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Deeper objects are data.
 const MAX_DEPTH: usize = 7;

@@ -11,10 +11,9 @@ use super::history::{Events, Hashes, ListedCall, Position};
 use super::lists::{List, lists_in};
 use super::log::Log;
 use super::replies::Replies;
-use crate::traces::fields::hash;
 use crate::traces::formats::{conversation_named_by, messages, session_name_in};
 use crate::traces::split::Context;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Messages that come one by one are held up to this size, to learn which conversation they belong to.
 const MAX_HELD_BYTES: usize = 8 << 20;

@@ -4,8 +4,9 @@
 use super::event::{Answer, Outcome};
 use super::notes;
 use super::unwrap::unwrap;
-use crate::failure::{self, Exit};
+use crate::failure::{Exit, Signs};
 use crate::value::Value;
+use crate::value::search::lines;
 
 /// Programs that exit with 1, and print nothing, to answer "no".
 const QUESTIONS: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "ag", "findstr", "pgrep", "which", "test", "["];
@@ -23,7 +24,6 @@ impl<'a> Verdict<'a> {
     pub fn on(given: Answer<'a>, arguments: &Value<'_>) -> Self {
         let (mut unwrapped, wrappers_flag) = unwrap(given.content).map(|it| (it.content, it.is_error)).unzip();
         let content = unwrapped.as_ref().unwrap_or(given.content);
-        let flag = || wrappers_flag.flatten().max(failure::flag_in(content));
         let is_blank = content.as_str().is_some_and(notes::is_silence);
         let of_exit = |exit: Exit| exit.code != 0 && !(exit.code == 1 && exit.is_silent && asks_a_question(arguments));
         let mut is_inferred = false;
@@ -31,14 +31,17 @@ impl<'a> Verdict<'a> {
             Outcome::Succeeded | Outcome::Cancelled => false,
             Outcome::Failed => true,
             Outcome::Exited(code) => of_exit(Exit { code, is_silent: is_blank }),
-            Outcome::Returned | Outcome::Unstated => match (flag(), failure::exit_in(content)) {
-                (Some(true), _) => true,
-                (_, Some(exit)) => of_exit(exit),
-                (flag, None) => {
-                    is_inferred = flag.is_none() && given.outcome == Outcome::Unstated;
-                    is_inferred && (failure::is_worded_in(content) || is_complaint(content, arguments))
+            Outcome::Returned | Outcome::Unstated => {
+                let signs = Signs::of(content);
+                match (wrappers_flag.flatten().max(signs.flag), signs.exit) {
+                    (Some(true), _) => true,
+                    (_, Some(exit)) => of_exit(exit),
+                    (flag, None) => {
+                        is_inferred = flag.is_none() && given.outcome == Outcome::Unstated;
+                        is_inferred && (signs.is_worded || is_complaint(content, arguments))
+                    }
                 }
-            },
+            }
         };
         if let Some(text) = content.as_str().and_then(notes::without_saved_path) {
             unwrapped = Some(Value::Text(text.into()));
@@ -67,7 +70,7 @@ fn asks_a_question(arguments: &Value<'_>) -> bool {
 
 /// Unix programs and their shell begin an error with their own name: "ls: cannot access".
 fn is_complaint(content: &Value<'_>, arguments: &Value<'_>) -> bool {
-    let speaker = content.as_str().and_then(|text| text.lines().next()?.split_once(": ")?.0.rsplit('/').next());
+    let speaker = content.as_str().and_then(|text| lines(text).next()?.split_once(": ")?.0.rsplit('/').next());
     let is_shell = |name| matches!(name, "sh" | "bash" | "zsh");
     speaker.is_some_and(|name| last_program(arguments).is_some_and(|program| program == name || is_shell(name)))
 }

@@ -11,7 +11,7 @@ use super::traces::reader_under;
 use crate::call::Call;
 use crate::loops::{AnalyzeOptions, Analyzer};
 use crate::traces::{CallPlace, Places, Reader, TraceSummary};
-use crate::value::tape;
+use crate::value::{Value, tape};
 use crate::wasm::growth::{PAGE_BYTES, grow_ahead};
 use crate::wasm::{to_js, to_json, wipe};
 use crate::{Error, Result};
@@ -29,7 +29,6 @@ pub struct CoreCallStore {
     analyzer: Analyzer,
     places: Places,
     reader: Reader,
-    inputs: u32,
     summary: TraceSummary,
     /// How many more calls of this input the host wants too.
     wanted: usize,
@@ -50,9 +49,18 @@ impl CoreCallStore {
     }
 
     /// Starts an input, of which the host is given every call, or only the first.
-    pub fn open(&mut self, key: &[u8], gives_all: bool) {
-        (self.reader, self.wanted) = (reader_under(key, self.inputs), if gives_all { usize::MAX } else { 1 });
-        self.inputs += 1;
+    pub fn open(&mut self, key: &[u8], number: u32, gives_all: bool) {
+        (self.reader, self.wanted) = (reader_under(key, number), if gives_all { usize::MAX } else { 1 });
+    }
+
+    /// In place of `push` and `end`, takes the JSON that another instance's reader gave. Returns as they do.
+    pub fn add(&mut self, json: &str) -> Result<String> {
+        grow_ahead(8);
+        let read = |call: &Value<'_>| {
+            Some(Call { line: call.get("line").as_f64().map(|line| line as u64), ..Call::read(call)? })
+        };
+        let calls: Option<Vec<_>> = Value::parse(json)?.items().iter().map(read).collect();
+        self.keep(&calls.ok_or_else(|| Error::invalid("these are no reader's calls"))?)
     }
 
     /// The wanted calls that are ready, as JSON.

@@ -57,7 +57,7 @@ test("a folder's logs are read at any depth, and what is no log is passed over w
 
 test("a folder with no log, or no call, is trouble", () => {
   for (const [files, cause] of [
-    [{ "a.txt": "hello" }, /no trace export or log is among the 1 file here/],
+    [{ "a.txt": "hello" }, /found no log or trace export among 1 file/],
     [{ "a.jsonl": claudeCode([]) }, /a.jsonl: The log holds no tool call/],
   ]) {
     const { status, stdout, stderr } = toolsift(["analyze", inFolder(Object.keys(files)[0], files)]);

@@ -258,12 +258,12 @@ test("a log streams: the module's memory does not grow with its text", () => {
   const reader = createTraceReader();
   const output = "A long line of a build's output.\n".repeat(3000);
   const sizeAfter = (first) => {
-    for (let id = first; id < first + 100; id++) reader.push(claudeCode([{ ...SESSION[3], id: `c${id}`, output }]));
+    for (let id = first; id < first + 200; id++) reader.push(claudeCode([{ ...SESSION[3], id: `c${id}`, output }]));
     return memories.at(-1).buffer.byteLength;
   };
-  const [early, late] = [0, 100].map(sizeAfter);
+  const [early, late] = [0, 200].map(sizeAfter);
   assert.ok(late < 1.1 * early && late < 8 << 20, `${early}, then ${late}`);
-  assert.equal(reader.end().calls.length, 200);
+  assert.equal(reader.end().calls.length, 400);
 });
 
 test("Claude Code: an answer with no flag succeeded, unless it states an exit code", () => {

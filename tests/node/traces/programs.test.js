@@ -108,7 +108,7 @@ test("a log that has lost its start says so, and reads on", () => {
   const text = claudeCode();
   const rest = text.slice(text.indexOf('"timestamp"')).replace(/.*later release.*\n/g, "");
   assert.deepEqual(outcomes(rest), WHOLE.slice(1));
-  assert.match(reasons(rest).join(), /^not valid JSON,an answer to a call that is missing/);
+  assert.match(reasons(rest).join(), /^not valid JSON,a result whose call is missing/);
 });
 
 test("hooks, the user's own commands and copies of other files are no calls, and no fault", () => {

@@ -3,11 +3,10 @@
 use super::items::Item;
 use crate::record::canonical;
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::formats::{Format, Reading, text};
 use crate::traces::logs::event::{Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 pub const FORMAT: Format = Format {
     name: TraceFormat::Codex,

@@ -9,10 +9,9 @@ use items::Item;
 use super::{Format, Reading, messages, text, time_of};
 use crate::record::canonical;
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// In code mode the model sends a script to this tool, and the script makes the real calls.
 const SCRIPT: &str = "exec";

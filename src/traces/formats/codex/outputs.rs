@@ -5,12 +5,11 @@
 
 use crate::failure::{self, exit_code, text_of};
 use crate::record::canonical;
-use crate::traces::fields::hash;
 use crate::traces::formats::code_of;
 use crate::traces::logs::arguments;
 use crate::traces::logs::event::{Answer, Outcome, Request};
 use crate::traces::logs::log::Log;
-use crate::value::{Value, with_object_in};
+use crate::value::{Value, hash, with_object_in};
 
 pub const REFUSALS: [&str; 5] =
     ["aborted", "exec command rejected by user", "patch rejected by user", "user rejected", "user cancelled"];

@@ -5,9 +5,8 @@ use std::borrow::Cow;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
-use crate::traces::fields::hash;
 use crate::traces::formats::text;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Whom an exchange was with.
 #[derive(Clone, Copy)]

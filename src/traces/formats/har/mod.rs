@@ -13,11 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Format, Reading, text, time_of};
 use crate::record::canonical;
 use crate::traces::TraceFormat;
-use crate::traces::fields::hash;
 use crate::traces::logs::event::{Answer, Request};
 use crate::traces::logs::log::Log;
 use crate::traces::summary::Reason;
-use crate::value::Value;
+use crate::value::{Value, hash};
 
 /// Once this much is kept, further entries are skipped.
 const MAX_KEPT_BYTES: usize = 512 << 20;

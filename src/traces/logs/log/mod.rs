@@ -14,9 +14,7 @@ use super::verdict::Verdict;
 use super::{arguments, usage};
 use crate::call::{Call, Turn, Unanswered};
 use crate::fingerprint::MasterKey;
-use crate::record::canonical;
-use crate::traces::fields::hash;
-use crate::value::Value;
+use crate::value::{Value, content_hash, hash};
 
 /// A request waits for its answer through this many later ones,
 const MAX_WAITING: usize = 1024;
@@ -228,7 +226,7 @@ impl Log {
             (Sent::In(name), _) | (Sent::First, Some(name)) => name,
             // Ids are used again, so such a call is known only by its input and all that came before it there.
             (Sent::First, None) => {
-                let call = (request.id, request.tool, canonical::encode(request.arguments));
+                let call = (request.id, request.tool, content_hash(request.arguments));
                 hash((self.input_number, self.turn, call, request.time.map(f64::to_bits)))
             }
         };

@@ -1,0 +1,87 @@
+// Reads logs on other threads while the main one adds them, in order, to the analysis.
+// A thread gives up on any file that it has trouble with. The main thread then reads it, and says what is wrong.
+
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { logKey } from "../traces/key.js";
+import type { SerializedTraces } from "../traces/store.js";
+import { sizeOf } from "./folders.js";
+
+/** A file, and its number among all that the command reads. */
+export interface NumberedFile {
+  path: string;
+  number: number;
+}
+
+/** A thread takes about as long to start as to read this much. */
+const BYTES_FOR_A_THREAD = 4 << 20;
+/** Each holds about 30 MB. */
+const MAX_THREADS = 4;
+/** The main thread reads a larger file, because it shows its progress. */
+const MAX_FILE_BYTES = 64 << 20;
+/** So many files' calls may wait in memory. */
+const MAX_FILES_AHEAD = 32;
+
+export class ReadAhead {
+  readonly #threads: Thread[];
+  /** Last first. */
+  readonly #unread: (NumberedFile & { size: number })[];
+  readonly #results = new Map<number, Promise<SerializedTraces | undefined>>();
+
+  constructor(files: NumberedFile[]) {
+    const sized = files.map((file) => ({ ...file, size: sizeOf(file.path) }));
+    const fitting = sized.filter(({ size }) => size > 0 && size <= MAX_FILE_BYTES);
+    const bytes = fitting.reduce((sum, { size }) => sum + size, 0);
+    const count = Math.min(availableParallelism(), MAX_THREADS, fitting.length, Math.floor(bytes / BYTES_FOR_A_THREAD));
+    this.#threads = count > 1 ? Array.from({ length: count }, () => new Thread()) : [];
+    this.#unread = count > 1 ? fitting.reverse() : [];
+  }
+
+  /** What a thread has read of the file, if any. Ask for each file once, in order. */
+  async take({ number }: NumberedFile): Promise<SerializedTraces | undefined> {
+    while (this.#results.size < MAX_FILES_AHEAD) {
+      const file = this.#unread.pop();
+      if (!file) break;
+      const idlest = this.#threads.reduce((best, thread) => (thread.backlog < best.backlog ? thread : best));
+      this.#results.set(file.number, idlest.read(file, file.size));
+    }
+    const result = this.#results.get(number);
+    this.#results.delete(number);
+    return result;
+  }
+
+  close(): void {
+    for (const thread of this.#threads) thread.stop();
+  }
+}
+
+class Thread {
+  /** The bytes that it has yet to read. */
+  backlog = 0;
+  readonly #worker = new Worker(new URL("read-thread.js", import.meta.url), { workerData: logKey(), execArgv: [] });
+  readonly #waiting: ((traces: SerializedTraces | undefined) => void)[] = [];
+  #hasEnded = false;
+
+  constructor() {
+    this.#worker.on("message", (traces) => this.#waiting.shift()?.(traces));
+    // An error ends the thread, and "exit" follows.
+    this.#worker.on("error", () => {});
+    this.#worker.on("exit", () => {
+      this.#hasEnded = true;
+      for (const resolve of this.#waiting.splice(0)) resolve(undefined);
+    });
+  }
+
+  async read(file: NumberedFile, size: number): Promise<SerializedTraces | undefined> {
+    if (this.#hasEnded) return undefined;
+    this.backlog += size;
+    this.#worker.postMessage(file);
+    const traces = await new Promise<SerializedTraces | undefined>((resolve) => this.#waiting.push(resolve));
+    this.backlog -= size;
+    return traces;
+  }
+
+  stop(): void {
+    void this.#worker.terminate();
+  }
+}

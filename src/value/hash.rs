@@ -1,0 +1,27 @@
+//! Quick hashes with no key. They confirm a guess at what was hashed, so none may leave the core.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Value;
+
+/// 64 bits on every target, so that it can stand for what was hashed.
+pub fn hash(what: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    what.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// [`hash`], equal for values that differ only in the order of their members.
+pub fn content_hash(value: &Value<'_>) -> u64 {
+    match value {
+        Value::Null | Value::Opaque => 0,
+        Value::Bool(flag) => hash(flag),
+        Value::Number(number) => hash(number.to_bits()),
+        Value::BigInt(digits) => hash((digits, 0)),
+        Value::Text(_) | Value::BrokenText(_) => hash(value.as_str()),
+        Value::Array(items) => items.iter().fold(1, |earlier, item| hash((earlier, content_hash(item)))),
+        Value::Object(members) => {
+            members.iter().fold(2, |sum, (name, it)| sum.wrapping_add(hash((name, content_hash(it)))))
+        }
+    }
+}
