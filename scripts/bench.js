@@ -28,6 +28,8 @@ const BENCHMARKS = new Map([
   ["calls", ["bench/analysis/scale.js"]],
   ["command", ["bench/analysis/command.js"]],
   ["logs", ["bench/analysis/logs.js", ...runs]],
+  ["viewer", ["bench/viewer/open.js"]],
+  ["page", ["bench/viewer/respond.js"]],
   ["soak", ["bench/package/soak.js"]],
 ]);
 
