@@ -9,6 +9,7 @@ import type { CallText, NoText, Run } from "../worker/text.js";
 import type { ScopeRow } from "../worker/timeline.js";
 import { findingTag, OUTCOMES } from "./labels.js";
 import { excerpt, QUOTED } from "./text.js";
+import { undeclaredNotice } from "./undeclared.js";
 
 export interface CallActions {
   showCall(index: number): void;
@@ -83,13 +84,15 @@ export function callDetail(
     text && h("p", { class: "hint when-hidden" }, "Its text is hidden."),
     text?.earlierError &&
       quotedSection(`Error of call ${figure(previous?.number ?? 0)}`, [{ text: text.earlierError, mark: "error" }]),
+    undeclaredNotice(call.undeclaredCount, onlyQuoted),
     // An error comes first, and then what changed.
     outcome === "failed" && answer,
     call.arguments.filter(isChanged).map(drawArgument),
     outcome !== "failed" && answer,
     call.arguments.filter((argument) => !isChanged(argument)).map(drawArgument),
     onlyQuoted.map(([name, runs]) => quotedSection(h("span", { class: "code" }, name), runs)),
-    recorded.size + onlyQuoted.length === 0 && h("p", { class: "hint" }, "No argument was recorded."),
+    recorded.size + onlyQuoted.length + call.undeclaredCount === 0 &&
+      h("p", { class: "hint" }, "No argument was recorded."),
     unrecorded > 0 &&
       notice("info", `${counted(unrecorded, "more argument")} had no record, ${UNDECLARED[call.undeclared]}.`),
   ];

@@ -30,6 +30,8 @@ export interface CallDetail
   label: string;
   answer: DigestChange;
   undeclared: DigestChange;
+  /** How many of its arguments the tool's schema does not declare. */
+  undeclaredCount: number;
   scopeId?: string;
   previous?: CallBrief;
   /** Whether other calls of the tool came between the two. */
@@ -66,6 +68,7 @@ export function detailOf(trace: Trace, index: number, against?: number): CallDet
     resultBytes: call.resultBytes,
     answer: digestChange(previous, item, "result_eq"),
     undeclared: digestChange(previous, item, "arg_undeclared_eq"),
+    undeclaredCount: Number(call.attributes[`${item.group.prefix}.arg_undeclared`] ?? 0),
     time: call.time,
     endTime: call.endTime,
     traceId: call.traceId,
