@@ -1,3 +1,4 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
 import { createTraceReader, type TraceCall, type TraceReader, type Traces } from "toolsift";
 import { createNumberedReader, fileText } from "../traces/reader.js";
 import { GzipFault, joined, type Pieces, unzipped } from "./gzip.js";
@@ -78,14 +79,25 @@ export function parseJson(wrapped: string): unknown {
   if (text.trim() === "") throw new FileFault("the file is empty");
   try {
     return JSON.parse(text.trimEnd());
-  } catch (error) {
-    // V8 gives either a position, or the text around the fault.
-    const [cause = "", position] = (error as Error).message.split(
-      /(?: in JSON)? at position (\d+)| is not valid JSON$/,
-    );
-    const line = position ? text.slice(0, Number(position)).split("\n").length : undefined;
-    throw new FileFault(`not valid JSON (${cause.replace(/\s+/g, " ")})`, line);
+  } catch {
+    throw faultIn(text.trimEnd());
   }
+}
+
+/** `JSON.parse` words its faults differently in each engine, and often gives no position. */
+function faultIn(json: string): FileFault {
+  const errors: ParseError[] = [];
+  try {
+    parse(json, errors, { disallowComments: true });
+  } catch {
+    // Nested too deeply for this parser, which keeps the faults that it found until then.
+  }
+  const [first] = errors;
+  if (!first) return new FileFault("not valid JSON");
+  const cause = printParseErrorCode(first.error)
+    .replace(/\B[A-Z]/g, " $&")
+    .toLowerCase();
+  return new FileFault(`not valid JSON (${cause})`, json.slice(0, first.offset).split(/\r\n?|\n/).length);
 }
 
 /** Whether a JSON value is an object. */

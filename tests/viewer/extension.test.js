@@ -153,3 +153,42 @@ test("the panel fills as the page calls tools, and a HAR of the same traffic giv
   await listInfo(plain);
   assert.deepEqual(await gistOf(plain), live);
 });
+
+test("the panel names an undeclared argument, and ranks the tools that the page fetched", { skip }, async (t) => {
+  const { context, page, call } = await inspectChat(t);
+  await page.evaluate(() => connect("/json"));
+  await call("get_ticket", { ticketId: "canary", note: null });
+  const panel = await openPanel(context);
+  await panel.getByRole("option", { name: /failed, get_ticket/ }).click();
+  await shows(card(panel, "Call"), "1 argument that the tool does not declare: ticketId.");
+  await panel.getByRole("button", { name: "Hide text" }).click();
+  assert.match(await card(panel, "Call").innerText(), /1 argument that the tool does not declare\./);
+  assert.doesNotMatch(await card(panel, "Call").innerText(), /No argument was recorded|ticketId|canary/);
+
+  await panel.getByRole("link", { name: "Tools" }).click();
+  const [catalog, list] = [card(panel, "Catalog"), panel.getByLabel("A tools/list result")];
+  await shows(catalog, "14 tools that this page fetched");
+  await panel.getByLabel("Task").fill("refund an invoice");
+  await shows(panel.getByRole("list", { name: "Kept" }), /^refund_invoice/);
+
+  // A list that is fetched again counts once. Another server's comes as events, or on a stream that stays open.
+  for (const [path, count] of [
+    ["/json", 14],
+    ["/stream", 28],
+    ["/legacy", 42],
+  ]) {
+    await page.evaluate((path) => connect(path), path);
+    await shows(catalog, `${count} tools that this page fetched`);
+  }
+  await shows(panel.getByRole("list", { name: "Kept" }), /helpdesk 2\.refund_invoice/);
+
+  await list.fill('[{"name": "mine"}]');
+  await page.evaluate(() => connect("/modern"));
+  await call("get_ticket", { ticket_id: "canary" });
+  await panel.getByRole("link", { name: "Traces" }).click();
+  await shows(panel.getByRole("status"), "2 calls");
+  await panel.getByRole("link", { name: "Tools" }).click();
+  assert.equal(await list.inputValue(), '[{"name": "mine"}]');
+  await panel.getByRole("button", { name: "Use this page's tools" }).click();
+  await shows(catalog, "56 tools that this page fetched");
+});

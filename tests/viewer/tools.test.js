@@ -92,3 +92,44 @@ test("markup in a tool stays text, and a long list is drawn in parts", "#tools",
   assert.equal(await page.locator("main b, main img[src=x]").count(), 0);
   assert.equal((await namesIn(page, "Left out")).length, 50);
 });
+
+test("tools of one name stay apart, each with its server and its own arguments", "#tools", async (page) => {
+  const search = (argument) => ({ name: "search", inputSchema: { properties: { [argument]: { type: "string" } } } });
+  await paste(page, JSON.stringify({ docs: [search("topic")], web: [search("api_key"), { name: "open" }] }));
+  await shows(ranking(page), "3 of 3");
+  assert.deepEqual(await namesIn(page, "Kept"), ["docs.search", "web.search", "open"]);
+  assert.deepEqual(await ranking(page).locator(".labelled").allTextContents(), [
+    "Recordedtopic fingerprint",
+    "Recordedapi_key presence",
+  ]);
+});
+
+test("broken JSON is named by its line", "#tools", async (page) => {
+  for (const [text, remark] of [
+    ['[\n{"name": "a"}\n{"name": "b"}\n]', "Line 3: not valid JSON (comma expected)"],
+    ['[\r\n{"name": "a"},\r\n{"name": b}\r\n]', "Line 3: not valid JSON"],
+    ['```json\n[\n{"name": "a"},\n]\n```', "Line 4: not valid JSON (value expected)"],
+    ['{"tools": [\n{"name": "a"}\n\n', "Line 2: not valid JSON (close bracket expected)"],
+    ['[\n// the first\n{"name": "a"}]', "Line 2: not valid JSON"],
+    ["\n[{“name”: “a”}]", "Line 2: not valid JSON"],
+    ["[".repeat(50_000), "not valid JSON"],
+  ]) {
+    await paste(page, text);
+    await shows(card(page, "Catalog").getByRole("status"), remark);
+  }
+});
+
+test("a limit that is not a whole number from 1 gets a message, and no ranking", "#tools", async (page) => {
+  await page.getByRole("button", { name: "Load the sample" }).click();
+  for (const label of ["Most tools", "Most tokens"]) {
+    for (const keys of ["0", "-3", "2.5", "e"]) {
+      await shows(ranking(page), "tools kept");
+      await page.getByLabel(label).fill("1");
+      await page.getByLabel(label).selectText();
+      await page.keyboard.type(keys);
+      await shows(ranking(page), `“${label}” must be a whole number of 1 or more`);
+      assert.deepEqual(await namesIn(page, "Kept"), []);
+      await page.getByLabel(label).fill("");
+    }
+  }
+});

@@ -14,14 +14,14 @@ export interface Watch {
 }
 
 /** Reports the inspected page's MCP requests with their replies: those that DevTools has seen, then each new one. */
-export function watchRequests(onEntry: (entry: Entry) => void): Watch {
+export function watchRequests(onEntry: (entry: Entry) => void, isWanted = isMessage): Watch {
   const streams = watchStreams(onEntry);
   // Bodies are fetched in turn, so that calls keep their order.
   let turn = Promise.resolve();
   const report = (request: Request): void => {
     // The body of an open stream may come only at its end, so it must not hold up the others.
     if (isStream(request)) void withBody(request).then(streams.report);
-    else if (isMessage(request)) turn = turn.then(() => withBody(request)).then(onEntry);
+    else if (isWanted(request)) turn = turn.then(() => withBody(request)).then(onEntry);
   };
   chrome.devtools.network.getHAR(({ entries }) => {
     for (const entry of entries as Request[]) if (!isInFlight(entry)) report(entry);

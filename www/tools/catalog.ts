@@ -2,18 +2,23 @@ import { createFingerprinter, createToolIndex, type Fingerprinter, type PlanEntr
 import { parseToolList } from "../../js/shared/tool-list.js";
 import { reasonOf } from "../ui/format.js";
 
-export type Plan = PlanEntry[];
+/** What the page knows of a tool before there is a task. */
+export interface Listed {
+  /** Its name, with its server where another server has a tool of that name. */
+  id: string;
+  /** The privacy mode of each argument. */
+  plan: PlanEntry[];
+}
 
 /** A tool list, ready to rank. */
 export interface Catalog {
   index: ToolIndex<object>;
-  /** The privacy mode of each argument, by tool name. */
-  plans: Map<string, Plan>;
+  listed: Map<object, Listed>;
   problems: string[];
 }
 
 // One of each serves every list, since engines cap the number of WebAssembly instances.
-let index: Promise<ToolIndex<object>> | undefined;
+let sharedIndex: Promise<ToolIndex<object>> | undefined;
 let fingerprinter: Fingerprinter | undefined;
 let problems: string[] = [];
 
@@ -21,17 +26,25 @@ const onError = (error: Error): void => void problems.push(reasonOf(error));
 
 /** Indexes the tools in pasted text. */
 export async function readCatalog(text: string): Promise<Catalog> {
-  const { tools, warning } = parseToolList(text);
+  const { tools: list, warning } = parseToolList(text);
   problems = warning ? [`The list ${warning}.`] : [];
-  index ??= createToolIndex<object>([], { onError });
-  await (await index).update(tools);
-  fingerprinter ??= createFingerprinter({ onError });
-  fingerprinter.setTools(tools);
+  sharedIndex ??= createToolIndex<object>([], { onError });
+  const index = await sharedIndex;
+  await index.update(list);
 
-  const plans = new Map<string, Plan>();
-  for (const entry of fingerprinter.plan()) {
-    if (!plans.has(entry.tool)) plans.set(entry.tool, []);
-    plans.get(entry.tool)?.push(entry);
+  const { tools, names, ids } = await index.select("");
+  const listed = new Map<object, Listed>();
+  // A fingerprinter knows tools by name alone, so it is given the tools of one name in separate rounds.
+  const rounds: Map<string, object>[] = [];
+  for (const [place, name] of names.entries()) {
+    const tool = tools[place] as object;
+    listed.set(tool, { id: ids[place] ?? name, plan: [] });
+    if (!rounds.find((round) => !round.has(name))?.set(name, tool)) rounds.push(new Map([[name, tool]]));
   }
-  return { index: await index, plans, problems };
+  fingerprinter ??= createFingerprinter({ onError });
+  for (const round of rounds) {
+    fingerprinter.setTools(Object.fromEntries(round));
+    for (const entry of fingerprinter.plan()) listed.get(round.get(entry.tool) as object)?.plan.push(entry);
+  }
+  return { index, listed, problems };
 }

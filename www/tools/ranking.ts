@@ -4,10 +4,9 @@ import { counted, figure } from "../../js/shared/wording.js";
 import { type Child, h } from "../ui/dom.js";
 import { score } from "../ui/format.js";
 import { bar, gradually, notice } from "../ui/parts.js";
-import type { Catalog, Plan } from "./catalog.js";
+import type { Catalog, Listed } from "./catalog.js";
 
-interface Row {
-  name: string;
+interface Row extends Listed {
   description: string | undefined;
   match: ToolMatch | undefined;
   companion: ToolCompanion | undefined;
@@ -25,20 +24,18 @@ const MODES: Record<Mode, string> = {
 
 /** The headline of a selection, and every tool in order with the cut-off between. */
 export async function ranking(
-  { index, plans }: Catalog,
+  { index, listed }: Catalog,
   task: string,
   limits: Pick<SelectOptions, "limit" | "maxTokens">,
 ): Promise<[Child, Child]> {
-  const [selection, whole] = [await index.select(task, limits), await index.select("")];
-  const nameOf = new Map(whole.tools.map((tool, place) => [tool, whole.names[place] ?? ""]));
+  const selection = await index.select(task, limits);
   // A kept tool is scored by its clause, and any other by the whole task.
   const matchOf = new Map([...(await index.rank(task)), ...selection.matches].map((match) => [match.tool, match]));
   const companionOf = new Map(selection.companions.map((companion) => [companion.tool, companion]));
 
   const item = (tool: object): HTMLElement => {
-    const [name, description] = [nameOf.get(tool) ?? "", descriptionOf(tool)];
-    const row = { name, description, match: matchOf.get(tool), companion: companionOf.get(tool) };
-    return toolItem(row, plans.get(name) ?? []);
+    const [match, companion] = [matchOf.get(tool), companionOf.get(tool)];
+    return toolItem({ id: "", plan: [], ...listed.get(tool), description: descriptionOf(tool), match, companion });
   };
   const list = (label: string, tools: object[]): Child =>
     tools.length > 0 && gradually(h("ol", { class: "ranking", "aria-label": label }), tools, item);
@@ -73,21 +70,21 @@ function headline({ names, tokens, catalogTokens, degraded }: ToolSelection<obje
     degraded === "no_query" && notice("info", `Type a task. Without one, nothing is ranked, and ${fallback}.`),
     degraded === "no_match" && notice("warning", `No tool matches these words, so ${fallback}.`),
     degraded === "weak_match" &&
-      notice("warning", "The matches are weak, so the selection is wider than usual, within the limits."),
+      notice("warning", "The matches are weak, so a tool that the task needs may be missing."),
   );
 }
 
-function toolItem({ name, description, match, companion }: Row, plan: Plan): HTMLElement {
+function toolItem({ id, plan, description, match, companion }: Row): HTMLElement {
   const unranked = h("span", { class: "hint" }, companion ? "brought along" : "unranked");
   const terms = (match?.terms ?? []).map((term) => h("mark", {}, term));
   return h(
     "li",
     {},
-    h("strong", { class: "code name" }, name),
+    h("strong", { class: "code name" }, id),
     h("span", { class: "score" }, match ? [bar(match.score), score(match.score)] : unranked),
     description !== undefined && h("p", { class: "description" }, description),
     terms.length > 0 && labelled("Matched", terms),
-    companion && labelled("Kept as it", whyBrought(companion)),
+    companion && labelled("Because it", whyBrought(companion)),
     plan.length > 0 &&
       labelled(
         "Recorded",
@@ -108,8 +105,8 @@ function modeTag(mode: string): HTMLElement {
 }
 
 /** Explains the privacy modes that a catalog uses. */
-export function modeLegend({ plans }: Catalog): Child {
-  const used = new Set([...plans.values()].flatMap((plan) => plan.map(({ mode }): string => mode)));
+export function modeLegend({ listed }: Catalog): Child {
+  const used = new Set([...listed.values()].flatMap(({ plan }) => plan.map(({ mode }): string => mode)));
   const entries = Object.entries(MODES).filter(([mode]) => used.has(mode));
   return (
     entries.length > 0 && [
