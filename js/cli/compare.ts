@@ -1,7 +1,6 @@
 import type { Comparison } from "toolsift";
-import { judge, whyNoOverlap } from "../shared/pasted/judge.js";
-import { parsePasted } from "../shared/pasted/parse.js";
-import type { Pasted } from "../shared/pasted/scan.js";
+import { judge } from "../shared/pasted/judge.js";
+import { type Pasted, parsePasted } from "../shared/pasted/parse.js";
 import { meaningOfDifferent } from "../shared/records.js";
 import { counted } from "../shared/wording.js";
 import { type Command, EXIT, Failure, parse, UsageError } from "./command.js";
@@ -9,9 +8,9 @@ import { bar, table } from "./layout.js";
 import { bold, cyan, dim, print, printJson, safe, warn } from "./terminal.js";
 
 const MEASURES = [
-  ["estimate", "similarity, corrected for collisions"],
-  ["jaccard", "shared bits over all set bits"],
-  ["containment", "shared bits over the smaller side's"],
+  ["estimate", "similarity, less the bits shared by chance"],
+  ["jaccard", "shared bits, divided by all set bits"],
+  ["containment", "shared bits, divided by the smaller side's bits"],
 ] as const;
 
 const VERDICTS: Record<Exclude<Comparison["verdict"], "different">, string> = {
@@ -20,15 +19,17 @@ const VERDICTS: Record<Exclude<Comparison["verdict"], "different">, string> = {
   contained: "one value looks like a part of the other",
 };
 
+const UNSCORED = "the values are not equal. It takes two fingerprints of one kind to tell how alike they are";
+
 const NAMES = ["the first", "the second"] as const;
 
 function readPasted(text: string, name: string): Pasted {
-  const { values, problems } = parsePasted(text);
+  const { values, problem } = parsePasted(text);
   const [value, another] = values;
-  for (const problem of problems) warn(`toolsift: ${name} argument: ${safe(problem)}`);
+  if (problem) warn(`toolsift: ${name} argument: ${safe(problem)}`);
   if (another) throw new UsageError(`${name} argument holds several records; give one`);
-  if (value?.fp ?? value?.fpx) return value;
-  throw new UsageError(`${name} fingerprint must be 32 hex digits, or a record that has an "fp"`);
+  if (value) return value;
+  throw new UsageError(`${name} fingerprint must be 32 hex digits, or a record copied from a span`);
 }
 
 /** Unlike values can have the same bits, so the records' `eq` has the last word. */
@@ -44,8 +45,8 @@ function meaningOf(comparison: Comparison, equal: boolean | undefined): string {
 export const compare: Command = {
   summary: "Measure how alike two fingerprints are",
   usage: "compare <fp> <fp> [--json]",
-  help: `Each <fp> is 32 hex digits, or a whole record copied from a span. Bare digits count as an fp,
-not a wide fpx. The result means something only if both come from one scope, tool and argument.
+  help: `Each <fp> is 32 hex digits, or a whole record copied from a span. For a wide fingerprint, write
+fpx=<digits>. The result means something only if both come from one scope, tool and argument.
 
 Options:
   --json  Print the result as JSON`,
@@ -57,7 +58,12 @@ Options:
 
     const [first, second] = [readPasted(a, NAMES[0]), readPasted(b, NAMES[1])];
     const { obstacle, overlap, equal } = judge(first, second, NAMES);
-    if (!overlap) throw new Failure(`not comparable: ${obstacle ?? whyNoOverlap(first, second, NAMES)}`);
+    if (obstacle) throw new Failure(`not comparable: ${obstacle}`);
+    if (!overlap) {
+      if (values.json) await printJson({ equal });
+      else print(equal ? `${bold("same")}: the values are equal` : `${bold("different")}: ${UNSCORED}`);
+      return EXIT.ok;
+    }
     const { a: _a, b: _b, ...comparison } = overlap;
     if (values.json) {
       await printJson(equal === undefined ? comparison : { ...comparison, equal });

@@ -34,8 +34,11 @@ export function relate(a: ArgumentRecord, b: ArgumentRecord): Relation {
 }
 
 function areEqual(a: ArgumentRecord, b: ArgumentRecord): boolean | undefined {
-  if (!(a.eq ?? a.value) || !(b.eq ?? b.value)) return undefined;
-  return a.eq === b.eq && a.value === b.value;
+  if (a.eq && b.eq) return a.eq === b.eq;
+  if (a.value && b.value) return a.value === b.value;
+  // Of one argument, a value that is kept in the clear is never one that is hashed.
+  const isClear = ({ value, eq, fp, fpx }: ArgumentRecord) => value && !(eq ?? fp ?? fpx);
+  return (isClear(a) && b.eq) || (isClear(b) && a.eq) ? false : undefined;
 }
 
 /** Swapping two letters changes this many trigrams. */

@@ -1,14 +1,8 @@
 import assert from "node:assert/strict";
 import { card, checkAccess, shows, viewerTests } from "./support/browser.js";
+import { A, B, EQ_A, EQ_B, ID_A, ID_B, PASTES, recordA, recordB, SIMILAR } from "./support/pastes.js";
 
 const test = viewerTests();
-
-// "Contacts" and "contact" in the record format's test vectors.
-const A = "04002802000000000009000808000000";
-const B = "00002802000000000009000008000800";
-const [EQ_A, EQ_B] = ["01a27fdde5ccc0985037b874b853d796", "ab".repeat(16)];
-const recordA = JSON.stringify({ eq: EQ_A, fp: A });
-const recordB = JSON.stringify({ eq: EQ_B, fp: B });
 
 const paste = (page, text) => page.getByLabel("Fingerprints or records").fill(text);
 const overlay = (page) => card(page, "Overlay");
@@ -37,32 +31,19 @@ test("opens on an example, decoded and overlaid", "", async (page) => {
   await checkAccess(page);
 });
 
-test("reads a pair however it was copied", "", async (page) => {
-  const otlp = (record) => JSON.stringify({ key: "toolsift.arg.name", value: { stringValue: record } });
-  const jaeger = (record) => JSON.stringify({ key: "toolsift.arg.name", type: "string", value: record }, null, 2);
-  for (const text of [
-    `${A} ${B}`,
-    `  "${A.toUpperCase()}",\r\n\t'0x${B}'  `,
-    `“${A}”\u00a0\u200b‘${B}’`,
-    `${A.replace(/..../g, "$& ")}\n${B.slice(0, 20)}\n${B.slice(20)}`,
-    recordA + recordB,
-    `${recordA}\n${B}`,
-    `${recordA}\n${recordB}`.toUpperCase(),
-    JSON.stringify([JSON.parse(recordA), JSON.parse(recordB)], null, 2),
-    JSON.stringify(JSON.stringify([recordA, recordB], null, 1)),
-    `"${recordA}","${recordB}"`.replaceAll(/"(?=[\w:,}])|(?<=[\w{])"/g, '""'),
-    `${recordA} ${recordB}`.replaceAll('"', "&quot;"),
-    `${recordA} ${recordB}`.replaceAll('"', "\\u0022"),
-    encodeURIComponent(`${recordA} ${recordB}`),
-    `{'digest': '${EQ_A}', 'similarity': '${A}'} {'similarity': '${B}', 'digest': '${EQ_B}'}`,
-    `arg.name.eq\t${EQ_A}\narg.name.fp\t${A}\narg.name.eq\t${EQ_B}\narg.name.fp\t${B}`,
-    `{"traceId":"${"1".repeat(32)}","attributes":[${otlp(recordA)}]} {"traceId":"${"2".repeat(32)}","attributes":[${otlp(recordB)}]}`,
-    jaeger(recordA) + jaeger(recordB),
-    span("a", "search", "name", recordA) + span("a", "search", "name", recordB),
-  ]) {
-    await paste(page, text);
-    assert.match(await overlay(page).innerText(), /6 shared bits of 9.*2 only in A.*1 only in B/s, text);
-    assert.equal(await card(page, "Value C").count(), 0, text);
+test("reads a pair however it was copied, or says what to paste", "", async (page) => {
+  for (const [expected, pastes] of PASTES) {
+    for (const [name, text] of Object.entries(pastes)) {
+      // One trip to the page for each text, since there are over a hundred.
+      const shown = await page.evaluate((text) => {
+        const input = document.querySelector(".compare textarea");
+        input.value = text;
+        input.dispatchEvent(new Event("input"));
+        return input.closest(".compare").innerText;
+      }, text);
+      assert.match(shown, expected, name);
+      if (expected === SIMILAR) assert.doesNotMatch(shown, /Similarity matrix/, name);
+    }
   }
 });
 
@@ -70,15 +51,31 @@ test("says when values are not comparable, and why", "", async (page) => {
   for (const [text, sentence] of [
     [span("a", "search", "q", recordA) + span("b", "search", "q", recordB), /Not comparable.*different scopes/],
     [span("a", "search", "q", recordA) + span("a", "find", "q", recordB), /Not comparable.*search and find/],
-    [span("a", "search", "q", recordA) + span("a", "search", "r", recordB), /Not comparable.*arguments q and r/],
+    [span("a", "search", "q", recordA) + span("a", "search", "r", recordB), /Not comparable.*arguments, q and r/],
     [`{"fp":"${A}"} {"fpx":"${B}"}`, /Not comparable.*fp and the other a wide fpx/],
-    [`{"eq":"${EQ_A}","fp":"${A}"} {"eq":"${EQ_B}","fpx":"${B}"}`, /Changed.*no telling by how much/],
+    [`{"eq":"${EQ_A}","fp":"${A}"} {"eq":"${EQ_B}","fpx":"${B}"}`, /Different.*two fingerprints of one kind/],
     [`${recordA} {"present":true}`, /Not comparable.*B has no fingerprint/],
     ['{"present":true} {"present":true}', /Not comparable/],
+    [`fp\n${A}\n${EQ_B}`, /Not comparable.*B has more bits set than an fp can/],
     [`${A} ${"0".repeat(32)}`, /Not comparable.*no bit set/],
-    [`{"eq":"${EQ_A}"} {"eq":"${EQ_B}"}`, /Changed/],
+    [`{"eq":"${EQ_A}"} {"eq":"${EQ_B}"}`, /Different/],
     [`{"count":2,"eq":"${EQ_A}"} {"count":2,"eq":"${EQ_A}"}`, /Same value/],
-    ['{"value":10} {"value":20}', /Changed/],
+    ['{"value":10} {"value":20}', /Different/],
+    ['{"value":"10"}\n{"value":10}', /Different/],
+    [['{"value":"true"}', '{"value":true}'].map((it) => JSON.stringify(it)).join("\n"), /Different/],
+    ['"{""value"":""10""}"\n"{""value"":10}"', /Different/],
+    ['{"value":"10","eq":null,"fp":""}\n{"value":10,"eq":null,"fp":""}', /Different/],
+    [`{"query":${recordA},"title":${recordB}}`, /Not comparable.*query and title/],
+    [`arg:\n  query: ${recordA}\n  title: ${recordB}`, /Not comparable.*query and title/],
+    ['{"value":"a  b"}\n{"value":"a b"}', /Different/],
+    ['{"value":"{a}"}\n{"value":"{b}"}', /Different/],
+    ['{"value":9007199254740993}\n{"value":9007199254740992}', /Different/],
+    [`{ "value": ["a", "b"] }\n${JSON.stringify('{"value":["a","b"]}')}`, /Same value/],
+    [`{"value":"Contacts",${recordA.slice(1)}\n${recordA}`, /Same value/],
+    [`{"value":"Contacts","fp":"${A}"}\n${recordA}`, /Same bits\./],
+    [`${recordA} {"eq":"${EQ_A}","fp":"${B}"}`, /Not comparable.*not of one argument/],
+    [`{"eq":"${EQ_A}","fpx":"${A}"} {"eq":"${EQ_A}","fpx":"${B}"}`, /Not comparable.*not of one argument/],
+    [`{"value":1,"eq":"${EQ_A}"} {"value":1,"eq":"${EQ_B}"}`, /Not comparable.*not of one scope/],
     [`${recordA} {"eq":"${EQ_B}","fp":"${A}"}`, /Same bits.*values still differ/],
   ]) {
     await paste(page, text);
@@ -125,24 +122,9 @@ test("each span keeps its own tool and scope, however many arguments it has", ""
   }
 });
 
-test("loose text with several scopes or tools gets a warning, and no guess", "", async (page) => {
-  const rows = (scope, tool, record) => `arg.q: ${record}\narg_scope_id: ${scope.repeat(16)}\ntool.name: ${tool}\n`;
-  await paste(page, rows("a", "search", recordA) + rows("b", "search", recordB));
-  await shows(card(page, "Input").locator(".notice"), "names 2 scopes");
-  assert.deepEqual((await card(page, "Value A").locator("dt").allTextContents()).slice(0, 3), [
-    "tool",
-    "argument",
-    "fp",
-  ]);
-  await paste(page, rows("a", "search", recordA) + rows("a", "find", recordB));
-  await shows(card(page, "Input").locator(".notice"), "names 2 tools");
-  await paste(page, rows("a", "search", recordA) + rows("a", "search", recordB));
-  assert.equal(await card(page, "Input").locator(".notice").count(), 0);
-});
-
 test("helps with nothing, with one value and with a cut one", "", async (page) => {
   await paste(page, "");
-  await shows(overlay(page), "Paste two fingerprints");
+  await shows(overlay(page), "Paste two records");
   await paste(page, `${A}\n${B.slice(1)}`);
   await shows(overlay(page), "Paste one more");
   await shows(card(page, "Input"), "has 31 hex digits, and a fingerprint has 32");
@@ -167,7 +149,7 @@ test("a link says which of its values is not a fingerprint", `#a=${A}&b=zz`, asy
 });
 
 test("three or more give a matrix, whose cells choose the pair", "", async (page) => {
-  await paste(page, `${A} ${B} ${"f".repeat(2).padEnd(32, "0")} {"present":true}`);
+  await paste(page, [A, B, "ff".padEnd(32, "0"), '{"present":true}'].join("\n"));
   const cells = await firstMatrixRow(page);
   assert.deepEqual([cells[0], cells[2]], ["0.66", "n/a"]);
   await page.getByRole("button", { name: "B against C" }).press("Enter");
@@ -244,7 +226,6 @@ test("the keyboard reaches the views and the theme", "", async (page) => {
 
 const warnings = (page) => card(page, "Input").locator(".notice");
 const box = (page) => page.getByLabel("Fingerprints or records");
-const [ID_A, ID_B] = ["9f3c1d7be2a84c65b0d19e7f5a3c8b21", "5e8a7c1f3b9d4e62a7f0c3d8b1e59a47"];
 
 async function pasteByHand(page, text) {
   await page.evaluate((text) => navigator.clipboard.writeText(text), text);
@@ -252,82 +233,66 @@ async function pasteByHand(page, text) {
   await page.keyboard.press("ControlOrMeta+V");
 }
 
-test("ids beside the records are passed over, and named", "", async (page) => {
-  for (const [name, attributes] of [
-    ["runtime-id", (id, record) => JSON.stringify({ "runtime-id": id, "toolsift.arg.q": record })],
-    ["runtime-id", (id, record) => `runtime-id\n${id}\ntoolsift.arg.q\n${record}`],
-    ["traceparent", (id, record) => `traceparent=00-${id}-${id.slice(16)}-01 toolsift.arg.q=${record}`],
-    ["image.digest", (id, record) => `image.digest: ${id}\nretry count: 2\ntoolsift.arg.q: ${record}`],
-  ]) {
-    const text = `${attributes(ID_A, recordA)}\n${attributes(ID_B, recordB)}`;
-    await paste(page, text);
-    assert.match(await overlay(page).innerText(), /6 shared bits of 9.*2 only in A/s, text);
-    assert.equal(await card(page, "Value C").count(), 0, text);
-    assert.match(await warnings(page).innerText(), new RegExp(`^Passed over 2 .*: ${name}\\.`), text);
-  }
-  await paste(page, `request ${ID_A} failed, and so did ${ID_B}`);
-  await shows(overlay(page), "Paste two fingerprints");
-  await paste(page, `${ID_A} ${ID_B}`);
-  await shows(warnings(page), "more bits set than an fp can");
+test("digits that are left out are named", "", async (page) => {
+  await paste(page, `${ID_A}\t${recordA}\n${ID_B}\t${recordB}`);
+  await shows(warnings(page), "Left out 9f3c1d7b… and 1 more");
+  await paste(page, `trace id,fp\n${ID_A},${A}\n${ID_B},${B}`);
+  assert.equal(await warnings(page).count(), 0);
+  await paste(page, `${recordA}\n${recordB.replace(B, B.slice(1))}`);
+  await shows(warnings(page), "has 31 hex digits");
 });
 
-test("a table is read by its headings, or not at all", "", async (page) => {
-  const rows = [
-    ["eq", "fp"],
-    [EQ_A, A],
-    [EQ_B, B],
-  ];
+test("values go by the names in a table's first column", "", async (page) => {
+  const names = ["first try", "retry, 2nd", "<b>último</b>"];
+  const rows = (fill) => [A, B, A].map((fp, at) => fill(names[at], fp)).join("\r\n");
   for (const text of [
-    ...["\t", ",", " ", " | "].map((separator) => rows.map((row) => row.join(separator)).join("\r\n")),
-    rows.map((row) => `"${row.toReversed().join('";"')}"`).join("\n"),
-    `| eq | fp |\n|---|---|\n| ${EQ_A} | ${A} |\n| ${EQ_B} | ${B} |`,
-    `┌─eq──┬─fp──┐\n1. │ ${EQ_A} │ ${A} │\n2. │ ${EQ_B} │ ${B} │\n└──┴──┘`,
-    `fp\n${A}\n${B}`,
+    `attempt\tfp\n${rows((name, fp) => `${name}\t${fp}`)}`,
+    `Export of 14 March\n\nattempt,trace id,fp\n${rows((name, fp) => `"${name}",${ID_A},${fp}`)}`,
+    `| attempt | fp |\n|---|---|\n${rows((name, fp) => `| ${name} | ${fp} |`)}`,
+    rows((name, fp) => `${name}\t${fp}`),
+    rows((name, fp) => `${name}: {"fp":"${fp}"}`),
+    `attempt\trecord\n${rows((name, fp) => `${name}\t{"fp":"${fp}"}`)}\n(3 rows)`,
+    rows((name, fp) => JSON.stringify({ name, fp })),
   ]) {
     await paste(page, text);
-    assert.match(await overlay(page).innerText(), /6 shared bits of 9.*2 only in A/s, text);
-    assert.equal((await card(page, "Value C").count()) + (await warnings(page).count()), 0, text);
+    assert.deepEqual(await page.getByRole("rowheader").allTextContents(), names, text);
+    await shows(overlay(page), /2 only in first try.*1 only in retry, 2nd/);
   }
-  await paste(page, `fp,argument,tool\n${A},q,search\n${B},q,find`);
-  await shows(overlay(page), /Not comparable.*search and find/);
-  for (const text of [rows.flat().join("\n"), rows.flat().join(" "), `eq fp\n${EQ_A}\n${EQ_B}`]) {
-    await paste(page, text);
-    assert.match(await overlay(page).innerText(), /Paste two fingerprints/, text);
-    assert.match(await warnings(page).innerText(), /Passed over/, text);
+  for (const [given, shown] of [
+    [
+      ["q", "q", "r"],
+      ["q (A)", "q (B)", "r"],
+    ],
+    [
+      ["q", "q", "q"],
+      ["A", "B", "C"],
+    ],
+    [
+      ["1", "2", "3"],
+      ["A", "B", "C"],
+    ],
+    [
+      ["q", "", ID_A],
+      ["q", "B", "C"],
+    ],
+  ]) {
+    await paste(page, `name,fp\n${given.map((name) => `${name},${A}`).join("\n")}`);
+    assert.deepEqual(await page.getByRole("rowheader").allTextContents(), shown);
   }
+  await paste(
+    page,
+    rows((name, fp) => `${name.repeat(20)}\t${fp}`),
+  );
+  await checkAccess(page);
 });
 
 test("a label does not make up for a lost digit", "", async (page) => {
-  for (const label of [" ", ": ", "\n"]) {
+  for (const label of [" ", ": ", "\t"]) {
     await paste(page, `A${label}${A.slice(1)}\nB${label}${B}`);
     assert.match(await overlay(page).innerText(), /Paste (one more|two)/, label);
     assert.match(await warnings(page).innerText(), /has 31 hex digits/, label);
     await paste(page, `A${label}${A}\nB${label}${B}`);
     assert.match(await overlay(page).innerText(), /6 shared bits of 9/, label);
-  }
-});
-
-test("nested attributes are paired by argument, or get a warning", "", async (page) => {
-  const nested = (name, arg) => JSON.stringify({ gen_ai: { tool: { name } }, toolsift: { arg } }, null, 2);
-  for (const [text, sentence] of [
-    [nested("search", { q: recordA }) + nested("find", { q: recordB }), /Not comparable.*search and find/],
-    [
-      ["search", "find"].map((tool) => JSON.stringify({ resource: `tools/call ${tool}`, arg: { q: recordA } })).join(),
-      /search and find/,
-    ],
-    [nested("search", { q: JSON.parse(recordA), r: JSON.parse(recordB) }), /Not comparable.*arguments q and r/],
-    [nested("search", { q: recordA, r: recordB }) + nested("search", { r: recordA }), /1 only in B.*2 only in C/s],
-  ]) {
-    await paste(page, text);
-    assert.match(await overlay(page).innerText(), sentence, text);
-    assert.equal(await warnings(page).count(), 0, text);
-  }
-  for (const text of [
-    `arg:\n  query: ${recordA}\n  title: ${recordB}`,
-    `{"search":{"q":${recordA}},"find":{"q":${recordB}}}`,
-  ]) {
-    await paste(page, text);
-    assert.match(await warnings(page).innerText(), /not clear which argument/, text);
   }
 });
 
@@ -338,7 +303,7 @@ test("a paste replaces the example, adds to your own text, and can be cleared", 
   await shows(overlay(page), "Same bits.");
   await page.getByRole("button", { name: "Clear" }).click();
   assert.equal(await box(page).inputValue(), "");
-  await shows(overlay(page), "Paste two fingerprints");
+  await shows(overlay(page), "Paste two records");
 });
 
 test("a link keeps the verdict, and Back keeps the input", "", async (page) => {
@@ -364,8 +329,49 @@ test("a link keeps the verdict, and Back keeps the input", "", async (page) => {
   await shows(card(page, "Value B"), `fpx${A}`);
 });
 
+test("a link opens its pair after Clear, and after an example", "", async (page) => {
+  for (const name of ["Clear", "A longer path"]) {
+    await paste(page, `${recordB}\n${recordA}`);
+    await page.getByRole("link", { name: "Link to this pair" }).click();
+    const link = page.url();
+    await page.getByRole("button", { name }).click();
+    await page.goto(link);
+    await shows(overlay(page), /1 only in A.*2 only in B/);
+  }
+});
+
+test("a key edits an example or a link's pair, and wipes neither", "", async (page) => {
+  for (const hash of ["", `#a=${A}&b=${B}`]) {
+    if (hash) await page.goto(page.url() + hash);
+    const before = await box(page).inputValue();
+    await box(page).press("ControlOrMeta+End");
+    await box(page).press("Enter");
+    await box(page).pressSequentially(A);
+    assert.equal(await box(page).inputValue(), `${before}\n${A}`);
+    await shows(card(page, "Value C"), A);
+  }
+});
+
+test("a table outlasts its links, another view and an example", "", async (page) => {
+  const text = `name\tfp\none\t${A}\ntwo\t${B}\nthree\t${B}`;
+  await paste(page, text);
+  await page.getByRole("link", { name: "Link to this pair" }).click();
+  await page.getByRole("button", { name: "two against three" }).click();
+  for (const goBack of [() => page.goBack(), () => page.getByRole("link", { name: "Compare" }).click()]) {
+    await page.getByRole("link", { name: "Tools" }).click();
+    await shows(card(page, "Catalog"), "tools/list");
+    await goBack();
+    await shows(overlay(page), "Same bits");
+    assert.equal(await box(page).inputValue(), text);
+  }
+  await page.getByRole("button", { name: "Four attempts" }).click();
+  await box(page).press("Enter");
+  await page.getByRole("button", { name: "Back to your text" }).click();
+  assert.equal(await box(page).inputValue(), text);
+});
+
 test("equal bits are told from equal values, and typed text outlasts a change of kind", "", async (page) => {
-  await paste(page, `${recordA} ${recordA} {"eq":"${EQ_B}","fp":"${A}"} ${A}`);
+  await paste(page, `${recordA} ${recordA} {"eq":"${EQ_B}","fp":"${A}"}\n${A}`);
   assert.deepEqual(await firstMatrixRow(page), ["=", "≠", "1.00"]);
 
   const [a, b] = await openValueBoxes(page);

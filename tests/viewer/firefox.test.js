@@ -51,6 +51,7 @@ function inView(view, name, body) {
 
 inView("compare", "Compare reads pasted and typed values", async ({ page, shows, click }) => {
   await shows(card("Overlay"), /Similar\. 6 shared bits of 9/);
+  await click("Clear");
   await page.type(".compare textarea", `${"f".padEnd(32, "0")} ${"f".padStart(32, "0")}`);
   await shows(card("Overlay"), /Different\. 0 shared bits of 8/);
   await click("Type two values");

@@ -9,7 +9,7 @@ import { bitGrid, type Mark, swatch } from "./grid.js";
 /** What the two sides are called. */
 export type Names = readonly [string, string];
 
-const UNSEEN = "Bits do not show letter case, spacing or repeats: 1000 and 100000 have the same.";
+const UNSEEN = "Bits do not show letter case, spacing or repeated characters, so 1000 and 100000 set the same bits.";
 
 /** Two fingerprints on one grid, with their scores. */
 export function overlay(overlap: Overlap, [nameA, nameB]: Names, collisions?: ReadonlySet<number>): HTMLElement {
@@ -41,9 +41,9 @@ export function overlay(overlap: Overlap, [nameA, nameB]: Names, collisions?: Re
 
 function scores({ estimate, jaccard, containment }: Comparison): HTMLElement {
   const rows: [string, number, string][] = [
-    ["Estimate", estimate, "Similarity, corrected for collisions"],
-    ["Jaccard", jaccard, "Shared bits over all set bits"],
-    ["Containment", containment, "Shared bits over the smaller side’s"],
+    ["Estimate", estimate, "Similarity, less the bits shared by chance"],
+    ["Jaccard", jaccard, "Shared bits, divided by all set bits"],
+    ["Containment", containment, "Shared bits, divided by the smaller side’s bits"],
   ];
   return h(
     "dl",
@@ -73,7 +73,7 @@ function wording({ equal, overlap }: Relation, [nameA, nameB]: Names): [string, 
   if (equal) return ["Same value", "The records are equal, so the argument did not change."];
   if (!overlap) {
     return equal === false
-      ? ["Changed", "The values differ, but without two fingerprints of one kind there is no telling by how much."]
+      ? ["Different", "The values are not equal. It takes two fingerprints of one kind to tell how alike they are."]
       : ["Not comparable", "These records do not even say whether the values are equal."];
   }
   const [smaller, larger] = overlap.onlyA < overlap.onlyB ? [nameA, nameB] : [nameB, nameA];
@@ -81,7 +81,7 @@ function wording({ equal, overlap }: Relation, [nameA, nameB]: Names): [string, 
     same:
       equal === false
         ? ["Same bits, but not the same value", `The values still differ. ${UNSEEN}`]
-        : ["Same bits", `The values may be equal, which only their eq can tell. ${UNSEEN}`],
+        : ["Same bits", `The values may be equal. To be sure, paste whole records, with their eq. ${UNSEEN}`],
     similar: ["Similar", "One value looks like a small edit of the other, as when a typo is corrected."],
     contained: ["Contained", `Most of ${smaller} is inside ${larger}, as when a file name becomes its full path.`],
     different: ["Different", sentence(meaningOfDifferent(overlap))],

@@ -1,7 +1,6 @@
 import { decodeFingerprint } from "toolsift";
 import { judge } from "../../js/shared/pasted/judge.js";
-import { parsePasted } from "../../js/shared/pasted/parse.js";
-import type { Pasted } from "../../js/shared/pasted/scan.js";
+import { type Pasted, parsePasted } from "../../js/shared/pasted/parse.js";
 import { counted } from "../../js/shared/wording.js";
 import { bitGrid } from "../bits/grid.js";
 import { type Child, fill, h, styled } from "../ui/dom.js";
@@ -12,15 +11,19 @@ import { demoRecords } from "./demo.js";
 import { linkTo, readLink } from "./link.js";
 import { pairParts } from "./pair.js";
 
-const NAMES = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+type Named = Pasted & { name: string };
+
+const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+/** A list's bullet or number, an id, a record, or a label. */
+const NO_NAME = /^(?:\d*\p{P})?$|[\da-f]{16}|[{=]|\barg\.|\b(?:eq|fpx?)$/iu;
+const PREMISE = "This holds only if both come from one scope, tool and argument. ";
+const HOW = "Paste two records as they stand in a span, or two fingerprints of 32 hex digits, one to a line.";
 
 const EXAMPLES = {
   "A corrected typo": ["Contacts", "contact"],
   "A longer path": ["report.csv", "/srv/exports/2026/q3/eu/final/report.csv"],
   "Four attempts": ["invoce 2024", "invoice 2024", "invoices 2024", "shipping delays"],
 };
-
-const nameOf = (position: number): string => NAMES[position] ?? "";
 
 /** Compares fingerprints and records that are pasted as text. */
 export function pastedPanel(): { element: HTMLElement; open(parameters: URLSearchParams): void } {
@@ -29,81 +32,80 @@ export function pastedPanel(): { element: HTMLElement; open(parameters: URLSearc
   const sentence = h("div", { role: "status" });
   const picture = h("div", { class: "stack" });
   const decoded = h("div", { class: "decoded whole" });
-  /** False while the box holds an example or a link's pair, which new input replaces. */
-  let isOwn = false;
-  /** What the box held before a link took it, for the way back. */
-  let beforeLink: { text: string; isOwn: boolean } | undefined;
-  let offeredLink = "";
+  const back = button("Back to your text", () => showTyped(setAside), "small");
+  /** The last text of each origin that the box held, and the typed text that another has replaced. */
+  let [typed, linked, example, setAside] = ["", "", "", ""];
+  /** The links to pairs of what is in the box. To open one of them changes nothing. */
+  const offered = new Set<string>();
 
-  function update(warnings: string[] = []): void {
-    const { values: found, problems } = parsePasted(input.value);
-    const values = found.slice(0, NAMES.length);
-    if (found.length > values.length) problems.push(`Only the first ${values.length} of ${found.length} are shown.`);
-    fill(
-      remarks,
-      [...warnings, ...problems].map((problem) => notice("warning", problem)),
-    );
-    const allPairs = values.length > 2 && matrix(values, (row, column) => showPair(values, row, column));
-    fill(decoded, allPairs, values.map(decodedCard));
-    showPair(values, ...openingPair(values));
+  function show(text: string, warnings: string[] = []): void {
+    if (input.value !== text) {
+      if (typed && input.value === typed) setAside = typed;
+      input.value = text;
+    }
+    const { values: found, problem } = parsePasted(text);
+    const values = named(found.slice(0, LETTERS.length));
+    const excess = found.length > values.length && `Only the first ${values.length} of ${found.length} are shown.`;
+    const notices = [...warnings, problem, excess].map((warning) => warning && notice("warning", warning));
+    fill(remarks, notices);
+    back.hidden = setAside === "" || setAside === text;
+    offered.clear();
+    fill(decoded, values.length > 2 && matrix(values, showPair), values.map(decodedCard));
+    showPair(...openingPair(values));
   }
 
-  function showPair(values: Pasted[], first: number, second: number): void {
-    const [a, b] = [values[first], values[second]];
+  function showPair(a?: Named, b?: Named): void {
     if (!a || !b) {
-      fill(
-        sentence,
-        empty(a ? "Paste one more to compare." : "Paste two fingerprints: 32 hex digits each, or whole records."),
-      );
+      fill(sentence, empty(a ? "Paste one more to compare." : HOW));
       fill(picture);
       return;
     }
-    const names = [nameOf(first), nameOf(second)] as const;
+    const names = [a.name, b.name] as const;
     const judgement = judge(a, b, names);
     const [words, overlay] = pairParts(judgement, names);
+    const link = judgement.overlap && h("a", { href: linkTo(a, b) }, "Link to this pair");
+    offered.add(linkTo(a, b));
     fill(sentence, words);
-    offeredLink = linkTo(a, b);
-    fill(picture, overlay, judgement.overlap && footer(offeredLink));
-    for (const cell of decoded.querySelectorAll("button")) cell.ariaPressed = String(cell.value === names.join(""));
+    fill(picture, overlay, !judgement.obstacle && h("p", { class: "hint" }, PREMISE, link));
+    for (const cell of decoded.querySelectorAll("button")) cell.ariaPressed = String(cell.value === names.join("\n"));
   }
 
-  function show(text: string, warnings?: string[]): void {
-    [input.value, isOwn, beforeLink] = [text, false, undefined];
-    update(warnings);
+  /** The address loses its pair, so that a link to that pair opens it again. */
+  function replace(text: string): void {
+    if (/[#&][ab]=/.test(location.hash)) history.replaceState(null, "", "#compare");
+    show(text);
+  }
+
+  function showTyped(text: string): void {
+    replace(text);
+    typed = text;
   }
 
   function open(parameters: URLSearchParams): void {
     const link = readLink(parameters);
-    const kept = beforeLink ?? { text: input.value, isOwn };
-    if (link && `#${parameters}` !== offeredLink) {
-      show(link.text, link.faults);
-      beforeLink = kept;
-    } else if (!link && beforeLink) {
-      show(kept.text);
-      isOwn = kept.isOwn;
-    }
+    if (link && !offered.has(`#${parameters}`)) {
+      linked = link.text;
+      show(linked, link.faults);
+    } else if (!link && setAside && linked && input.value === linked) showTyped(setAside);
   }
 
   function clear(): void {
-    show("");
+    typed = setAside = "";
+    replace("");
     input.focus();
   }
 
-  function showExample(texts: string[]): void {
-    show(demoRecords(texts));
-    const quoted = texts.map((text, position) => `${nameOf(position)} is “${text}”`).join(", ");
+  function showExample(texts: string[], put = replace): void {
+    example = demoRecords(texts);
+    put(example);
+    const quoted = texts.map((text, position) => `${LETTERS[position]} is “${text}”`).join(", ");
     fill(remarks, h("p", { class: "hint" }, `In this example ${quoted}.`));
   }
 
-  input.addEventListener("beforeinput", ({ inputType }) => {
-    const isEdit = inputType === "insertText" && input.selectionStart !== input.selectionEnd;
-    if (!isOwn && inputType.startsWith("insert") && !isEdit) input.value = "";
-  });
-  input.addEventListener("input", () => {
-    [isOwn, beforeLink] = [true, undefined];
-    update();
-  });
-  showExample(EXAMPLES["A corrected typo"]);
+  // A paste takes the place of an example, and a key edits it.
+  input.addEventListener("paste", () => input.value === example && input.select());
+  input.addEventListener("input", () => showTyped(input.value));
+  showExample(EXAMPLES["A corrected typo"], show);
 
   const examples = Object.entries(EXAMPLES).map(([name, texts]) => button(name, () => showExample(texts), "small"));
   const element = h(
@@ -112,7 +114,7 @@ export function pastedPanel(): { element: HTMLElement; open(parameters: URLSearc
     card(
       "Input",
       field("Fingerprints or records, as you copied them", input),
-      h("div", { class: "remarks" }, remarks, button("Clear", clear, "small")),
+      h("div", { class: "remarks" }, remarks, back, button("Clear", clear, "small")),
       h("div", { class: "row" }, h("span", { class: "hint" }, "Examples"), examples),
     ),
     card("Overlay", sentence, picture),
@@ -121,37 +123,35 @@ export function pastedPanel(): { element: HTMLElement; open(parameters: URLSearc
   return { element, open };
 }
 
-/** Whole spans bring several arguments each, so the first two values may have nothing to do with each other. */
-function openingPair(values: Pasted[]): [number, number] {
-  const firstPair = (fits: (a: Pasted, b: Pasted) => unknown): [number, number] | undefined => {
-    for (const [first, a] of values.entries()) {
-      const second = values.findIndex((b, position) => position > first && fits(a, b));
-      if (second >= 0) return [first, second];
-    }
-    return undefined;
-  };
-  const overlapping = firstPair((a, b) => judge(a, b, ["A", "B"]).overlap);
-  return overlapping ?? firstPair((a, b) => a.argument === b.argument) ?? [0, 1];
-}
-
-function footer(href: string): HTMLElement {
-  return h(
-    "p",
-    { class: "hint" },
-    "Bits mean something only within one scope, tool and argument. ",
-    h("a", { href }, "Link to this pair"),
+/** Each value goes by the first column of its row, unless all rows have the same there. */
+function named(values: Pasted[]): Named[] {
+  const given = values.map(({ name = "" }, position) =>
+    NO_NAME.test(name) || Number(name) === position + 1 ? "" : name.replace(/^(.{30}).{2,}/su, "$1…"),
   );
+  return values.map((value, position) => {
+    const [name, letter = ""] = [given[position], LETTERS[position]];
+    const namesakes = given.filter((other) => other === name).length;
+    if (!name || namesakes === values.length) return { ...value, name: letter };
+    return { ...value, name: namesakes > 1 ? `${name} (${letter})` : name };
+  });
 }
 
-function decodedCard(value: Pasted, position: number): HTMLElement {
-  const name = nameOf(position);
-  const fingerprint = value.fp ?? value.fpx;
+/** Whole spans bring several arguments each, so the first two values may have nothing to do with each other. */
+function openingPair(values: Named[]): Named[] {
+  const pairs = values.flatMap((a, position) => values.slice(position + 1).map((b): [Named, Named] => [a, b]));
+  const overlapping = pairs.find(([a, b]) => judge(a, b, ["A", "B"]).overlap);
+  return overlapping ?? pairs.find(([a, b]) => `${a.argument}` === `${b.argument}`) ?? values.slice(0, 2);
+}
+
+function decodedCard(value: Named): HTMLElement {
+  const { name, fp, fpx, eq, count } = value;
+  const fingerprint = fp ?? fpx;
   const bits = fingerprint ? decodeFingerprint(fingerprint) : [];
-  const { tool, argument, scopeId, fp, fpx, eq, count: items } = value;
-  const facts = Object.entries({ tool, argument, scope: scopeId, fp, fpx, eq, count: items, value: value.value });
+  const [tool, argument, scope] = [value.tool, value.argument, value.scope].map((it) => it?.join(" or ") || undefined);
+  const facts = Object.entries({ tool, argument, scope, fp, fpx, eq, count, value: value.value });
   if (fingerprint) facts.push([counted(bits.length, "bit"), bits.join(" ")]);
   return card(
-    `Value ${name}`,
+    LETTERS.includes(name) ? `Value ${name}` : `Value “${name}”`,
     fingerprint
       ? bitGrid(new Map(bits.map((bit) => [bit, "set"])), { label: `The bits of ${name}`, numbered: true })
       : h(
@@ -167,31 +167,29 @@ function decodedCard(value: Pasted, position: number): HTMLElement {
   );
 }
 
-function matrix(values: Pasted[], onChoose: (row: number, column: number) => void): HTMLElement {
-  const cell = (a: Pasted, row: number, b: Pasted, column: number): Child => {
-    if (row === column) return null;
-    const [first, second] = [nameOf(row), nameOf(column)];
-    const judgement = judge(a, b, [first, second]);
+function matrix(values: Named[], onChoose: (a: Named, b: Named) => void): HTMLElement {
+  const cell = (a: Named, b: Named): Child => {
+    if (a === b) return null;
+    const judgement = judge(a, b, [a.name, b.name]);
     const text = pairScore(judgement) ?? "n/a";
     const element = styled(
-      button(text, () => onChoose(row, column)),
+      button(text, () => onChoose(a, b)),
       { share: pairShade(judgement) },
     );
-    return Object.assign(element, { value: first + second, ariaLabel: `${first} against ${second}: ${text}` });
+    return Object.assign(element, { value: `${a.name}\n${b.name}`, ariaLabel: `${a.name} against ${b.name}: ${text}` });
   };
   return card(
     "Similarity matrix",
     h(
       "p",
       { class: "hint" },
-      "The estimate for every pair: = for equal values, ≠ for different ones with the same bits or none, and n/a where " +
-        "two are not comparable. Choose one to see its overlay.",
+      "Choose a pair to see its overlay. Equal values get =, other values get a score or ≠, and n/a means not comparable.",
     ),
     oneTabStop(
       table(
         "Estimates",
-        [h("span", { class: "unseen" }, "Value"), ...NAMES.slice(0, values.length)],
-        values.map((a, row) => [nameOf(row), ...values.map((b, column) => cell(a, row, b, column))]),
+        [h("span", { class: "unseen" }, "Value"), ...values.map(({ name }) => name)],
+        values.map((a) => [a.name, ...values.map((b) => cell(a, b))]),
         "matrix",
       ),
     ),

@@ -125,7 +125,7 @@ function featureCard(side: "a" | "b", own: Explanation, other: Explanation, coll
       `${counted(own.features.length, "feature")} on ${counted(bits.size, "bit")}. `,
       own.features.some(({ feature }) => feature.startsWith("\x02")) && "‹ and › mark the ends of the text. ",
       [...bits].some((bit) => collisions.has(bit)) &&
-        "In a collision, dotted on the grid, unlike features chose one bit.",
+        "A dot on the grid marks a collision: two different features set the same bit.",
     ),
   );
 }

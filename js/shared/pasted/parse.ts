@@ -1,82 +1,60 @@
-import { type Call, decodeFingerprint, readTraces } from "toolsift";
-import { readRecord } from "../records.js";
-import { counted } from "../wording.js";
-import { type Pasted, type Scan, scan } from "./scan.js";
-import { partsOf } from "./text.js";
+import { type Call, readTraces } from "toolsift";
+import { type ArgumentRecord, readRecord } from "../records.js";
+import { type Row, rowsOf } from "./rows.js";
+import { DIGITS, type Place, placesIn, recordsIn } from "./scan.js";
 
-interface Parsed {
-  values: Pasted[];
-  problems: string[];
+/** A pasted record, and each scope, tool and argument that it may belong to. The text may name none, or several. */
+export interface Pasted extends ArgumentRecord, Partial<Record<Place, string[]>> {
+  name?: string | undefined;
 }
 
-const PLACES = [
-  ["scopeId", "scope"],
-  ["tool", "tool"],
-] as const;
-
-const NAMES_SHOWN = 3;
-/** An `fp` has a bit for each of at most 40 trigrams, while a hash or an id has about 64. */
-const MAX_FP_BITS = 40;
+/** Digits that the text itself calls an id or an answer's digest. Nobody misses those. */
+const NAMED_ID = /(?:id|_eq)\W{1,40}(?:Str\()?(?:0x)?[\da-f]{32}\b/gi;
 
 /** Finds the fingerprints and records in text copied from a trace UI, a log or a terminal. */
-export function parsePasted(text: string): Parsed {
+export function parsePasted(text: string): { values: Pasted[]; problem?: string | undefined } {
   const { calls, skipped } = readTraces(text);
-  // A skipped part may be a bare fingerprint or a cut span, which only a scan can read.
-  const values = skipped.count === 0 ? calls.flatMap(valuesOf) : [];
-  if (values.length > 0) return { values, problems: [] };
-  const scans = partsOf(text).map(scan);
-  const found = placed(scans);
-  return { values: found.values, problems: [...found.problems, ...doubtsOf(scans, found.values)] };
+  // A skipped part may be a record or a cut span.
+  const ofSpans = skipped.count === 0 ? calls.flatMap(valuesOfCall) : [];
+  if (ofSpans.length > 0) return { values: ofSpans };
+
+  const rows = rowsOf(text);
+  const values = valuesOfRows(rows);
+  const used = new Set(values.flatMap(({ eq, fp, fpx }) => [eq, fp, fpx]));
+  const unnamed = rows.flatMap(({ text }) => text.replace(NAMED_ID, "").toLowerCase().match(DIGITS) ?? []);
+  const unused = [...new Set(unnamed.map((digits) => digits.replace("0x", "")))].filter((it) => !used.has(it));
+  const problem = rows.find(({ fault }) => fault)?.fault ?? whyLeftOut(unused);
+  return { values, problem };
 }
 
-function valuesOf({ tool, attributes }: Call): Pasted[] {
+function valuesOfCall({ tool, attributes }: Call): Pasted[] {
   return Object.entries(attributes).flatMap(([name, record]) => {
     const [, prefix, argument] = /^(.*?)\.arg\.(.+)$/s.exec(name) ?? [];
-    if (argument === undefined) return [];
-    const scopeId = attributes[`${prefix}.arg_scope_id`];
-    return { ...readRecord(record), argument, tool, scopeId: typeof scopeId === "string" ? scopeId : undefined };
+    const scope = attributes[`${prefix}.arg_scope_id`];
+    return argument
+      ? { ...readRecord(record), argument: [argument], tool: [tool], scope: scope ? [`${scope}`] : [] }
+      : [];
   });
 }
 
-/** A span names its tool and scope before or after its arguments, so a value gets one only where it has no rival. */
-function placed(scans: Scan[]): Parsed {
-  const values = scans.flatMap((part) => part.values);
-  const problems: string[] = [];
-  for (const [place, noun] of PLACES) {
-    const inText = new Set(scans.flatMap(({ named }) => [...named[place]]));
-    for (const { named, values: inPart } of scans) {
-      const [only, rival] = named[place].size > 0 ? named[place] : inText;
-      if (rival === undefined) for (const value of inPart) value[place] = only;
-    }
-    if (inText.size > 1 && values.some((value) => value[place] === undefined)) {
-      problems.push(
-        `The text names ${inText.size} ${noun}s, and it is not clear which value belongs to which. ` +
-          `A score across ${noun}s means nothing: paste values of one ${noun}, or whole spans as JSON.`,
-      );
-    }
-  }
-  return { values, problems };
+/** A row that names no scope or tool may belong to any that the other rows name. */
+function valuesOfRows(rows: Row[]): Pasted[] {
+  const everywhere = (place: Place) => [...new Set(rows.flatMap(({ text }) => placesIn(text, place)))];
+  const all = { scope: everywhere("scope"), tool: everywhere("tool"), argument: everywhere("argument") };
+  return rows.flatMap(({ text, name }) => {
+    const [scope, tool, named] = (["scope", "tool", "argument"] as const).map((place) => {
+      const own = placesIn(text, place);
+      return own.length > 0 ? own : all[place];
+    });
+    const place = (argument?: string) => ({ scope, tool, argument: argument ? [argument] : named });
+    return recordsIn(text).map((record) => ({ ...record, name, ...place(record.argument) }));
+  });
 }
 
-/** What was left out of the text, and what was taken on trust. */
-function doubtsOf(scans: Scan[], values: Pasted[]): string[] {
-  const passedOver = scans.flatMap((part) => part.passedOver);
-  const names = [...new Set(passedOver)];
-  const broken = scans.flatMap((part) => part.broken).slice(0, NAMES_SHOWN);
-  const dense = scans.flatMap((part) => part.bare).find((hex) => decodeFingerprint(hex).length > MAX_FP_BITS);
-  // The words that were not understood may be the names of different arguments.
-  const isUnplaced = scans.some((part) => part.hasOtherWords && part.values.some((it) => it.argument === undefined));
-  return [
-    ...broken.map((hex) => `${hex.slice(0, 8)}… has ${hex.length} hex digits, and a fingerprint has 32.`),
-    passedOver.length > 0 &&
-      `Passed over ${counted(passedOver.length, "run")} of 32 digits that may be ids or hashes: ` +
-        `${names.slice(0, NAMES_SHOWN).join(", ")}${names.length > NAMES_SHOWN ? " and more" : ""}. ` +
-        "To compare such digits, paste them alone.",
-    dense !== undefined &&
-      `${dense.slice(0, 8)}… has more bits set than an fp can. Unless it is a wide fpx, it is an eq or an id, ` +
-        "and its score means nothing.",
-    isUnplaced &&
-      values.length > 1 &&
-      "It is not clear which argument each value belongs to. A score across arguments or tools means nothing.",
-  ].filter((doubt) => doubt !== false);
+function whyLeftOut(runs: string[]): string | undefined {
+  if (runs.length === 0) return undefined;
+  const cut = runs.find(({ length }) => length !== 32);
+  if (cut) return `${cut.slice(0, 8)}… has ${cut.length} hex digits, and a fingerprint has 32.`;
+  const named = `${runs[0]?.slice(0, 8)}…${runs.length > 1 ? ` and ${runs.length - 1} more` : ""}`;
+  return `Left out ${named}, since ids have 32 digits too. To compare such digits, write eq, fp or fpx before each, or above their column.`;
 }

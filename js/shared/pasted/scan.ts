@@ -1,129 +1,109 @@
-import { type ArgumentRecord, hash } from "../records.js";
-import { withoutQuoting } from "./text.js";
+// Reads the labelled values in a row. It takes no digits for a fingerprint unless a label says so.
 
-/** A record found in pasted text, with whatever the text says of where it comes from. */
-export interface Pasted extends ArgumentRecord {
-  argument?: string;
-  tool?: string;
-  scopeId?: string;
+import { decodeFingerprint } from "toolsift";
+import { type ArgumentRecord, hash, readRecord } from "../records.js";
+
+/** What a fingerprint's key depends on. */
+export type Place = "scope" | "tool" | "argument";
+
+/** Long enough to be a hash, or one that lost some digits. */
+export const DIGITS = /\b(?:0x)?[\da-f]{20,}\b/gi;
+
+/** Between a label and its value: punctuation, and the words with which OTLP, Jaeger and the Collector give a type. */
+const IS = String.raw`(?:[^\p{L}\p{N}_]{1,80}(?:type|string|value|stringValue|Str)\b){0,4}[^\p{L}\p{N}_]{1,80}`;
+const MEMBER = String.raw`(?:(?<![\w.-])|(?<=\barg\.[\w.%-]{1,80}\.))(eq|digest|fpx?|similarity|fingerprint)`;
+const MEMBERS: Record<string, "eq" | "fp" | "fpx"> = { eq: "eq", digest: "eq", fpx: "fpx" };
+/** Loki writes the dots of an attribute's name as underscores. */
+const ATTRIBUTE =
+  /(?:\barg\.|_arg_(?!scope_id))([\w.%-]+?)(?:\.(?:eq|digest|fpx?|similarity|count|value|present)?)?(?![\w.%-])/g;
+
+const PLACES: Record<Place, string> = {
+  scope: String.raw`arg_scope_id|(?<![\w.])scope(?:[_ ]?id|(?=\s*[:=|\t](?!\s*\{)))`,
+  // Datadog shows `tool.name` as a tree.
+  tool: String.raw`(?<!arg[._]|[a-z])tool(?:(?:Call)?[._ ]?name|[\s:]*\{.{0,300}?\bname)|(?<![\w.])tool(?=\s*[:=|\t])`,
+  argument: String.raw`(?<![\w.])arg(?:ument)?(?:[_ ]?name)?(?=\s*[:=|\t](?!\s*\{|[ ]*\n))`,
+};
+const SPAN_NAME = /\b(?:tools\/call|execute_tool) ([\w./-]+)(?![\w./-]|\s*[:=])/g;
+const LABEL = new RegExp(`(?:${MEMBER}|${Object.values(PLACES).join("|")})\\W*$|${ATTRIBUTE.source}`, "iu");
+
+/** A member and its digits, or its null, which keeps the members of the next record apart. */
+export const LABELLED = new RegExp(String.raw`${MEMBER}${IS}(?:(?:0x)?([\da-f]{20,})|null|none)\b`, "giu");
+
+/** Whether a heading or an attribute's name is one that `recordsIn` or `placesIn` reads. */
+export const isLabel = (name: string): boolean => LABEL.test(`${name}:`);
+
+/** Quotes and escapes come in any number of layers. Only the text of a `value` depends on them. */
+export const unquoted = (text: string): string => text.replace(/(?:\\[nrt]|\\u0022|&quot;|[\\"'` ])+/g, " ");
+
+/** An `fp` has a bit for each of at most 40 trigrams, while a hash or an id has about 64. */
+export function canBeFp(text: string): boolean {
+  const digits = hash(text.replace(/^0x/i, ""));
+  // Jaeger and Datadog pad an id of 64 bits with zeros, and no fp crowds 20 bits into one half.
+  return digits !== undefined && decodeFingerprint(digits).length <= (/^0{16}/.test(digits) ? 20 : 40);
 }
 
-/** The values in a text, and apart from them the tools and scopes that it names. */
-export interface Scan {
-  values: Pasted[];
-  named: Record<"tool" | "scopeId", Set<string>>;
-  /** The values that were digits with no label. */
-  bare: string[];
-  /** Runs of 32 digits that nothing calls a fingerprint, each by its name or its start. */
-  passedOver: string[];
-  /** Runs of digits that stand where a fingerprint would, with another length. */
-  broken: string[];
-  /** Whether it says anything that was not understood. */
-  hasOtherWords: boolean;
+/** All the scopes, tools or arguments that a text names. */
+export function placesIn(quoted: string, place: Place): string[] {
+  const text = unquoted(quoted);
+  const found = [...text.matchAll(new RegExp(String.raw`(?:${PLACES[place]})\b${IS}([^\s,;|(){}]+)`, "gisu"))];
+  if (place === "tool") found.push(...quoted.matchAll(SPAN_NAME));
+  return [...new Set(found.map(([, name = ""]) => name))];
 }
 
-const MEMBERS = { eq: "eq", digest: "eq", fp: "fp", similarity: "fp", fpx: "fpx" } as const;
-const MEMBER = Object.keys(MEMBERS).join("|");
+/** The records in a text, each with the argument that is named before it. */
+export function recordsIn(text: string): (ArgumentRecord & { argument?: string })[] {
+  const found: ReturnType<typeof recordsIn> = [];
+  // In a tree of attributes or a JSON object, the name before a record is its argument's.
+  const isTree = /\barg[\s:]*[{\n]/.test(unquoted(text)) || /^\s*\{\s*"[\w-]+"\s*:\s*"?\{/.test(text);
+  const isOneToALine = unquoted(text)
+    .split("\n")
+    .some((line) => (line.match(LABELLED)?.length ?? 0) > 1);
+  let before = "";
+  const argumentBefore = (): string | undefined =>
+    [...before.matchAll(ATTRIBUTE)].at(-1)?.[1] ?? (isTree ? before.match(/[\w-]+/g)?.at(-1) : undefined);
 
-// Between a name and its value: plain, or in the key-value shapes of OTLP and Jaeger.
-const IS = String.raw`(?:[\s:=,{]{1,40}(?:type|string|value|stringValue)\b){0,4}[\s:=]{1,40}`;
-// 32 digits, whole or in groups, as a narrow column wraps them. A lone digit, such as the label "A", is no group.
-const HEX = String.raw`(?:0x)?(?=[\da-f]{4}|(?:[\da-f]{2} ){15})(?<hex>(?:[\da-f](?:\s{1,40}(?=[\da-f]{2}))?){31}[\da-f])\b`;
-// Not the end of another name, as in "image.digest", nor a heading above several values.
-const LABEL = String.raw`(?:(?<![\w.-]|\beq\s{1,40})|(?<=\barg\.[\w.-]{1,80}\.))(?<member>${MEMBER})(?!\s+[\da-f]{32}\s+[\da-f]{32})${IS}`;
-
-const TOKEN = new RegExp(
-  [
-    String.raw`arg_scope_id${IS}(?<scopeId>[\da-f]{16})\b`,
-    String.raw`\btool(?:(?:[._]|[\s:={]{1,40})name\b|(?=\s{0,40}[:=,\t]))${IS}(?<tool>[\w./-]+)`,
-    String.raw`\b(?:tools/call|execute_tool) (?<spanTool>[\w./-]+)(?![\w./-]|\s{0,40}[:=])`,
-    String.raw`\barg\.(?<argument>[\w.-]+?)(?=\.(?:${MEMBER}|count|present|value)\b|[^\w.-]|$)`,
-    // These have 32 digits too, and nobody would miss them.
-    String.raw`(?:(?:trace|span|parent|session)[_.\s-]?id|(?:result|undeclared)_eq)${IS}(?:0x)?[\da-f-]+`,
-    String.raw`\{\s{0,40}value\s{0,40}:\s{0,40}(?<value>[^{}]{1,400})\}`,
-    String.raw`\bcount${IS}(?<count>\d{1,9})\b`,
-    String.raw`\b(?<present>present)${IS}true`,
-    String.raw`\b(?:${LABEL})?(?:${HEX}|(?:0x)?(?<broken>[\da-f]{20,})\b)`,
-    String.raw`(?<start>\{)|(?<end>\})`,
-    String.raw`(?<word>[\p{L}\p{N}]+)`,
-  ].join("|"),
-  "giu",
-);
-
-/** "A:" or "2." before a value. */
-const ORDINAL = /(?<!\S)(?:[a-f](?:[:.=)]|\s)|\d{1,2}[:.)])\s{0,40}(?=\{|(?:0x)?[\da-f]{4})/gi;
-
-/**
- * Picks records out of text of any shape. Ids and hashes have 32 digits too, so digits count only
- * under a member's name, or where the text has nothing else outside its braces.
- */
-export function scan(pasted: string): Scan {
-  const text = withoutQuoting(pasted).replace(ORDINAL, "");
-  const tokens = placedTokens(text);
-  const isBare = !tokens.some(({ token, depth }) => token.word && depth === 0);
-  const named = { tool: new Set<string>(), scopeId: new Set<string>() };
-  const found: Scan = { values: [], named, bare: [], passedOver: [], broken: [], hasOtherWords: false };
-  const present = new Set<Pasted>();
-  let argument: string | undefined;
-  let open: Pasted | undefined;
-
-  /** The record that the next member belongs to. A member that it already has starts another. */
-  const recordFor = (member?: keyof Pasted): Pasted => {
-    if (!open || (member && open[member] !== undefined)) {
-      open = { argument };
-      found.values.push(open);
+  for (const piece of wholeRecord(text.trim()) ? [text.trim()] : text.split(/(\{[^{}]*\})/)) {
+    const whole = wholeRecord(piece);
+    if (whole) {
+      found.push({ ...whole, argument: argumentBefore() });
+      before = "";
+      continue;
     }
-    return open;
-  };
-  const close = (): void => {
-    open = argument = undefined;
-  };
-  const addWhole = (record: ArgumentRecord): void => {
-    found.values.push({ argument, ...record });
-    close();
-  };
-
-  for (const { token, depth, index } of tokens) {
-    const hex = hash(token.hex?.replace(/\s/g, ""));
-    const standsAlone = isBare && depth === 0;
-    const tool = token.tool ?? token.spanTool;
-    if (token.scopeId) named.scopeId.add(token.scopeId.toLowerCase());
-    else if (tool) named.tool.add(tool);
-    else if (token.argument) {
-      if (token.argument !== argument) close();
-      argument = token.argument;
-    } else if (token.count) {
-      if (depth > 0 || argument !== undefined || open) recordFor("count").count = Number(token.count);
-    } else if (token.present) present.add(recordFor());
-    else if (token.value) addWhole({ value: token.value.replace(/\s+/g, " ").trim() });
-    else if (token.broken && (token.member || standsAlone)) found.broken.push(token.broken);
-    else if (token.member) {
-      const member = MEMBERS[token.member.toLowerCase() as keyof typeof MEMBERS];
-      recordFor(member)[member] = hex;
-    } else if (hex && standsAlone) {
-      found.bare.push(hex);
-      addWhole({ fp: hex });
-    } else if (hex) found.passedOver.push(nameBefore(text, index) ?? `${hex.slice(0, 8)}…`);
-    else if (token.word) found.hasOtherWords = true;
-    else if (token.end && open) close();
+    const loose = unquoted(piece);
+    let [open, end]: [(typeof found)[number] | undefined, number] = [undefined, 0];
+    for (const { 0: match, 1: label = "", 2: digits, index } of loose.matchAll(LABELLED)) {
+      before += loose.slice(end, index);
+      const [member, argument] = [MEMBERS[label.toLowerCase()] ?? "fp", argumentBefore()];
+      const isApart = (argument && argument !== open?.argument) || (isOneToALine && before.includes("\n"));
+      if (!open || isApart || member in open) {
+        open = { argument };
+        found.push(open);
+      }
+      open[member] = hash(digits);
+      [before, end] = ["", index + match.length];
+    }
+    before += loose.slice(end);
   }
-  // A count alone makes no record, since anything may have one.
-  found.values = found.values.filter((it) => present.has(it) || (it.argument ?? it.eq ?? it.fp ?? it.fpx ?? it.value));
-  return found;
+  return found.filter((record) => "value" in record || record.eq || record.fp || record.fpx);
 }
 
-/** Each token, with the number of braces that are open at it. */
-function placedTokens(text: string) {
-  let depth = 0;
-  return Array.from(text.matchAll(TOKEN), ({ groups: token = {}, index }) => {
-    if (token.start) depth++;
-    else if (token.end && depth > 0) depth--;
-    return { token, depth, index };
-  });
-}
-
-/** The name whose value begins here, as in `runtime-id: …` or `traceparent=00-…`. */
-function nameBefore(text: string, index: number): string | undefined {
-  const before = text.slice(Math.max(0, index - 120), index);
-  return new RegExp(String.raw`(?<![\w.-])(?![\da-f]{8})([a-z_][\w.-]*)${IS}(?:\d\d-)?$`, "i").exec(before)?.[1];
+/** The record that a JSON object is, also where it was copied from inside a string or a CSV cell. */
+function wholeRecord(piece: string): ArgumentRecord | undefined {
+  if (!piece.startsWith("{")) return undefined;
+  try {
+    let json = piece;
+    while (/^\{(?:\s|\\+[nrt])*\\+"/.test(json)) json = JSON.parse(`"${json}"`);
+    if (json.startsWith('{""')) json = json.replaceAll('""', '"');
+    // A query's result has a null or an empty text for each member that a record lacks.
+    const all = Object.entries(JSON.parse(json));
+    const members = Object.fromEntries(all.filter(([, it]) => all.length === 1 || (it !== null && it !== "")));
+    const record = readRecord(members);
+    // A double would make one value of two large integers.
+    if (Math.abs(Number(record.value)) >= 2 ** 53) record.value = /"value"\s*:\s*([^,}\s]*)/.exec(json)?.[1];
+    // Anything may have a `value` among other members, as a tag of Jaeger's has.
+    const hasNoOther = /^(?:count,)?(?:value|present)$/.test(Object.keys(members).sort().join());
+    return record.eq || record.fp || record.fpx || hasNoOther ? record : undefined;
+  } catch {
+    return undefined;
+  }
 }

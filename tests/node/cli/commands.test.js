@@ -197,15 +197,15 @@ test("compare gives no verdict on fingerprints that are not comparable", () => {
 
 test("compare reads what the viewer does, and refuses values of different arguments", () => {
   const row = (argument, fp) => `toolsift.arg.${argument}: {&quot;fp&quot;:&quot;${fp}&quot;}`;
-  assert.equal(json("compare", row("q", CONTACTS), CONTACT.replace(/..../g, "$& ")).shared, 6);
+  assert.equal(json("compare", row("q", CONTACTS), `fp=${CONTACT}`).shared, 6);
   assert.match(toolsift(["compare", row("q", CONTACTS), row("r", CONTACT)]).stderr, /not comparable: .* q and r/);
   assert.match(toolsift(["compare", `${CONTACTS} ${CONTACT}`, CONTACT]).stderr, /first argument holds several/);
 });
 
 test("compare takes no id for a fingerprint, and says what it passed over", () => {
-  const { status, stderr } = toolsift(["compare", `runtime-id: ${"9f3c".repeat(8)}`, CONTACT]);
+  const { status, stderr } = toolsift(["compare", `request: ${"9f3c".repeat(8)}`, CONTACT]);
   assert.equal(status, 2);
-  assert.match(stderr, /the first argument: Passed over .*runtime-id/);
+  assert.match(stderr, /the first argument: Left out.*9f3c9f3c…/);
 });
 
 test("compare lets the records' eq say whether values with the same bits are equal", () => {
@@ -214,6 +214,13 @@ test("compare lets the records' eq say whether values with the same bits are equ
   assert.match(toolsift(["compare", one, one.toUpperCase()]).stdout, /same: the values are equal/);
   assert.match(toolsift(["compare", one, CONTACT]).stdout, /same: the values are probably equal/);
   assert.deepEqual([json("compare", one, other).equal, json("compare", one, one).equal], [false, true]);
+});
+
+test("compare judges records that have no fingerprint, and refuses one eq with two", () => {
+  assert.match(toolsift(["compare", '{"value":"10"}', '{"value":10}']).stdout, /^different: /);
+  assert.deepEqual(json("compare", '{"value":10}', '{ "value": 10 }'), { equal: true });
+  const [one, other] = [CONTACTS, CONTACT].map((fp) => JSON.stringify({ eq: "a".repeat(32), fp }));
+  assert.match(toolsift(["compare", one, other]).stderr, /not comparable: .*not of one argument/);
 });
 
 test("keygen prints a new key that loads, and nothing else", () => {
