@@ -76,7 +76,7 @@ test("hints of the wrong shape are refused, and those for no tool are reported",
   for (const [content, cause] of [
     ["", /odd\.json: no object of hints/],
     ['["rain"]', /odd\.json:1: no object of hints/],
-    ['{\n"get_weather": {"text": "rain"}}', /odd\.json:2: "get_weather" must have text/],
+    ['{\n"get_weather": {"text": "rain"}}', /odd\.json:2: "get_weather" must have a string/],
     ["{\n'get_weather': 'rain'}", /odd\.json:2: not valid JSON/],
   ]) {
     const { status, stderr } = run(content);
