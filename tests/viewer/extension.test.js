@@ -191,4 +191,10 @@ test("the panel names an undeclared argument, and ranks the tools that the page 
   assert.equal(await list.inputValue(), '[{"name": "mine"}]');
   await panel.getByRole("button", { name: "Use this page's tools" }).click();
   await shows(catalog, "56 tools that this page fetched");
+
+  for (const params of [undefined, { cursor: "2" }]) {
+    const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list", params });
+    await page.evaluate((body) => fetch("/paged", { method: "POST", body }).then((reply) => reply.text()), body);
+  }
+  await shows(catalog, "58 tools that this page fetched");
 });

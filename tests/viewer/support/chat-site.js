@@ -3,6 +3,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
@@ -29,7 +30,7 @@ const CLIENT = `
 
 /**
  * `/json` is stateless and replies in JSON, `/stream` has sessions and event streams, `/modern` is
- * SDK 2.x on the 2026 protocol, `/legacy` is HTTP+SSE, and `/moved` redirects.
+ * SDK 2.x on the 2026 protocol, `/legacy` is HTTP+SSE, `/moved` redirects, and `/paged` lists two tools in two pages.
  */
 export async function startChatSite() {
   const stdin = { contents: CLIENT, resolveDir: fileURLToPath(new URL(".", import.meta.url)) };
@@ -55,6 +56,11 @@ export async function startChatSite() {
         sessions.set(id, await connected(new StreamableHTTPServerTransport({ sessionIdGenerator: () => id })));
       }
       await sessions.get(id).handleRequest(request, response);
+    },
+    async "/paged"(request, response) {
+      const { id, params } = await json(request);
+      const result = params ? { tools: [{ name: "second" }] } : { tools: [{ name: "first" }], nextCursor: "2" };
+      response.setHeader("Content-Type", "application/json").end(JSON.stringify({ jsonrpc: "2.0", id, result }));
     },
     "/moved": (_, response) => response.writeHead(307, { Location: "/moved/" }).end(),
     "/moved/": (request, response) => routes["/json"](request, response),
