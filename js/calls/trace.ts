@@ -123,12 +123,13 @@ export class CallTrace {
     this.#records = { ...attributes };
   }
 
-  end(ending: Ending, summary: CallSummary): void {
+  end(ending: Ending, { loop, histogram, search }: CallSummary): void {
     this.startSpan();
     const { outer } = this.#facts;
     // The next round is the same call.
     if (outer && ending.outcome === "input_required") outer.joinedBy = undefined;
-    const ended = { ...summary, ending, endTime: Date.now(), endedAt: performance.now() };
+    // Listed, because a spread with more members after it takes the engine's slow path.
+    const ended = { loop, histogram, search, ending, endTime: Date.now(), endedAt: performance.now() };
     if (this.#described) this.#write(this.#described, ended, undefined);
     else this.#ended = { ...ended, ending: { ...ending, answer: snapshot(ending.answer) } };
   }
