@@ -61,8 +61,9 @@ test("the README's first two samples run, and print what they say", () => {
   }
 });
 
-test("the guide's commands print what it shows", () => {
-  const sessions = Array.from(read("docs/getting-started.md").matchAll(/^```console\n\$ ([^\n]*)\n(.*?)^```/gms));
+test("the commands in the README and the guide print what they show", () => {
+  const text = read("README.md") + read("docs/getting-started.md");
+  const sessions = Array.from(text.matchAll(/^```console\n\$ ([^\n]*)\n(.*?)^```/gms));
   assert.ok(sessions.length > 0);
   for (const [, command, shown] of sessions) {
     const { status, stdout, stderr } = spawnSync(
@@ -82,7 +83,7 @@ test("the guide's commands print what it shows", () => {
 });
 
 test("the README lists every page", () => {
-  const table = read("README.md").split("\n## Manual\n")[1];
+  const table = read("README.md").match(/^\|.*/gm).join("\n");
   for (const name of docs) assert.ok(table.includes(`(docs/${name})`), name);
 });
 
