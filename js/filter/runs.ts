@@ -53,7 +53,10 @@ function byTrace(calls: readonly Call[], scoped: Set<number>, report: OnError): 
     else if (traces.has(traceId)) traces.get(traceId)?.push(position);
     else if (!covered.has(traceId)) traces.set(traceId, [position]);
   }
-  if (strays > 0) report(new Error(`toolsift: ${strays} of the calls have no scope and no trace id, so teach nothing`));
+  if (strays > 0)
+    report(
+      new Error(`toolsift: learnFrom ignored ${strays} of the calls: they have no scope or trace id to group them by`),
+    );
   const timeOf = (position: number) => calls[position]?.time ?? 0;
   return Array.from(traces.values(), (trace) => trace.sort((a, b) => timeOf(a) - timeOf(b)));
 }

@@ -16,7 +16,7 @@ const MAX_NEAREST = 20;
 
 const NEAREST_KEPT = `toolsift: no tool reached the default threshold of ${DEFAULT_THRESHOLD} for a query, so the nearest are kept`;
 const NONE_KEPT = `toolsift: no tool reached the default threshold of ${DEFAULT_THRESHOLD} for a query, so none was kept.`;
-const WARM_FIRST = `${NONE_KEPT} Call warm(tools) first, and the nearest will be`;
+const WARM_FIRST = `${NONE_KEPT} Call warm(tools) first, so that the nearest are kept`;
 const WARM_FEWER = `${NONE_KEPT} The nearest were given to warm, but not offered: make one filter for each list of tools`;
 /** After `warm`, some tool would be kept. The host may still be fetching the list of the server that has it. */
 const WARMED_PAUSE_MS = 5000;

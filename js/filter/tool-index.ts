@@ -87,7 +87,7 @@ export async function createToolIndex<Tool>(
   function select(question: Consulted, options: SelectOptions<Tool>): ToolSelection<Tool> {
     checkNames(options);
     const [selection, crowdedOut] = living.catalog.select(question, options);
-    if (crowdedOut > 0) report(new Error("toolsift: limit or maxTokens left no room for some tools in always"));
+    if (crowdedOut > 0) report(new Error("toolsift: some tools in always were left out. Raise limit or maxTokens"));
     if (question.hasChooserFailed) selection.degraded = "chooser";
     if (cachePoint && selection.tools.length > 0) selection.tools.push(cachePoint);
     return selection;

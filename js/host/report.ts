@@ -23,10 +23,12 @@ export function shielded<Result>(
 export function reporter(onError: OnError | undefined): OnError {
   if (onError) return (error) => void shielded(() => onError(error));
   const warned = new Set<string>();
-  return ({ message }) => {
+  return ({ message, cause }) => {
     if (warned.has(message) || warned.size >= MAX_WARNINGS) return;
     warned.add(message);
-    console.warn(message);
+    // A cause may quote an argument, so it is not logged unasked.
+    const hidesCause = cause instanceof Error && !message.includes(cause.message);
+    console.warn(hidesCause ? `${message} (pass onError to see the cause)` : message);
   };
 }
 

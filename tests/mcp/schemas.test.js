@@ -162,7 +162,9 @@ for (const { name, sdk, serve } of statelessSetups) {
     for (const _ of [1, 2, 3]) assert.equal(textOf(await client.callTool({ name: "a" })), "ok");
     assert.equal(timers.mock.calls.filter(({ arguments: [, delay] }) => delay === 2000).length, 1);
     await until(() => calls.length === 3);
-    assert.deepEqual(errors, ["toolsift: tools/list is slow, so some stateless calls get no records"]);
+    assert.deepEqual(errors, [
+      "toolsift: tools/list took over 2 s, so some calls get no records. Make the server list faster",
+    ]);
   });
 
   test(`${name}: the server callback is asked once for a call, whether or not that has to list`, async (t) => {

@@ -22,7 +22,7 @@ export interface SearchDefinition {
 
 export function checkDescriptionBytes(option: string, bytes: number): void {
   if (Number.isInteger(bytes) && bytes >= MIN_DESCRIPTION_BYTES) return;
-  throw new RangeError(`toolsift: ${option} must be a whole number from ${MIN_DESCRIPTION_BYTES}`);
+  throw new RangeError(`toolsift: ${option} must be a whole number, ${MIN_DESCRIPTION_BYTES} or more`);
 }
 
 /** `afterwards` tells the model how to use what it finds. `bytes` bounds the description. */

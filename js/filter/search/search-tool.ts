@@ -38,7 +38,7 @@ export function searchSettings<Tool>(options: SearchToolOptions<Tool>) {
   checkSelectOptions(rules, RANK_OPTIONS);
   checkCallbacks({ unavailable });
   if (typeof name !== "string" || name === "") throw mustBe("name", "a tool name", name);
-  if (!Number.isInteger(limit) || limit < 1) throw new RangeError("toolsift: limit must be a whole number from 1");
+  if (!Number.isInteger(limit) || limit < 1) throw new RangeError("toolsift: limit must be a whole number, 1 or more");
   return { name, limit, maxDescriptionBytes, unavailable, rules };
 }
 

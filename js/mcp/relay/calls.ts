@@ -120,7 +120,7 @@ export class Calls {
         if (taking instanceof Promise)
           return taking.then(() => this.#takeTurns(call, takers.slice(position + 1), turn));
       } catch (cause) {
-        this.#context.reporter.report("a step of instrument failed", cause);
+        this.#context.reporter.report("instrument failed while handling a call", cause);
         if (call.tool !== call.received.params?.name) call.reply = () => internalError();
       }
     }

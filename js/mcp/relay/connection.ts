@@ -23,8 +23,8 @@ import type {
 } from "./types.js";
 
 const UNSEEN_WARNING =
-  "the guard warned of a result whose structuredContent has no place for that, and many hosts show the model only " +
-  "structuredContent. There, a loop is stopped only by the errors that a guard with `block: true` answers with";
+  "the model may have missed a loop warning: many hosts show it only a result's structuredContent, and this tool's " +
+  "has no place for a warning. With `block: true`, the guard refuses a call that keeps failing, which every host shows";
 
 /** What all the connections of one instrumented server or client share. */
 export interface Relay {

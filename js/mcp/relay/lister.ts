@@ -4,7 +4,7 @@ import { type Answer, type Fields, internalError, META } from "../wire/messages.
 import { MAX_PAGES, readPages } from "../wire/pager.js";
 import { toolsOf } from "../wire/tools.js";
 import { audienceOf } from "./audience.js";
-import type { ListCache, ListPages, PendingList } from "./list-cache.js";
+import { type ListCache, type ListPages, listLifetime, type PendingList } from "./list-cache.js";
 import type { OwnRequests } from "./own-requests.js";
 import type { Incoming, ListAnswer, ServerTools } from "./types.js";
 
@@ -65,10 +65,11 @@ export class Lister {
       const list = reporter.attempt("reading the tools' schemas", () => cache.intern(pages.flatMap(toolsOf)));
       if (!list) return undefined;
       const earlier = isContinued ? (this.#latest ?? (key === undefined ? undefined : cache.get(key))) : undefined;
+      const lifetime = Math.min(...pages.map(({ ttlMs }) => listLifetime(ttlMs)));
       const listed: ListPages = {
         pages: [...(earlier?.pages.slice(1 - MAX_PAGES) ?? []), list],
         isWhole: !isContinued && typeof pages.at(-1)?.nextCursor !== "string",
-        expiresAt: Math.min(earlier?.expiresAt ?? Infinity, Date.now() + Math.min(...pages.map(lifetimeOf))),
+        expiresAt: Math.min(earlier?.expiresAt ?? Infinity, Date.now() + lifetime),
       };
       this.#latest = listed;
       if (key !== undefined)
@@ -132,14 +133,4 @@ export class Lister {
     const audience = audienceOf(incoming);
     return audience && `${revision} ${realmOf(incoming)} ${audience}`;
   }
-}
-
-/**
- * With no `ttlMs`, a list holds until a change is announced. The SDK writes 0 for every server that names none.
- * The relay subscribes to nothing and may miss a change, so 0 is never for ever. Nor need it be short, as a follower's
- * is: a call of a tool that the list lacks has it read again.
- */
-function lifetimeOf({ ttlMs }: Fields): number {
-  if (typeof ttlMs !== "number") return Infinity;
-  return ttlMs > 0 ? ttlMs : TRUST_MS;
 }

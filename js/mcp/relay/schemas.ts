@@ -12,6 +12,7 @@ const MAX_NAME_CHARACTERS = 256;
 /** The most that a response, or a client that is closing, waits for a list. */
 export const MAX_DELAY_MS = 2000;
 
+const TOO_SLOW = `tools/list took over ${MAX_DELAY_MS / 1000} s, so some calls get no records. Make the server list faster`;
 const MUST_LIST =
   "a call has no argument records, because its tool's schema is not known. A client with an authProvider " +
   "must call listTools() before its first call, and after the list changes";
@@ -79,7 +80,7 @@ export class Schemas {
     return waitAtMost(MAX_DELAY_MS, finding).then((isInTime) => {
       if (isInTime) return;
       slowSince.set(who, Date.now());
-      this.#reporter.warnOnce("tools/list is slow, so some stateless calls get no records");
+      this.#reporter.warnOnce(TOO_SLOW);
     });
   }
 

@@ -47,7 +47,7 @@ export function callTool(client: Client, params: object, options: object | undef
   return isVersion2(client) ? client.callTool(params, options) : client.callTool(params, undefined, options);
 }
 
-export function announcesChanges(client: Client): boolean {
+function announcesChanges(client: Client): boolean {
   return client.getServerCapabilities()?.tools?.listChanged === true;
 }
 

@@ -127,6 +127,13 @@ test("an embedder may reuse its buffers, and change the array that it is given",
   assert.deepEqual(await scored(await createToolIndex(OFFICE, { embed, batchSize: 3 }), "rain"), expected);
 });
 
+test("a warning that leaves out its cause says how to see that", async (t) => {
+  const warn = t.mock.method(console, "warn", () => {});
+  const choose = () => Promise.reject(new Error("private words"));
+  await (await createToolIndex([{ name: "send_email" }, { name: "get_weather" }], { choose })).select("xyzzy");
+  assert.deepEqual(warn.mock.calls[0].arguments, ["toolsift: choose failed (pass onError to see the cause)"]);
+});
+
 test("without onError a failure is one warning, and an onError that throws does no harm", async (t) => {
   const warn = t.mock.method(console, "warn", () => {});
   const index = await createToolIndex(OFFICE, { embed: FAILURES.rejects });

@@ -86,7 +86,7 @@ test("calls with no records are grouped by trace, and a long pause ends a run", 
 
   const { index, errors } = await indexOf(OTHERS);
   await index.learnFrom([call("play_song")]);
-  assert.match(errors[0], /1 of the calls have no scope and no trace id/);
+  assert.match(errors[0], /ignored 1 of the calls: they have no scope or trace id/);
 });
 
 test("a call's server tells apart the tools of one name", async () => {

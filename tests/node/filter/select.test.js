@@ -68,7 +68,7 @@ test("never, limit and maxTokens hold however a selection is degraded", async ()
 test("pins that do not fit are reported", async () => {
   const { index, errors } = await indexOf(OFFICE);
   assert.deepEqual((await index.select("music", { limit: 1, always: ["ask_user", "read_file"] })).names, ["ask_user"]);
-  assert.match(errors[0], /no room for some tools in always/);
+  assert.match(errors[0], /some tools in always were left out/);
 });
 
 test("tools are picked out by name, pattern, RegExp or test", async () => {
