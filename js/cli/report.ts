@@ -14,7 +14,7 @@ import { bold, cyan, dim, green, red, type Style, safe, yellow } from "./termina
 
 type Place = ReturnType<CallStore["place"]>;
 
-interface Subject extends Pick<Input, "sources">, Pick<CallStore, "place"> {
+interface Subject extends Pick<Input, "sources" | "files">, Pick<CallStore, "place"> {
   overview: Overview;
   /** The most rows in any one list. */
   limit: number;
@@ -89,7 +89,7 @@ function problemsSection(subject: Subject): string[] {
     const facts = [
       `cost: ${costOf(problem)}`,
       server && `server: ${server}`,
-      `example: ${whereIs(place(example), subject) || `call ${example}`}`,
+      `example: ${whereIs(place(example), subject)}`,
     ];
     return [
       "",
@@ -146,11 +146,11 @@ function findingLines({ worst, count }: FindingGroup, subject: Subject): string[
   ];
 }
 
-/** "session.jsonl:42", or "trace 4bf9…" with its file if there are several. */
-function whereIs(place: Place, { sources }: Subject): string {
-  const hasSeveralFiles = sources.flatMap(({ files }) => files).length > 1;
-  const file = placeOf(place) ?? (hasSeveralFiles && nameOf(place.file));
-  return [place.traceId && `trace ${place.traceId}`, file].filter(Boolean).join(", ");
+/** "session.jsonl:42", or "trace 4bf9…" with its file if there are several, or else "call 7 of calls.jsonl". */
+function whereIs(place: Place, { files }: Subject): string {
+  const [line, file] = [placeOf(place), nameOf(place.file)];
+  if (!place.traceId) return line ?? `call ${figure(place.position + 1)} of ${file}`;
+  return [`trace ${place.traceId}`, line ?? (files.length > 1 && file)].filter(Boolean).join(", ");
 }
 
 /** "2026-03-14 09:30:03 UTC for 2.3 s", as far as the calls have times. */

@@ -35,8 +35,8 @@ pub enum TraceProblemKind {
     NoScopeId,
 }
 
-const EMPTY: &str = "The input holds no spans or log entries. If it is a trace export, check its time range, and that \
-    the exporter was flushed before its process ended.";
+const EMPTY: &str = "The input holds no spans or log entries. If it is a log, no tool has been called yet. If it is a \
+    trace export, check its time range, and that the exporter was flushed before its process ended.";
 const CUT: &str = "The input is cut off before the end of its first span or entry. Save or download it again.";
 const ALL_BAD: &str = "None of the spans could be read. See the reasons for skipping them, and export them again.";
 const COMPRESSED: &str = "The input is compressed. Decompress it first.";
