@@ -18,7 +18,10 @@ const tries = (count) => rawLog(Array(count).fill(["deploy", { branch: "main" },
 test("a later file is compared with the one on show, as the command does it", "#traces", async (page) => {
   await pick(page, before);
   await pick(page, after, "Compare with");
-  await shows(summary(page), /Better: book\..*Beforebefore\.jsonl 110 calls in 40 scopes.*Afterafter\.jsonl 82 calls/);
+  await shows(
+    summary(page),
+    /Better: book\..*Beforebefore\.jsonl 110 calls in 40 sessions.*Afterafter\.jsonl 82 calls/,
+  );
   const row = page
     .getByRole("listitem")
     .filter({ hasText: "book" })
@@ -104,7 +107,7 @@ test("runs with the same session names and call ids never merge", "#traces", asy
     await pick(page, saved(`${name}.jsonl`, first));
     await shows(page.getByRole("status"), `${name}.jsonl`);
     await pick(page, saved("again.jsonl", second), "Compare with");
-    await shows(page.getByRole("status"), /4 calls · 4 failed · 2 scopes/);
+    await shows(page.getByRole("status"), /4 calls · 4 failed · 2 sessions/);
     await show(page, "Together");
     await shows(page.getByRole("listbox"), new RegExp(`in ${name}\\.jsonl 2 calls.*in again\\.jsonl 2 calls`));
     assert.doesNotMatch((await timelineRows(page)).join(), /warning|critical/);
@@ -113,14 +116,14 @@ test("runs with the same session names and call ids never merge", "#traces", asy
 
 test("two files that share a session are one run if the user or a rotation says so", "#traces", async (page) => {
   await pick(page, [saved("one.jsonl", tries(2)), saved("two.jsonl", tries(2))]);
-  await shows(page.locator(".notice"), "one.jsonl and two.jsonl share 1 scope id");
-  await shows(page.getByRole("status"), "2 scopes");
+  await shows(page.locator(".notice"), "one.jsonl and two.jsonl have 1 session in common");
+  await shows(page.getByRole("status"), "2 sessions");
   await checkAccess(page);
   await page.getByRole("button", { name: "Read them as one run" }).click();
   await shows(card(page, "Findings"), "Retry loop");
 
   await pick(page, [`${scratch}/one.jsonl`, saved("one.jsonl.1", tries(3))]);
-  await shows(page.getByRole("status"), /one\.jsonl\.1, one\.jsonl.*5 calls · 5 failed · 1 scope/);
+  await shows(page.getByRole("status"), /one\.jsonl\.1, one\.jsonl.*5 calls · 5 failed · 1 session/);
 });
 
 test("a client's and a server's spans of the same calls count once", "#traces", async (page) => {
@@ -143,7 +146,7 @@ test("two served folders are the two sides, and what is no log in them is passed
   await shows(page.getByRole("status"), "old, newtoolsift JSON5 files · 192 calls");
   assert.deepEqual(await page.locator(".notice bdi").allTextContents(), ["new/cut.jsonl"]);
   await page.getByRole("radio", { name: "Before and after" }).check();
-  await shows(summary(page), /Better: book\..*Beforeold 110 calls in 40 scopes.*Afternew 82 calls/);
+  await shows(summary(page), /Better: book\..*Beforeold 110 calls in 40 sessions.*Afternew 82 calls/);
 });
 
 test("a comparison of logs has each tool's mean answer, and its errors with their places", "#traces", async (page) => {

@@ -84,7 +84,7 @@ test("the panel sees a loop on a stream that was open before it, and behind a re
   await page.evaluate(() => connect("/moved"));
   for (let attempt = 0; attempt < 3; attempt++) await refund();
   await shows(card(panel, "Findings"), /Retry loop.*refund_invoice failed 3 times/);
-  await shows(panel.getByRole("status"), "3 calls · 3 failed · 1 scope");
+  await shows(panel.getByRole("status"), "3 calls · 3 failed · 1 session");
 });
 
 test("the panel fills as the page calls tools, and a HAR of the same traffic gives the same", { skip }, async (t) => {
@@ -127,7 +127,7 @@ test("the panel fills as the page calls tools, and a HAR of the same traffic giv
     site.endSessions(),
   ]);
   await page.evaluate(() => client.close());
-  await shows(panel.getByRole("status"), "9 calls · 6 failed · 4 scopes · 2 findings");
+  await shows(panel.getByRole("status"), "9 calls · 6 failed · 4 sessions · 2 findings");
 
   await panel.getByRole("option", { name: /succeeded, find_customer/ }).click();
   await shows(card(panel, "Call"), /namesimilar.*regionsame.*"eu"/);

@@ -75,7 +75,7 @@ inView(
     await shows(":focus", /^All tools/);
     await page.focus("[role=listbox]");
     await page.keyboard.press("End");
-    await shows(card("Call"), /Call 2 · succeeded.*The first call/);
+    await shows(card("Call"), /Call 2 · succeeded.*the first call/);
 
     await (await page.$("::-p-xpath(//button[.='Compare with…']/../input)")).uploadFile(
       saved("after.jsonl", asLines(dayLater(bookings(2)))),

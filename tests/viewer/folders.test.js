@@ -48,7 +48,7 @@ for (const [way, open] of Object.entries(WAYS)) {
     await shows(page.getByRole("status"), /^logs.*10 files · 10 calls/);
     await page.getByRole("option", { name: /succeeded, tenth/ }).click();
     assert.deepEqual(await page.locator(".call-row .tool").allTextContents(), tools);
-    await shows(card(page, "Call"), /logs\/part-10\/a\.jsonl:1.*AnswerDone/);
+    await shows(card(page, "Call"), /logs\/part-10\/a\.jsonl:1.*ResultDone/);
     assert.equal(await page.locator(".notice:visible").count(), 0);
 
     await open(page, t, `${scratch}/many`);

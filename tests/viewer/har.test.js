@@ -28,7 +28,7 @@ const harOf = (entries) => JSON.stringify({ log: { version: "1.2", entries } }, 
 async function rowsOf(page, entries) {
   await pick(page, saved("session.har", harOf(entries)));
   await page
-    .getByRole("option", { name: /^Scope/ })
+    .getByRole("option", { name: /^Session/ })
     .first()
     .waitFor();
   return (await timelineRows(page)).map((row) => row.replace(/ [\da-f]{16}| \+.*/g, "").trim());
@@ -72,9 +72,9 @@ test("a call that is sent again with input is one call, and each server is a sco
     entry(call(2, "deploy"), reply(2), { url: "http://127.0.0.1/other" }),
   ]);
   assert.deepEqual(rows, [
-    "Scope 1 call, 0 failed",
+    "Session 1 call, 0 failed",
     "1 succeeded, deploy",
-    "Scope 1 call, 0 failed",
+    "Session 1 call, 0 failed",
     "1 succeeded, deploy",
   ]);
 });

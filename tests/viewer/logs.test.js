@@ -10,11 +10,11 @@ const test = viewerTests();
 test("a log's call shows whether its answer changed, and where its text is", "#traces", async (page) => {
   await pick(page, saved("claude.jsonl", LOGS["claude.jsonl"][1]));
   await shows(page.getByRole("status"), /Claude Code4 calls · 3 failed/);
-  await shows(card(page, "Call"), /claude\.jsonl:5.*The answer is the same/);
+  await shows(card(page, "Call"), /claude\.jsonl:5.*The result is the same/);
   const rows = await timelineRows(page);
   assert.deepEqual(
-    rows.slice(1).map((row) => row.match(/\w+ answer/)?.[0]),
-    [undefined, "same answer", "same answer", "new answer"],
+    rows.slice(1).map((row) => row.match(/\w+ result/)?.[0]),
+    [undefined, "same result", "same result", "new result"],
   );
   assert.doesNotMatch(rows.join(), /canary/);
   await checkAccess(page);
@@ -68,7 +68,7 @@ test(
     const calls = callsOf([...round, ...round, ...round, ...round, ["search_tools", { query: "guide" }]]);
     const serverOf = ({ tool }) => (tool === "search_tools" ? "toolsift" : "docs");
     await pick(page, saved("proxy.jsonl", asLines(calls.map((call) => ({ ...call, server: serverOf(call) })))));
-    await shows(card(page, "Call"), /docs__list.*Cycle.*Call 4.*Against call 1/);
+    await shows(card(page, "Call"), /docs__list.*Cycle.*Call 4.*Compared with call 1/);
     await shows(card(page, "Summary by tool"), /docs__list4.*search_tools \(toolsift\)1/);
   },
 );

@@ -39,7 +39,7 @@ test("the heat map goes to the chosen finding, and to a call's own pair", "#trac
   await shows(heat(page), /Comparing call 1 \(failed\) and call 2 \(failed\)/);
   await findingCards(page).filter({ hasText: "from call 401" }).click();
   await shows(heat(page), /Comparing call 401 \(failed\) and call 402.*Same value/);
-  const scope = await heat(page).getByRole("combobox", { name: "Scope" }).inputValue();
+  const scope = await heat(page).getByRole("combobox", { name: "Session" }).inputValue();
   assert.equal(scope, calls.at(-1).attributes["toolsift.arg_scope_id"]);
   const grid = heat(page).getByRole("application");
   assert.ok(await grid.evaluate(({ scrollTop, scrollLeft }) => Math.min(scrollTop, scrollLeft) > 3000));

@@ -26,7 +26,10 @@ test("problems lead, with advice, cost and place, and each opens on its example"
 
   await card(page, "Timeline").getByRole("combobox", { name: "Tool" }).selectOption({ label: "deploy" });
   await problems(page).filter({ hasText: 'changed the argument "date"' }).click();
-  await shows(card(page, "Call"), /run\.jsonl:22.*Against call 1 \(failed\).*must be YYYY-MM-DD.*friday b2026-12-18/);
+  await shows(
+    card(page, "Call"),
+    /run\.jsonl:22.*Compared with call 1 \(failed\).*must be YYYY-MM-DD.*friday b2026-12-18/,
+  );
   await shows(marked(page), 'changed the argument "date"');
   assert.equal(await marked(page).count(), 1);
   assert.equal(await card(page, "Heat map").getByRole("combobox", { name: "Argument" }).inputValue(), "date");
@@ -56,17 +59,17 @@ test("a loop opens on its repeated call, against the call that it repeated", "#t
   );
   await findingCards(page).first().click();
   await shows(marked(page), "Retry loop");
-  await shows(card(page, "Call"), /Call 3 · failed.*Against call 1 \(failed\), an earlier call.*commandsame/);
+  await shows(card(page, "Call"), /Call 3 · failed.*Compared with call 1 \(failed\), an earlier call.*commandsame/);
   await shows(card(page, "Heat map"), /Comparing call 1 \(failed\) and call 3.*Same value/);
   await page.getByRole("option", { name: /^5 failed/ }).click();
-  await shows(card(page, "Call"), /Against call 4 \(succeeded\), the previous call/);
+  await shows(card(page, "Call"), /Compared with call 4 \(succeeded\), the previous call/);
   await shows(marked(page), "Retry loop");
 });
 
 test("a cycle within one tool opens on the call that came round again", "#traces", async (page) => {
   const round = () => ["left", "right"].map((side) => ["turn", { side }, `Facing ${side}`, "a"]);
   await open(page, times(5, round));
-  await shows(card(page, "Call"), /Cycle.*Call 3 .*Against call 1 .*sidesame/);
+  await shows(card(page, "Call"), /Cycle.*Call 3 .*Compared with call 1 .*sidesame/);
 });
 
 test("a finding never opens on an empty heat map", "#traces", async (page) => {
@@ -90,7 +93,7 @@ test("a built-in tool gets no advice on its description, and searches are told o
   const [search, ...calls] = callsOf([["search_tools", { query: "fly" }], ...script]);
   const lines = [{ ...search, search: "none" }, ...calls.map((call) => ({ ...call, builtIn: true }))];
   await pick(page, saved("host.jsonl", asLines(lines)));
-  await shows(problems(page), /book failed.*call \d of scope [\da-f]{8}/);
+  await shows(problems(page), /book failed.*call \d of session [\da-f]{8}/);
   await shows(page.locator("p.hint"), "Of 1 search for tools, 1 matched weakly or not at all");
   assert.doesNotMatch(await page.getByRole("main").innerText(), /description/);
 });

@@ -26,7 +26,7 @@ const LOG = rawLog(SCRIPT);
 const OTHER = rawLog([["look", {}, "A finch", "day"]]);
 
 async function showsCorrection(page) {
-  await shows(call(page), /Session canary-night.*Error of call 1Error: no rule for canary.*AnswerBuilt the canary/);
+  await shows(call(page), /Session canary-night.*Error of call 1Error: no rule for canary.*ResultBuilt the canary/);
   assert.deepEqual(await call(page).locator("del, ins").allTextContents(), ["west", "east"]);
 }
 
@@ -94,7 +94,7 @@ test("each agent's log, and a HAR, gives its calls' text", "#traces", async (pag
     await shows(call(page), new RegExp(`${name}:.*No rule to make target canary.*make canary`, "s"));
   }
   await pick(page, saved("page.har", readFileSync(inCheckout("tests/node/traces/fixtures/event-stream.har"))));
-  await shows(call(page), /page\.har:\d+.*Answer/);
+  await shows(call(page), /page\.har:\d+.*Result/);
   await call(page).locator("mark").waitFor();
 });
 
@@ -151,12 +151,12 @@ test("text that comes late does not replace a newer choice", "", async (page, t)
   await page.evaluate(() => {
     window.drawn = [];
     const pane = document.querySelector("[aria-label='The chosen call']");
-    new MutationObserver(() => drawn.push(pane.textContent.slice(0, 5))).observe(pane, { childList: true });
+    new MutationObserver(() => drawn.push(pane.textContent.slice(0, 7))).observe(pane, { childList: true });
   });
   await Promise.all([page.context().waitForEvent("response"), held[0].continue()]);
-  await choose(page, /^Scope.*2 calls/);
+  await choose(page, /^Session.*2 calls/);
   await shows(call(page), "one conversation");
-  assert.deepEqual(await page.evaluate(() => drawn), ["Scope"]);
+  assert.deepEqual(await page.evaluate(() => drawn), ["Session"]);
 });
 
 test("in a log of many blocks each call has its own text, and nearby calls share a reading", "", async (page, t) => {

@@ -12,7 +12,7 @@ const chosen = (page) => page.locator("[role=option][aria-selected=true]");
 
 async function loadSample(page) {
   await page.getByRole("button", { name: "Load the sample" }).click();
-  await shows(card(page, "Call"), "Against call");
+  await shows(card(page, "Call"), "Compared with call");
 }
 
 function asOtlp(calls) {
@@ -32,7 +32,7 @@ function asOtlp(calls) {
 test("the sample shows findings by severity, a timeline for each scope, and the summary", "#traces", async (page) => {
   await checkAccess(page);
   await loadSample(page);
-  await shows(totals(page), "28 calls · 13 failed · 3 scopes");
+  await shows(totals(page), "28 calls · 13 failed · 3 sessions");
   assert.deepEqual(await findings(page).allTextContents(), ["Retry loop", "Near-duplicate loop", "Cycle"]);
   await listInfo(page);
   assert.equal(await findings(page).nth(3).textContent(), "Correction");
@@ -41,7 +41,7 @@ test("the sample shows findings by severity, a timeline for each scope, and the 
   await shows(chosen(page), "refund_invoice");
   await page.getByRole("listbox").evaluate((list) => list.scrollTo(0, 0));
   const rows = await timelineRows(page);
-  assert.match(rows[0], /^Scope [\da-f]{16} 9 calls, 5 failed/);
+  assert.match(rows[0], /^Session [\da-f]{16} 9 calls, 5 failed/);
   assert.match(rows[2], /^2 succeeded, find_customer name similar, 0\.\d\d info: Correction/);
   assert.match(rows[5], /^5 failed, refund_invoice ?critical: Retry loop/);
   assert.match(rows[6], /^6 failed, refund_invoice same arguments in Retry loop/);
@@ -57,7 +57,7 @@ test("a call shows each argument against the previous attempt, from the keyboard
   await page.getByRole("button", { name: /corrected "name"/ }).press("Enter");
   await shows(
     card(page, "Call"),
-    /find_customer.*Against call 1 \(failed\).*namesimilar.*only in call 2.*regionsame.*"eu"/,
+    /find_customer.*Compared with call 1 \(failed\).*namesimilar.*only in call 2.*regionsame.*"eu"/,
   );
   assert.equal(
     await card(page, "Call")
@@ -67,7 +67,7 @@ test("a call shows each argument against the previous attempt, from the keyboard
   );
 
   await page.keyboard.press("ArrowDown");
-  await shows(card(page, "Call"), /list_invoices.*The first call of this tool/);
+  await shows(card(page, "Call"), /list_invoices.*the first call of this tool/);
   await page.keyboard.press("ArrowDown");
   await shows(card(page, "Call"), /cursoradded.*Not given/);
   await page.keyboard.press("End");
@@ -114,7 +114,7 @@ test("filters by tool and by finding", "#traces", async (page) => {
   assert.equal((await timelineRows(page)).length, 1 + 6);
 
   await filter("Tool").selectOption({ label: "read_report" });
-  await page.getByText("No call passes both filters").waitFor();
+  await page.getByText("No call matches both filters").waitFor();
   await checkAccess(page);
 
   await filter("Finding").selectOption("");
@@ -132,7 +132,7 @@ test("reads files that are picked, in any format and packing", "#traces", async 
     ["utf16.json", Buffer.from(`\ufeff${asOtlp(RETRIES)}`, "utf16le"), "OTLP"],
   ]) {
     await pick(page, saved(name, content));
-    await shows(totals(page), `${name}${format}3 calls · 3 failed · 1 scope · 1 finding`);
+    await shows(totals(page), `${name}${format}3 calls · 3 failed · 1 session · 1 finding`);
   }
   await pick(page, [saved("a.jsonl", asLines(RETRIES.slice(0, 2))), saved("b.json", asOtlp(RETRIES.slice(2)))]);
   await page.getByRole("button", { name: "Read them as one run" }).click();
@@ -201,7 +201,7 @@ test("keeps what a damaged file holds, and lists calls that cannot be compared",
   await shows(page.locator(".notice"), "1 call cannot be compared");
   await page.getByRole("option", { name: /succeeded, lookup/ }).click();
   await shows(card(page, "Call"), /cannot be compared.*city.*nothing more is recorded/);
-  assert.match((await timelineRows(page))[4], /^No scope id 1 call/);
+  assert.match((await timelineRows(page))[4], /^No session 1 call/);
 });
 
 test(
@@ -278,7 +278,7 @@ test("of 100,000 calls, only those in sight are drawn", "#traces", async (page) 
 
   await chosen(page).waitFor();
   await page.getByRole("listbox").press("End");
-  await shows(card(page, "Call"), /Call 100,000.*Against call 99,999/);
+  await shows(card(page, "Call"), /Call 100,000.*Compared with call 99,999/);
   await page.getByRole("application").evaluate((grid) => grid.scrollTo(grid.scrollWidth, grid.scrollHeight));
   await card(page, "Heat map").locator("canvas").click();
   await shows(card(page, "Heat map"), /Comparing call 99,9\d\d/);

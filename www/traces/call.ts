@@ -18,14 +18,14 @@ export interface CallActions {
 
 const SCOPE_KINDS = new Map([
   ["conversation", "These calls came from one caller in one conversation."],
-  ["transport_session", "These calls came from one caller in one session."],
+  ["transport_session", "These calls came from one caller in one MCP session."],
   ["approximate", "These calls came from one caller and client within half an hour, perhaps in several conversations."],
 ]);
 
 const ANSWERS = {
-  same: "The answer is the same, apart from times and ids.",
-  changed: "The answer changed.",
-  unknown: "It is not known whether the answer changed.",
+  same: "The result is the same, apart from times and ids.",
+  changed: "The result changed.",
+  unknown: "It is not known whether the result changed.",
 };
 
 const UNDECLARED = { same: "and did not change", changed: "and changed", unknown: "and may have changed" };
@@ -34,10 +34,10 @@ const CHANGE_TONES: Record<string, string> = { similar: "similar", different: "i
 
 export function scopeDetail({ id, kind, calls, failures }: ScopeRow): Child {
   const meaning = id
-    ? `${SCOPE_KINDS.get(kind ?? "") ?? ""} A scope has its own keys, so its calls can be compared only with one another.`
-    : "These calls cannot be compared. For hashes, the fingerprinter needs a key and a verified caller.";
+    ? `${SCOPE_KINDS.get(kind ?? "") ?? ""} Each session is hashed under its own keys, so its calls can be compared only with one another.`
+    : "These calls cannot be compared. The fingerprinter records hashes only when it has a key and a verified caller.";
   return [
-    h("h3", {}, id ? ["Scope ", h("span", { class: "code" }, id)] : "No scope id"),
+    h("h3", {}, id ? ["Session ", h("span", { class: "code" }, id)] : "No session"),
     h("p", {}, `${counted(calls, "call")}, ${figure(failures)} failed.`),
     h("p", {}, meaning),
   ];
@@ -53,7 +53,7 @@ export function callDetail(
   const text = typeof read === "object" && "arguments" in read ? read : undefined;
   const recorded = new Set(call.arguments.map(({ name }) => name));
   const onlyQuoted = [...(text?.arguments ?? [])].filter(([name]) => !recorded.has(name));
-  const answer = text?.answer && quotedSection("Answer", text.answer);
+  const answer = text?.answer && quotedSection("Result", text.answer);
   const isChanged = ({ change }: ArgumentDetail) => change !== undefined && change !== "same";
   const drawArgument = (argument: ArgumentDetail) =>
     argumentDetail(argument, text?.arguments.get(argument.name), call, actions);
@@ -69,7 +69,7 @@ export function callDetail(
       ? h(
           "p",
           {},
-          "Against ",
+          "Compared with ",
           button(`call ${figure(previous.number)}`, () => actions.showCall(previous.index), "link"),
           ` (${OUTCOMES[previous.outcome]}), ${skips ? "an earlier" : "the previous"} call of this tool. `,
           ANSWERS[call.answer],
@@ -77,7 +77,9 @@ export function callDetail(
       : h(
           "p",
           {},
-          call.scopeId ? "The first call of this tool in its scope." : "With no scope id, it cannot be compared.",
+          call.scopeId
+            ? "This is the first call of this tool in its session."
+            : "This call has no session, so it cannot be compared.",
         ),
     read === "reading" && h("p", { class: `hint ${QUOTED}` }, "Reading its text…"),
     typeof read === "object" && "fault" in read && notice("warning", read.fault),
@@ -109,7 +111,7 @@ function circumstances(call: CallDetail): string[] {
     server !== undefined && `server ${server}`,
     time !== undefined && endTime !== undefined && endTime >= time && duration(endTime - time),
     // Sizes are recorded too roughly to give a small one.
-    resultBytes >= 1000 && `answer of about ${byteSize(resultBytes)}`,
+    resultBytes >= 1000 && `result of about ${byteSize(resultBytes)}`,
     time !== undefined && new Date(time).toLocaleString(undefined, format),
     traceId !== undefined && `trace ${traceId}`,
     placeOf(call),

@@ -112,8 +112,8 @@ function question(sides: Sides, onAnswer: (earlier: Place) => void): HTMLElement
 function joinOffer({ first, second, sharedScopes }: Sides, join: () => void): HTMLElement {
   return notice(
     "info",
-    [nameOf(first), " and ", nameOf(second), ` share ${counted(sharedScopes, "scope id")}. `],
-    "They are shown as two runs, so no loop reaches from one into the other. ",
+    [nameOf(first), " and ", nameOf(second), ` have ${counted(sharedScopes, "session")} in common. `],
+    "They are analyzed as two separate runs. ",
     button("Read them as one run", join, "link"),
   );
 }
@@ -121,7 +121,7 @@ function joinOffer({ first, second, sharedScopes }: Sides, join: () => void): HT
 function diffReport(diff: Diff, sides: Record<"before" | "after", Side>): Child {
   const { tools, total } = diff;
   const fact = (side: "before" | "after"): Child => {
-    const size = `${counted(diff[side].calls, "call")} in ${counted(diff.scopes[side], "scope")}`;
+    const size = `${counted(diff[side].calls, "call")} in ${counted(diff.scopes[side], "session")}`;
     return [
       h("dt", {}, words(side)),
       h("dd", {}, nameOf(sides[side]), h("span", { class: "hint" }, ` ${size}`, startOf(sides[side]))),

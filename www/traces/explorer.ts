@@ -29,10 +29,10 @@ export function explorer(session: Session): Explorer {
   const problemsCard = card("What to fix", problems);
   const findings = h("div", { class: "pane stack", tabindex: -1 });
   const summary = h("div", { class: "stack" });
-  const noRows = empty("No call passes both filters.");
+  const noRows = empty("No call matches both filters.");
   const timeline = virtualList<ScopeRow | CallRow>({
     id: "row",
-    label: "Calls by scope",
+    label: "Calls by session",
     rowHeight: 30,
     load: (from, to) => session.ask("rows", from, to),
     draw: drawRow,
@@ -90,7 +90,7 @@ export function explorer(session: Session): Explorer {
     };
     const result = await session.ask("filter", filter, chosenCall);
     const isFiltered = filter.tool !== undefined || filter.kind !== undefined;
-    const whenNone = isFiltered ? "No finding passes the filters." : whenNoFindings;
+    const whenNone = isFiltered ? "No finding matches the filters." : whenNoFindings;
     fill(findings, cards.findings(result.findings, { whenNone, listsInfo: filter.kind !== undefined }));
     setOptions(kindFilter, [
       ["", "All calls"],

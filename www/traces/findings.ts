@@ -117,7 +117,7 @@ function findingContent({ kind, severity, message, calls, from = 1, scopeId }: F
     h(
       "span",
       { class: "hint" },
-      `${counted(calls, "call")} from call ${figure(from)}, scope `,
+      `${counted(calls, "call")} from call ${figure(from)}, session `,
       h("span", { class: "code" }, shortScope(scopeId)),
     ),
   ];

@@ -27,7 +27,7 @@ export function heatMap(session: Session, showCall: (index: number) => void): He
   const sentence = h("div", { role: "status" });
   const picture = h("div");
   const body = h("div", { class: "heat-body" }, grid.element, h("div", { class: "stack" }, sentence, picture));
-  const tooFew = empty("A heat map needs two calls with this argument in one scope.");
+  const tooFew = empty("A heat map needs two calls with this argument in one session.");
   let shown = "";
 
   async function show(choice: SeriesChoice, isWanted?: (menu: SeriesMenu) => boolean): Promise<void> {
@@ -69,7 +69,7 @@ export function heatMap(session: Session, showCall: (index: number) => void): He
 
   const element = card(
     "Heat map",
-    h("div", { class: "fields" }, field("Tool", tool), field("Argument", argument), field("Scope", scope)),
+    h("div", { class: "fields" }, field("Tool", tool), field("Argument", argument), field("Session", scope)),
     body,
     tooFew,
   );

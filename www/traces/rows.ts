@@ -4,7 +4,7 @@ import { score } from "../ui/format.js";
 import type { CallRow, LanePiece, ScopeRow } from "../worker/timeline.js";
 import { findingTag, kindName, outcomeMark } from "./labels.js";
 
-const ANSWERS = { same: " same answer", changed: " new answer", unknown: "" };
+const ANSWERS = { same: " same result", changed: " new result", unknown: "" };
 
 /** One row of the timeline. */
 export function drawRow(row: ScopeRow | CallRow): Child {
@@ -15,7 +15,7 @@ function scopeRow({ id, calls, failures }: ScopeRow): HTMLElement {
   return h(
     "div",
     { class: "scope-row" },
-    h("strong", {}, id ? ["Scope ", h("span", { class: "code" }, id)] : "No scope id"),
+    h("strong", {}, id ? ["Session ", h("span", { class: "code" }, id)] : "No session"),
     h("span", { class: "hint" }, ` ${counted(calls, "call")}, ${figure(failures)} failed`),
   );
 }

@@ -22,7 +22,7 @@ export function caption({ origins, readings, summary, scopes, findings }: Overvi
   const totals = [
     counted(summary.calls, "call"),
     `${figure(summary.failures)} failed`,
-    counted(scopes, "scope"),
+    counted(scopes, "session"),
     counted(findings, "finding"),
   ];
   if (read.some(({ isInFolder }) => isInFolder)) totals.unshift(counted(read.length, "file"));
@@ -39,7 +39,7 @@ export function problemNotices({ readings, summary }: Overview): HTMLElement[] {
   const notices = fileNotices(readings, summary.calls > 0);
   // Where no call can be compared, the reader has already said why.
   if (summary.notComparable > 0 && summary.notComparable < summary.calls) {
-    const text = `With no scope id, ${counted(summary.notComparable, "call")} cannot be compared. The timeline ends with such calls.`;
+    const text = `${counted(summary.notComparable, "call")} cannot be compared, for lack of a session. Such calls are at the end of the timeline.`;
     notices.push(notice("info", text));
   }
   const notes = [...doubtsOf(summary), inferenceNote(readings) ?? [], searchesNote(summary)].flat();

@@ -30,7 +30,7 @@ export function toolSummary(tools: ToolSummary[], knowsWaste: boolean, onChoose:
     oneTabStop(
       table(
         "Calls by tool",
-        ["Tool", "Calls", "Failed", "Wasted", ...(hasSizes ? ["Answers"] : []), "Most corrected"],
+        ["Tool", "Calls", "Failed", "Wasted", ...(hasSizes ? ["Results"] : []), "Most corrected"],
         tools.slice(0, TOOLS_LISTED).map(row),
         "summary",
       ),
@@ -38,9 +38,10 @@ export function toolSummary(tools: ToolSummary[], knowsWaste: boolean, onChoose:
     h(
       "p",
       { class: "hint" },
-      tools.length > TOOLS_LISTED && `${counted(tools.length - TOOLS_LISTED, "more tool")} wasted no more than these. `,
-      "A wasted call repeats a loop.",
-      hasSizes && " The sizes of a tool’s answers are added up.",
+      tools.length > TOOLS_LISTED &&
+        `Not listed: ${counted(tools.length - TOOLS_LISTED, "more tool")}, with as few wasted calls or fewer. `,
+      "Wasted: calls in a loop, after its first round.",
+      hasSizes && " Results: the size of all the tool’s results together.",
     ),
   ];
 }

@@ -34,7 +34,7 @@ export function hideTextButton(): HTMLElement {
     withStorage((storage) => (isHidden ? storage.setItem(HIDDEN_SETTING, "yes") : storage.removeItem(HIDDEN_SETTING)));
   }
   element.className = "quiet hide-text";
-  element.title = "Arguments, answers and session names";
+  element.title = "Arguments, results and session names";
   set(withStorage((storage) => storage.getItem(HIDDEN_SETTING)) === "yes");
   return element;
 }

@@ -160,7 +160,7 @@ function welcomeCard(buttons: HTMLElement): HTMLElement {
   const [headline, text] = isPanel
     ? [
         "Waiting for a tool call",
-        "MCP calls from this page appear here as they finish. Hide text, above, keeps their arguments and answers off the screen.",
+        "MCP calls from this page appear here as they finish. Hide text, above, keeps their arguments and results off the screen.",
       ]
     : [
         "Drop logs, traces or a folder here",

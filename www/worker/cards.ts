@@ -41,7 +41,7 @@ export function problemCards(trace: Trace): ProblemCard[] {
     const loop = kind === "loop" && trace.placed[example]?.findings.find((it) => leadOf(it).includes(example));
     const pair: Pair = loop ? pairOf(trace, loop) : [example, failure];
     const { call, number, group } = trace.placed[pair[0]] as Placed;
-    const place = placeOf(call) ?? `call ${number}${group.id ? ` of scope ${shortScope(group.id)}` : ""}`;
+    const place = placeOf(call) ?? `call ${number}${group.id ? ` of session ${shortScope(group.id)}` : ""}`;
     return { ...problem, place, opening: openingOf(trace, `${kind} ${example} ${argument}`, pair, argument) };
   });
 }

@@ -74,8 +74,8 @@ export function problemsOf(traces: FileTraces): string[] {
     problem?.message,
     skipped.count > 0 && format !== "unknown" && skipNote(traces),
     unanswered > 0 &&
-      `No reply was seen for ${counted(unanswered, "call")}, so no outcome is counted there. ` +
-        "It may still be on its way. A HAR file must be saved with content, and for HTTP+SSE not sanitized.",
+      `No reply was seen for ${counted(unanswered, "call")}, so the outcome is unknown. ` +
+        "A reply may still be on its way. Save a HAR file with its content and, for HTTP+SSE, do not sanitize it.",
   ].filter((note) => typeof note === "string");
 }
 
