@@ -1,11 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { fileURLToPath } from "node:url";
 import { chromium } from "../../scripts/runtimes/index.js";
 import { CHROMIUM_CURE, findChromium } from "../../scripts/setup/outside.js";
-
-export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+import { CLI } from "../support/usage.js";
 
 /** The timeline marks a call once the page has read, analyzed and drawn everything. */
 export const OPENED = "[role=option][aria-selected=true]";

@@ -3,20 +3,16 @@
 // Each time is the least of three alternating rounds. The viewer's CPU time is that of all of Chromium's processes
 // and, on Linux, the server's.
 
-import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { CLI, launch, OPENED, startViewer } from "./browser.js";
+import { CLI, usageOf } from "../support/usage.js";
+import { launch, OPENED, startViewer } from "./browser.js";
 
 const LOGS = 1500;
 const CALLS_IN_A_LOG = 12;
 const ROUNDS = 3;
-
-const REPORT_CPU = `data:text/javascript,${encodeURIComponent(`
-  import { writeSync } from "node:fs";
-  process.on("exit", () => writeSync(3, JSON.stringify(process.cpuUsage())));`)}`;
 
 /** @typedef {{ wall: number, cpu: number }} Seconds */
 
@@ -46,13 +42,8 @@ function makeLogs() {
 
 /** @param {string} folder @returns {Seconds} */
 function analyze(folder) {
-  const start = performance.now();
-  const { status, output } = spawnSync(process.execPath, ["--import", REPORT_CPU, CLI, "analyze", folder], {
-    stdio: ["ignore", "ignore", "ignore", "pipe"],
-  });
-  if (status !== 0) throw new Error(`toolsift analyze exited with ${status}`);
-  const { user, system } = JSON.parse(String(output[3]));
-  return { wall: (performance.now() - start) / 1000, cpu: (user + system) / 1e6 };
+  const { waited, seconds } = usageOf([CLI, "analyze", folder]);
+  return { wall: waited, cpu: seconds };
 }
 
 /** @param {number | undefined} server Its process id. */

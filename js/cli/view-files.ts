@@ -14,10 +14,10 @@ export async function filesToView(given: string[]): Promise<Origin[]> {
   const origins: Origin[] = [];
   const seen = new Set<string>();
   for (const [position, path] of paths.entries()) {
-    const isInFolder = await isFolder(path);
+    const isInFolder = isFolder(path);
     const origin: Origin = { name: names[position] as string, files: [], ...(isInFolder && { paths: [] }) };
-    for (const file of isInFolder ? await logsIn(path) : [await regularFile(path)]) {
-      const identity = await identityOf(file);
+    for (const file of isInFolder ? logsIn(path) : [await regularFile(path)]) {
+      const identity = identityOf(file);
       if (seen.has(identity)) continue;
       seen.add(identity);
       origin.files.push(file);
@@ -43,10 +43,10 @@ function shortNames(paths: string[]): string[] {
   return whole.map((path) => names.get(path) as string);
 }
 
-async function logsIn(path: string): Promise<string[]> {
+function logsIn(path: string): string[] {
   const files: string[] = [];
-  for await (const file of filesUnder(path, ({ message }) => warn(`toolsift: ${safe(message)}`))) {
-    if (await mayBeLog(file)) files.push(file);
+  for (const file of filesUnder(path, ({ message }) => warn(`toolsift: ${safe(message)}`))) {
+    if (mayBeLog(file)) files.push(file);
   }
   if (files.length === 0) throw new Failure(`${path}: no trace export or log is in this folder`);
   return files;

@@ -22,7 +22,7 @@ const CONTENT_TYPES: Record<string, string> = {
 };
 
 /** Every URL path that is served, and its file. No path from a request ever reaches the disk. */
-type Routes = Map<string, { file: string; type: string } | { json: unknown } | { batch: string[] }>;
+type Routes = Map<string, { file: string; type: string; batch?(length: number): string[] } | { json: unknown }>;
 
 /** A file or a folder that the user named. */
 export interface Origin {
@@ -71,10 +71,8 @@ function fileRoutes(origins: Origin[], secret: string): Routes {
   const routes: Routes = new Map([[`/files/${secret}`, { json: origins.map(({ files: _, ...names }) => names) }]]);
   const files = origins.flatMap((origin) => origin.files);
   for (const [position, file] of files.entries()) {
-    const path = `/files/${secret}/${position}`;
-    routes.set(path, { file, type: BYTES });
-    if (position % BATCH_FILES === 0)
-      routes.set(`${path}/batch`, { batch: files.slice(position, position + BATCH_FILES) });
+    const batch = (length: number) => files.slice(position, position + Math.min(length, BATCH_FILES));
+    routes.set(`/files/${secret}/${position}`, { file, type: BYTES, batch });
   }
   return routes;
 }
@@ -100,14 +98,16 @@ async function answer(request: IncomingMessage, response: ServerResponse, routes
     response.setHeader("Allow", "GET, HEAD");
     return refuse(405, "This server only reads.");
   }
-  const route = routes.get(request.url?.split("?")[0] ?? "");
+  const [path = "", query] = request.url?.split("?") ?? [];
+  const route = routes.get(path);
   if (!route) return refuse(404, "Not found.");
   if ("json" in route) {
     response.writeHead(200, { "Content-Type": "application/json" }).end(JSON.stringify(route.json));
     return;
   }
-  if ("batch" in route) {
-    const contents = route.batch.map(smallFile);
+  const batchLength = Number(new URLSearchParams(query).get("files"));
+  if (route.batch && batchLength > 0) {
+    const contents = route.batch(batchLength).map(smallFile);
     const sizes = JSON.stringify(contents.map((bytes) => bytes?.length ?? null));
     response.writeHead(200, { "Content-Type": BYTES, [SIZES_HEADER]: sizes });
     response.end(Buffer.concat(contents.filter((bytes) => bytes !== undefined)));

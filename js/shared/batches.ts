@@ -1,6 +1,6 @@
 // How the viewer's server and its page pass many small logs in one response.
 
-/** How many files one batch covers. */
+/** The most files that one batch covers. */
 export const BATCH_FILES = 64;
 
 /** A larger file is left out of its batch, and is read in pieces. */

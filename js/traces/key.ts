@@ -12,3 +12,8 @@ export function logKey(): Uint8Array {
   }
   return key;
 }
+
+/** Takes the key of the worker that this one reads for. */
+export function useLogKey(shared: Uint8Array): void {
+  key = shared;
+}

@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { EventEmitter, once } from "node:events";
 import { mkdirSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import { gzipSync } from "node:zlib";
 import { card, drop, pick, serve, shows, viewerTests } from "./support/browser.js";
 import { rawLog } from "./support/calls.js";
@@ -58,6 +60,24 @@ for (const [way, open] of Object.entries(WAYS)) {
     await shows(card(page, "Call"), /tool_229.*many\/229\.jsonl:1/);
   });
 }
+
+test("other workers help with a slow folder, under the same key and in the same order", "", async (page, t) => {
+  for (let part = 0; part < 40; part++) saved(`slow/${part}.jsonl`, log(`tool_${part}`));
+  // The first worker's two requests wait until a helper has made one.
+  const requests = new EventEmitter();
+  const helped = once(requests, "third");
+  let count = 0;
+  await page.context().route("**/files/*/*", async (route) => {
+    if (++count === 3 || availableParallelism() === 1) requests.emit("third");
+    await helped;
+    await route.continue();
+  });
+  await serve(page, t, `${scratch}/slow`);
+  await shows(page.getByRole("status"), /40 files · 40 calls · 0 failed · 1 session/);
+  await shows(card(page, "Call"), "Call 1 ");
+  await page.getByRole("listbox").press("End");
+  await shows(card(page, "Call"), /tool_39.*Call 40.*ResultDone/);
+});
 
 test("a folder with no log says so, alone or beside others", "", async (page) => {
   mkdirSync(`${scratch}/empty`);

@@ -54,7 +54,7 @@ test("gives out the files named, and not their paths", async () => {
   );
   assert.equal((await ask(`${files}/0`)).body, "first");
   assert.equal((await ask(`${files}/1`)).body, "");
-  const { body, headers } = await ask(`${files}/0/batch`);
+  const { body, headers } = await ask(`${files}/0?files=9`);
   assert.deepEqual([body, headers["file-sizes"]], ["firstx", "[5,0,1]"]);
 });
 
@@ -98,7 +98,7 @@ test("refuses other Host headers", async () => {
 test("outlives a file that is deleted", async () => {
   rmSync(`${scratch}/gone.json`);
   assert.equal((await ask(`${files}/2`)).status, 404);
-  assert.equal((await ask(`${files}/0/batch`)).headers["file-sizes"], "[5,0,null]");
+  assert.equal((await ask(`${files}/0?files=9`)).headers["file-sizes"], "[5,0,null]");
   assert.equal((await ask("/")).status, 200);
 });
 

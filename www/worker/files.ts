@@ -3,8 +3,8 @@ import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../../js/
 import type { Pieces } from "../../js/shared/gzip.js";
 import { counted } from "../../js/shared/wording.js";
 import { reasonOf } from "../ui/format.js";
-import { rereadable } from "./rereading.js";
-import { bytesOf, type Origin, prefetched, type Source } from "./sources.js";
+import { type Checksums, checksummed } from "./rereading.js";
+import { bytesOf, type Source, smallFiles } from "./sources.js";
 
 /** What came of reading one source. */
 export interface Reading {
@@ -18,49 +18,42 @@ export interface Reading {
   problems: string[];
   /** How many outcomes were inferred from an answer's wording. */
   inferred?: number;
-  /** Gives a raw log's bytes again. */
-  reread?: (() => Pieces) | undefined;
+  /** For a raw log, what it takes to read its text again. */
+  text?: { source: Source; checksums?: Checksums } | undefined;
+}
+
+/** A file to read, and its number among all that are read together. */
+export interface Job {
+  name: string;
+  source: Source;
+  number: number;
 }
 
 const PLACES_NAMED = 3;
-const NO_LOG = "No trace export or log is in this folder.";
 const DAMAGED = "Reading stopped: the gzip data is cut short or damaged. Copy or export the file again.";
 
-/** Reads each origin's files. `onProgress` hears the share of all files that has been read. */
-export async function readOrigins(origins: Origin[], onProgress: (share: number) => void): Promise<Reading[][]> {
-  const all = origins.flatMap(({ sources }) => sources);
-  const smallFiles = prefetched(all);
-  const results: Reading[][] = [];
-  let done = 0;
-  for (const { name, sources } of origins) {
-    const readings: Reading[] = sources.length > 0 ? [] : [{ name, calls: [], problems: [NO_LOG] }];
-    for (const source of sources) {
-      const { value: bytes } = await smallFiles.next();
-      const pieces = bytes ? [bytes] : bytesOf(source, (share) => onProgress((done + share) / all.length));
-      readings.push(await readSource(source.path ? `${name}/${source.path}` : name, source, pieces, done));
-      onProgress(++done / all.length);
-    }
-    results.push(readings);
+/** `onProgress` hears how many of the files have been read, with a fraction for a large one that is under way. */
+export async function readFiles(jobs: Job[], onProgress?: (files: number) => void): Promise<Reading[]> {
+  const small = await smallFiles(jobs.map(({ source }) => source));
+  const readings: Reading[] = [];
+  for (const [done, job] of jobs.entries()) {
+    const bytes = small[done];
+    readings.push(await readFile(job, bytes ? [bytes] : bytesOf(job.source, (share) => onProgress?.(done + share))));
   }
-  return results;
+  return readings;
 }
 
 /** Reads a trace export or a log, gzipped or not. Never throws, and keeps what comes before any damage. */
-async function readSource(
-  name: string,
-  source: Source,
-  pieces: Pieces | Uint8Array[],
-  number: number,
-): Promise<Reading> {
+async function readFile({ name, source, number }: Job, pieces: Pieces | Uint8Array[]): Promise<Reading> {
   const isInFolder = source.path !== undefined;
   try {
-    const { first, again } = rereadable();
-    const traces = await readTraceFile(name, first(pieces), undefined, readerOfFile(number));
+    const checksums: Checksums = { blocks: [], size: 0 };
+    const traces = await readTraceFile(name, checksummed(pieces, checksums), undefined, readerOfFile(number));
     const { format, calls, damage, skipped, inferred } = traces;
-    const reread = calls.some(({ line }) => line !== undefined) ? () => again(bytesOf(source)) : undefined;
+    const text = calls.some(({ line }) => line !== undefined) ? { source, checksums } : undefined;
     const isIdle = calls.length === 0 && !damage && skipped.count === 0;
     const isPassedOver = isInFolder && (isIdle || isNoLog(traces));
-    return { name, isInFolder, isPassedOver, format, calls, problems: problemsOf(traces), inferred, reread };
+    return { name, isInFolder, isPassedOver, format, calls, problems: problemsOf(traces), inferred, text };
   } catch (error) {
     return { name, isInFolder, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };
   }

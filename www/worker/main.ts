@@ -1,20 +1,14 @@
 import { reasonOf } from "../ui/format.js";
-import { createService, type Progress, type Service } from "./service.js";
+import type { Answer, Question } from "../ui/worker.js";
+import { createService, type Progress } from "./service.js";
+import { helping } from "./threads.js";
 
-export interface Question {
-  id: number;
-  method: keyof Service;
-  args: unknown[];
-}
-
-export type Answer = { id: number; result?: unknown; failure?: string } | { progress: Progress };
-
-const send = (answer: Answer): void => postMessage(answer);
-const service = createService((progress) => send({ progress }));
+const send = (answer: Answer<Progress>): void => postMessage(answer);
+const methods: Record<string, unknown> = { ...createService((progress) => send({ progress })), ...helping };
 
 addEventListener("message", async ({ data: { id, method, args } }: MessageEvent<Question>) => {
   try {
-    send({ id, result: await (service[method] as (...args: unknown[]) => unknown)(...args) });
+    send({ id, result: await (methods[method] as (...args: unknown[]) => unknown)(...args) });
   } catch (error) {
     send({ id, failure: reasonOf(error) });
   }

@@ -1,40 +1,35 @@
-// A log's text is not kept, so it is read again for each call that is shown. By then the file may hold other calls.
+// A log's text is not kept, so it is read again to show a call. By then the file may hold other calls.
 
 import { joined, type Pieces } from "../../js/shared/gzip.js";
 
 const BLOCK_BYTES = 1 << 18;
 
-/** A file whose later readings give only the bytes that the first one did. */
-export interface Rereadable {
-  first(pieces: Pieces | Uint8Array[]): Pieces;
-  /** Throws on reaching a part that has changed. What was appended is left out, as a running agent's log grows. */
-  again(pieces: Pieces): Pieces;
+/** What a file's first reading saw: its size, and one checksum for each block. */
+export interface Checksums {
+  blocks: number[];
+  size: number;
 }
 
-/** It keeps one checksum for each block. */
-export function rereadable(): Rereadable {
-  const checksums: number[] = [];
-  let size = 0;
-  return {
-    async *first(pieces) {
-      for await (const block of blocksOf(pieces)) {
-        checksums.push(checksumOf(block));
-        size += block.length;
-        yield block;
-      }
-    },
-    async *again(pieces) {
-      let done = 0;
-      for await (const block of blocksOf(pieces)) {
-        const known = block.subarray(0, size - done);
-        if (checksumOf(known) !== checksums[done / BLOCK_BYTES]) break;
-        done += known.length;
-        yield known;
-        if (done === size) return;
-      }
-      throw new Error("the file has changed");
-    },
-  };
+/** Passes on a file's bytes, and notes their checksums. */
+export async function* checksummed(pieces: Pieces | Uint8Array[], checksums: Checksums): Pieces {
+  for await (const block of blocksOf(pieces)) {
+    checksums.blocks.push(checksumOf(block));
+    checksums.size += block.length;
+    yield block;
+  }
+}
+
+/** Throws on reaching a part that has changed. What was appended is left out, as a running agent's log grows. */
+export async function* unchanged(pieces: Pieces, { blocks, size }: Checksums): Pieces {
+  let done = 0;
+  for await (const block of blocksOf(pieces)) {
+    const known = block.subarray(0, size - done);
+    if (checksumOf(known) !== blocks[done / BLOCK_BYTES]) break;
+    done += known.length;
+    yield known;
+    if (done === size) return;
+  }
+  throw new Error("the file has changed");
 }
 
 /** A stream is cut in other places each time that it is read. */

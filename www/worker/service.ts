@@ -2,14 +2,14 @@ import { type Analysis, type FindingKind, readTraces, type TraceCall } from "too
 import { type Diff, diffCalls } from "../../js/shared/diff.js";
 import { counted } from "../../js/shared/wording.js";
 import { type Entry, isSetUp, keyOf } from "../capture/entry.js";
-import { piecesOf } from "../ui/pieces.js";
 import { findingCards, type ProblemCard, problemCards } from "./cards.js";
 import { detailOf, earlierOf } from "./detail.js";
-import { problemsOf, type Reading, readOrigins } from "./files.js";
+import { problemsOf, type Reading } from "./files.js";
 import { keptApart, type Period, periodOf, type Run, sharedScopes } from "./runs.js";
 import { type Range, type Series, type SeriesChoice, seriesOf } from "./series.js";
 import type { Origin } from "./sources.js";
 import { Texts } from "./text.js";
+import { readOrigins } from "./threads.js";
 import { type Filter, timelineOf } from "./timeline.js";
 import { type Trace, traceOf } from "./trace.js";
 
@@ -23,7 +23,7 @@ export interface Progress {
 export interface Overview extends Pick<Analysis, "summary" | "tools"> {
   /** The names of the files and folders that the user chose. */
   origins: string[];
-  readings: Omit<Reading, "calls" | "reread">[];
+  readings: Omit<Reading, "calls" | "text">[];
   problems: ProblemCard[];
   scopes: number;
   findings: number;
@@ -67,7 +67,7 @@ export function createService(onProgress: (progress: Progress) => void) {
     trace = traceOf(callsOf(runs), keptApart(runs).flat());
     problems = problemCards(trace);
     const { summary, tools, scopes, findings } = trace.analysis;
-    const withoutCalls = readings.map(({ calls: _, reread: __, ...reading }) => reading);
+    const withoutCalls = readings.map(({ calls: _, text: __, ...reading }) => reading);
     const labelled = tools.map((tool) => ({ ...tool, tool: trace.labelOf(tool) }));
     return {
       origins: runs.flatMap(({ origins }) => origins),
@@ -119,15 +119,12 @@ export function createService(onProgress: (progress: Progress) => void) {
       if (afresh) for (const [key, entry] of captured) if (!isSetUp(entry)) captured.delete(key);
       for (const entry of entries) captured.set(keyOf(entry), entry);
       // Read anew each time, since a reply or a schema may bear on an earlier call.
-      const log = { entries: [...captured.values()] };
-      const traces = readTraces(JSON.stringify({ log }));
-      const reread = () => piecesOf(new Response(JSON.stringify({ log })));
+      const har = JSON.stringify({ log: { entries: [...captured.values()] } });
+      const traces = readTraces(har);
+      const text = { source: { content: new File([har], "") } };
       const calls = traces.calls.map(({ line: _, ...call }) => call);
       const name = "This page";
-      return adopt(
-        [{ name, format: "live", calls, problems: problemsOf(traces), reread }],
-        [{ origins: [name], calls }],
-      );
+      return adopt([{ name, format: "live", calls, problems: problemsOf(traces), text }], [{ origins: [name], calls }]);
     },
 
     /** Lays out the timeline. `row` is where the given call now is. */

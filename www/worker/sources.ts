@@ -1,6 +1,6 @@
 // Where a trace's bytes come from.
 
-import { BATCH_FILES, SIZES_HEADER, SMALL_FILE_BYTES } from "../../js/shared/batches.js";
+import { SIZES_HEADER, SMALL_FILE_BYTES } from "../../js/shared/batches.js";
 import type { Pieces } from "../../js/shared/gzip.js";
 import { fetchOwn } from "../ui/fetch.js";
 import { piecesOf } from "../ui/pieces.js";
@@ -39,26 +39,18 @@ export async function* bytesOf({ content }: Source, onProgress?: (share: number)
   yield* piecesOf(response, (bytes) => size > 0 && onProgress?.(Math.min(1, bytes / size)));
 }
 
-/**
- * Gives the bytes of each source in turn, if it is small. A request costs the browser more than reading a small log
- * does, so these come in batches, and the next batch is on its way while one is read.
- */
-export async function* prefetched(sources: Source[]): AsyncGenerator<Uint8Array | undefined, undefined> {
+/** The bytes of the small ones among these files. A request for each would cost more than reading them does. */
+export function smallFiles(sources: Source[]): Promise<Batch> {
   // After a failure each file is read alone, which tells which one failed and why.
-  const batchAt = (start: number) => batchOf(sources.slice(start, start + BATCH_FILES)).catch((): Batch => []);
-  let next = batchAt(0);
-  for (let start = 0; start < sources.length; start += BATCH_FILES) {
-    const batch = await next;
-    next = batchAt(start + BATCH_FILES);
-    for (let at = 0; at < BATCH_FILES; at++) yield batch[at];
-  }
+  return batchOf(sources).catch(() => []);
 }
 
 async function batchOf(sources: Source[]): Promise<Batch> {
   const contents = sources.map(({ content }) => content);
   const [first] = contents;
   if (first && "list" in first) {
-    const response = await fetchOwn(`${first.list}/${first.position}/batch`);
+    const { length } = contents.filter((content) => "list" in content);
+    const response = await fetchOwn(`${first.list}/${first.position}?files=${length}`);
     return cut(await response.arrayBuffer(), JSON.parse(response.headers.get(SIZES_HEADER) ?? "[]"));
   }
   const files = contents.map((it) => (it instanceof File && it.size <= SMALL_FILE_BYTES ? it : undefined));

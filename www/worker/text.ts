@@ -3,6 +3,8 @@ import type { Quote } from "../../js/generated/types.js";
 import { changesBetween } from "../../js/shared/changes.js";
 import type { Reading } from "./files.js";
 import { Quoting } from "./quoting.js";
+import { unchanged } from "./rereading.js";
+import { bytesOf } from "./sources.js";
 
 /** A stretch of a text, marked if it is what the reader came for. */
 export interface Run {
@@ -63,9 +65,11 @@ export class Texts {
 
   #quoting({ reading, start }: Home, calls: number[], likely: number[]): Quoting | undefined {
     const positionsOf = (indexes: number[]) => indexes.map((index) => index - start).filter((at) => reading.calls[at]);
-    if (reading.reread && !this.#open.get(reading)?.covers(positionsOf(calls))) {
+    if (reading.text && !this.#open.get(reading)?.covers(positionsOf(calls))) {
       this.#close(reading);
-      this.#open.set(reading, new Quoting(reading.reread(), positionsOf([...calls, ...likely])));
+      const { source, checksums } = reading.text;
+      const pieces = checksums ? unchanged(bytesOf(source), checksums) : bytesOf(source);
+      this.#open.set(reading, new Quoting(pieces, positionsOf([...calls, ...likely])));
     }
     return this.#open.get(reading);
   }
