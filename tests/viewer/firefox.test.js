@@ -64,7 +64,7 @@ inView(
   "Traces reads a served file, draws its calls, and compares another",
   async ({ page, shows, click }) => {
     await shows("[role=status]", /before\.jsonl\.gz.*110 calls · 30 failed/);
-    await click("changed date");
+    await click("changed the argument");
     await shows(card("Call"), /book.*Call 3 · succeeded/);
     await shows(card("Heat map"), /Comparing call 2 \(failed\) and call 3/);
     await page.waitForFunction(

@@ -8,7 +8,7 @@ import { button, empty, gradually, icon } from "../ui/parts.js";
 import { oneTabStop } from "../ui/tab-stop.js";
 import type { Alike, FindingCard, Opening, ProblemCard } from "../worker/cards.js";
 import { shortScope } from "../worker/scope-ids.js";
-import { kindName } from "./labels.js";
+import { kindName, withCode } from "./labels.js";
 
 export interface CardLists {
   /** The dearest first. */
@@ -104,7 +104,7 @@ function problemContent(problem: ProblemCard): Child {
       " · ",
       h("bdi", {}, place),
     ),
-    h("span", { class: "message advice" }, advice),
+    h("span", { class: "message advice" }, withCode(advice)),
   ];
 }
 

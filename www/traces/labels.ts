@@ -28,3 +28,8 @@ export function findingTag({ kind, severity }: { kind: FindingKind; severity: Se
     kindName(kind),
   );
 }
+
+/** The library's messages put names in backticks. */
+export function withCode(message: string): Child {
+  return message.split("`").map((part, position) => (position % 2 ? h("code", {}, part) : part));
+}

@@ -5,6 +5,7 @@ import { formatList } from "../../js/traces/formats.js";
 import { type Child, h } from "../ui/dom.js";
 import { notice } from "../ui/parts.js";
 import type { Overview } from "../worker/service.js";
+import { withCode } from "./labels.js";
 
 const NAMES_SHOWN = 3;
 const NOTICES_SHOWN = 3;
@@ -62,9 +63,4 @@ function fileNotices(readings: Overview["readings"], hasCalls: boolean): HTMLEle
   if (rest.length === 0) return notices;
   const label = h("summary", { class: "hint" }, counted(rest.length, "more notice"));
   return [...notices, h("details", {}, label, h("div", { class: "stack" }, rest))];
-}
-
-/** The library's messages put names in backticks. */
-function withCode(message: string): Child {
-  return message.split("`").map((part, position) => (position % 2 ? h("code", {}, part) : part));
 }
