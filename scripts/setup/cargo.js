@@ -8,8 +8,8 @@ import { print, root, showStatus, stop } from "./run.js";
 /** Cargo counts its steps only in its progress bar, which these draw even into a pipe. */
 const WITH_BAR = { CARGO_TERM_PROGRESS_WHEN: "always", CARGO_TERM_PROGRESS_WIDTH: "100", CARGO_TERM_COLOR: "never" };
 const COUNT = /^ +Building \[.*\] (\d+)\/(\d+)/;
-/** Such as "   Compiling serde". Errors and warnings start at the margin. */
-const ROUTINE = /^(?= {2}.{10} ) +[A-Z][a-z]+ |^ +$/;
+/** Such as "   Compiling serde", whose verb ends in column 12, or the blanks that wipe the bar. */
+const ROUTINE = /^ +[A-Z][a-z]+(?<=^.{12}) |^ +$/;
 
 const UPDATE_MS = process.stderr.isTTY ? 1000 : 15_000;
 
