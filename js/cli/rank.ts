@@ -57,21 +57,21 @@ Options:
 
 function asJson({ id, name, score, terms, weak }: ToolMatch, companions: ToolCompanion[]): object {
   const brings = companions.filter(({ broughtBy }) => broughtBy === id).map(({ name, reason }) => ({ name, reason }));
-  return { name, score, terms, weak, brings };
+  return { id, name, score, terms, weak, brings };
 }
 
 function matchTable(matches: ToolMatch[]): string[] {
   return table(matches, [
     { title: "score", text: ({ score }) => score.toFixed(2), right: true },
     { title: "", text: ({ score }) => bar(score), style: () => cyan },
-    { title: "tool", text: ({ name }) => name },
+    { title: "tool", text: ({ id }) => id },
     { title: "matched words", text: ({ terms }) => terms.join(", "), style: () => dim },
   ]);
 }
 
 function companionTable(companions: ToolCompanion[]): string[] {
   const rows = table(companions, [
-    { title: "also selected", text: ({ name }) => name },
+    { title: "also selected", text: ({ id }) => id },
     { title: "because it", text: whyBrought, style: () => dim },
   ]);
   return companions.length > 0 ? [...rows, ""] : [];

@@ -241,3 +241,9 @@ test("compare does not call short values unlike, since one typo can change all t
   assert.match(report("f", "f0"), /different: the values are too short to tell/);
   assert.match(report("ff", "ff00"), /different: the values have little in common/);
 });
+
+test("rank tells two servers' tools of one name apart", () => {
+  const search = { name: "search", description: "Search pages" };
+  const twins = file("twins.json", { docs: [search], web: [search] });
+  assert.match(toolsift(["rank", twins, "search"]).stdout, /docs\.search .*\n.*web\.search /);
+});
