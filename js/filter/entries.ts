@@ -1,6 +1,6 @@
 import type { Core } from "../core/select.js";
 import { sendEach } from "../core/send.js";
-import type { OnError } from "../host/report.js";
+import { type OnError, shielded } from "../host/report.js";
 import { type Definition, type ListedTool, property, readTools, type ToolGroup, type ToolList } from "../host/tools.js";
 import { clip, limits } from "./limits.js";
 import type { ToolIndexOptions } from "./types.js";
@@ -36,7 +36,7 @@ export function readEntries<Tool>(list: ToolList<Tool>, callbacks: Callbacks<Too
     }
     const complain = (problem: string) => problems.push(`${JSON.stringify(clip(name, 100))} ${problem}`);
     const id = group && !callbacks.id && shared.has(name) ? `${group.name}.${name}` : idOf(tool, name, callbacks);
-    const tokens = answerOf(() => callbacks.countTokens?.(tool, name));
+    const tokens = shielded(() => callbacks.countTokens?.(tool, name));
     const isCounted = typeof tokens === "number" && tokens >= 0 && Number.isFinite(tokens);
     if (id === undefined) complain("got no text from `id`, and goes by its name");
     if (callbacks.countTokens && !isCounted) complain("got no number from `countTokens`, and is estimated");
@@ -48,7 +48,7 @@ export function readEntries<Tool>(list: ToolList<Tool>, callbacks: Callbacks<Too
     if (ids.has(id ?? name) && !goesByType) complain("has the id of another tool: pass `id` to tell them apart");
     ids.add(id ?? name);
     const sent = forCore(id ?? name, definition, isCounted ? tokens : undefined);
-    const described = answerOf(() => callbacks.describeServer?.(tool, name));
+    const described = shielded(() => callbacks.describeServer?.(tool, name));
     const about = typeof described === "string" ? [described] : [group?.name, group?.namespace?.description];
     const server = clip(about.filter((text) => typeof text === "string").join("\n"));
     entries.push({ id: id ?? name, name, tool, group, sent, server });
@@ -62,17 +62,14 @@ export function readEntries<Tool>(list: ToolList<Tool>, callbacks: Callbacks<Too
 
 const contentIds = new WeakMap<object, string>();
 
-/** The entries by a hash of what the index reads of them. Of equal ones, one stays. */
+/** The entries by a hash of what the index reads of them. Of entries with equal hashes, the last is kept. */
 export function byContentId<Tool>(core: Core, entries: readonly Entry<Tool>[]): Map<string, Entry<Tool>> {
   const { chunk, tool: budget } = limits();
   const unknown = entries.filter((entry) => !contentIds.has(entry));
   for (let start = 0; start < unknown.length; start += chunk) {
     const some = unknown.slice(start, start + chunk);
-    const ids = sendEach(
-      some.map(({ sent }) => sent),
-      budget,
-      (bytes) => core.contentIds(bytes),
-    );
+    const tools = some.map(({ sent }) => sent);
+    const ids = sendEach(tools, budget, (bytes) => core.contentIds(bytes));
     for (const [position, entry] of some.entries()) contentIds.set(entry, ids[position] as string);
   }
   return new Map(entries.map((entry) => [contentIds.get(entry) as string, entry]));
@@ -87,16 +84,8 @@ function namesInSeveralGroups(tools: ListedTool<unknown>[]): Set<unknown> {
 
 /** Nothing if the host's `id` throws or gives something else than text. */
 export function idOf<Tool>(tool: Tool, name: string, { id }: Callbacks<Tool>): string | undefined {
-  const answer = id ? answerOf(() => id(tool, name)) : name;
+  const answer = id ? shielded(() => id(tool, name)) : name;
   return typeof answer === "string" ? answer : undefined;
-}
-
-function answerOf(callback: () => unknown): unknown {
-  try {
-    return callback();
-  } catch {
-    return undefined;
-  }
 }
 
 /** The schema goes last: if it uses up the tool's budget, the other members have been sent already. */

@@ -68,6 +68,13 @@ test("an id or a token counter that fails is reported, and the tool stays", asyn
   assert.match(errors[0], /no text from `id`.*no number from `countTokens`/);
 });
 
+test("an async callback that rejects is reported, and leaves no unhandled rejection", async () => {
+  const reject = async () => explode();
+  const { errors } = await indexOf([OFFICE[0]], { id: reject, countTokens: reject, describeServer: reject });
+  await new Promise((resolve) => setImmediate(resolve));
+  assert.match(errors[0], /no text from `id`.*no number from `countTokens`/);
+});
+
 test("a query that cannot be read is no query", async () => {
   const index = await createToolIndex(OFFICE);
   for (const query of [revoked(), { agent: revoked() }, [revoked()], new Array(2 ** 32 - 1)]) {
