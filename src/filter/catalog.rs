@@ -9,7 +9,7 @@ use super::limits::MAX_TOOLS;
 use super::name_nouns::NameNouns;
 use super::names::{Names, NamesBuilder, split_prefix};
 use super::options::Rules;
-use super::query::{Query, Reading};
+use super::query::{ParsedQuery, Query};
 use super::shapes::Shapes;
 use super::slots::SlotTable;
 use super::text::{Effects, hash};
@@ -81,12 +81,13 @@ impl CatalogBuilder {
     }
 }
 
-/// What settles ties. A server's prefix counts only between tools that are otherwise the same.
+/// The key that breaks ties between equal scores. A server's prefix counts only between tools that are otherwise the
+/// same.
 fn precedence(id: &str, description: &str) -> (u64, u64) {
     (hash(split_prefix(id).1) ^ hash(description).rotate_left(1), hash(id))
 }
 
-/// Leaves out the summary, which the whole text contains. Snapshots store these keys, so the function is fixed.
+/// Leaves out the summary, which the whole text contains. Snapshots store these keys, so this function must not change.
 fn content_key([whole, name, _]: &[String; 3]) -> ContentKey {
     let digest = Sha256::new().chain_update((whole.len() as u32).to_le_bytes()).chain_update(whole).chain_update(name);
     digest.finalize().first_chunk().copied().map_or(0, ContentKey::from_le_bytes)
@@ -102,7 +103,7 @@ pub struct Catalog {
     pub(super) effects: Vec<Effects>,
     pub(super) names: Names,
     pub(super) name_nouns: NameNouns,
-    /// Settles ties in a way that does not depend on the order of the list.
+    /// Breaks ties in a way that does not depend on the order of the list.
     pub(super) precedence: Vec<(u64, u64)>,
     pub(super) keywords: Keywords,
     pub(super) hints: Hints,
@@ -181,11 +182,11 @@ impl Catalog {
         self.usage = Usage::restore(&earlier.usage.save(&earlier.ids), &by_id);
     }
 
-    /// Moves the tools at these slots toward a query that led to their use.
+    /// Learns that this query led to the use of these tools, so that they rank higher for similar queries.
     pub fn learn(&mut self, query: &Query, slots: &[u32]) {
-        let reading = Reading::of(query, self, &Rules::default());
+        let parsed = ParsedQuery::of(query, self, &Rules::default());
         for slot in self.known(slots) {
-            self.history.learn(slot, &reading);
+            self.history.learn(slot, &parsed);
         }
     }
 

@@ -20,12 +20,12 @@ pub fn cosine(a: &[f64], b: &[f64]) -> Result<f64> {
     Ok((dot / f64::sqrt(squares_a * squares_b)).clamp(-1.0, 1.0))
 }
 
-/// The largest size among a vector's numbers, if the vector has a direction and is within the limit.
+/// The largest absolute value in a vector. Fails if the vector is empty, zero, not finite or too long.
 pub fn peak(vector: &[f64]) -> Result<f64> {
     if vector.len() > MAX_DIMENSIONS {
         return Err(Error::out_of_range(format!("a vector may have at most {MAX_DIMENSIONS} dimensions")));
     }
-    // Sizes order as their bits do, with NaN last.
+    // Absolute values sort in the same order as their bits, with NaN last.
     let peak = f64::from_bits(vector.iter().map(|number| number.abs().to_bits()).max().unwrap_or_default());
     if peak > 0.0 && peak.is_finite() { Ok(peak) } else { Err(Error::invalid("a vector is empty, zero or not finite")) }
 }

@@ -1,4 +1,4 @@
-//! Where a selection ends.
+//! Decides which of the candidates are offered, within the limits.
 
 use rustc_hash::FxHashSet;
 
@@ -16,27 +16,28 @@ pub const MIN_MATCHES: usize = 3;
 const MIN_NEED: f32 = 0.001;
 /// …plus this over the square of the catalog's size, without which a small catalog would be kept whole.
 const SMALL_CATALOG_NEED: f32 = 12.0;
-/// A companion with this part of it stays however small the catalog.
+/// A companion that was brought this part of the highest need stays, however small the catalog.
 const SURE_NEED: f32 = 0.12;
-/// A tool with this part of the highest need takes the room of an earlier turn's.
+/// A tool with this part of the highest need may displace a tool that an earlier turn was given.
 const PRESSING_NEED: f32 = 0.3;
-/// Weak evidence that leads to fewer tools than this is as good as none.
-const MIN_LEADS: usize = 10;
-/// Weak evidence adds this part of the other tools, up to as many again as are kept…
+/// With weak evidence and fewer candidates than this, the ranking is not trusted and the fallback applies.
+const MIN_WEAK_CANDIDATES: usize = 10;
+/// With weak evidence, this part of the remaining tools is added, up to [`MAX_KEPT`] more…
 const WIDENING: f32 = 0.33;
-/// …unless there are more others than this. So small a part of them hardly ever holds the missing tool.
+/// …unless more tools than this remain. A few more out of so many would hardly ever include the missing tool.
 const MAX_TO_WIDEN: usize = 200;
 
-/// The tools that want room for other reasons than the request.
+/// The tools that have a claim whether or not they match the request.
 pub struct Kept {
     pub always: Vec<usize>,
     pub previous: Vec<usize>,
     pub used: Vec<usize>,
-    /// Named in a tool's answer. That is anybody's text, so these bring only what they require, and displace no match.
+    /// Named in a tool's answer. Anybody may have written that text, so these bring only the tools that they require,
+    /// and displace no strong match.
     pub suggested: Vec<usize>,
 }
 
-/// The tools that got room.
+/// The tools that fit within the limits.
 #[derive(Default)]
 pub struct Admitted {
     /// In the order of their claims.
@@ -49,7 +50,7 @@ pub struct Admitted {
     pub tokens: u64,
     /// The tools of earlier turns that had a claim.
     pub previous: Vec<usize>,
-    /// The share of all need that lies beyond the usual cut, or beyond a higher `limit`.
+    /// The share of all need that belongs to tools past the first [`MAX_KEPT`], or past `limit` if that is higher.
     pub unmet: f32,
 }
 
@@ -81,10 +82,10 @@ pub fn cut(needs: &Needs, doubt: Option<Doubt>, kept: &Kept) -> Admitted {
     let leaders = slots(needs.neediest(usize::MAX, &|it| if it.leads { it.own } else { 0.0 }));
     let others = slots(needs.neediest(count, &|it| if stays(it) { it.need() } else { 0.0 }));
     let mut wanted = after_their_sources(needs, leaders.iter().chain(&others), &companion);
-    let is_lost = doubt.is_some()
+    let is_guesswork = doubt.is_some()
         && !needs.has_role
-        && (doubt == Some(Doubt::NoMatch) || wanted.len() < MIN_LEADS || visible <= MAX_KEPT);
-    let fell_open = is_lost && rules.limits.fallback.unwrap_or_default() == Fallback::All;
+        && (doubt == Some(Doubt::NoMatch) || wanted.len() < MIN_WEAK_CANDIDATES || visible <= MAX_KEPT);
+    let fell_open = is_guesswork && rules.limits.fallback.unwrap_or_default() == Fallback::All;
     let total: f32 = needs.candidates.iter().map(Candidate::need).sum();
     let met: f32 = wanted.iter().take(rules.limit().unwrap_or(0).max(MAX_KEPT)).map(|it| it.need()).sum();
     let unmet = 1.0 - met / total.max(f32::MIN_POSITIVE);
@@ -93,7 +94,8 @@ pub fn cut(needs: &Needs, doubt: Option<Doubt>, kept: &Kept) -> Admitted {
     let pressing =
         after_their_sources(needs, wanted.iter().copied().filter(is_pressing).map(|it| &it.slot), &companion);
 
-    // Only a selection that fell open holds a whole catalog of this size. Carried over, it would never shrink again.
+    // If the last turn was given the whole of a large catalog, that was the fallback. It is not carried over, or the
+    // selection would never shrink again.
     let is_stale = visible > MAX_KEPT && kept.previous.len() >= visible && !fell_open;
     let previous = if is_stale { &[][..] } else { &kept.previous };
     let earlier: FxHashSet<usize> = previous.iter().copied().collect();
@@ -101,8 +103,8 @@ pub fn cut(needs: &Needs, doubt: Option<Doubt>, kept: &Kept) -> Admitted {
     // A mere companion is no use without the tool that brought it.
     let with_source = |it: &&Candidate| (it.slot, companion(it).filter(|_| !is_match(it)).map(|link| link.brought_by));
     let mut claims: Vec<Claim> = kept.always.iter().chain(&leaders).map(alone).collect();
-    // Those come again, now with what they require: the best matches go before anything that is required.
-    let bare = claims.len();
+    // The same tools claim twice: first alone, then with what they require. So a requirement never displaces them.
+    let unaccompanied = claims.len();
     claims.extend(kept.always.iter().chain(&leaders).chain(&kept.used).map(alone));
     claims.extend(pressing.iter().map(with_source));
     claims.extend(kept.suggested.iter().map(alone));
@@ -113,7 +115,7 @@ pub fn cut(needs: &Needs, doubt: Option<Doubt>, kept: &Kept) -> Admitted {
     claims.extend(wanted.iter().map(with_source));
     claims.extend((0..if fell_open { catalog.size() } else { 0 }).map(|slot| (slot, None)));
 
-    let mut admitted = Admitted { previous: previous.to_vec(), unmet, ..meet(&claims, bare, catalog, rules) };
+    let mut admitted = Admitted { previous: previous.to_vec(), unmet, ..admit(&claims, unaccompanied, catalog, rules) };
     for candidate in wanted.into_iter().filter(|it| admitted.has[it.slot]) {
         admitted.matches.extend(is_match(candidate).then(|| (candidate.slot, score(candidate))));
         // What was declared outranks what was inferred.
@@ -123,12 +125,12 @@ pub fn cut(needs: &Needs, doubt: Option<Doubt>, kept: &Kept) -> Admitted {
     admitted
 }
 
-/// A slot, and the one without which it is not wanted.
+/// A tool's slot, and the slot of the tool that must be admitted first, if any.
 type Claim = (usize, Option<usize>);
 
-/// Admits each claim that fits, so a tool that is too large makes way for the next. All but the first `bare` claims
-/// bring what they require, and what that requires.
-fn meet(claims: &[Claim], bare: usize, catalog: &Catalog, rules: &Rules) -> Admitted {
+/// Admits each claim that fits, and skips a tool that is too large. Every claim after the first `unaccompanied` also
+/// brings the tools that it requires, directly or not.
+fn admit(claims: &[Claim], unaccompanied: usize, catalog: &Catalog, rules: &Rules) -> Admitted {
     let (places, budget) =
         (rules.limit().unwrap_or(usize::MAX), rules.limits.max_tokens.map_or(u64::MAX, |most| most as u64));
     let mut admitted = Admitted { has: vec![false; catalog.size()], ..Admitted::default() };
@@ -144,7 +146,7 @@ fn meet(claims: &[Claim], bare: usize, catalog: &Catalog, rules: &Rules) -> Admi
                 let reason = CompanionReason::Required;
                 admitted.companions.extend(required_by.map(|brought_by| SlotCompanion { slot, brought_by, reason }));
             }
-            if place >= bare && admitted.has[slot] && (is_new || required_by.is_none()) {
+            if place >= unaccompanied && admitted.has[slot] && (is_new || required_by.is_none()) {
                 catalog.requirements.of(slot).for_each(|required| queue.insert(0, (required, Some(slot))));
             }
         }

@@ -36,13 +36,14 @@ pub struct Deprecated {
 }
 
 impl Deprecated {
-    /// False too if its successor is hidden, since it is then the tool to use.
-    pub fn is_shown(&self, rules: &Rules) -> bool {
+    /// Whether to demote it. Not if its successor is hidden, since the deprecated tool is then the one to use.
+    pub fn should_demote(&self, rules: &Rules) -> bool {
         rules.shows(self.slot) && self.successor.is_none_or(|next| rules.shows(next))
     }
 
-    /// The old tool tends to have the plainer name, so its successor takes over its score.
-    pub fn yield_score(&self, scores: &mut [f32]) {
+    /// Lowers its score and gives the old score to its successor, which tends to have a longer name and so to match
+    /// less well.
+    pub fn demote(&self, scores: &mut [f32]) {
         let score = scores[self.slot];
         if score > 0.0 {
             scores[self.slot] = DEMOTED * score;

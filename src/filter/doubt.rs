@@ -7,7 +7,7 @@ use super::cut::MIN_MATCHES;
 use super::needs::Needs;
 use super::terms::Origin;
 
-/// See [`Needs::is_miss_likely`]. A lower bar foretells more misses, and doubts more good selections.
+/// See [`Needs::is_miss_likely`]. A lower value catches more misses, and also marks more good selections as weak.
 const MAX_RISK: f32 = 0.04;
 
 /// Why a selection is not to be relied on.
@@ -21,7 +21,7 @@ pub enum Doubt {
 }
 
 impl Needs<'_> {
-    /// What is wrong with the best matches themselves.
+    /// Whether the best matches are missing or weak.
     pub fn doubt(&self) -> Option<Doubt> {
         let best = self.neediest(MIN_MATCHES, &|candidate| candidate.own);
         if best.is_empty() {
@@ -39,7 +39,7 @@ impl Needs<'_> {
         let first = self.neediest(MIN_MATCHES, &|candidate| candidate.own).into_iter().map(|(slot, _)| slot);
         let leaders = self.candidates.iter().filter(|candidate| candidate.leads).map(|candidate| candidate.slot);
         let explained: Vec<String> = first.chain(leaders).flat_map(|slot| self.ranking.support(slot).words).collect();
-        let written = self.ranking.scorer.reading.terms.list.iter().filter(|found| found.origin == Origin::Written);
+        let written = self.ranking.scorer.parsed.terms.list.iter().filter(|found| found.origin == Origin::Written);
         let unexplained = written.clone().filter(|found| !explained.contains(&found.word)).count() as f32;
         unmet * (unexplained / written.count().max(1) as f32).powi(2) > MAX_RISK
     }

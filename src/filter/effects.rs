@@ -10,7 +10,8 @@ use super::tool::Tool;
 const QUESTIONS: [&str; 9] = ["what", "which", "who", "when", "where", "how", "is", "are", "does"];
 
 impl Effects {
-    /// The effects of every verb in a text. Some are really nouns, but a needless effect only spares a tool a penalty.
+    /// The effects of every verb in a text. Some of those words are really nouns, but an extra effect does little harm:
+    /// it only lets a tool escape a penalty.
     pub(super) fn in_text(text: &str) -> Self {
         let mut effects = Self::empty();
         each_word(text, Side::Query, &mut |word| effects |= effects_of(word));
@@ -40,7 +41,7 @@ impl Effects {
         Self::empty()
     }
 
-    /// Empty if any of the clauses does not say.
+    /// The effects of all the clauses together. Empty, meaning unknown, if those of any clause are unknown.
     pub(super) fn of_all(clauses: &[Self]) -> Self {
         if clauses.contains(&Self::empty()) { Self::empty() } else { clauses.iter().copied().collect() }
     }

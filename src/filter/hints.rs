@@ -9,8 +9,8 @@ use super::tool::Field;
 use crate::Result;
 use crate::value::Value;
 
-/// How far a tool's cosine rises toward that of its nearest hint. A request is nearer to any other request than to a
-/// description, so the whole way would cost the tools that have no hints.
+/// How far a tool's cosine rises toward that of its nearest hint. A hint is phrased as a request, and requests are
+/// nearer to each other than to descriptions. So a full rise would be unfair to the tools without hints.
 const PULL: f32 = 0.5;
 
 #[derive(Debug, Default)]
@@ -40,7 +40,8 @@ impl HintsBuilder {
         Ok(())
     }
 
-    /// A word that a tool has among its `own` too counts once, or any hint would put it above its unhinted siblings.
+    /// A hint's word that is also among the tool's `own` words counts once. Otherwise any hint would lift a tool above
+    /// similar tools that have none.
     pub fn finish(self, own: &Keywords) -> Hints {
         let mut words = self.words.finish();
         words.subtract(own);

@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::keywords::Posting;
 use super::limits::MAX_LEARNED_TERMS;
-use super::query::Reading;
+use super::query::ParsedQuery;
 use super::terms::Origin;
 use super::text::Term;
 use super::vectors::{Direction, Matrix};
 
-/// Past this many uses, old queries fade to make way for new ones.
-pub const HORIZON: u8 = 32;
-/// How far a tool's cosine moves toward that of its queries. More costs the tools with no history.
+/// When a tool has this many uses its counts are halved, so that new queries outweigh old ones.
+pub const MAX_USES: u8 = 32;
+/// How far a tool's cosine moves toward that of its past queries. More would be unfair to the tools with no history.
 const PULL: f32 = 0.5;
 /// What a learned term is worth at most, beside 1 for a word in a description.
 const TERM_WEIGHT: f32 = 0.6;
@@ -27,9 +27,9 @@ pub struct Memory {
 }
 
 impl Memory {
-    fn absorb(&mut self, query: &Reading) {
-        if self.uses >= HORIZON {
-            self.uses = HORIZON / 2;
+    fn absorb(&mut self, query: &ParsedQuery) {
+        if self.uses >= MAX_USES {
+            self.uses = MAX_USES / 2;
             self.terms.iter_mut().for_each(|(_, count)| *count /= 2);
             self.terms.retain(|&(_, count)| count > 0);
         }
@@ -72,7 +72,7 @@ pub struct History {
 }
 
 impl History {
-    pub fn learn(&mut self, slot: usize, query: &Reading) {
+    pub fn learn(&mut self, slot: usize, query: &ParsedQuery) {
         let row = self.row_of_slot.get(&slot);
         let mut memory = row.map(|&row| self.memory(row)).unwrap_or_default();
         memory.absorb(query);

@@ -36,7 +36,7 @@ pub fn weight_in(postings: &[Posting], slot: usize) -> Option<f32> {
     Some(postings[found].weight)
 }
 
-/// Numbers the terms of a catalog.
+/// Gives each term of a catalog a number.
 #[derive(Debug, Default)]
 struct Vocabulary {
     terms: Vec<Term>,
@@ -65,7 +65,7 @@ impl Vocabulary {
     }
 }
 
-/// How often a tool has the term with a number. Packed, because these take most of a builder's memory.
+/// How often a tool has one term, by field. Packed, because these take most of a builder's memory.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed)]
 struct Count {
@@ -138,9 +138,9 @@ impl KeywordsBuilder {
         let mut lists: Vec<Vec<Posting>> = holders.into_iter().map(Vec::with_capacity).collect();
         let averages: [f32; FIELDS] = from_fn(|field| average_length(&self.tools, field));
         for (slot, CountedTool { counts, lengths }) in (0..).zip(self.tools) {
-            let dilutions: [f32; FIELDS] = from_fn(|field| 1.0 - B + B * lengths[field] as f32 / averages[field]);
+            let length_norms: [f32; FIELDS] = from_fn(|field| 1.0 - B + B * lengths[field] as f32 / averages[field]);
             for &Count { number, by_field } in &counts {
-                let in_field = |field: usize| FIELD_WEIGHTS[field] * f32::from(by_field[field]) / dilutions[field];
+                let in_field = |field: usize| FIELD_WEIGHTS[field] * f32::from(by_field[field]) / length_norms[field];
                 let frequency: f32 = (0..FIELDS).map(in_field).sum();
                 lists[number as usize].push(Posting { slot, weight: frequency * (K1 + 1.0) / (frequency + K1) });
             }
@@ -149,14 +149,14 @@ impl KeywordsBuilder {
     }
 }
 
-/// Among the tools that have the field: a tool with no parameters says nothing of their usual length.
+/// The average among the tools that have the field, so that tools with no parameters do not lower it.
 fn average_length(tools: &[CountedTool], field: usize) -> f32 {
     let present = tools.iter().map(|tool| u64::from(tool.lengths[field])).filter(|&length| length > 0);
     let (count, sum) = present.fold((0_u32, 0), |(count, sum), length| (count + 1, sum + length));
     if count == 0 { 1.0 } else { sum as f32 / count as f32 }
 }
 
-/// A word as a catalog knows it.
+/// The result of looking a word up in a catalog.
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub term: Term,
@@ -226,6 +226,6 @@ impl Keywords {
 }
 
 /// Inverse document frequency. A term that every tool holds is worth next to nothing.
-pub fn rarity(holders: usize, tools: usize) -> f32 {
+pub fn idf(holders: usize, tools: usize) -> f32 {
     ((tools as f32 + 1.0) / (holders.min(tools) as f32 + 0.5)).ln()
 }

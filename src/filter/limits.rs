@@ -17,7 +17,7 @@ pub const MAX_POSTINGS: usize = 32_000_000;
 pub const MAX_EMBEDDED: usize = 2000;
 /// Hints of one tool. Later ones are passed over, since each costs a vector.
 pub const MAX_HINTS: usize = 64;
-/// Bytes that are read about a server. Instructions start with their subject, and go on to matters of use.
+/// Bytes that are read of a server's instructions. They start with the server's subject, and the rest is about its use.
 pub const MAX_SERVER_TEXT: usize = 1024;
 /// Terms remembered for one tool, which bounds its history. The least used make room.
 pub const MAX_LEARNED_TERMS: usize = 64;
@@ -25,7 +25,7 @@ pub const MAX_LEARNED_TERMS: usize = 64;
 pub const MAX_CLAUSES: usize = 6;
 /// Tools that one tool is remembered to go with: about as many as a selection keeps. The least frequent make room.
 pub const MAX_PARTNERS: usize = 16;
-/// Distinct tools of one run that teach. Later ones are passed over, since every pair is counted.
+/// Distinct tools of one run that are learned from. Later ones are passed over, since every pair is counted.
 pub const MAX_RUN: usize = 64;
 
 /// What the host needs to know to stay inside the limits.

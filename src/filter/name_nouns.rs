@@ -6,7 +6,7 @@ use super::keywords::Posting;
 /// What a keyword score is multiplied by when the request has every noun of the tool's name.
 const WHOLE_NAME_GAIN: f32 = 1.5;
 
-/// By the number of a term: the tools whose names have it as a noun, each with that noun's factor of the gain.
+/// For each term: the tools whose names have it as a noun. A tool's weights multiply to [`WHOLE_NAME_GAIN`].
 #[derive(Debug, Default)]
 pub struct NameNouns(Vec<Vec<Posting>>);
 

@@ -1,14 +1,13 @@
 //! How likely a task is to need each tool.
 //!
-//! The whole request, and each of its clauses, shares out one unit of need among its best matches.
-//! A clear winner takes nearly all of it, and a vague clause spreads it thin. The neediest tools
-//! then pass need on to their companions, so a supplier that five matches share can outrank a
-//! sixth match.
+//! The whole request, and each of its clauses, shares out one unit of need among its best matches. A clear best match
+//! takes nearly all of it, and a vague clause spreads it over many. The tools with the most need then pass some on to
+//! their companions, so a tool that five matches depend on can outrank a sixth match.
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::companions::{Link, SlotCompanion};
-use super::query::{Query, Reading};
+use super::query::{ParsedQuery, Query};
 use super::ranking::{Ranking, top};
 use super::role::Role;
 use super::scores::{Scale, Scorer, Scores};
@@ -16,32 +15,33 @@ use super::slots::keep_highest;
 use super::text::Effects;
 use super::vectors::Direction;
 
-/// A match's share goes with this power of its score.
+/// A match's share of need is proportional to this power of its score.
 const KEYWORD_POWER: i32 = 3;
 /// With vectors every tool has some score, so the share must fall faster.
 const HYBRID_POWER: i32 = 5;
-/// The matches of a clause, or of a purpose, that get a share.
+/// The matches of a clause, or of one of the [`LITERAL_PURPOSES`], that get a share.
 const MAX_CLAUSE_MATCHES: usize = 6;
-/// Lower ones would get next to nothing.
-const MIN_CLAUSE_HEIGHT: f32 = 0.3;
-/// The part of their scores that is the whole request's, which says what "it" is.
+/// A match with a lower relative score would get almost no need, and is left out.
+const MIN_CLAUSE_SCORE: f32 = 0.3;
+/// The part of a clause's score that comes from the whole request, which tells what "it" in the clause refers to.
 const WHOLE_IN_CLAUSE: f32 = 0.2;
 /// The matches that bring companions.
 const MAX_SOURCES: usize = 15;
 /// The need of a tool that every past run used.
-const STAPLE_NEED: f32 = 1.0;
+const MOST_USED_NEED: f32 = 1.0;
 /// The need of the tool that was used last. Each before it has half as much.
 const USED_NEED: f32 = 0.5;
-/// A link has to be opened and a file read or written, though the request speaks only of what is in them.
+/// For each kind of literal, the words to search for too: a request that quotes a URL or a path needs a tool to open
+/// it, though it may speak only of the contents.
 const LITERAL_PURPOSES: [(&str, &str); 2] = [("url", "url navigate fetch"), ("file path", "file path read write")];
-/// What the agent's role shares out, beside 1 for the need of the task's best match.
+/// The need that the matches of the agent's role share, beside 1 for the need of the task's best match.
 const ROLE_NEED: f32 = 0.5;
 const MAX_ROLE_MATCHES: usize = 10;
 /// What a match of the task gains if it is also the best for the role.
 const ROLE_GAIN: f32 = 2.0;
 /// The matches of the whole request that get a share, unless the limit is higher.
 const MAX_MATCHES: usize = 40;
-/// Room is made for this many at the start.
+/// The initial capacity of the list of candidates.
 const USUAL_CANDIDATES: usize = 112;
 
 /// A tool that a task may need.
@@ -79,7 +79,7 @@ pub struct Needs<'a> {
 impl<'a> Needs<'a> {
     /// `picks` and `used` are those of the query that are shown.
     pub fn new(ranking: &'a Ranking<'a>, query: &Query, role: Option<Role>, picks: &[usize], used: &[usize]) -> Self {
-        let Scorer { rules, reading, .. } = ranking.scorer;
+        let Scorer { rules, parsed, .. } = ranking.scorer;
         let (scores, scale) = (&ranking.scores, ranking.scores.scale());
         let mut needs = Self {
             ranking,
@@ -87,15 +87,15 @@ impl<'a> Needs<'a> {
             power: if scores.cosine.is_empty() { KEYWORD_POWER } else { HYBRID_POWER },
             candidates: Vec::with_capacity(USUAL_CANDIDATES),
             positions: FxHashMap::with_capacity_and_hasher(USUAL_CANDIDATES, FxBuildHasher),
-            may_delete: !reading.effects.contradicts(Effects::DELETE),
+            may_delete: !parsed.effects.contradicts(Effects::DELETE),
             has_role: false,
         };
         let best = ranking.best(rules.limit().unwrap_or(0).max(MAX_MATCHES));
-        let best: Vec<_> = best.into_iter().map(|slot| (slot, scale.height(scores, slot))).collect();
+        let best: Vec<_> = best.into_iter().map(|slot| (slot, scale.relative(scores, slot))).collect();
         needs.share(&best, 1.0, true);
-        needs.add_clauses(&query.clause_directions(reading.clause_effects.len()));
+        needs.add_clauses(&query.clause_directions(parsed.clause_effects.len()));
         let by_server = needs.favour_leading_servers(&best);
-        for (_, purpose) in LITERAL_PURPOSES.iter().filter(|(kind, _)| reading.terms.literals.contains(kind)) {
+        for (_, purpose) in LITERAL_PURPOSES.iter().filter(|(kind, _)| parsed.terms.literals.contains(kind)) {
             needs.add_purpose(purpose);
         }
         if let Some(role) = role {
@@ -111,35 +111,40 @@ impl<'a> Needs<'a> {
         needs
     }
 
-    /// Of the task's matches, those that suit the role gain. The role's own best matches come too, behind the task's.
-    fn add_role(&mut self, Role { reading, deletes }: Role) {
+    /// Raises the task's matches that also suit the role, and adds the role's own best matches behind them.
+    fn add_role(&mut self, Role { parsed, deletes }: Role) {
         let Scorer { catalog, rules, .. } = self.ranking.scorer;
-        let scorer = Scorer::new(catalog, reading, rules);
+        let scorer = Scorer::new(catalog, parsed, rules);
         let ranking = Ranking::new(&scorer, &[]);
         let (scores, scale) = (&ranking.scores, ranking.scores.scale());
         for candidate in self.candidates.iter_mut().filter(|candidate| scores.is_match(candidate.slot)) {
-            candidate.own *= 1.0 + ROLE_GAIN * scale.height(scores, candidate.slot).powi(self.power);
+            candidate.own *= 1.0 + ROLE_GAIN * scale.relative(scores, candidate.slot).powi(self.power);
         }
         let mut best = ranking.best(MAX_ROLE_MATCHES);
-        // Any profile has stray words in common with some tool, and those must not pass for a match of the task.
+        // Every profile shares a few words with some tool. If the task matched nothing, such weak matches would hide
+        // that.
         self.has_role = best.iter().any(|&slot| !ranking.support(slot).is_weak);
         let counts = self.has_role || !self.candidates.is_empty();
-        best.retain(|&slot| counts && scale.height(scores, slot) >= MIN_CLAUSE_HEIGHT);
-        let highest = self.neediest(1, &|candidate| candidate.own).first().map_or(1.0, |&(_, own)| own);
-        let best: Vec<_> = best.into_iter().map(|slot| (slot, scale.height(scores, slot))).collect();
-        self.share(&best, ROLE_NEED * highest, false);
+        best.retain(|&slot| counts && scale.relative(scores, slot) >= MIN_CLAUSE_SCORE);
+        let best: Vec<_> = best.into_iter().map(|slot| (slot, scale.relative(scores, slot))).collect();
+        self.share(&best, ROLE_NEED * self.highest_own(), false);
 
-        // Only the task's own best match, or a task that asks for it, brings a role a tool that deletes.
+        // Unless the role or the task mentions deleting, a tool that deletes stays only if it is a best match of the
+        // task.
         self.may_delete = deletes;
-        if !deletes && !self.ranking.scorer.reading.effects.contains(Effects::DELETE) {
+        if !deletes && !self.ranking.scorer.parsed.effects.contains(Effects::DELETE) {
             let is_unasked = |it: &&mut Candidate| !it.leads && catalog.effects[it.slot].contains(Effects::DELETE);
             self.candidates.iter_mut().filter(is_unasked).for_each(|candidate| candidate.own = 0.0);
         }
     }
 
+    fn highest_own(&self) -> f32 {
+        self.neediest(1, &|candidate| candidate.own).first().map_or(1.0, |&(_, own)| own)
+    }
+
     /// Puts these tools above all others, in this order.
     fn lead_with(&mut self, slots: &[usize]) {
-        let highest = self.neediest(1, &|candidate| candidate.own).first().map_or(1.0, |&(_, own)| own);
+        let highest = self.highest_own();
         for (above, &slot) in (1_u8..).zip(slots.iter().rev()) {
             let candidate = self.candidate(slot);
             (candidate.own, candidate.leads) = (highest * (1.0 + f32::from(above) * 1e-3), true);
@@ -162,36 +167,29 @@ impl<'a> Needs<'a> {
     /// Shares need among the tools for something that the request implies and does not say.
     fn add_purpose(&mut self, words: &str) {
         let Scorer { catalog, rules, .. } = self.ranking.scorer;
-        let scorer = Scorer::new(catalog, Reading::of(&words.into(), catalog, rules), rules);
+        let scorer = Scorer::new(catalog, ParsedQuery::of(&words.into(), catalog, rules), rules);
         let (best, _) = self.best_of(&scorer.whole());
         self.share(&best, 1.0, false);
     }
 
-    /// The best matches by other scores than the whole request's, with their heights.
+    /// The best matches of a clause or a purpose, with their relative scores.
     fn best_of(&self, scores: &Scores) -> (Vec<(usize, f32)>, Scale) {
         let (whole, scale) = (&self.ranking.scores, scores.scale());
         // With no vector of its own, a clause or a purpose only reorders what the whole request matches.
         let is_match = |slot| scores.is_match(slot) && (!scores.cosine.is_empty() || whole.is_match(slot));
-        let with_height = |slot| {
-            (
-                slot,
-                (1.0 - WHOLE_IN_CLAUSE) * scale.height(scores, slot) + WHOLE_IN_CLAUSE * self.scale.height(whole, slot),
-            )
+        let with_score = |slot| {
+            let (in_part, in_whole) = (scale.relative(scores, slot), self.scale.relative(whole, slot));
+            (slot, (1.0 - WHOLE_IN_CLAUSE) * in_part + WHOLE_IN_CLAUSE * in_whole)
         };
-        let best = top(
-            self.ranking.scorer.catalog,
-            &scores.fused,
-            MAX_CLAUSE_MATCHES,
-            scale.score_at(MIN_CLAUSE_HEIGHT),
-            &is_match,
-        );
-        (best.into_iter().map(with_height).collect(), scale)
+        let least = scale.score_at(MIN_CLAUSE_SCORE);
+        let best = top(self.ranking.scorer.catalog, &scores.fused, MAX_CLAUSE_MATCHES, least, &is_match);
+        (best.into_iter().map(with_score).collect(), scale)
     }
 
-    /// Shares `amount` among slots by their heights.
+    /// Shares `amount` of need among slots, by their relative scores.
     fn share(&mut self, best: &[(usize, f32)], amount: f32, first_leads: bool) {
         let usage = &self.ranking.scorer.catalog.usage;
-        let part = |&(slot, height): &(usize, f32)| height.powi(self.power) * usage.popularity(slot);
+        let part = |&(slot, relative): &(usize, f32)| relative.powi(self.power) * usage.popularity(slot);
         let parts: Vec<f32> = best.iter().map(part).collect();
         let total = parts.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         for (place, (&(slot, _), part)) in best.iter().zip(parts).enumerate() {
@@ -212,7 +210,7 @@ impl<'a> Needs<'a> {
             self.pass_on(slot, USED_NEED * 0.5_f32.powi(place), &catalog.links_from(slot, true));
         }
         if let Some(&(best, _)) = sources.first() {
-            self.pass_on(best, STAPLE_NEED, &catalog.usage.staples());
+            self.pass_on(best, MOST_USED_NEED, &catalog.usage.most_used());
         }
     }
 
@@ -228,7 +226,7 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// The slots with the most of some need, and that need.
+    /// The `count` candidates for which `need` is highest, as slots with that value.
     pub fn neediest(&self, count: usize, need: &dyn Fn(&Candidate) -> f32) -> Vec<(usize, f32)> {
         let needs = self.candidates.iter().map(|candidate| (candidate.slot, need(candidate)));
         let mut needs: Vec<_> = needs.filter(|&(_, need)| need > 0.0).collect();

@@ -4,31 +4,31 @@ use tsify::Tsify;
 use crate::value::Value;
 use crate::{Error, Result};
 
-/// What `select` returns when there is no query, or nothing matches it.
+/// What `select` returns when there is no query, or too little matches it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum Fallback {
     /// Every tool.
     #[default]
     All,
-    /// Only the pinned tools, and those of earlier turns.
+    /// Only the tools in `always` and `previous`, and any weak matches.
     Always,
 }
 
-/// The bounds on a selection. They hold whatever else happens.
+/// The bounds on a selection. `limit` and `maxTokens` also apply to `always` and to the fallback.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct SelectLimits {
-    /// The most tools to return, pinned ones included.
+    /// The most tools to return, including those in `always`.
     #[tsify(optional)]
     pub limit: Option<f64>,
     /// The most tokens that the returned tools' definitions may take.
     #[tsify(optional)]
     pub max_tokens: Option<f64>,
-    /// A tool whose cosine is lower does not match. What is low depends on the model.
+    /// The lowest cosine similarity at which a tool matches, from -1 to 1. A good value depends on the embedding model.
     #[tsify(optional)]
     pub min_cosine: Option<f64>,
-    /// With no query or no match, return `"all"` tools (the default) or those in `"always"`.
+    /// What to return with no query or no match: `"all"` tools (the default), or only those in the `always` option.
     #[tsify(optional)]
     pub fallback: Option<Fallback>,
 }

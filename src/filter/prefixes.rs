@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 const MIN_LETTERS: usize = 4;
 /// The letters of a stem that are compared.
 const MAX_LETTERS: usize = 10;
-/// A start that more stems have says nothing, and would take long to search.
+/// A prefix that more stems than this share is ignored: it says little, and would take long to search.
 const MAX_BUCKET: usize = 16;
 
 /// The start of a stem, padded with zeros. All zeros if it is too short to match, or is no word.

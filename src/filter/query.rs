@@ -1,4 +1,4 @@
-//! What is asked for, and the terms and the direction that stand for it.
+//! A query as the host gives it, and as it is parsed for scoring.
 
 use super::names::name_hash;
 use super::terms::{TermReader, Terms};
@@ -6,7 +6,7 @@ use super::text::{self, Effects};
 use super::vectors::Direction;
 use super::{Catalog, Rules};
 
-/// For earlier messages, so that a change of subject wins over them.
+/// The weight of earlier messages. It is low, so that a request which changes the subject outweighs them.
 const CONTEXT_WEIGHT: f32 = 0.35;
 /// A longer query is not a tool's name.
 const MAX_NAME: usize = 1024;
@@ -52,8 +52,8 @@ impl Query<'_> {
     }
 }
 
-/// A query as the catalog compares it.
-pub struct Reading {
+/// A query's terms, effects and vector, ready for scoring.
+pub struct ParsedQuery {
     pub terms: Terms,
     /// What the request asks to be done.
     pub effects: Effects,
@@ -64,26 +64,24 @@ pub struct Reading {
     pub names: Vec<u64>,
 }
 
-impl Reading {
+impl ParsedQuery {
     pub fn of(query: &Query, catalog: &Catalog, rules: &Rules) -> Self {
         let clauses = text::clauses(query.text);
         let clause_effects: Vec<_> = clauses.iter().map(|clause| Effects::of_clause(clause)).collect();
         let mut reader = TermReader::new(catalog, rules, query.text.len() + query.context.len());
         reader.add_request(query.text, &clauses);
-        // "Yes, go ahead" asks for whatever came before it.
+        // A request that matches no tool, such as "Yes, go ahead", refers to earlier messages, so they count in full.
         let context_weight = if reader.has_found_a_tool() { CONTEXT_WEIGHT } else { 1.0 };
         reader.add_synonyms();
         reader.add_context(query.context, context_weight);
 
         let blend = || Direction::of_sum(&[(query.vector, 1.0), (query.context_vector, context_weight.into())]).ok();
         let as_a_name = Some(query.text.trim()).filter(|text| text.len() <= MAX_NAME);
+        let effects =
+            if clauses.is_empty() { Effects::of_clause(query.text) } else { Effects::of_all(&clause_effects) };
         Self {
             terms: reader.finish(),
-            effects: if clause_effects.is_empty() {
-                Effects::of_clause(query.text)
-            } else {
-                Effects::of_all(&clause_effects)
-            },
+            effects,
             clause_effects,
             direction: if query.vector.is_empty() { None } else { blend() },
             names: text::identifiers(query.text).chain(as_a_name).map(name_hash).collect(),

@@ -5,11 +5,11 @@ use tsify::Tsify;
 use wide::f32x4;
 
 use super::evidence::{Baseline, Support};
-use super::query::{Query, Reading};
+use super::query::{ParsedQuery, Query};
 use super::scores::{Scorer, Scores, lanes};
 use super::{Catalog, Rules};
 
-/// More than any height.
+/// Added to the score of a tool that the query names. No relative score is as high.
 const NAMED_LIFT: f32 = 1.0 + f32::EPSILON;
 
 /// A tool that suits a query.
@@ -19,7 +19,7 @@ pub struct SlotMatch {
     pub slot: usize,
     /// From 0 to 1, where 1 is the best match for this query.
     pub score: f32,
-    /// The cosine of the query and the tool, if both have vectors.
+    /// The cosine similarity of the query and the tool, if both have vectors.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(optional)]
     pub cosine: Option<f32>,
@@ -27,13 +27,13 @@ pub struct SlotMatch {
     #[serde(serialize_with = "with_spaces")]
     #[tsify(type = "string")]
     pub terms: Vec<String>,
-    /// Present when little speaks for the tool, whatever its score: a stray word, or a cosine like any other's.
+    /// Present when the evidence is weak, whatever the score: a chance word in common, or a cosine near the average.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[tsify(optional, type = "true")]
     pub weak: bool,
 }
 
-/// Each string that crosses to the host costs a call, and no word holds a space.
+/// Sends the words as one string, because each string that crosses to the host costs a call.
 fn with_spaces<S: Serializer>(words: &[String], out: S) -> Result<S::Ok, S::Error> {
     out.serialize_str(&words.join(" "))
 }
@@ -41,16 +41,16 @@ fn with_spaces<S: Serializer>(words: &[String], out: S) -> Result<S::Ok, S::Erro
 impl Catalog {
     /// The tools that match, best first.
     pub fn rank(&self, query: &Query, rules: &Rules) -> Vec<SlotMatch> {
-        let scorer = Scorer::new(self, Reading::of(query, self, rules), rules);
+        let scorer = Scorer::new(self, ParsedQuery::of(query, self, rules), rules);
         let ranking = Ranking::new(&scorer, &[]);
         let best = ranking.best(rules.limit().unwrap_or(usize::MAX));
         let scale = ranking.scores.scale();
         // A tool that the query names ranks above every other.
-        let height =
-            |slot: usize| scale.height(&ranking.scores, slot) + if ranking.is_named(slot) { NAMED_LIFT } else { 0.0 };
-        let peak = best.first().map_or(0.0, |&first| height(first));
+        let relative =
+            |slot: usize| scale.relative(&ranking.scores, slot) + if ranking.is_named(slot) { NAMED_LIFT } else { 0.0 };
+        let peak = best.first().map_or(0.0, |&first| relative(first));
         let scored: Vec<_> =
-            best.iter().map(|&slot| (slot, if peak > 0.0 { height(slot) / peak } else { 1.0 })).collect();
+            best.iter().map(|&slot| (slot, if peak > 0.0 { relative(slot) / peak } else { 1.0 })).collect();
         ranking.explain(&scored)
     }
 }
@@ -67,12 +67,12 @@ pub struct Ranking<'a> {
 impl<'a> Ranking<'a> {
     /// A tool among the `picks` counts as named.
     pub fn new(scorer: &'a Scorer<'a>, picks: &[usize]) -> Self {
-        let Scorer { catalog, rules, reading, .. } = scorer;
+        let Scorer { catalog, rules, parsed, .. } = scorer;
         let find = |&name: &u64| catalog.names.find(name, &|slot| rules.shows(slot));
-        let mut named: Vec<usize> = reading.names.iter().flat_map(find).chain(picks.iter().copied()).collect();
+        let mut named: Vec<usize> = parsed.names.iter().flat_map(find).chain(picks.iter().copied()).collect();
         named.sort_unstable();
         let scores = scorer.whole();
-        Self { scorer, baseline: Baseline::new(reading, &scores, scorer.visible), scores, named }
+        Self { scorer, baseline: Baseline::new(parsed, &scores, scorer.visible), scores, named }
     }
 
     pub fn is_named(&self, slot: usize) -> bool {
@@ -94,7 +94,7 @@ impl<'a> Ranking<'a> {
         best
     }
 
-    /// Describes slots, each with its score.
+    /// Turns scored slots into matches, with the words that found each.
     pub fn explain(&self, scored: &[(usize, f32)]) -> Vec<SlotMatch> {
         let explain = |&(slot, score): &(usize, f32)| {
             let Support { words: terms, is_weak: weak } = self.support(slot);

@@ -4,8 +4,8 @@ use std::array::from_fn;
 
 use wide::{f32x4, f64x4};
 
-use super::keywords::{Entry, Posting, rarity};
-use super::query::Reading;
+use super::keywords::{Entry, Posting, idf};
+use super::query::ParsedQuery;
 use super::terms::QueryTerm;
 use super::text::Effects;
 use super::vectors::Direction;
@@ -24,7 +24,7 @@ const COSINE_ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// The tools in which one of a query's terms was found.
 pub struct Hits<'a> {
-    /// The term's position in the [`Reading`].
+    /// The term's position in the [`ParsedQuery`].
     pub position: usize,
     /// The number of the term that the tools hold. Nothing if it is not among their own words.
     pub number: Option<u32>,
@@ -37,7 +37,7 @@ pub struct Hits<'a> {
 pub struct Scorer<'a> {
     pub catalog: &'a Catalog,
     pub rules: &'a Rules<'a>,
-    pub reading: Reading,
+    pub parsed: ParsedQuery,
     pub hits: Vec<Hits<'a>>,
     /// The number of tools that are not hidden.
     pub visible: usize,
@@ -45,15 +45,15 @@ pub struct Scorer<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    pub fn new(catalog: &'a Catalog, reading: Reading, rules: &'a Rules<'a>) -> Self {
+    pub fn new(catalog: &'a Catalog, parsed: ParsedQuery, rules: &'a Rules<'a>) -> Self {
         let hidden: Vec<_> = (0..rules.hidden.len().min(catalog.size())).filter(|&slot| !rules.shows(slot)).collect();
         let visible = catalog.size() - hidden.len();
         let holders = |list: &[Posting]| match rules.hidden {
             [] => list.len(),
             _ => list.iter().filter(|posting| rules.shows(posting.slot as usize)).count(),
         };
-        let mut hits = Vec::with_capacity(2 * reading.terms.list.len());
-        for (position, found) in reading.terms.list.iter().enumerate() {
+        let mut hits = Vec::with_capacity(2 * parsed.terms.list.len());
+        for (position, found) in parsed.terms.list.iter().enumerate() {
             let Entry { term, number, .. } = found.entry;
             let (own, learned) = (catalog.keywords.postings(number), catalog.history.postings(term));
             let mut add = |number, postings: &'a [Posting], worth| {
@@ -61,39 +61,36 @@ impl<'a> Scorer<'a> {
             };
             let (hinted, served) = (catalog.hints.words.holders(term), catalog.hints.server_words.holders(term));
             let exact = holders(own).max(holders(hinted)) + holders(learned);
-            let worth = found.weight * rarity(exact, visible);
+            let worth = found.weight * idf(exact, visible);
             add(number, own, worth);
             add(None, learned, worth);
             add(None, hinted, worth);
             let shaped = catalog.shapes.holders(term);
-            add(None, shaped, found.weight * rarity(holders(shaped), visible));
-            add(None, served, SERVER_WEIGHT * found.weight * rarity(exact.max(holders(served)), visible));
+            add(None, shaped, found.weight * idf(holders(shaped), visible));
+            add(None, served, SERVER_WEIGHT * found.weight * idf(exact.max(holders(served)), visible));
 
             let alike: usize =
                 found.prefix_matches.iter().map(|&number| holders(catalog.keywords.postings(number))).sum();
+            let worth = PREFIX_WEIGHT * found.weight * idf(exact + alike, visible);
             for &number in &found.prefix_matches {
-                add(
-                    Some(number),
-                    catalog.keywords.postings(number),
-                    PREFIX_WEIGHT * found.weight * rarity(exact + alike, visible),
-                );
+                add(Some(number), catalog.keywords.postings(number), worth);
             }
         }
-        Self { catalog, rules, reading, hits, visible, hidden }
+        Self { catalog, rules, parsed, hits, visible, hidden }
     }
 
     pub fn whole(&self) -> Scores {
-        self.scores(&|_| true, self.reading.direction.as_ref(), self.reading.effects)
+        self.scores(&|_| true, self.parsed.direction.as_ref(), self.parsed.effects)
     }
 
     pub fn clause(&self, place: usize, direction: Option<&Direction>) -> Scores {
-        self.scores(&|found| found.clauses >> place & 1 == 1, direction, self.reading.clause_effects[place])
+        self.scores(&|found| found.clauses >> place & 1 == 1, direction, self.parsed.clause_effects[place])
     }
 
     fn scores(&self, counts: &dyn Fn(&QueryTerm) -> bool, direction: Option<&Direction>, asked: Effects) -> Scores {
         let Self { catalog, hidden, .. } = self;
         let mut keyword = vec![0.0; catalog.size().next_multiple_of(4)];
-        let counted = self.hits.iter().filter(|hits| counts(&self.reading.terms.list[hits.position]));
+        let counted = self.hits.iter().filter(|hits| counts(&self.parsed.terms.list[hits.position]));
         for hits in counted.clone() {
             hits.postings.iter().for_each(|posting| keyword[posting.slot as usize] += hits.worth * posting.weight);
         }
@@ -111,17 +108,15 @@ impl<'a> Scorer<'a> {
             None => (keyword.clone(), None),
         };
         if !asked.is_empty() {
-            let factors: [f32; 16] =
-                from_fn(
-                    |bits| if asked.contradicts(Effects::from_bits_truncate(bits as u8)) { OTHER_EFFECT } else { 1.0 },
-                );
+            let contradicts = |bits| asked.contradicts(Effects::from_bits_truncate(bits as u8));
+            let factors: [f32; 16] = from_fn(|bits| if contradicts(bits) { OTHER_EFFECT } else { 1.0 });
             for (score, effects) in fused.iter_mut().zip(&catalog.effects) {
                 *score = score.min(*score * factors[usize::from(effects.bits() & 15)]);
             }
         }
-        for deprecated in catalog.deprecated.iter().filter(|it| it.is_shown(self.rules)) {
-            deprecated.yield_score(&mut fused);
-            deprecated.yield_score(&mut keyword);
+        for deprecated in catalog.deprecated.iter().filter(|it| it.should_demote(self.rules)) {
+            deprecated.demote(&mut fused);
+            deprecated.demote(&mut keyword);
         }
         hidden.iter().for_each(|&slot| fused[slot] = f32::NAN);
         fused[catalog.size()..].fill(f32::NAN);
@@ -174,7 +169,7 @@ impl Scores {
     }
 }
 
-/// Measures fused scores from 0, for the lowest there can be, to 1 for the highest.
+/// Maps fused scores to relative scores, from 0 to 1 for the highest. With vectors, 0 is the lowest tool's score.
 #[derive(Clone, Copy)]
 pub struct Scale {
     floor: f32,
@@ -182,29 +177,29 @@ pub struct Scale {
 }
 
 impl Scale {
-    pub fn score_at(self, height: f32) -> f32 {
-        self.floor + height * self.span
+    pub fn score_at(self, relative: f32) -> f32 {
+        self.floor + relative * self.span
     }
 
-    pub fn height(self, scores: &Scores, slot: usize) -> f32 {
+    pub fn relative(self, scores: &Scores, slot: usize) -> f32 {
         if self.span > 0.0 { (scores.fused[slot] - self.floor) / self.span } else { 1.0 }
     }
 }
 
-/// Adds standard scores, which means the same whatever range a model's cosines span.
+/// A weighted sum of z-scores, so that the result does not depend on the range of a model's cosines.
 fn fuse(cosine: &[f32], keyword: &[f32], visible: usize) -> Vec<f32> {
     let (by_cosine, by_keyword) = (Spread::of(cosine, None), Spread::of(keyword, Some(visible)));
     let mut fused = vec![0.0; keyword.len()];
     for ((fused, cosine), keyword) in fused.as_chunks_mut().0.iter_mut().zip(lanes(cosine)).zip(lanes(keyword)) {
         let keyword = by_keyword.standardize(keyword);
-        // A tool with no vector stands on its keywords alone.
+        // A tool with no vector is scored by its keywords alone.
         let cosine = cosine.is_nan().select(keyword, by_cosine.standardize(cosine));
         *fused = (cosine * COSINE_WEIGHT + keyword * (1.0 - COSINE_WEIGHT)).to_array();
     }
     fused
 }
 
-/// Turns scores into standard scores.
+/// The mean and deviation of some scores, which turn them into z-scores.
 pub struct Spread {
     pub mean: f32,
     /// Zero when all scores are equal.
@@ -212,8 +207,8 @@ pub struct Spread {
 }
 
 impl Spread {
-    /// Sums in double precision, so that the order of the tools leaves no trace in the result.
-    /// `count` says how many of the scores count, where the others are zero and not NaN.
+    /// Sums in double precision, so that the order of the tools does not change the result. Give `count`, the number of
+    /// real scores, if the absent ones are zero and not NaN.
     pub fn of(scores: &[f32], count: Option<usize>) -> Self {
         let (mut present, mut sum, mut squares) = (f32x4::ZERO, f64x4::ZERO, f64x4::ZERO);
         for scores in lanes(scores) {

@@ -7,16 +7,16 @@ use super::companions::SlotCompanion;
 use super::cut::{Admitted, Kept, MAX_KEPT, cut};
 use super::doubt::Doubt;
 use super::needs::Needs;
-use super::query::Reading;
+use super::query::ParsedQuery;
 use super::ranking::Ranking;
 use super::role::Role;
 use super::scores::Scorer;
 use super::slots::{first_distinct, keep_highest};
 use super::{Catalog, Query, Rules, SlotMatch};
 
-/// The tools last used that stay on offer.
+/// This many of the most recently called tools stay on offer.
 const MAX_USED: usize = 5;
-/// The tools that answers can add by naming them.
+/// Tools' answers can add this many tools by naming them.
 const MAX_SUGGESTED: usize = 5;
 
 /// The tools to offer for a query.
@@ -46,9 +46,9 @@ impl Catalog {
     pub fn select(&self, query: &Query, rules: &Rules) -> SlotSelection {
         let shown = |slots: &[u32]| self.known(slots).into_iter().filter(|&slot| rules.shows(slot));
         let (picks, used) = (first_distinct(shown(query.picks), MAX_KEPT), first_distinct(shown(query.used), MAX_USED));
-        let (mut reading, role) = (Reading::of(query, self, rules), Role::of(query, self, rules));
-        role.iter().for_each(|role| role.narrow(&mut reading));
-        let scorer = Scorer::new(self, reading, rules);
+        let (mut parsed, role) = (ParsedQuery::of(query, self, rules), Role::of(query, self, rules));
+        role.iter().for_each(|role| role.narrow(&mut parsed));
+        let scorer = Scorer::new(self, parsed, rules);
         let ranking = Ranking::new(&scorer, &picks);
         let needs = Needs::new(&ranking, query, role, &picks, &used);
         let doubt = needs.doubt();

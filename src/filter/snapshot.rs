@@ -5,20 +5,20 @@
 //! count u32, and for each vector:  content key u128, an i8 for each dimension
 //! count u32, and for each history: id hash u64, uses u8, terms u8, has a direction u8,
 //!                                  for each term its hash u64 and count u8, the direction if any
-//! format 2 only:  runs in this epoch u32, the habit of all runs,
-//!                 count u32, and for each used tool: id hash u64, its habit
+//! format 2 only:  runs in this epoch u32, the run counts of all runs,
+//!                 count u32, and for each used tool: id hash u64, its run counts
 //! the first 8 bytes of the SHA-256 of all before them
 //! ```
 //!
-//! A habit is runs f32, partners u8, and for each partner: id hash u64, together f32, next f32.
+//! Run counts are runs f32, partners u8, and for each partner: id hash u64, together f32, next f32.
 //! A snapshot that holds no runs is written in format 1, which earlier releases open too.
 
 use sha2::{Digest, Sha256};
 
 use super::Catalog;
 use super::catalog::ContentKey;
-use super::companions::{Habit, Partner, SavedUsage, Usage};
-use super::history::{HORIZON, Memory};
+use super::companions::{Partner, RunCounts, SavedUsage, Usage};
+use super::history::{MAX_USES, Memory};
 use super::limits::{MAX_DIMENSIONS, MAX_LEARNED_TERMS, MAX_PARTNERS};
 use super::slots::SlotTable;
 use super::vectors::Direction;
@@ -27,7 +27,7 @@ use crate::{Error, Result};
 const MAGIC: &[u8; 4] = b"TSIX";
 const WITHOUT_USAGE: u32 = 1;
 const WITH_USAGE: u32 = 2;
-/// No count gets this far before it fades.
+/// Counts decay before they reach this, so a higher one means that the snapshot is damaged.
 const MAX_COUNT: f32 = 1024.0;
 
 impl Catalog {
@@ -42,7 +42,7 @@ impl Catalog {
         let mut slots: Vec<usize> = SlotTable::new(&self.keys).slots().filter(|&slot| self.vectors.has(slot)).collect();
         slots.dedup_by_key(|slot| self.keys[*slot]);
         let memories: Vec<_> = self.history.memories().take_while(|_| with_history).collect();
-        let usage = with_history.then(|| self.usage.save(&self.ids)).filter(|usage| !usage.habits.is_empty());
+        let usage = with_history.then(|| self.usage.save(&self.ids)).filter(|usage| !usage.by_tool.is_empty());
 
         let mut bytes = Vec::new();
         let size = 28 + model.len() + slots.len() * (size_of::<ContentKey>() + dimensions);
@@ -116,18 +116,18 @@ fn write_memory(bytes: &mut Vec<u8>, memory: Memory, dimensions: usize) {
 
 fn write_usage(bytes: &mut Vec<u8>, usage: &SavedUsage) {
     bytes.extend(usage.runs_in_epoch.to_le_bytes());
-    write_habit(bytes, &usage.overall);
-    write_count(bytes, usage.habits.len());
-    for (id, habit) in &usage.habits {
+    write_run_counts(bytes, &usage.overall);
+    write_count(bytes, usage.by_tool.len());
+    for (id, counts) in &usage.by_tool {
         bytes.extend(id.to_le_bytes());
-        write_habit(bytes, habit);
+        write_run_counts(bytes, counts);
     }
 }
 
-fn write_habit(bytes: &mut Vec<u8>, habit: &Habit<u64>) {
-    bytes.extend(habit.runs.to_le_bytes());
-    bytes.push(habit.partners.len() as u8);
-    for Partner { key, together, next } in &habit.partners {
+fn write_run_counts(bytes: &mut Vec<u8>, counts: &RunCounts<u64>) {
+    bytes.extend(counts.runs.to_le_bytes());
+    bytes.push(counts.partners.len() as u8);
+    for Partner { key, together, next } in &counts.partners {
         bytes.extend(key.to_le_bytes());
         bytes.extend([together, next].into_iter().flat_map(|count| count.to_le_bytes()));
     }
@@ -197,22 +197,22 @@ impl<'a> Reader<'a> {
     }
 
     fn usage(&mut self) -> Option<SavedUsage> {
-        let (runs_in_epoch, overall) = (u32::from_le_bytes(self.take()?), self.habit()?);
-        let mut habits = Vec::new();
+        let (runs_in_epoch, overall) = (u32::from_le_bytes(self.take()?), self.run_counts()?);
+        let mut by_tool = Vec::new();
         for _ in 0..self.count()? {
-            habits.push((u64::from_le_bytes(self.take()?), self.habit()?));
+            by_tool.push((u64::from_le_bytes(self.take()?), self.run_counts()?));
         }
-        Some(SavedUsage { runs_in_epoch, overall, habits })
+        Some(SavedUsage { runs_in_epoch, overall, by_tool })
     }
 
-    fn habit(&mut self) -> Option<Habit<u64>> {
+    fn run_counts(&mut self) -> Option<RunCounts<u64>> {
         let runs = self.faded_count()?;
         let [count] = self.take().filter(|&[count]| usize::from(count) <= MAX_PARTNERS)?;
         let mut partner = || {
             let key = u64::from_le_bytes(self.take()?);
             Some(Partner { key, together: self.faded_count()?, next: self.faded_count()? })
         };
-        Some(Habit { runs, partners: (0..count).map(|_| partner()).collect::<Option<_>>()? })
+        Some(RunCounts { runs, partners: (0..count).map(|_| partner()).collect::<Option<_>>()? })
     }
 
     fn faded_count(&mut self) -> Option<f32> {
@@ -221,7 +221,7 @@ impl<'a> Reader<'a> {
 
     fn memory(&mut self, dimensions: usize) -> Option<Memory> {
         let [uses, count, has_direction] = self.take()?;
-        if uses > HORIZON || usize::from(count) > MAX_LEARNED_TERMS || (has_direction != 0 && dimensions == 0) {
+        if uses > MAX_USES || usize::from(count) > MAX_LEARNED_TERMS || (has_direction != 0 && dimensions == 0) {
             return None;
         }
         let mut terms = Vec::new();

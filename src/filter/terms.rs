@@ -15,9 +15,9 @@ const SHAPE_WEIGHT: f32 = 2.5;
 const SYNONYM_WEIGHT: f32 = 0.5;
 /// A longer request has other words to go by, and its unknown ones are mostly names.
 const MAX_TERMS_TO_RESPELL: usize = 10;
-/// Not even its plural is long enough to respell.
+/// A word this short is not respelled, even if its plural would be long enough.
 const MAX_SHORT_WORD: usize = 4;
-/// Few texts have more terms than this says, so their lists need not grow.
+/// Estimates a text's number of terms from its length, so that the lists seldom have to grow.
 const BYTES_PER_TERM: usize = 5;
 
 /// How a term came into a query, from the most direct way to the least.
@@ -26,7 +26,7 @@ pub enum Origin {
     Written,
     /// From the messages around the request.
     Context,
-    /// The kind of a literal, a compound or a mended spelling.
+    /// The kind or shape of a literal, a compound, or a corrected spelling.
     Implied,
     Synonym,
     /// A number, which is written but says little.
@@ -91,7 +91,7 @@ impl<'a> TermReader<'a> {
         for (place, clause) in clauses.iter().copied().chain(whole).enumerate() {
             self.add_text(clause, Source { weight: 1.0, origin: Origin::Written, clauses: 1 << place });
         }
-        self.mend_unknown_words(text);
+        self.correct_unknown_words(text);
     }
 
     pub fn add_context(&mut self, text: &str, weight: f32) {
@@ -149,7 +149,7 @@ impl<'a> TermReader<'a> {
     /// "log out" finds `logout`, and "time sheets" finds `timesheet`, as "time sheet" finds `timesheets`.
     fn add_compound(&mut self, joined: &mut String, source: Source) {
         let is_spelled = |word: u64| self.catalog.keywords.spelled(word).is_some();
-        // "log in" means "login" even to a catalog that lacks the word.
+        // A compound with synonyms, such as "login", is added even if no tool has it.
         if !is_spelled(hash(joined)) && synonyms(joined).is_empty() {
             toggle_plural(joined);
             if !is_spelled(hash(joined)) {
@@ -171,19 +171,13 @@ impl<'a> TermReader<'a> {
             (found.weight, found.origin) = (found.weight.max(weight), found.origin.min(origin));
             found.clauses |= clauses;
         } else {
-            self.terms.push(QueryTerm {
-                entry,
-                word: word.into(),
-                weight,
-                origin,
-                clauses,
-                prefix_matches: Vec::new(),
-            });
+            let (word, prefix_matches) = (word.into(), Vec::new());
+            self.terms.push(QueryTerm { entry, word, weight, origin, clauses, prefix_matches });
         }
         position
     }
 
-    /// Adds a word in the place of the one at `position`, under which a match then lists it.
+    /// Adds a word that stands for the term at `position`. A match reports the original word.
     fn add_for(&mut self, position: usize, word: &str, origin: Origin, weight: f32) {
         let count = self.terms.len();
         if self.add(word, Source::of(&self.terms[position]).derive(origin, weight)) == Some(count) {
@@ -199,8 +193,8 @@ impl<'a> TermReader<'a> {
         }
     }
 
-    /// A word with a capital is taken for a name, unless the request starts with it.
-    fn mend_unknown_words(&mut self, text: &str) {
+    /// Splits or respells the words that no tool has. A capitalized word is taken for a name, unless it is the first.
+    fn correct_unknown_words(&mut self, text: &str) {
         if self.terms.len() > MAX_TERMS_TO_RESPELL {
             return;
         }
@@ -215,7 +209,7 @@ impl<'a> TermReader<'a> {
         }
     }
 
-    /// Only if one tool has both, or "carpet" would find cars and pets.
+    /// Splits a word in two, but only if one tool has both halves. Otherwise "carpet" would find cars and pets.
     fn as_two_words(&self, word: &str) -> Option<Vec<String>> {
         let keywords = &self.catalog.keywords;
         let (first, second) = halves(word).find(|&(first, second)| {

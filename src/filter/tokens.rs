@@ -17,7 +17,7 @@ pub fn count(tool: &Value) -> u32 {
     let sent = ["name", "description", "inputSchema"].into_iter().filter(|key| !tool.get(key).is_null());
     let read: usize = sent.map(|key| property(key, tool.get(key))).sum();
     let unread = tool.get("unread").as_f64().unwrap_or_default() as usize;
-    // A schema past the budget has no known size, and must not slip under `maxTokens`.
+    // A schema that was too large to read whole has no known size. It counts as large, so `maxTokens` still holds.
     let least = if is_whole(tool.get("inputSchema")) { 0 } else { HOST_LIMITS.tool.text };
     (read + 1).saturating_add(unread).max(least).div_ceil(QUARTERS) as u32
 }

@@ -10,7 +10,7 @@ const BLOCK: usize = 16;
 /// Added to each low byte, so that it never borrows from the high one.
 const BIAS: i16 = 128;
 
-/// A direction, scaled so that its largest number is ±127.
+/// A vector quantized to a byte a dimension, and scaled so that its largest number is ±127.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Direction(pub Vec<i8>);
 

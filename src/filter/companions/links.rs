@@ -1,36 +1,37 @@
-//! What tools' schemas and names imply that they depend on.
+//! Infers from schemas and names which other tools a tool depends on.
 
 use std::cell::OnceCell;
 
-use super::likeness::likeness;
+use super::similarity::similarity;
 use super::{CompanionReason, Link, Profile};
 use crate::filter::Catalog;
 use crate::filter::keywords::weight_in;
 use crate::filter::ranking::top;
 use crate::filter::slots::{SlotTable, keep_highest};
-use crate::filter::text::Step;
+use crate::filter::text::Stage;
 
-/// The tools most like a tool, among which its links are sought.
+/// A tool's links are sought among this many of the tools most similar to it.
 const MAX_NEIGHBOURS: usize = 48;
 const MAX_LINKS: usize = 16;
 /// Tools that are less alike are not linked.
-const MIN_LIKENESS: f32 = 0.1;
+const MIN_SIMILARITY: f32 = 0.1;
 /// Tools that are this alike are surely about the same things.
-const SURE_LIKENESS: f32 = 0.4;
-/// Of several tools for one purpose, how much less each is worth than the one before.
+const SURE_SIMILARITY: f32 = 0.4;
+/// When several tools fit one purpose, each link's weight is this part of the one before.
 const RUNNER_UP: f32 = 0.5;
-/// The chance that a task also needs a like tool that opens the way, one for another step, and one for the same.
+/// The chance that a task also needs a similar tool that opens a session, one of another stage, one of the same stage,
+/// one that supplies an id, and one that the description names.
 const OPENING_WEIGHT: f32 = 0.6;
-const OTHER_STEP_WEIGHT: f32 = 0.2;
-const SAME_STEP_WEIGHT: f32 = 0.05;
+const OTHER_STAGE_WEIGHT: f32 = 0.2;
+const SAME_STAGE_WEIGHT: f32 = 0.05;
 const SUPPLIER_WEIGHT: f32 = 0.6;
 const MENTION_WEIGHT: f32 = 0.3;
-/// A name that more tools have says nothing about which is meant.
+/// If more tools than this share a name, a mention of that name is ambiguous and is ignored.
 const MAX_NAMESAKES: usize = 3;
-/// How much a tool loses as a way in for each further noun in its name, and each id that it takes.
+/// The penalty for each extra noun in a tool's name and each id that it takes: a narrow tool is a poor place to start.
 const NARROWNESS: f32 = 0.5;
 
-/// Each tool's links, worked out when it first matches: most tools of a large catalog never do.
+/// Each tool's links. They are inferred when the tool first matches, because most tools of a large catalog never do.
 #[derive(Debug, Default)]
 pub struct Links {
     profiles: Vec<Profile>,
@@ -64,30 +65,32 @@ struct Inference<'a> {
     profiles: &'a [Profile],
     slot: usize,
     /// From 0 to 1, for each tool.
-    likeness: Vec<f32>,
+    similarity: Vec<f32>,
     neighbours: Vec<usize>,
 }
 
 impl<'a> Inference<'a> {
     fn new(catalog: &'a Catalog, profiles: &'a [Profile], slot: usize) -> Self {
-        let likeness = likeness(catalog, profiles, slot);
-        let neighbours = top(catalog, &likeness, MAX_NEIGHBOURS, MIN_LIKENESS, &|other| other != slot);
-        Self { catalog, profiles, slot, likeness, neighbours }
+        let similarity = similarity(catalog, profiles, slot);
+        let neighbours = top(catalog, &similarity, MAX_NEIGHBOURS, MIN_SIMILARITY, &|other| other != slot);
+        Self { catalog, profiles, slot, similarity, neighbours }
     }
 
     fn links(&self) -> Box<[Link]> {
         let own = &self.profiles[self.slot];
         let mut links = self.mentioned();
-        for &noun in &own.handles {
+        for &noun in &own.id_nouns {
             links.extend(self.best(SUPPLIER_WEIGHT, CompanionReason::Supplies, &|other| self.supplies(other, noun)));
         }
-        for step in [Step::Open, Step::Find, Step::Create, Step::Read, Step::Change, Step::Interact, Step::Finish] {
-            let reason = if step < own.step { CompanionReason::Precedes } else { CompanionReason::Related };
-            let fit = |other: usize| if self.profiles[other].step == step { self.breadth(other) } else { 0.0 };
-            let weight = match step {
-                _ if step == own.step => SAME_STEP_WEIGHT,
-                Step::Open => OPENING_WEIGHT,
-                _ => OTHER_STEP_WEIGHT,
+        for stage in
+            [Stage::Open, Stage::Find, Stage::Create, Stage::Read, Stage::Change, Stage::Interact, Stage::Finish]
+        {
+            let reason = if stage < own.stage { CompanionReason::Precedes } else { CompanionReason::Related };
+            let fit = |other: usize| if self.profiles[other].stage == stage { self.breadth(other) } else { 0.0 };
+            let weight = match stage {
+                _ if stage == own.stage => SAME_STAGE_WEIGHT,
+                Stage::Open => OPENING_WEIGHT,
+                _ => OTHER_STAGE_WEIGHT,
             };
             links.extend(self.best(weight, reason, &fit));
         }
@@ -119,13 +122,13 @@ impl<'a> Inference<'a> {
 
     /// Links to the neighbours that fit a purpose, the best with up to `weight`.
     fn best(&self, weight: f32, reason: CompanionReason, fit: &dyn Fn(usize) -> f32) -> Vec<Link> {
-        let merit = |slot: usize| Link { slot, weight: fit(slot) * self.likeness[slot], reason };
+        let merit = |slot: usize| Link { slot, weight: fit(slot) * self.similarity[slot], reason };
         let mut links: Vec<Link> =
             self.neighbours.iter().map(|&slot| merit(slot)).filter(|it| it.weight > 0.0).collect();
         heaviest_first(&mut links);
         let (highest, mut share) = (links.first().map_or(1.0, |best| best.weight), weight);
         for link in &mut links {
-            link.weight *= share / highest * (self.likeness[link.slot] / SURE_LIKENESS).min(1.0);
+            link.weight *= share / highest * (self.similarity[link.slot] / SURE_SIMILARITY).min(1.0);
             share *= RUNNER_UP;
         }
         links
@@ -134,27 +137,27 @@ impl<'a> Inference<'a> {
     /// How likely a tool is to give the id of a `noun`. One that takes that id itself cannot.
     fn supplies(&self, slot: usize, noun: u32) -> f32 {
         let other = &self.profiles[slot];
-        let by_step = match other.step {
-            _ if other.handles.contains(&noun) => 0.0,
-            Step::Find => 1.0,
-            Step::Read | Step::Create | Step::Open => 0.35,
-            Step::Change | Step::Interact | Step::Finish => 0.0,
+        let by_stage = match other.stage {
+            _ if other.id_nouns.contains(&noun) => 0.0,
+            Stage::Find => 1.0,
+            Stage::Read | Stage::Create | Stage::Open => 0.35,
+            Stage::Change | Stage::Interact | Stage::Finish => 0.0,
         };
-        let by_noun = match other.step {
+        let by_noun = match other.stage {
             _ if other.nouns().contains(&noun) => 1.0,
             _ if weight_in(self.catalog.keywords.postings(noun), slot).is_some() => 0.5,
-            // Many an API has one search for everything.
-            Step::Find => 0.2,
+            // Many APIs have one search tool for everything.
+            Stage::Find => 0.2,
             _ => 0.0,
         };
-        by_step * by_noun * self.breadth(slot)
+        by_stage * by_noun * self.breadth(slot)
     }
 
-    /// Higher for `list_issues` than for `list_issue_types`: a noun that the first tool lacks narrows the second.
+    /// Higher for a general tool than for a narrow one: for `list_issues` than for `list_issue_types`.
     fn breadth(&self, slot: usize) -> f32 {
         let (own, other) = (&self.profiles[self.slot], &self.profiles[slot]);
         let further_nouns = other.nouns().iter().filter(|noun| !own.terms().contains(noun)).count();
-        1.0 / (1.0 + NARROWNESS * (further_nouns + other.handles.len()) as f32)
+        1.0 / (1.0 + NARROWNESS * (further_nouns + other.id_nouns.len()) as f32)
     }
 }
 

@@ -1,13 +1,13 @@
 //! The tools that a match brings along, because a task that needs it needs them too.
 //!
-//! A request names its goal and not the way there: "merge the fix" says nothing of the search that
-//! gives the pull request's number. Three sources say which tools go together. The host declares
-//! [`Requirements`], schemas and names imply [`Links`], and past runs show [`Usage`].
+//! A request names its goal and not the steps to it: "merge the fix" does not mention the search that gives the pull
+//! request's number. Three sources say which tools go together. The host declares [`Requirements`], schemas and names
+//! imply [`Links`], and past runs show [`Usage`].
 
-mod likeness;
 mod links;
 mod profile;
 mod requirements;
+mod similarity;
 mod usage;
 
 use rustc_hash::FxHashSet;
@@ -20,27 +20,27 @@ use super::{Catalog, Rules};
 pub use links::Links;
 pub use profile::Profile;
 pub use requirements::Requirements;
-pub use usage::{Habit, Partner, SavedUsage, Usage};
+pub use usage::{Partner, RunCounts, SavedUsage, Usage};
 
-/// Why one tool brings another.
+/// Why a tool was selected along with another, the one that brought it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub enum CompanionReason {
-    /// The host declared it with `requires`.
+    /// You declared the dependency with `requires`.
     Required,
-    /// It gives an id, or the like, that the other takes.
+    /// It returns an id or a code that the other tool takes.
     Supplies,
-    /// The other's description names it.
+    /// The other tool's description names it.
     Mentioned,
-    /// It is an earlier step with the same things: opening, finding or reading them.
+    /// It is an earlier step in the same work, such as opening, finding or reading what the other tool acts on.
     Precedes,
-    /// It is a later step with the same things, or another way to take the same step.
+    /// It is a later step in the same work, or another way to do what the other tool does.
     Related,
     /// Past runs used the two together.
     Learned,
 }
 
-/// A way from one tool to another.
+/// Says that a task which needs one tool may also need the tool at `slot`.
 #[derive(Clone, Copy, Debug)]
 pub struct Link {
     pub slot: usize,
@@ -49,12 +49,12 @@ pub struct Link {
     pub reason: CompanionReason,
 }
 
-/// With no task to weigh a link against, only one this strong is worth its tokens.
+/// A search has no whole task to judge a companion by, so it follows only links of at least this weight.
 const MIN_LINK_ALONE: f32 = 0.25;
 
 impl Catalog {
-    /// The other tools without which those that a search `found` are likely no use, the most needed first. Each find
-    /// counts half as much as the one before. What was declared is left to [`Catalog::select`].
+    /// The companions of the tools that a search `found`, the most needed first. Each found tool counts half as much as
+    /// the one before. Declared requirements are not included: [`Catalog::select`] gives those.
     pub fn companions_of(&self, found: &[u32], rules: &Rules) -> Vec<SlotCompanion> {
         let found = self.known(found);
         let (mut companions, mut weights) = (Vec::new(), Vec::new());
@@ -76,9 +76,10 @@ impl Catalog {
             .collect()
     }
 
-    /// What is inferred from a tool and what was learned of it. The more runs used it, the less the guesses count.
+    /// A tool's inferred links and its learned links. The more runs have used the tool, the less the inferred ones
+    /// weigh.
     pub(super) fn links_from(&self, slot: usize, was_used: bool) -> Vec<Link> {
-        let trust = self.usage.trust_in_guesses(slot);
+        let trust = self.usage.trust_in_inference(slot);
         let inferred = self.links.of(slot, self).iter().map(|&link| Link { weight: link.weight * trust, ..link });
         inferred.chain(self.usage.links(slot, was_used)).collect()
     }

@@ -2,26 +2,26 @@
 
 use crate::filter::names::{name_hash, split_namespace, split_prefix, without_servers};
 use crate::filter::slots::first_distinct;
-use crate::filter::text::{Side, Step, each_word, hash, identifiers, is_verb, spaced, step_of};
+use crate::filter::text::{Side, Stage, each_word, hash, identifiers, is_verb, spaced, stage_of};
 use crate::filter::tool::{Parameter, Tool};
 
 /// The last words of parameters whose values a user cannot know, so that another tool must give them.
-const HANDLES: [&str; 2] = ["id", "ids"];
+const ID_WORDS: [&str; 2] = ["id", "ids"];
 /// Terms by which a tool is compared with others.
 const MAX_TERMS: usize = 24;
 const MAX_NOUNS: usize = 8;
-const MAX_HANDLES: usize = 4;
+const MAX_ID_NOUNS: usize = 4;
 const MAX_MENTIONS: usize = 8;
-/// The words of a description that say what a tool works on.
+/// The start of a description says what the tool works on, so only this much is read.
 const SUMMARY_BYTES: usize = 160;
 
-/// Numbers the term of a word that the tool holds. Nothing for a stop word.
+/// Gives the number of a word's term in the catalog's vocabulary. Nothing for a stop word.
 type Numbering<'a> = &'a dyn Fn(&str) -> Option<u32>;
 
-/// One tool, by the numbers of its terms.
+/// What a tool works on, and at which stage of a task. Words are held as the numbers of their terms.
 #[derive(Debug, Default)]
 pub struct Profile {
-    pub step: Step,
+    pub stage: Stage,
     /// The hash of the prefix that a host gave its id, or else of what the host says about its server, or zero.
     pub server: u32,
     /// The hash of the first word after that, unless it is a verb: "browser" in `browser_click`. Otherwise zero.
@@ -31,8 +31,8 @@ pub struct Profile {
     /// The nouns of its name, then those that start its description, then those of its required parameters.
     terms: Box<[u32]>,
     /// The nouns of the things whose ids it takes: that for "order", from `order_id`.
-    pub handles: Box<[u32]>,
-    /// The [`name_hash`] of whatever its descriptions may name.
+    pub id_nouns: Box<[u32]>,
+    /// The [`name_hash`] of each identifier in its descriptions, which may be another tool's name.
     pub mentions: Box<[u64]>,
 }
 
@@ -49,16 +49,16 @@ impl Profile {
 
         // Some schemas mark nothing as required, and then the first parameter tends to be.
         let first = parameters.first().filter(|_| required.clone().next().is_none());
-        let nouns = required.chain(first).filter_map(|it| handle_noun(it, &terms[..noun_count], number));
+        let nouns = required.chain(first).filter_map(|it| id_noun(it, &terms[..noun_count], number));
         let descriptions = [tool.description].into_iter().chain(parameters.iter().map(|it| it.description));
-        let step = step_in(split_namespace(tool.short_name).1).or_else(|| first_step(summary(tool.description)));
+        let stage = stage_in(split_namespace(tool.short_name).1).or_else(|| first_stage(summary(tool.description)));
         Self {
-            step: step.unwrap_or_default(),
+            stage: stage.unwrap_or_default(),
             server: server(id, about_server),
             family: family(tool.short_name),
             noun_count: noun_count as u8,
             subject_count: subject_count as u8,
-            handles: first_distinct(nouns, MAX_HANDLES).into(),
+            id_nouns: first_distinct(nouns, MAX_ID_NOUNS).into(),
             mentions: first_distinct(descriptions.flat_map(identifiers).map(name_hash), MAX_MENTIONS).into(),
             terms: terms.into(),
         }
@@ -82,7 +82,7 @@ fn add_nouns(terms: &mut Vec<u32>, text: &str, max: usize, number: Numbering) {
     each_word(text, Side::Query, &mut |word| {
         let Some(term) = number(word).filter(|term| terms.len() < max && !terms.contains(term)) else { return };
         // "type" is a noun as often as a verb.
-        if step_of(word).is_none_or(|step| step == Step::Interact) && !HANDLES.contains(&word) {
+        if stage_of(word).is_none_or(|stage| stage == Stage::Interact) && !ID_WORDS.contains(&word) {
             terms.push(term);
         }
     });
@@ -93,34 +93,34 @@ fn summary(description: &str) -> &str {
 }
 
 /// The first verb decides, unless it is an HTTP method before a better one, as in `post_search`.
-fn step_in(name: &str) -> Option<Step> {
+fn stage_in(name: &str) -> Option<Stage> {
     let (mut method, mut verb) = (None, None);
     each_word(name, Side::Query, &mut |word| match word {
-        "get" | "post" => method = method.or(step_of(word)),
-        _ => verb = verb.or(step_of(word)),
+        "get" | "post" => method = method.or(stage_of(word)),
+        _ => verb = verb.or(stage_of(word)),
     });
-    verb.filter(|&verb| method.is_none() || verb == Step::Find).or(method)
+    verb.filter(|&verb| method.is_none() || verb == Stage::Find).or(method)
 }
 
-fn first_step(description: &str) -> Option<Step> {
-    let mut step = None;
-    each_word(description.split(' ').next()?, Side::Query, &mut |word| step = step.or(step_of(word)));
-    step
+fn first_stage(description: &str) -> Option<Stage> {
+    let mut stage = None;
+    each_word(description.split(' ').next()?, Side::Query, &mut |word| stage = stage.or(stage_of(word)));
+    stage
 }
 
 /// The thing whose id a parameter takes, by its name or else by its description. A bare `id` is that of the
 /// thing which the tool's name ends in.
-fn handle_noun(parameter: &Parameter, nouns: &[u32], number: Numbering) -> Option<u32> {
+fn id_noun(parameter: &Parameter, nouns: &[u32], number: Numbering) -> Option<u32> {
     let name = spaced(parameter.name);
     let mut words = name.rsplit(' ');
     match words.next().filter(|_| !parameter.is_closed)? {
-        last if HANDLES.contains(&last) => words.next().map_or(nouns.last().copied(), number),
-        _ => described_handle(summary(parameter.description), number),
+        last if ID_WORDS.contains(&last) => words.next().map_or(nouns.last().copied(), number),
+        _ => described_id_noun(summary(parameter.description), number),
     }
 }
 
-/// As in "The airport code".
-fn described_handle(description: &str, number: Numbering) -> Option<u32> {
+/// The noun before "id", "code" or "identifier", as in "The airport code".
+fn described_id_noun(description: &str, number: Numbering) -> Option<u32> {
     let (mut before, mut found) = (None, None);
     each_word(description, Side::Query, &mut |word| {
         found = found.or(before.filter(|_| matches!(word, "id" | "code" | "identifier")));

@@ -53,7 +53,7 @@ pub fn first_sentence(text: &str) -> &str {
 }
 
 /// A stretch of nothing but stop words, such as "After that,", is no clause by itself.
-fn clause_starts(text: &str, at_joints: bool) -> Vec<usize> {
+fn clause_starts(text: &str, within_sentences: bool) -> Vec<usize> {
     let mut starts = vec![0];
     let (mut position, mut before, mut has_content, mut word) = (0, "", false, String::new());
     for piece in text.split_inclusive(BREAKS) {
@@ -61,7 +61,9 @@ fn clause_starts(text: &str, at_joints: bool) -> Vec<usize> {
         word.push_str(piece.trim_matches(|character: char| !character.is_alphanumeric()));
         word.make_ascii_lowercase();
         if has_content
-            && (ends_sentence(before) || SEQUENCERS.contains(&&*word) || (at_joints && is_joint(before, &word)))
+            && (ends_sentence(before)
+                || SEQUENCERS.contains(&&*word)
+                || (within_sentences && joins_clauses(before, &word)))
         {
             starts.push(position);
             has_content = false;
@@ -78,8 +80,8 @@ fn clause_starts(text: &str, at_joints: bool) -> Vec<usize> {
     starts
 }
 
-/// Before a noun, "and" or a comma only goes on with a list.
-fn is_joint(before: &str, word: &str) -> bool {
+/// "and" or a comma starts a clause only before a verb. Before a noun, it continues a list.
+fn joins_clauses(before: &str, word: &str) -> bool {
     (before == "and " || before.ends_with(", ")) && is_verb(word)
 }
 

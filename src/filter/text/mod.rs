@@ -17,7 +17,7 @@ pub use clauses::{clauses, first_sentence};
 pub use literals::{example_of_pattern, kind_of_literal, shape_of};
 pub use spelling::{halves, respell};
 pub use synonyms::synonyms;
-pub use verbs::{Effects, Step, effects_of, is_verb, step_of};
+pub use verbs::{Effects, Stage, effects_of, is_verb, stage_of};
 pub use words::{Side, each_word, identifiers, is_identifier, spaced, tokens};
 
 /// The hash of a word's stem. No index holds the words themselves.

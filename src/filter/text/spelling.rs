@@ -5,17 +5,17 @@ use std::ops::RangeInclusive;
 use super::{hash, hash_on};
 
 const ALPHABET: &[u8] = b"abcdefghijklmnopqrstuvwxyz";
-/// A shorter word is one slip away from too many others.
+/// A shorter word is one typo away from too many others.
 const LETTERS: RangeInclusive<usize> = 5..=20;
 /// Swapped letters seldom make another word, but one letter more or less often does: "plane", "planet".
 const MIN_LETTERS_TO_RESIZE: usize = 6;
-/// One other letter does so most often: "contact", "contract", "contrast".
+/// Replacing a letter makes another word most often, so it is tried only in long words.
 const MIN_LETTERS_TO_REPLACE: usize = 8;
 /// The shortest half of a compound.
 const MIN_PART: usize = 3;
 
-/// The first known word that is one slip of the hand away, the likeliest slips first. The first letter stays.
-/// `is_known` is given each candidate's [`hash`], since there are hundreds.
+/// The first known word that is one typo away, trying the likeliest typos first. The first letter never changes.
+/// `is_known` is given each candidate's [`hash`], which saves building hundreds of strings.
 ///
 /// ```
 /// use toolsift::filter::text::{hash, respell};

@@ -76,8 +76,8 @@ const ROWS: &[(&str, &str)] = &[
     ("today tomorrow yesterday tonight", "current time"),
 ];
 
-/// The words, apart by spaces, that tools use for a query's word. Only endings of grammar are taken off it: by their
-/// stems, "terminal" would be "terminate", and "busy" would be "business".
+/// The words that tools use for a query's word, separated by spaces. Only inflections are removed from the word,
+/// because stemming would confuse "terminal" with "terminate", and "busy" with "business".
 pub fn synonyms(word: &str) -> &'static str {
     static BY_WORD: LazyLock<FxHashMap<u64, &str>> = LazyLock::new(|| {
         ROWS.iter().flat_map(|&(words, synonyms)| words.split(' ').map(move |word| (hash(word), synonyms))).collect()

@@ -6,16 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::hash;
 
-/// What a tool does, in the order in which a task tends to need it.
+/// The stage of a task that a tool serves, in the usual order of the stages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Step {
+pub enum Stage {
     /// Starts a session, or goes to the place where the work is.
     Open,
-    /// Gives things that the caller could not name.
+    /// Lists or searches for things whose ids the caller does not know.
     Find,
     /// Makes a new thing.
     Create,
-    /// Gives a thing that the caller can name.
+    /// Returns a thing whose id the caller knows.
     Read,
     /// Acts on a thing that exists.
     #[default]
@@ -44,27 +44,27 @@ bitflags::bitflags! {
 const UNSAID: Effects = Effects::empty();
 const WRITE: Effects = Effects::CREATE.union(Effects::CHANGE);
 
-const STEPS: [(Step, Effects, &str); 12] = [
-    (Step::Open, UNSAID, "open navigate goto connect login authenticate authorize init initialize launch"),
-    (Step::Find, Effects::READ, "search find list lookup query locate"),
-    (Step::Create, Effects::CREATE, "create new generate"),
-    (Step::Create, WRITE, "make post"),
+const STAGES: [(Stage, Effects, &str); 12] = [
+    (Stage::Open, UNSAID, "open navigate goto connect login authenticate authorize init initialize launch"),
+    (Stage::Find, Effects::READ, "search find list lookup query locate"),
+    (Stage::Create, Effects::CREATE, "create new generate"),
+    (Stage::Create, WRITE, "make post"),
     (
-        Step::Read,
+        Stage::Read,
         Effects::READ,
         "get read fetch retrieve show view describe inspect check download snapshot info details status",
     ),
-    (Step::Change, WRITE, "add append insert put set write"),
-    (Step::Change, Effects::CHANGE, "update edit patch modify change replace move"),
-    (Step::Change, Effects::DELETE, "delete destroy purge erase"),
+    (Stage::Change, WRITE, "add append insert put set write"),
+    (Stage::Change, Effects::CHANGE, "update edit patch modify change replace move"),
+    (Stage::Change, Effects::DELETE, "delete destroy purge erase"),
     // Removing a part changes the whole.
-    (Step::Change, Effects::DELETE.union(Effects::CHANGE), "remove drop"),
-    (Step::Change, UNSAID, "send run execute perform manage use"),
-    (Step::Interact, UNSAID, "click tap type fill"),
-    (Step::Finish, UNSAID, "save submit commit publish finish"),
+    (Stage::Change, Effects::DELETE.union(Effects::CHANGE), "remove drop"),
+    (Stage::Change, UNSAID, "send run execute perform manage use"),
+    (Stage::Interact, UNSAID, "click tap type fill"),
+    (Stage::Finish, UNSAID, "save submit commit publish finish"),
 ];
 
-/// Verbs that start a request, and that say too much about a tool to be one of the [`STEPS`].
+/// Other verbs that start a request. They are too specific to stand for one of the [`STAGES`].
 const IMPERATIVES: &str = "analyse analyze apply approve archive ask assign attach book build buy calculate call \
     cancel choose clear close collect compare compute confirm convert copy count deploy determine draft draw \
     email encrypt enter estimate evaluate explain export extract filter fix format forward give go help \
@@ -73,12 +73,13 @@ const IMPERATIVES: &str = "analyse analyze apply approve archive ask assign atta
     rename reply report reserve restart review scan schedule select share sort start stop store suggest summarise \
     summarize switch take tell test track transfer translate turn upload validate verify visit visualize watch";
 
-static VERBS: LazyLock<FxHashMap<u64, Option<(Step, Effects)>>> = LazyLock::new(|| {
-    let lists = STEPS.iter().map(|&(step, effects, verbs)| (Some((step, effects)), verbs)).chain([(None, IMPERATIVES)]);
+static VERBS: LazyLock<FxHashMap<u64, Option<(Stage, Effects)>>> = LazyLock::new(|| {
+    let lists =
+        STAGES.iter().map(|&(stage, effects, verbs)| (Some((stage, effects)), verbs)).chain([(None, IMPERATIVES)]);
     lists.flat_map(|(meaning, verbs)| verbs.split(' ').map(move |verb| (hash(verb), meaning))).collect()
 });
 
-fn meaning_of(word: &str) -> Option<(Step, Effects)> {
+fn meaning_of(word: &str) -> Option<(Stage, Effects)> {
     let as_listed = |form: &str| *VERBS.get(&hash(form))?;
     as_listed(word).or_else(|| {
         let singular = word.strip_suffix('s')?;
@@ -86,9 +87,9 @@ fn meaning_of(word: &str) -> Option<(Step, Effects)> {
     })
 }
 
-/// The step that a word such as "list" or "creates" stands for. Every API has these words.
-pub fn step_of(word: &str) -> Option<Step> {
-    meaning_of(word).map(|(step, _)| step)
+/// The stage that a word such as "list" or "creates" stands for. Every API has these words.
+pub fn stage_of(word: &str) -> Option<Stage> {
+    meaning_of(word).map(|(stage, _)| stage)
 }
 
 /// The effects that such a word stands for.

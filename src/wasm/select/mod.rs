@@ -59,7 +59,7 @@ impl CoreCatalogBuilder {
 
     /// Adds an array of tools.
     pub fn add(&mut self, tools: &[u8]) -> Result<()> {
-        // An index keeps its memory, so it takes smaller steps than an analysis.
+        // An index holds its memory for as long as it lives, so the memory grows in smaller steps than for an analysis.
         grow_ahead(4);
         decode(tools)?.items().iter().try_for_each(|tool| self.0.add(tool))
     }

@@ -1,5 +1,5 @@
-//! What an index learns from recorded calls. The rules are linked here too, which costs far less
-//! than the module of reports with all its readers.
+//! Groups recorded calls into scopes and finds their loops, for `learnFrom`. Linking the loop rules here costs far less
+//! than loading the report module.
 
 use wasm_bindgen::prelude::*;
 

@@ -2,20 +2,21 @@
 
 use super::Profile;
 use crate::filter::Catalog;
-use crate::filter::keywords::rarity;
-use crate::filter::text::Step;
+use crate::filter::keywords::idf;
+use crate::filter::text::Stage;
 
-/// The part of two tools' likeness that comes from their names. Their words give the rest.
+/// The part of two tools' similarity that comes from their names. Their words give the rest.
 const NAME_SHARE: f32 = 0.3;
 /// If more names than this start with one word, the word names a product and not a subject.
 const MAX_FAMILY: usize = 40;
 
-/// From 0 to 1, for each tool. Searches the catalog for a tool's own terms, and measures each score against the tool's.
-pub fn likeness(catalog: &Catalog, profiles: &[Profile], slot: usize) -> Vec<f32> {
+/// The similarity of each tool to the one at `slot`, from 0 to 1. It searches the catalog for that tool's terms, and
+/// divides each score by the tool's own.
+pub fn similarity(catalog: &Catalog, profiles: &[Profile], slot: usize) -> Vec<f32> {
     let own = &profiles[slot];
     let mut scores = vec![0.0_f32; catalog.size().next_multiple_of(4)];
     for postings in own.terms().iter().map(|&term| catalog.keywords.postings(term)) {
-        let worth = rarity(postings.len(), catalog.size());
+        let worth = idf(postings.len(), catalog.size());
         postings.iter().for_each(|posting| scores[posting.slot as usize] += worth * posting.weight);
     }
     let own_score = scores[slot].max(f32::MIN_POSITIVE);
@@ -36,8 +37,8 @@ fn related_by_name(own: &Profile, profiles: &[Profile]) -> impl Fn(&Profile) -> 
     let is_subject = family_size <= MAX_FAMILY && family_size < profiles.len();
     let is_one_of_several = own.server != 0 && profiles.iter().any(|other| other.server != own.server);
     move |other| {
-        let may_supply = other.step == Step::Find && !own.handles.is_empty();
-        let prepares = other.step == Step::Open || may_supply || own.step == Step::Interact;
+        let may_supply = other.stage == Stage::Find && !own.id_nouns.is_empty();
+        let prepares = other.stage == Stage::Open || may_supply || own.stage == Stage::Interact;
         if in_family(other) {
             is_subject || prepares
         } else {
