@@ -1,4 +1,4 @@
-// The calls of tools that are functions: their way through the trace and the guard of `js/calls`.
+// Traces and guards the calls of tools that are plain functions, by means of `js/calls`.
 
 import type { Fingerprinter } from "toolsift";
 import { type EnclosingCall, enclose, joinFrameworks } from "../calls/enclosing.js";
@@ -55,15 +55,15 @@ export interface FunctionCallFacts {
   args: unknown;
   server: string | undefined;
   caller: TimedCaller;
-  /** Whose calls the guard compares. Without it, the guard is not asked. */
+  /** Names the history of calls that the guard compares this one with. Without it, the guard is not asked. */
   history: string | undefined;
   /** Whether that history may hold several chats. */
   approximate?: boolean;
   /** Equal for the calls that a model sent together. */
   turn?: string | undefined;
-  /** The caller's own. An error after it has aborted is no failure of the tool. */
+  /** The caller's signal. An error after it has aborted counts as a cancellation, and not as the tool's failure. */
   signal?: AbortSignal | undefined;
-  /** Whether a framework made it for its model. Otherwise it may be the inside of such a call. */
+  /** True for a model's call through a framework. A `wrapTool` call may be nested in such a call. */
   isFrameworks: boolean;
 }
 
@@ -87,14 +87,14 @@ export function resolve<Args extends unknown[]>(
   return typeof option === "function" ? askPerCall(settings, name, () => option(...args)) : option;
 }
 
-/** Reads a tool of any framework. With none, the name is one that a model made up. */
+/** Reads a tool of any framework. `tool` is absent if the model made the name up. */
 export function knowTool({ fingerprinter, attempt }: CallSettings, name: string, tool: unknown): KnownTool {
   const definition = tool ? definitionOf(name, tool) : undefined;
   const view = (of: Fingerprinter) => viewOf(of, definition ? [definition] : [], false);
   return { definition, view: fingerprinter && attempt("reading a tool's schema", () => view(fingerprinter)) };
 }
 
-/** Shows the fingerprinter all of an agent's tools, so that it can tell a mistaken rule from one for a later call. */
+/** Shows the fingerprinter all of an agent's tools, so that it can report a rule that matches none of them. */
 export function listTools({ fingerprinter, attempt }: CallSettings, tools: ReadonlyMap<string, unknown>): void {
   const definitions = () => Array.from(tools, ([name, tool]) => definitionOf(name, tool));
   if (fingerprinter) attempt("reading the tools' schemas", () => viewOf(fingerprinter, definitions()));
@@ -104,9 +104,9 @@ function definitionOf(name: string, tool: unknown) {
   return { ...readTool(tool), name, outputSchema: property(tool, "outputSchema") };
 }
 
-/** One call, from before it runs. Of the methods that end it, only the first counts, and it returns the guard's warning. */
+/** One call of a tool, made before the tool runs. Only the first `returned`, `threw` or `end` counts. */
 export class FunctionCall {
-  /** Why it may not run. Such a call has ended. */
+  /** The guard's message if it blocks the call. A blocked call has already ended. */
   readonly block: MaybePromise<string | undefined>;
   /** Whether its guard's verdicts are promises. */
   readonly isShared: boolean;
@@ -153,7 +153,7 @@ export class FunctionCall {
     return within(this.#trace.context, () => enclose(this.#enclosing, this.#facts.args, work));
   }
 
-  /** A result that `isPending` has work still to do, which cannot be followed. */
+  /** `isPending` says that the result is a stream whose end cannot be watched. */
   returned(result: unknown, isPending = false): Warning {
     const isFailure = this.#settings.isFailure as ((result: unknown, tool: string) => unknown) | undefined;
     const hasFailed =
@@ -200,7 +200,7 @@ export function isMcpResult(result: unknown): result is { content: unknown[]; _m
   return Array.isArray(content) && content.every(isBlock) && Object.getPrototypeOf(result) === Object.prototype;
 }
 
-/** Returning nothing is an answer too. An MCP result's `_meta` tells of the message, and is none of it. */
+/** What to record as the answer. `undefined` counts as `null`, and an MCP result's `_meta` is left out. */
 function answerOf(result: unknown): unknown {
   if (!isMcpResult(result)) return result ?? null;
   const { _meta, ...answer } = result;

@@ -12,7 +12,7 @@ type Stream = Iterator<unknown> | AsyncIterator<unknown>;
 type Settle = (outcome: unknown) => unknown;
 
 export interface Following {
-  /** Hears of a warning. For a result, it returns what to give in its place. */
+  /** Receives the guard's warning. If it is given a result too, it returns the result to use in its place. */
   onWarning(warning: string, result?: unknown): unknown;
   /** Whether a stream's last chunk alone is its answer. */
   isLastChunkAnswer?: boolean;
@@ -43,10 +43,10 @@ export function isAsyncGeneratorFunction(run: unknown): boolean {
   return property(run, Symbol.toStringTag) === "AsyncGeneratorFunction";
 }
 
-/** Returns and throws what the work does. With a shared guard, it does so in a promise, unless that is a stream. */
+/** Runs the work, and returns or throws what it does. With a shared guard, that may come as a promise. */
 export function follow(call: FunctionCall, work: () => unknown, following: Following): unknown {
   const returned = (result: unknown): unknown => {
-    // `ai` reads no synchronous iterator, so its call would never end.
+    // `ai` never reads a synchronous iterator, so a call that waited for the end of one would stay open.
     const isRead = isAsyncIterator(result) || (isIterator(result, Symbol.iterator) && !following.isLastChunkAnswer);
     if (isRead && Object.isExtensible(result)) return followStream(call, result as Stream, following);
     return andThen(call.returned(result, isStream(result)), (warning) =>
@@ -77,8 +77,8 @@ function hasOwnMembers(promise: unknown): boolean {
 }
 
 /**
- * Asking a query builder or a lazy promise for its value would run it, so this waits in place for the caller to ask.
- * One that is not awaited at once may be built on, or never run, and its call ends as a task.
+ * Calling `then` on a query builder or a lazy promise would run it. So this patches `then`, and waits for the caller to
+ * call it. If the caller does not at once, the end cannot be followed, and the call's outcome is `task`.
  */
 function followThenable(call: FunctionCall, thenable: PromiseLike<unknown>, returned: Settle, threw: Settle): unknown {
   const original = thenable.then;
@@ -126,7 +126,7 @@ function isIterator(value: unknown, kind: symbol): boolean {
   return hasMethod(value, kind) && hasMethod(value, "next");
 }
 
-/** Of any kind. To watch a `ReadableStream` would lock it. */
+/** Includes streams that cannot be followed: watching a `ReadableStream` would lock it. */
 function isStream(value: unknown): boolean {
   return hasMethod(value, Symbol.asyncIterator) || hasMethod(value, "getReader") || isIterator(value, Symbol.iterator);
 }

@@ -10,16 +10,18 @@ const CONTEXT_MARKS = [
   ...["sendNotification", "mcpReq", "reportProgress"], // the MCP SDKs and fastmcp
 ];
 
-/** Of several objects, any may be the arguments or a context, so none is left out. */
+/**
+ * Drops signals and known contexts. If several objects remain, all are kept, since any of them may be the arguments.
+ */
 export function argumentsIn(parameters: unknown[]): { given: unknown; isAmbiguous: boolean } {
   const kept = parameters.map((each, at) => (isSignal(each) || (at > 0 && isContext(each)) ? undefined : each));
   const given = kept.slice(0, kept.findLastIndex((each) => each !== undefined) + 1);
   if (given.length === 1 && isPlainObject(given[0])) return { given: given[0], isAmbiguous: false };
-  // A position is no name, so a secret cannot be told by it: the fingerprinter records these as undeclared.
+  // Positional arguments have no names to tell a secret by, so the fingerprinter records them as undeclared.
   return { given: { ...given }, isAmbiguous: given.length > 1 && given.every(isPlainObject) };
 }
 
-/** Whether its JSON says all that there is to it. A class may keep its state where nothing can read it. */
+/** Whether a value's JSON holds all of its state. A class instance may have hidden state, so its JSON may not. */
 export function isComparable(root: unknown): boolean {
   const seen = new Set<unknown>();
   function isData(value: unknown): boolean {

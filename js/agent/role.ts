@@ -1,4 +1,4 @@
-// The `agent` option: whose task it is.
+// Reads the `agent` option, which describes the agent that has the task.
 
 import { readQuery } from "../filter/query.js";
 import { mustBe } from "../host/options.js";
@@ -11,7 +11,7 @@ export function checkAgent(agent: unknown): void {
   if (agent !== undefined && typeof agent !== "function" && !profileOf(agent)) throw mustBe("agent", A_PROFILE, agent);
 }
 
-/** What the run's agent says of itself. With no agent, or a callback that fails, it is empty and the task alone chooses. */
+/** The profile of the run's agent. It is empty if there is no agent or the callback fails. */
 export async function profileIn(run: AgentRun, agent: SiftOptions["agent"], reporter: Reporter): Promise<string> {
   if (typeof agent !== "function") return profileOf(agent);
   try {

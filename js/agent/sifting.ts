@@ -31,7 +31,7 @@ const OPTIONS = [...AGENT_OPTIONS, ...SELECT_OPTIONS, ...INDEX_OPTIONS, "index",
 
 /** One run of an agent: one `generateText`, or one `invoke`. */
 export interface Run extends AgentRun {
-  /** What groups its calls if they have no conversation id. */
+  /** Groups the run's calls when they have no conversation id. */
   id: string;
   /** Tells apart the replies of its model. The calls of one reply are one turn. */
   step?: number;
@@ -55,6 +55,7 @@ export interface ModelCall {
   signal?: AbortSignal | undefined;
 }
 
+/** The checked options of one `sift` or `siftMiddleware`, with which it traces and guards the model's calls. */
 export class Sifting {
   readonly settings: AgentSettings<[AgentCall]> & Pick<SiftOptions<never>, "index" | "agent" | "onSelect">;
   readonly selectOptions: SelectOptions;
@@ -80,12 +81,12 @@ export class Sifting {
     checkAllOptions(this.indexOptions, this.selectOptions, this.search ?? {});
   }
 
-  /** The tools that `never` and `only` leave. A test of the user's that throws rules its tool out. */
+  /** The tools that `never` and `only` allow. If either is a function and throws, the tool is ruled out. */
   allowedAmong<Item extends { name: string; tool: unknown }>(tools: readonly Item[]): Item[] {
     const shielded = (rule: ToolPatterns | undefined, onFailure: boolean): ToolPatterns | undefined =>
       typeof rule === "function"
         ? (tool, name) => {
-            const test = () => new Finder([{ id: name, name, tool }]).matching(rule).length > 0;
+            const test = () => finderOver([{ name, tool }]).matching(rule).length > 0;
             return this.settings.attempt("`never` or `only`", test) ?? onFailure;
           }
         : rule;
@@ -105,7 +106,7 @@ export class Sifting {
     return profileIn({ context, configurable }, this.settings.agent, this.settings);
   }
 
-  /** Shows `onSelect` an offer. It gets copies of the lists that later steps go on from. */
+  /** Calls `onSelect`. It gets copies of the lists, because later steps depend on the originals. */
   announce({ context, configurable }: Run, { names, selection, reasons }: StepOffer): void {
     const onSelect = this.settings.onSelect as SiftOptions["onSelect"];
     if (!onSelect || !selection) return;

@@ -1,8 +1,8 @@
 // Which of an agent's tools are on offer at a step.
 //
-// An offer follows from the messages and the agent alone: each step selects with the one before it as `previous`, and
-// earlier steps are worked out again where they are not remembered. So conversations share no state, and one that comes
-// back, even to another process, is offered the list that its prompt cache has.
+// An offer depends only on the messages and the agent. Each step selects with the last step's tools as `previous`, and
+// steps that are not cached are replayed. So conversations share no state, and one that resumes, even in another
+// process, is offered the same list as before and keeps its prompt cache.
 
 import { createToolIndex, type SearchTool, type SelectOptions, type ToolIndex, type ToolSelection } from "toolsift";
 import { type Message, readMessage, textsIn } from "../filter/messages.js";
@@ -13,12 +13,12 @@ import { listTools } from "./calls.js";
 import type { Sifting, StepOffer } from "./sifting.js";
 import type { OfferReason } from "./types.js";
 
-/** An offer starts afresh after this many steps, which bounds its growth and the work of going over them again. */
+/** An offer starts afresh after this many steps, which bounds its size and the work of a replay. */
 const STEPS_KEPT = 32;
 /** A long turn may find many tools, and each one that is pinned stays in the prompt. */
 const MAX_PINNED = 32;
-/** Runs may each be allowed a part of the tools. */
-const MAX_PARTS = 16;
+/** Each run may be limited to a subset of the tools. The toolboxes of this many subsets are cached. */
+const MAX_SUBSETS = 16;
 
 /** A tool by the name that the model calls it. */
 export interface NamedTool {
@@ -32,20 +32,23 @@ interface Offer extends StepOffer {
   ids: string[];
   /** What the model found or asked for in this turn, the latest first. */
   pinned: string[];
-  /** Those of the last reply that wanted any. The model was told that it has them, so the limits give way. */
+  /**
+   * The tools from the latest reply that found or called a tool not on offer. The model was told that it now has them,
+   * so they are offered even past the limits.
+   */
   promised: string[];
-  /** What the next turn starts from. A selection that was made in doubt is too wide to keep. */
+  /** The ids that the next turn starts from. A degraded selection is too wide, so it is not carried over. */
   kept: string[];
-  isInDoubt: boolean;
+  isDegraded: boolean;
 }
 
 /** The messages that a model was given: those before `end`. The ones from `start` are new to it. */
-interface Step {
+interface StepRange {
   start: number;
   end: number;
 }
 
-const NO_OFFER: Offer = { names: [], ids: [], pinned: [], promised: [], kept: [], isInDoubt: false };
+const NO_OFFER: Offer = { names: [], ids: [], pinned: [], promised: [], kept: [], isDegraded: false };
 
 export class Toolbox {
   readonly search: Pick<SearchTool, "definition" | "run"> | undefined;
@@ -57,9 +60,9 @@ export class Toolbox {
   /** The allowed tools that the index cannot choose. */
   readonly #unindexed: string[];
   readonly #rules: SelectOptions;
-  /** By a step's last message, if that is a tool's: a user's may be one constant that opens many conversations. */
+  /** Cached offers, by a step's last message if that is a tool's. A user's message may be shared by conversations. */
   readonly #offers = new WeakMap<object, { profile: string; offer: Offer }>();
-  readonly #parts = new Lru<string, Toolbox>(MAX_PARTS);
+  readonly #subsets = new Lru<string, Toolbox>(MAX_SUBSETS);
   readonly #tools: readonly NamedTool[];
 
   static async of(sifting: Sifting, tools: readonly NamedTool[]): Promise<Toolbox> {
@@ -79,14 +82,8 @@ export class Toolbox {
     const choosable = indexed.filter(({ name }) => allowed.has(name) && own.has(name));
     const pinned = new Finder(indexed).matching(selectOptions.always ?? []).flatMap((slot) => indexed[slot] ?? []);
     const always = pinned.filter((entry) => choosable.includes(entry)).map(({ id }) => id);
-    return new Toolbox(
-      sifting,
-      index,
-      tools,
-      allowed,
-      choosable.map(({ name }) => name),
-      always,
-    );
+    const only = choosable.map(({ name }) => name);
+    return new Toolbox(sifting, index, tools, allowed, only, always);
   }
 
   private constructor(
@@ -117,9 +114,10 @@ export class Toolbox {
     const key = JSON.stringify([...allowed]);
     const only = [...this.#indexed].filter((name) => allowed.has(name));
     const always = this.#rules.always as string[];
-    const part = this.#parts.get(key) ?? new Toolbox(this.#sifting, this.#index, this.#tools, allowed, only, always);
-    this.#parts.set(key, part);
-    return part;
+    const subset =
+      this.#subsets.get(key) ?? new Toolbox(this.#sifting, this.#index, this.#tools, allowed, only, always);
+    this.#subsets.set(key, subset);
+    return subset;
   }
 
   /** The tools to offer an agent with this profile. Those that never change come first, for the prompt cache. */
@@ -134,7 +132,9 @@ export class Toolbox {
     }
   }
 
-  /** Answers the search tool, or throws what is wrong with the call. Later steps read the finds from this text. */
+  /**
+   * Answers the search tool, or throws what is wrong with the call. Later steps read the found tools from this text.
+   */
   async answerSearch(args: unknown, offered?: readonly string[]): Promise<string> {
     const { text, names, isError } = await (this.search as SearchTool).run(args, { offered });
     if (isError) throw new Error(text);
@@ -144,13 +144,13 @@ export class Toolbox {
   async #replay(given: readonly object[], profile: string): Promise<Offer> {
     const messages = given.map(readMessage);
     const steps = recentSteps(messages);
-    const keyOf = ({ end }: Step) => (messages[end - 1]?.role === "tool" ? given[end - 1] : undefined);
+    const keyOf = ({ end }: StepRange) => (messages[end - 1]?.role === "tool" ? given[end - 1] : undefined);
     const remembered = steps.slice(0, -1).map((step) => this.#offers.get(keyOf(step) as object));
     // One agent may hand a conversation to another, which has no use for the first one's tools.
     const done = remembered.findLastIndex((each) => each?.profile === profile);
     const agent = profile ? { role: profile } : undefined;
     const rest = steps.slice(done + 1);
-    // All at once, so that an embedder is waited for once and not for each step.
+    // Selects for all the steps at once first, so that their queries are embedded in one batch and cached.
     if (rest.length > 2)
       await Promise.all(rest.map(({ end }) => this.#index.select(given.slice(0, end), { ...this.#rules, agent })));
 
@@ -163,23 +163,26 @@ export class Toolbox {
     return offer;
   }
 
-  async #next(last: Offer, query: readonly object[], news: Message[], agent: object | undefined): Promise<Offer> {
-    const earlier = news.some(isRequest) ? { ...NO_OFFER, ids: last.kept, kept: last.kept } : last;
+  async #next(last: Offer, query: readonly object[], added: Message[], agent: object | undefined): Promise<Offer> {
+    const earlier = added.some(isRequest) ? { ...NO_OFFER, ids: last.kept, kept: last.kept } : last;
     const always = this.#rules.always as string[];
     const room = Math.min(MAX_PINNED, Math.max(0, (this.#rules.limit ?? Infinity) - always.length));
-    const pinned = [...new Set([...this.#wantedIn(news, last.names), ...earlier.pinned])].slice(0, room);
-    const reply = news.slice(Math.max(0, news.findLastIndex(hasCalls)));
-    // With the tools that it did have, or two that are called together would push each other out for ever.
+    const pinned = [...new Set([...this.#wantedIn(added, last.names), ...earlier.pinned])].slice(0, room);
+    const reply = added.slice(Math.max(0, added.findLastIndex(hasCalls)));
+    // All of the reply's calls count, even of tools on offer. Otherwise two tools that are called together could
+    // displace each other at every step.
     const promised = this.#wantedIn(reply, last.names).length > 0 ? this.#wantedIn(reply, []) : earlier.promised;
     const options = { ...(await this.#rulesWith(promised, pinned)), previous: earlier.ids, agent };
     const selection = await this.#index.select(query, options);
     const { names, ids, degraded } = selection;
     const reasons = reasonsFor(selection, always, options.always as string[], earlier);
-    const isInDoubt = earlier.isInDoubt || degraded !== undefined;
-    return { names, ids, selection, reasons, pinned, promised, isInDoubt, kept: isInDoubt ? earlier.kept : ids };
+    const isDegraded = earlier.isDegraded || degraded !== undefined;
+    return { names, ids, selection, reasons, pinned, promised, isDegraded, kept: isDegraded ? earlier.kept : ids };
   }
 
-  /** Pins all of these if they fit. Otherwise it pins the promised ones, and widens the limits as far as they need. */
+  /**
+   * Pins both lists if they fit. Otherwise it pins only `promised`, and raises the limits as far as those tools need.
+   */
   async #rulesWith(promised: string[], pinned: string[]): Promise<SelectOptions> {
     const { limit = Infinity, maxTokens = Infinity } = this.#rules;
     const required = [...(this.#rules.always as string[]), ...promised];
@@ -197,10 +200,10 @@ export class Toolbox {
   }
 
   /** The tools that the model called though they were not on offer, and those that it found. */
-  #wantedIn(news: Message[], offered: string[]): string[] {
-    const called = news.flatMap(({ calls }) => calls).reverse();
+  #wantedIn(added: Message[], offered: string[]): string[] {
+    const called = added.flatMap(({ calls }) => calls).reverse();
     const hasSearched = called.some((name) => name === this.#sifting.search?.name);
-    const answers = hasSearched ? news.flatMap(({ answers }) => answers).reverse() : [];
+    const answers = hasSearched ? added.flatMap(({ answers }) => answers).reverse() : [];
     const wanted = [...called.filter((name) => !offered.includes(name)), ...answers.flatMap(textsIn).flatMap(findsIn)];
     return wanted.filter((name) => this.#indexed.has(name));
   }
@@ -229,7 +232,7 @@ function isRequest({ role, texts }: Message): boolean {
 }
 
 /** The steps since the offer last started afresh, up to the one that is about to be taken. */
-function recentSteps(messages: Message[]): Step[] {
+function recentSteps(messages: Message[]): StepRange[] {
   const isReply = (position: number): boolean => messages[position]?.role === "assistant";
   const ends = [...messages.keys()].filter((position) => position > 0 && isReply(position) && !isReply(position - 1));
   ends.push(messages.length);
@@ -239,7 +242,7 @@ function recentSteps(messages: Message[]): Step[] {
   return recent.map((end, position) => ({ start: recent[position - 1] ?? turnStart, end }));
 }
 
-/** The guard's warning may follow the answer, on lines of its own. */
+/** The tools that a search's answer offered. Only its first line is JSON, since the guard's warning may follow. */
 function findsIn(text: string): string[] {
   try {
     const offered = text.startsWith("{") && property(JSON.parse(text.split("\n", 1)[0] as string), "offered");

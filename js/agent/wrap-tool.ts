@@ -123,14 +123,15 @@ function originOf<Args extends unknown[]>(
 ): Pick<FunctionCallFacts, "server" | "caller" | "history" | "approximate"> {
   const [principal, conversationId] = [resolve(settings, "principal", args), resolve(settings, "conversationId", args)];
   const hasCallback = typeof settings.principal === "function" || typeof settings.conversationId === "function";
-  // A fixed principal alone says that the program has one user. Otherwise only an id ties calls to one conversation.
+  // A fixed principal means that the program has one user. Otherwise, calls with no conversation id may be from several
+  // chats.
   const approximate = conversationId === undefined && (hasCallback || principal === undefined);
-  const isAnybodys = hasCallback && approximate && principal === undefined;
-  if (isAnybodys && settings.guard) settings.warnOnce(UNKNOWN_CALLER);
+  const isUnknownCaller = hasCallback && approximate && principal === undefined;
+  if (isUnknownCaller && settings.guard) settings.warnOnce(UNKNOWN_CALLER);
   return {
     server: resolve(settings, "server", args),
     caller: { principal, conversationId, now: Date.now() },
-    history: isAnybodys ? undefined : JSON.stringify([principal, conversationId]),
+    history: isUnknownCaller ? undefined : JSON.stringify([principal, conversationId]),
     approximate,
   };
 }

@@ -1,7 +1,7 @@
 import type { Budget } from "../generated/types.js";
 import { type Read, sendStrictly } from "./send.js";
 
-/** The ways into one of the three WebAssembly modules. Nothing is compiled until one of them is used. */
+/** Access to one of the three WebAssembly modules. Nothing is compiled until a member is called. */
 export interface Instances<Core> {
   /** The instance for small calls that keep nothing. */
   sharedCore(): Core;
@@ -13,7 +13,7 @@ export interface Instances<Core> {
   /** A setting that the core states, fetched on first use. */
   fromCore<Setting>(ask: (core: Core) => Setting): () => Setting;
   optionsBudget(): Budget;
-  /** Lends `read` an options object as a tape. Take the callbacks out first. */
+  /** Calls `read` with an options object as a tape. The object must hold no callbacks. */
   sendOptions<Result>(options: unknown, read: Read<Result>): Result;
 }
 
@@ -55,7 +55,7 @@ const NO_MEMORY =
   "toolsift: WebAssembly could not reserve its memory, as under `ulimit -v`: Node asks for 10 GB of address space, " +
   "and uses little of it. Lift the limit, or set NODE_OPTIONS=--disable-wasm-trap-handler (Node 20.15 or later)";
 
-/** If the host cannot run the module at all, this is where it shows. */
+/** Makes the first instance, with a clear error if the host cannot run the module at all. */
 function firstInstance<Core>(instantiate: () => Core): Core {
   if (typeof TextEncoder === "undefined" || typeof TextDecoder === "undefined") throw new Error(NO_TEXT_CODECS);
   try {

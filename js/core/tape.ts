@@ -11,7 +11,10 @@ const VALUE_COST = 16;
 /** Printing a BigInt takes more than linear time. This is about 4,900 digits; Python refuses 4,300. */
 const LONGEST_BIGINT_BITS = 1 << 14;
 
-/** Writes untrusted values as `JSON.stringify` would see them, within a budget, never throwing. */
+/**
+ * A tape is the binary form in which values go to the core. This writes untrusted values as `JSON.stringify` would see
+ * them, within a budget, and never throws.
+ */
 export class Tape {
   #bytes: Uint8Array = new Uint8Array(FIRST_SIZE);
   #view: DataView = new DataView(this.#bytes.buffer);
@@ -60,7 +63,9 @@ export class Tape {
     this.#isStrict = false;
   }
 
-  /** Writes a value that holds schemas. One that contains itself refers to its root there, and is not left unread. */
+  /**
+   * Writes a value that holds schemas. A cycle is written as `{ $ref: "#" }`, where `value` would mark it as unread.
+   */
   schemas(value: unknown, budget: Budget): void {
     this.#isSchema = true;
     this.value(value, budget);
@@ -166,7 +171,7 @@ export class Tape {
     }
   }
 
-  /** A container pays for its members when it opens, so what was opened can always be finished. */
+  /** A container's members are charged to the budget when it opens, so an open container can always be finished. */
   #container(container: object): boolean {
     const ancestors = this.#ancestors;
     if (ancestors.length >= this.#depth) return false;
@@ -186,7 +191,7 @@ export class Tape {
       let text = 0;
       for (const key of keys) text += key.length;
       if (!this.#afford(keys.length, text)) {
-        // Listing the keys took time, and a value may hold this object many times over.
+        // Listing the keys took time, so it is charged. The object may recur, so no more containers are opened.
         this.#spent += keys.length * VALUE_COST;
         this.#depth = 0;
         return false;

@@ -7,10 +7,10 @@ import { waitAtMost } from "../host/time.js";
 export const IN_BACKGROUND: unique symbol = Symbol("inBackground");
 
 /** Enough for a hosted model to embed a query, and little beside a model's own turn. */
-const PATIENCE_MS = 2000;
+const MAX_WAIT_MS = 2000;
 
-/** Waits for the embedder only as long as none of its work is overdue, so a slow one costs one wait and not many. */
-export class Patience {
+/** Waits for the embedder only while none of its work is overdue, so a slow embedder delays one query and not each. */
+export class BoundedWait {
   readonly #startedAt = new Map<Promise<unknown>, number>();
 
   /** The result, or nothing if it is late. The work goes on either way. */
@@ -19,6 +19,6 @@ export class Patience {
     this.#startedAt.set(work, Date.now());
     work.then(end, end);
     const [oldest = 0] = this.#startedAt.values();
-    return (await waitAtMost(Math.max(0, oldest + PATIENCE_MS - Date.now()), work)) ? work : undefined;
+    return (await waitAtMost(Math.max(0, oldest + MAX_WAIT_MS - Date.now()), work)) ? work : undefined;
   }
 }

@@ -7,7 +7,7 @@ import { clip, limits } from "./limits.js";
 import type { UpdateOptions } from "./types.js";
 import type { VectorCache } from "./vector-cache.js";
 
-/** What is tried in place of a text that the embedder refuses. Any model takes this much. */
+/** A text that the embedder refuses is cut to this length and tried again. Any model takes this much. */
 const SHORT_TEXT = 256;
 
 /** A catalog, with its vectors if there is an embedder. */
@@ -16,9 +16,9 @@ export interface Embedded<Tool> {
   vectors: CatalogVectors<Tool> | undefined;
 }
 
-/** Gets the tools of one catalog their vectors, and catches up when the embedder was down. */
+/** Embeds the tools of one catalog, and catches up after the embedder was down. */
 export class CatalogVectors<Tool> {
-  /** False while the vectors come only from a snapshot, whose size the embedder may yet contradict. */
+  /** False while the vectors come only from a snapshot, whose dimensions may turn out to differ from the embedder's. */
   isConfirmed = false;
   readonly #catalog: Catalog<Tool>;
   readonly #embedder: Embedder;
@@ -109,7 +109,7 @@ export class CatalogVectors<Tool> {
     return this.#hasRefused && this.#isContradictedBy(vector);
   }
 
-  /** If a tool gets another size than before too, the model has changed, and the tools' vectors are dropped. */
+  /** Embeds one tool again. If its dimensions differ too, the model has changed, and the tools' vectors are dropped. */
   async checkModel(): Promise<void> {
     const { whole, name } = this.#textsOf(0);
     const [vector] = await this.#embedder.vectors([name || whole], "tool");
@@ -120,7 +120,7 @@ export class CatalogVectors<Tool> {
     this.#forget();
   }
 
-  /** Whether a vector of the embedder's can be compared with the tools'. A snapshot's yield to it. */
+  /** Whether a new vector has the tools' dimensions. If not, and theirs came from a snapshot, theirs are dropped. */
   accepts(vector: Float64Array): boolean {
     const dimensions = this.#catalog.core.dimensions();
     if (dimensions !== 0 && dimensions !== vector.length) {

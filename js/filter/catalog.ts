@@ -1,5 +1,4 @@
-import type { Core } from "../core/select.js";
-import { sendOptions } from "../core/select.js";
+import { type Core, sendOptions } from "../core/select.js";
 import { sendEach } from "../core/send.js";
 import type { SlotCompanion, SlotMatch, SlotSelection } from "../generated/types.js";
 import { Finder } from "../host/finder.js";
@@ -18,7 +17,7 @@ export interface Question extends QueryText {
   profileVector: Float64Array;
   /** The ids of the tools that the host's own model picked, the likeliest first. They lead a selection. */
   picks?: readonly string[];
-  /** Whether the embedder let it down. */
+  /** Whether the embedder, or `choose`, failed for this query. */
   isDegraded: boolean;
 }
 
@@ -104,7 +103,7 @@ export class Catalog<Tool> {
     return companions.map(({ slot }) => this.entry(slot));
   }
 
-  /** The other tools that a search's finds are likely no use without, the most needed first. See `requiredBy` too. */
+  /** The tools that are likely needed along with those `found`, the most needed first. See `requiredBy` too. */
   companionsOf(found: readonly Entry<Tool>[], rules: SelectOptions<Tool> = {}): ToolCompanion<Tool>[] {
     const json = this.core.companionsOf(this.#slotsOf(found.map(({ id }) => id)), this.finder.hiddenBy(rules));
     return (JSON.parse(json) as SlotCompanion[]).map((companion) => this.#companion(companion));
@@ -125,19 +124,9 @@ export class Catalog<Tool> {
     const always = options.always ? Uint32Array.from(this.finder.matching(options.always)) : NO_SLOTS;
     const [previous, used] = [this.#slotsOf(options.previous), this.#slotsOf(question.used)];
     const picks = this.#slotsOf(question.picks);
-    const query = [
-      text,
-      context,
-      vector,
-      contextVector,
-      clauseVectors,
-      used,
-      answers,
-      picks,
-      profile,
-      profileVector,
-    ] as const;
-    return sendLimits(options, (limits) => this.core.select(...query, limits, hidden, always, previous));
+    const request = [text, context, vector, contextVector, clauseVectors] as const;
+    const agent = [used, answers, picks, profile, profileVector] as const;
+    return sendLimits(options, (limits) => this.core.select(...request, ...agent, limits, hidden, always, previous));
   }
 
   #slotsOf(ids: readonly string[] | undefined): Uint32Array {

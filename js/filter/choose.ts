@@ -22,7 +22,7 @@ const SUMMARIES_BYTES = 16_000;
 const NAMES_BYTES = 48_000;
 /** As many as a selection has by default. */
 const MAX_PICKS = 20;
-/** In characters. A question holds its catalog, so this is some hundreds of them. */
+/** The cache's size in characters. Each key holds a catalog, so this is some hundreds of answers. */
 const MAX_REMEMBERED = 1 << 22;
 
 export interface Chooser {
@@ -35,7 +35,7 @@ export interface Chooser {
   pick<Tool>(query: QueryText, tools: readonly Entry<Tool>[], best: () => Entry<Tool>[]): Promise<string[] | undefined>;
 }
 
-interface Question {
+interface ChooserCall {
   work: SharedWork;
   /** No names if it failed. */
   answer?: { names: string[] | undefined; expiresAt: number };
@@ -49,17 +49,17 @@ export function chooserSettings({ choose, chooseWhen = "weak", chooseTimeoutMs =
   return { isAlwaysAsked: chooseWhen === "always", timeoutMs: Math.min(chooseTimeoutMs, FOREVER_MS) };
 }
 
-/** A failed question is not put again for `cooldownMs`, and after a timeout no question is. */
+/** A call that failed is not repeated for `cooldownMs`. After a timeout, no call is made for that long. */
 export function createChooser(choose: Choose, options: ChooseOptions, cooldownMs: number, report: OnError): Chooser {
   const { isAlwaysAsked, timeoutMs } = chooserSettings(options);
-  const questions = new Lru<string, Question>(MAX_REMEMBERED, (_, key) => key.length);
-  let restsUntil = 0;
+  const calls = new Lru<string, ChooserCall>(MAX_REMEMBERED, (_, key) => key.length);
+  let cooldownEnd = 0;
 
   async function ask(query: string, catalog: string): Promise<string[] | undefined> {
     const controller = new AbortController();
     const answer = (async () => readNames(await choose({ query, catalog, signal: controller.signal })))();
     if (!(await waitAtMost(timeoutMs, answer))) {
-      restsUntil = Date.now() + cooldownMs;
+      cooldownEnd = Date.now() + cooldownMs;
       controller.abort(new Error(`toolsift: choose timed out after ${timeoutMs} ms`));
       report(controller.signal.reason);
       return undefined;
@@ -75,19 +75,19 @@ export function createChooser(choose: Choose, options: ChooseOptions, cooldownMs
     }
   }
 
-  /** An agent selects for one request at every step, and callers who ask at once share one answer. */
+  /** Caches answers, because an agent selects for the same request at every step. Concurrent callers share one call. */
   async function askOnce(query: string, catalog: string): Promise<string[] | undefined> {
     const key = `${query}\0${catalog}`;
-    const known = questions.get(key);
-    if (known && !known.answer && (await known.work.wait())) return (known as Question).answer?.names;
+    const known = calls.get(key);
+    if (known && !known.answer && (await known.work.wait())) return (known as ChooserCall).answer?.names;
     if (known?.answer && Date.now() < known.answer.expiresAt) return known.answer.names;
-    if (Date.now() < restsUntil) return undefined;
+    if (Date.now() < cooldownEnd) return undefined;
     const asking = ask(query, catalog).then((names) => {
-      question.answer = { names, expiresAt: names ? Infinity : Date.now() + cooldownMs };
+      call.answer = { names, expiresAt: names ? Infinity : Date.now() + cooldownMs };
       return names;
     });
-    const question: Question = { work: share(asking) };
-    questions.set(key, question);
+    const call: ChooserCall = { work: share(asking) };
+    calls.set(key, call);
     return asking;
   }
 
@@ -102,7 +102,7 @@ export function createChooser(choose: Choose, options: ChooseOptions, cooldownMs
   };
 }
 
-/** "Yes, go ahead" means nothing by itself. What the agent has said since is left out, or each step would ask anew. */
+/** Includes earlier messages, since "Yes, go ahead" means nothing alone. Later ones would defeat the cache. */
 function textOf({ text, before, profile }: QueryText): string {
   const parts = [text, before && `Earlier messages, the latest first:\n${before}`, profile && `The agent: ${profile}`];
   return parts.filter(Boolean).join("\n\n");

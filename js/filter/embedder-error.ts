@@ -4,10 +4,10 @@ import { property } from "../host/tools.js";
 const MAX_MESSAGE_LENGTH = 200;
 const TOO_MANY_REQUESTS = 429;
 /** A mistaken header must not switch off ranking by meaning for days. */
-const MAX_REST_MS = 3_600_000;
-/** So many characters in a row make a quotation. A batch of tools has nearly every shorter run by chance. */
+const MAX_COOLDOWN_MS = 3_600_000;
+/** A message quotes a text if they share this many characters in a row. Tools' texts have most short runs by chance. */
 const QUOTE_LENGTH = { query: 4, tool: 12 };
-/** A quotation could hide in anything else: an escape, an encoding, a list of tokens. */
+/** Only plain words are safe: an escape, an encoding or a list of tokens could hide a quotation. */
 const PLAIN_WORD = /^\(?([A-Z]?[a-z]*|[A-Z]*|\d{1,3})[.,:;)]*$/;
 
 /** Our message ends up in logs, so it repeats the embedder's only if that cannot be quoting the texts. */
@@ -31,14 +31,14 @@ function quotes(message: string, texts: string[], length: number): boolean {
 }
 
 /**
- * How long an embedder that threw this wants to be left alone: what its `Retry-After` says, or else `usualMs` after
- * status 429. Nothing for other errors. They are read as `fetch` wrappers, the providers' clients and `ai` make them.
+ * How long to wait before calling an embedder that threw this: its `Retry-After`, or else `usualMs` after status 429.
+ * Nothing for other errors. Reads the errors of `fetch` wrappers, providers' clients and `ai`.
  */
 export function restAskedBy(thrown: unknown, usualMs: number): number | undefined {
   const error = property(thrown, "lastError") ?? thrown;
   const headers = ["headers", "responseHeaders"].map((key) => property(error, key) ?? property(responseOf(error), key));
   const asked = headers.map(retryAfterIn).find((time) => time !== undefined);
-  if (asked !== undefined) return Math.min(asked, MAX_REST_MS);
+  if (asked !== undefined) return Math.min(asked, MAX_COOLDOWN_MS);
   return statusOf(error) === TOO_MANY_REQUESTS ? usualMs : undefined;
 }
 
@@ -61,7 +61,7 @@ function statusOf(error: unknown): unknown {
   return property(error, "status") ?? property(error, "statusCode") ?? property(responseOf(error), "status");
 }
 
-/** The HTTP status or the system's code, which say much and quote nothing. */
+/** The HTTP status or the system's error code, which cannot quote a text. */
 function codeOf(error: unknown): string {
   const status = statusOf(error);
   if (typeof status === "number") return ` with status ${status}`;

@@ -50,13 +50,13 @@ export function createEmbedder(
   report: OnError,
 ): Embedder {
   const { batchSize, timeoutMs, cooldownMs } = settings;
-  let restsUntil = 0;
+  let cooldownEnd = 0;
   let dimensions = 0;
 
   /** One call. It gives an error if the embedder threw, which may be the fault of a single text. */
   async function call(texts: string[], kind: Kind, signal?: AbortSignal): Promise<Vectors | Error> {
     signal?.throwIfAborted();
-    if (restsUntil !== 0 && Date.now() < restsUntil) return texts.map(() => undefined);
+    if (cooldownEnd !== 0 && Date.now() < cooldownEnd) return texts.map(() => undefined);
     const controller = new AbortController();
     try {
       // Making a signal takes longer than ranking a small catalog, and few embedders read it.
@@ -76,9 +76,9 @@ export function createEmbedder(
       const hasTimedOut = controller.signal.aborted;
       const error = hasTimedOut ? controller.signal.reason : embedderError(cause, texts, kind);
       // Smaller batches would only add to the load of an embedder that is slow or over its limit.
-      const restMs = hasTimedOut ? cooldownMs : restAskedBy(cause, cooldownMs);
-      if (restMs === undefined) return error;
-      restsUntil = Math.max(restsUntil, Date.now() + restMs);
+      const pauseMs = hasTimedOut ? cooldownMs : restAskedBy(cause, cooldownMs);
+      if (pauseMs === undefined) return error;
+      cooldownEnd = Math.max(cooldownEnd, Date.now() + pauseMs);
       report(error);
       return texts.map(() => undefined);
     }
@@ -106,8 +106,8 @@ export function createEmbedder(
   }
 
   /**
-   * Embeds one batch. If it throws, its shortest text is tried alone: a failure there means that
-   * the embedder is down, and a success that halving will find the texts or the size that it refuses.
+   * Embeds one batch. If that throws, the shortest text is tried alone. If that fails too, the embedder is down.
+   * Otherwise the batch is halved repeatedly, to isolate the texts or the batch size that the embedder refuses.
    */
   async function batch(texts: string[], kind: Kind, signal?: AbortSignal): Promise<Vectors> {
     const outcome = await call(texts, kind, signal);
@@ -118,11 +118,8 @@ export function createEmbedder(
 
     const shortestFirst = Array.from(texts.keys()).sort((a, b) => (texts[a]?.length ?? 0) - (texts[b]?.length ?? 0));
     const attempt = async (positions: number[]): Promise<boolean> => {
-      const some = await call(
-        positions.map((position) => texts[position] ?? ""),
-        kind,
-        signal,
-      );
+      const part = positions.map((position) => texts[position] ?? "");
+      const some = await call(part, kind, signal);
       if (some instanceof Error) return false;
       for (const [offset, position] of positions.entries()) vectors[position] = some[offset];
       return true;
@@ -201,7 +198,7 @@ function readVector(given: ArrayLike<unknown> | undefined): Float64Array | undef
   return hasDirection ? vector : undefined;
 }
 
-/** The length that most vectors have, by Boyer and Moore's vote. */
+/** The length that a majority of the vectors have, if any does, by the Boyer-Moore majority vote. */
 function usualLength(vectors: Vectors): number {
   let [usual, lead] = [0, 0];
   for (const vector of vectors) {

@@ -4,13 +4,13 @@
 import { Lru } from "../host/lru.js";
 import type { Embedded } from "./catalog-vectors.js";
 
-/** The tools of all the catalogs together. The two weights make that at most 256 catalogs, and at least 4. */
+/** The most tools in all the catalogs together. A catalog's weight is clamped, so that 4 to 256 catalogs are kept. */
 const MAX_TOOLS = 16_384;
 const MIN_WEIGHT = MAX_TOOLS / 256;
 const MAX_WEIGHT = MAX_TOOLS / 4;
 
 interface Held<Tool> extends Embedded<Tool> {
-  /** The LRU and each search under way. The last to let go frees the catalog. */
+  /** A reference count: one for the LRU, and one for each search under way. At zero the catalog is freed. */
   holders: number;
 }
 

@@ -17,13 +17,13 @@ const ROLES = new Map<unknown, Message["role"]>([
 ]);
 const CALL_TYPE = /^(tool[-_]call|(mcp_|server_)?tool_use|(function|custom_tool|mcp)_call|dynamic-tool)$/;
 const ANSWER_TYPE = /^(\w*tool[-_](result|error)|\w+_call_(output|result)|mcp_call|dynamic-tool)$/;
-/** Where those have the answer, or the error in its place. */
+/** The members in which such a part holds the answer, or the error in its place. */
 const ANSWER_KEYS = ["output", "content", "result", "error", "errorText"];
 /** A built-in tool of OpenAI's Responses goes by its item's type, as `shell_call` does. */
 const BUILT_IN_CALL = /^(\w+)_call$/;
 /** A message for the user interface of `ai` has a tool's call and its answer in one part, of the type `tool-{name}`. */
 const UI_PART = /^tool-(.+)/;
-/** What stands beside an answer's text, and may read like a tool's name. */
+/** Members that are skipped in an answer: their values, such as "text", could be taken for a tool's name. */
 const LABELS = new Set(["type", "mimeType", "mediaType", "media_type"]);
 
 export interface Message {

@@ -7,7 +7,7 @@ import type { RankOptions, SelectOptions, ToolMatch } from "./types.js";
 /** A ranking is weak if its first three matches all are. */
 const LEADING_MATCHES = 3;
 
-export interface Consulted extends Question {
+export interface QuestionWithPicks extends Question {
   hasChooserFailed?: boolean;
 }
 
@@ -17,10 +17,10 @@ export async function withPicks<Tool>(
   catalog: Catalog<Tool>,
   question: Question,
   options: SelectOptions<Tool>,
-): Promise<Consulted> {
+): Promise<QuestionWithPicks> {
   if (!chooser.isAlwaysAsked && !catalog.select(question, options)[0].degraded) return question;
   const picks = await pick(chooser, catalog, question, options);
-  // `isDegraded` stops a per-tool filter from caching the selection. If the embedder failed too, that is what is told.
+  // `isDegraded` stops a per-tool filter from caching the selection. If the embedder failed too, `degraded` names it.
   return picks ? { ...question, picks } : { ...question, isDegraded: true, hasChooserFailed: !question.isDegraded };
 }
 

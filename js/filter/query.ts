@@ -14,7 +14,9 @@ export interface QueryText {
   before: string;
   /** The names of the tools that were called lately, the latest first. */
   used: string[];
-  /** The text of the tools' latest answers, the latest first. It is no request: anybody may have written it. */
+  /**
+   * The text of the tools' latest answers, the latest first. Anybody may have written it, so its words are not scored.
+   */
   answers: string;
   /** The role, goal and backstory of the agent that has the task. */
   profile: string;
@@ -25,11 +27,11 @@ export const NO_QUERY: QueryText = { text: "", context: "", before: "", used: []
 const CONTEXT_MESSAGES = 3;
 /** How far back the latest request is looked for. */
 const MAX_MESSAGES = 1000;
-/** Calls and answers count since the user's last request but one. */
+/** Calls and answers are read from this many of the latest turns. */
 const RECENT_TURNS = 2;
 const MAX_USED = 16;
 const MAX_ANSWERS = 8;
-/** A long answer must not drown the requests around it. */
+/** Each message of the context is cut to this length, so that a long one does not outweigh the others. */
 const CONTEXT_LENGTH = 500;
 
 export function checkRunContextKey(key: unknown): void {

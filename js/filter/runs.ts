@@ -33,18 +33,18 @@ function runsOfCalls(calls: readonly Call[], report: OnError): Call[][] {
   sendCalls(calls, core, analysis);
   const found: ScopedCalls = JSON.parse(analysis.finish());
   const [scoped, looping] = [found.scopes, new Set(found.looping)];
-  const teaches = (position: number) => {
+  const isLearnable = (position: number) => {
     const { failed, unanswered } = calls[position] as Call & { unanswered?: string };
     return !failed && !unanswered && !looping.has(position);
   };
   const groups = [...scoped, ...byTrace(calls, new Set(scoped.flat()), report)];
-  return groups.flatMap((group) => splitAtPauses(group.filter(teaches).map((position) => calls[position] as Call)));
+  return groups.flatMap((group) => splitAtPauses(group.filter(isLearnable).map((position) => calls[position] as Call)));
 }
 
 /** Spans that no fingerprinter saw have no scope, but those of one task often share a trace. */
 function byTrace(calls: readonly Call[], scoped: Set<number>, report: OnError): number[][] {
   const traces = new Map<string, number[]>();
-  // A span that shows a scoped call a second time is in no scope either.
+  // A duplicate span of a scoped call has no scope either, so traces that have a scoped call are skipped.
   const covered = new Set(Array.from(scoped, (position) => calls[position]?.traceId));
   let strays = 0;
   for (const [position, { traceId }] of calls.entries()) {
@@ -61,7 +61,7 @@ function byTrace(calls: readonly Call[], scoped: Set<number>, report: OnError): 
   return Array.from(traces.values(), (trace) => trace.sort((a, b) => timeOf(a) - timeOf(b)));
 }
 
-/** A session may hold a day's tasks. */
+/** A session may hold many tasks, so a long pause starts a new run. */
 function splitAtPauses(calls: Call[]): Call[][] {
   const runs: Call[][] = [];
   let last: Call | undefined;
@@ -74,7 +74,7 @@ function splitAtPauses(calls: Call[]): Call[][] {
   return runs;
 }
 
-/** A span has the name that the server knows, and an index over several servers may put theirs before it. */
+/** A span has the tool's bare name, while an index over several servers may put the server's name before it. */
 function nameOf<Tool>({ tool, server }: Call, finder: Finder<Tool>): string {
   const prefixed = server ? SEPARATORS.map((mark) => server + mark + tool) : [];
   return prefixed.find((name) => finder.named(name).length > 0) ?? tool;

@@ -11,14 +11,14 @@ import type { Embed, EmbedderOptions, ToolFilter, ToolQuery } from "./types.js";
 import { createVectorCache } from "./vector-cache.js";
 
 const DEFAULT_THRESHOLD = 0.3;
-/** When no tool reaches it, the nearer half is kept, but no more than an index would select. */
+/** When no tool reaches the default threshold, the nearer half of the tools is kept, up to this many. */
 const MAX_NEAREST = 20;
 
 const NEAREST_KEPT = `toolsift: no tool reached the default threshold of ${DEFAULT_THRESHOLD} for a query, so the nearest are kept`;
 const NONE_KEPT = `toolsift: no tool reached the default threshold of ${DEFAULT_THRESHOLD} for a query, so none was kept.`;
 const WARM_FIRST = `${NONE_KEPT} Call warm(tools) first, so that the nearest are kept`;
 const WARM_FEWER = `${NONE_KEPT} The nearest were given to warm, but not offered: make one filter for each list of tools`;
-/** After `warm`, some tool would be kept. The host may still be fetching the list of the server that has it. */
+/** How long to wait before reporting that no warmed tool was kept. The host may still be fetching another list. */
 const WARMED_PAUSE_MS = 5000;
 
 /** What is known of one query under the default threshold. */
@@ -37,8 +37,8 @@ export interface SemanticToolFilterOptions extends EmbedderOptions {
   /** Turns texts into vectors. */
   embed: Embed;
   /**
-   * The lowest cosine that keeps a tool, from -1 to 1. One that you give is exact. By default it is 0.3, and if none
-   * of the tools given to `warm` reaches that, the nearest are kept.
+   * The lowest cosine similarity that keeps a tool, from -1 to 1. If you set it, it is applied strictly. By default it
+   * is 0.3, and if none of the tools given to `warm` reaches that, the nearest are kept.
    */
   threshold?: number;
   /** The property of the run context that holds the task. Default `"query"`. */
@@ -49,7 +49,7 @@ export interface SemanticToolFilterOptions extends EmbedderOptions {
 
 /** Says whether an agent should see a tool. */
 export interface SemanticToolFilter extends ToolFilter {
-  /** Embeds a whole list in batches, and tells the filter what there is to choose from. Lists add up. */
+  /** Embeds a list of tools in batches, ahead of the calls that ask about them. Each call adds to the earlier lists. */
   warm(tools: ToolList<unknown>): Promise<void>;
 }
 

@@ -21,11 +21,11 @@ export interface Selector<Tool> {
 interface Verdicts {
   revision: number;
   kept: Set<string>;
-  /** Only after a failure: the tools asked about. One that comes again starts a new round, which tries again. */
+  /** Set only for a degraded selection: the tools asked about so far. When one is asked about again, it is retried. */
   asked?: Set<string>;
 }
 
-/** A host asks about one tool at a time, so each run under way has its selection kept. Others select again. */
+/** A host asks about one tool at a time, so the selections of this many recent queries are cached. */
 const REMEMBERED_QUERIES = 64;
 
 export function createToolFilter<Tool>(index: Selector<Tool>, options: SelectOptions<Tool>): ToolFilter {
@@ -62,7 +62,7 @@ export function createToolFilter<Tool>(index: Selector<Tool>, options: SelectOpt
       const same = catalog.finder.same(tool);
       const slots = same ?? catalog.finder.lookUp(id) ?? catalog.finder.lookUp(name) ?? [];
       const known = slots.map((slot) => catalog.entry(slot).id);
-      // A tool must not get past `never` or `only` on the verdict of a namesake.
+      // `never` and `only` are tested on this very tool, so that it cannot pass because another has the same name.
       const subjects = same?.map((slot) => catalog.entry(slot)) ?? [{ id, name, tool }];
       const rules = same || !known.includes(id) ? options : { never: options.never };
       const hidden = new Finder(subjects).hiddenBy(rules);
@@ -73,7 +73,7 @@ export function createToolFilter<Tool>(index: Selector<Tool>, options: SelectOpt
       return false;
     } catch (cause) {
       index.report(new Error("toolsift: a tool could not be filtered", { cause }));
-      // What is ruled out must stay out, even when there is no telling what that is.
+      // The tool may be one that `never` or `only` rules out, so it is kept only if neither is set.
       return !options.never && !options.only;
     }
   };

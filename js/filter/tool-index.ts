@@ -4,11 +4,11 @@ import { reporter } from "../host/report.js";
 import { cachePointOf, type NestedTools, type ToolList } from "../host/tools.js";
 import { IN_BACKGROUND } from "./background.js";
 import type { Catalog, Question } from "./catalog.js";
+import { CatalogStore } from "./catalog-store.js";
 import { createChooser } from "./choose.js";
 import { createEmbedder, embedderSettings } from "./embedder.js";
 import { idOf, readEntries } from "./entries.js";
 import { copyHints } from "./hints.js";
-import { LivingCatalog } from "./living-catalog.js";
 import {
   checkIndexOptions,
   checkSelectOptions,
@@ -18,7 +18,7 @@ import {
   snapshotBytes,
 } from "./options.js";
 import { checkIds } from "./patterns.js";
-import { type Consulted, rankWithPicks, withPicks } from "./picks.js";
+import { type QuestionWithPicks, rankWithPicks, withPicks } from "./picks.js";
 import { checkQuery, type QueryText, readQuery } from "./query.js";
 import { onlyOne, readRuns } from "./runs.js";
 import { AMONG, COMPANIONS_AMONG, REQUIRED_AMONG, UNMATCHED_AMONG } from "./search/among.js";
@@ -62,31 +62,31 @@ export async function createToolIndex<Tool>(
   const declared = { requires: { ...options.requires }, hints: copyHints(options.hints) };
   const seed = bytes && { bytes, model };
   const background = IN_BACKGROUND in options ? { seed, onProgress } : undefined;
-  const living = new LivingCatalog<Tool>(embedder, entriesOf, declared, report, background);
-  await living.update(tools, { signal, onProgress }, seed);
+  const store = new CatalogStore<Tool>(embedder, entriesOf, declared, report, background);
+  await store.update(tools, { signal, onProgress }, seed);
   let cachePoint = cachePointOf(tools);
 
   function ask(query: ToolQuery): Promise<Question> {
     checkQuery(query);
-    return living.ask(readQuery(query, runContextKey));
+    return store.ask(readQuery(query, runContextKey));
   }
 
   function checkNames({ never, only, always, previous }: SelectOptions<Tool>): void {
-    living.checkNames({ never, only, always, previous });
+    store.checkNames({ never, only, always, previous });
   }
 
-  async function askToSelect(query: QueryText, options: SelectOptions<Tool>): Promise<Consulted> {
-    const question = await living.askByClause(query);
-    return chooser ? withPicks(chooser, living.catalog, question, options) : question;
+  async function askToSelect(query: QueryText, options: SelectOptions<Tool>): Promise<QuestionWithPicks> {
+    const question = await store.askByClause(query);
+    return chooser ? withPicks(chooser, store.catalog, question, options) : question;
   }
 
   function rank(catalog: () => Catalog<Tool>, question: Question, options: RankOptions<Tool>) {
     return chooser ? rankWithPicks(chooser, catalog, question, options) : catalog().rank(question, options);
   }
 
-  function select(question: Consulted, options: SelectOptions<Tool>): ToolSelection<Tool> {
+  function select(question: QuestionWithPicks, options: SelectOptions<Tool>): ToolSelection<Tool> {
     checkNames(options);
-    const [selection, crowdedOut] = living.catalog.select(question, options);
+    const [selection, crowdedOut] = store.catalog.select(question, options);
     if (crowdedOut > 0) report(new Error("toolsift: some tools in always were left out. Raise limit or maxTokens"));
     if (question.hasChooserFailed) selection.degraded = "chooser";
     if (cachePoint && selection.tools.length > 0) selection.tools.push(cachePoint);
@@ -94,8 +94,8 @@ export async function createToolIndex<Tool>(
   }
 
   const selector: Omit<Selector<Tool>, "ask"> = {
-    catalog: () => living.catalog,
-    revision: () => living.revision,
+    catalog: () => store.catalog,
+    revision: () => store.revision,
     idOf: (tool, name) => idOf(tool, name, { id }),
     read: (query, agent) => readQuery(query, runContextKey, agent),
     select,
@@ -104,7 +104,7 @@ export async function createToolIndex<Tool>(
 
   const index: ToolIndex<Tool> = {
     get tools() {
-      return living.catalog.tools;
+      return store.catalog.tools;
     },
 
     async rank(query, options = {}) {
@@ -112,11 +112,11 @@ export async function createToolIndex<Tool>(
       const { [AMONG]: listed } = options as { [AMONG]?: readonly unknown[] };
       if (listed) {
         const text = readQuery(query, runContextKey);
-        return living.askAmong(listed, text, (catalog, question) => rank(() => catalog, question, options));
+        return store.askAmong(listed, text, (catalog, question) => rank(() => catalog, question, options));
       }
       const question = await ask(query);
       checkNames(options);
-      return rank(() => living.catalog, question, options);
+      return rank(() => store.catalog, question, options);
     },
 
     async select(query, options = {}) {
@@ -132,44 +132,44 @@ export async function createToolIndex<Tool>(
     },
 
     searchTool: (options = {}) =>
-      createSearchTool({ catalog: () => living.catalog, checkNames, rank: index.rank }, options),
+      createSearchTool({ catalog: () => store.catalog, checkNames, rank: index.rank }, options),
 
     async update(tools, options = {}) {
       checkUpdateOptions(options);
-      await living.update(tools, options);
+      await store.update(tools, options);
       cachePoint = cachePointOf(tools);
     },
 
     async learn(query, usedIds) {
       checkIds("usedIds", usedIds);
       const { text, context, vector, contextVector } = await ask(query);
-      const { core, finder } = living.catalog;
-      living.checkNames({ learn: usedIds });
+      const { core, finder } = store.catalog;
+      store.checkNames({ learn: usedIds });
       const slots = new Set(usedIds.flatMap((id) => finder.lookUp(id) ?? onlyOne(finder.named(id))));
       if (text) core.learn(text, context, vector, contextVector, Uint32Array.from(slots));
-      living.revision++;
+      store.revision++;
     },
 
     async learnFrom(runs) {
-      const { core, finder } = living.catalog;
+      const { core, finder } = store.catalog;
       const named = readRuns(runs, finder, report);
       for (const run of named) core.learnFrom(Uint32Array.from(run.flatMap((name) => onlyOne(finder.named(name)))));
-      living.checkNames({ learnFrom: named.flat() });
-      living.revision++;
+      store.checkNames({ learnFrom: named.flat() });
+      store.revision++;
     },
 
     snapshot(options = {}) {
       checkOptions(options, ["learned"]);
       const { learned = false } = options;
       if (typeof learned !== "boolean") throw mustBe("learned", "a boolean", learned);
-      return living.catalog.core.snapshot(model, learned);
+      return store.catalog.core.snapshot(model, learned);
     },
 
     [AMONG]: true,
-    [COMPANIONS_AMONG]: living.companionsAmong.bind(living),
-    [REQUIRED_AMONG]: living.requiredAmong.bind(living),
-    [UNMATCHED_AMONG]: living.unmatchedAmong.bind(living),
-    [dispose]: () => living.dispose(),
+    [COMPANIONS_AMONG]: store.companionsAmong.bind(store),
+    [REQUIRED_AMONG]: store.requiredAmong.bind(store),
+    [UNMATCHED_AMONG]: store.unmatchedAmong.bind(store),
+    [dispose]: () => store.dispose(),
   } as ToolIndex<Tool>;
   return index;
 }

@@ -17,11 +17,13 @@ export type Embed = (
 export interface EmbedderOptions {
   /** The most texts in one call. Default 64 for an index, 256 for a per-tool filter. */
   batchSize?: number;
-  /** How long one call may take. Default 10,000. */
+  /** How long one call of `embed` may take, in milliseconds. Default 10,000. */
   timeoutMs?: number;
-  /** How long the embedder, or `choose`, is left alone after a timeout. Default 30,000. */
+  /** How long `embed` or `choose` is not called after it times out, in milliseconds. Default 30,000. */
   cooldownMs?: number;
-  /** Hears of every failure that was worked around. Default: one console warning for each message. */
+  /**
+   * Is called with each failure that toolsift worked around. Default: one console warning for each distinct message.
+   */
   onError?: OnError;
 }
 
@@ -37,19 +39,22 @@ export type Choose = (question: {
 
 /** How a model helps to choose tools. */
 export interface ChooseOptions {
-  /** Its picks lead `select`, `rank` and searches. If it fails, they go on without it. */
+  /** The tools that it picks come first in `select`, `rank` and searches. If it fails, they go on without it. */
   choose?: Choose;
-  /** Default `"weak"`: only when the matches are weak or missing. */
+  /** When to call `choose`. Default `"weak"`: only when the matches are weak or missing. */
   chooseWhen?: "weak" | "always";
-  /** How long `choose` may take. Default 10,000. */
+  /** How long `choose` may take, in milliseconds. Default 10,000. */
   chooseTimeoutMs?: number;
 }
 
-/** An agent at work. The task in its run context is the query, and its profile steers `select`. With no task, the profile is the query. */
+/**
+ * An agent and its task. The task is the query, and tools that suit the agent are preferred. With no task, the agent's
+ * description is the query.
+ */
 export interface AgentContext {
-  /** Read for `role`, `goal` and `backstory`, or else `instructions`. */
+  /** Describes the agent by its `role`, `goal` and `backstory`, or else by its `instructions`. */
   agent?: object | null;
-  /** Read for the `runContextKey` property, here or under `context`. */
+  /** Holds the task in the property that `runContextKey` names, directly or under `context`. */
   runContext?: object | null;
 }
 
@@ -61,19 +66,19 @@ export interface ChatMessage {
   parts?: unknown;
 }
 
-/** What tools are chosen for: a task as text, an agent at work, or a conversation. */
+/** What tools are chosen for: a task as text, an agent with its task, or a conversation. */
 export type ToolQuery = string | AgentContext | readonly (ChatMessage | object | string)[] | null | undefined;
 
 /**
- * Some of an index's tools: a list of ids, names, patterns with `*` and regular expressions,
- * or a test of each tool. Text matches `server__tool` with or without the server, and is reported if it matches nothing.
+ * Some of an index's tools: a list of ids, names, patterns with `*` and regular expressions, or a function that tests
+ * each tool. A string matches `server__tool` with or without the server. One that matches no tool goes to `onError`.
  */
 export type ToolPatterns<Tool = unknown> = readonly (string | RegExp)[] | ((tool: Tool, id: string) => boolean);
 
-/** For an id, a name or a pattern with `*`: the tools that those are no use without. */
+/** Maps an id, a name or a pattern with `*` to the other tools that the matching tools need. */
 export type Requirements<Tool = unknown> = Readonly<Record<string, ToolPatterns<Tool>>>;
 
-/** For an id, a name or a pattern with `*`: requests that those tools serve, or other words for them, in any language. */
+/** Maps an id, a name or a pattern with `*` to example requests or keywords for the matching tools, in any language. */
 export type Hints = Readonly<Record<string, string | readonly string[]>>;
 
 /** A per-tool predicate, for hosts that ask about one tool at a time. It never rejects. */
@@ -91,11 +96,13 @@ export interface UpdateOptions {
 export interface ToolIndexOptions<Tool = unknown> extends EmbedderOptions, ChooseOptions, UpdateOptions {
   /** Adds ranking by meaning. Without it, tools are ranked by keywords. */
   embed?: Embed;
-  /** Any name for what `embed` runs. Snapshots are keyed by it. */
+  /**
+   * Any name for the embedding model. A snapshot with vectors needs it, and loads only under the same name.
+   */
   model?: string;
   /** Bytes from `snapshot()`. Only the tools that it lacks are embedded. */
   snapshot?: Uint8Array | ArrayBuffer;
-  /** Tells apart tools of one name. Default: the name. */
+  /** Gives each tool an id, to tell apart tools that share a name. Default: the name. */
   id?: (tool: Tool, name: string) => string;
   /** The tokens that a tool's definition takes. Default: an estimate from the length of its JSON. */
   countTokens?: (tool: Tool, name: string) => number;
@@ -104,8 +111,8 @@ export interface ToolIndexOptions<Tool = unknown> extends EmbedderOptions, Choos
   /** Text that is searched and never shown, such as `{ retrieve_balance: ["how much money do we have"] }`. */
   hints?: Hints;
   /**
-   * The name and instructions of a tool's server. Their first kilobyte counts a little for the tool.
-   * Default: the key or the namespace that the tool is listed under.
+   * Returns the name and instructions of a tool's server. Their first kilobyte is searched, with a low weight. Default:
+   * the key or the namespace that the tool is listed under.
    */
   describeServer?: (tool: Tool, name: string) => string | undefined;
   /** The property of a run context that holds the task. Default `"query"`. */
@@ -114,22 +121,25 @@ export interface ToolIndexOptions<Tool = unknown> extends EmbedderOptions, Choos
 
 /** The options of `rank`. */
 export interface RankOptions<Tool = unknown> extends Pick<SelectLimits, "limit" | "minCosine"> {
-  /** Tools to treat as absent, whatever else asks for them. */
+  /** Tools to leave out, even if `always`, `previous` or `requires` names them. */
   never?: ToolPatterns<Tool>;
-  /** Treats every other tool as absent: for a caller who may see only some. */
+  /** Leaves out every other tool. Use it for a user who may see only some tools. */
   only?: ToolPatterns<Tool>;
 }
 
 /** The options of `select` and `toolFilter`. */
 export interface SelectOptions<Tool = unknown> extends RankOptions<Tool>, SelectLimits {
-  /** Whose task it is. Its `role`, `goal` and `backstory`, or else its `instructions`, steer the selection. */
+  /**
+   * The agent that has the task. Tools that suit its `role`, `goal` and `backstory`, or else its `instructions`, are
+   * preferred.
+   */
   agent?: object | null;
   /** Tools to select whatever the query. */
   always?: ToolPatterns<Tool>;
   /**
-   * The `ids` of the last turn's selection. They stay first and in order, so that a prompt cache survives.
-   * When new matches need their room, the stalest go. Those of a selection that fell open, and so hold every tool,
-   * are not kept.
+   * The `ids` of the last turn's selection. They stay first and in order, so that a prompt cache survives. When new
+   * matches need room, the oldest that no longer match are dropped. A list of every tool, as the fallback gives, is
+   * ignored unless the catalog is small.
    */
   previous?: readonly string[];
 }
@@ -142,7 +152,7 @@ export interface SearchToolOptions<Tool = unknown> extends RankOptions<Tool> {
   limit?: number;
   /** The room in the search tool's description for the tools' names. Default 8,000, or about 2,000 tokens. */
   maxDescriptionBytes?: number;
-  /** Asked before each search for the servers that are down or starting, which the answer then names. */
+  /** Returns the servers that are down or starting. It is called before each search, and the answer names them. */
   unavailable?: () => readonly string[] | Promise<readonly string[]>;
 }
 
@@ -169,7 +179,7 @@ export interface ToolCompanion<Tool = unknown> {
 
 /** The tools to offer for a query. */
 export interface ToolSelection<Tool = unknown, Name extends string = string> {
-  /** The caller's own objects: those of `previous`, then the pinned, then the matches, then the rest. */
+  /** Your own tool objects: those in `previous`, then those in `always`, then the matches, then the rest. */
   tools: Tool[];
   /** Their names, in the same order. */
   names: Name[];
@@ -183,7 +193,10 @@ export interface ToolSelection<Tool = unknown, Name extends string = string> {
   tokens: number;
   /** The tokens of the whole catalog, without what `never` and `only` rule out. */
   catalogTokens: number;
-  /** Why this is not an ordinary selection. `"embedder"` and `"chooser"` say what failed, whatever matched. */
+  /**
+   * Present if the selection is less reliable than usual. `"no_query"`, `"no_match"` and `"weak_match"` say that there
+   * was too little to go by. `"embedder"` and `"chooser"` say that `embed` or `choose` failed.
+   */
   degraded?: "no_query" | "no_match" | "weak_match" | "embedder" | "chooser";
 }
 
@@ -197,15 +210,18 @@ export interface ToolIndex<Tool = unknown, Name extends string = string> {
   select(query: ToolQuery, options?: SelectOptions<Tool>): Promise<ToolSelection<Tool, Name>>;
   /** `select` as a per-tool predicate. It keeps a tool that the index lacks, unless `never` or `only` rules it out. */
   toolFilter(options?: SelectOptions<Tool>): ToolFilter;
-  /** A tool with which the model finds those that it was not offered. */
+  /** Makes a tool that the model can call to find the tools that it was not offered. */
   searchTool(options?: SearchToolOptions<Tool>): SearchTool<Tool, Name>;
-  /** Replaces the catalog, embedding only what is new or changed. Until it resolves, the old one answers. */
+  /** Replaces the catalog, embedding only what is new or changed. Until it resolves, queries use the old catalog. */
   update(tools: ToolList<Tool>, options?: UpdateOptions): Promise<void>;
-  /** Moves tools toward a query that led to their use. Unknown ids are reported. */
+  /**
+   * Learns that a query led to the use of these tools, so that they rank higher for similar queries. Unknown ids go to
+   * `onError`.
+   */
   learn(query: ToolQuery, usedIds: readonly string[]): Promise<void>;
   /**
-   * Learns which tools go together, and which are used at all, from runs: lists of ids in the order of use, or calls
-   * as `readTraces` gives them. Failed calls, loops and unknown tools teach nothing.
+   * Learns from past runs which tools go together, and which are used often. Pass a list of ids for each run, in the
+   * order of use, or calls as `readTraces` gives them. Failed calls, loops and unknown tools are ignored.
    *
    * @example
    * await index.learnFrom(readTraces(await readFile("trace.json")).calls);

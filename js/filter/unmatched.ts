@@ -19,8 +19,8 @@ export class Unmatched {
   readonly #matched = new Lru<string, true>(MAX_REMEMBERED);
   readonly #mentioned = new Lru<string, true>(MAX_REMEMBERED);
 
-  /** Notes the names of tools that have left, which a conversation may still carry. */
-  excuse(names: readonly string[]): void {
+  /** Accepts the names of tools that an update removed, since a conversation may still refer to them. */
+  accept(names: readonly string[]): void {
     for (const name of names) this.#matched.set(name, true);
   }
 
@@ -30,13 +30,9 @@ export class Unmatched {
     return Object.entries(options).flatMap(([option, patterns = []]) => {
       const strays =
         typeof patterns === "function" ? [] : patterns.filter((it) => this.#isNewStray(option, it, catalogs));
-      return strays.length > 0
-        ? describe(
-            option,
-            strays,
-            catalogs.flatMap(({ spellings }) => spellings),
-          )
-        : [];
+      if (strays.length === 0) return [];
+      const known = catalogs.flatMap(({ spellings }) => spellings);
+      return describe(option, strays, known);
     });
   }
 

@@ -11,7 +11,7 @@ export interface VectorCache {
 interface Batch {
   texts: string[];
   vectors: Promise<Vectors>;
-  /** The same vectors, for waiters who may not await another request's promise. */
+  /** The same vectors once they are ready, since in Cloudflare Workers a request must not await another's promise. */
   settled: Vectors;
   work: SharedWork;
 }

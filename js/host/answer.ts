@@ -1,6 +1,6 @@
 /**
- * Takes out of a result, or an error, what else changes by itself. Returning `undefined`, or throwing,
- * leaves that answer unknown.
+ * Returns a result, or an error, without the parts that change from call to call, such as a request counter. If it
+ * returns `undefined` or throws, the answer is not compared with others.
  */
 export type MaskResult = (result: unknown, toolName: string) => unknown;
 
@@ -8,7 +8,7 @@ export type MaskResult = (result: unknown, toolName: string) => unknown;
 export function readAnswer(result: unknown, toolName: string, maskResult?: MaskResult): unknown {
   const masked = maskResult ? maskResult(result, toolName) : (result ?? null);
   if (!isError(masked)) return masked;
-  // These are not enumerable, so JSON would make all errors equal. The stack tells where, not what.
+  // These members are not enumerable, so in JSON all errors would be equal. The stack is left out on purpose.
   const { name, message, cause } = masked;
   return { ...masked, name, message, cause: isError(cause) ? cause.message : cause };
 }

@@ -1,4 +1,4 @@
-// How a tool call ends, in the words that `js/calls` and each protocol's code share.
+// The outcomes of a tool call, shared by `js/calls` and each protocol's code.
 
 import type { FindingKind } from "toolsift";
 

@@ -61,7 +61,7 @@ export class Finder<Tool> {
   matching(patterns: Patterns<Tool>): number[] {
     if (typeof patterns === "function") return this.#where(({ tool, id }) => patterns(tool, id));
     const slotsOf = (pattern: string | RegExp): number[] => {
-      // It sees whole names only: without the server, /^(?!admin__)/ would match every tool.
+      // A RegExp is tested on whole names only: on names without the server, /^(?!admin__)/ would match every tool.
       if (typeof pattern !== "string") return this.#whose((text) => text.search(pattern) >= 0);
       const pieces = pattern.split("*");
       const whole = this.lookUp(pattern) ?? (pieces.length > 1 ? this.#whose((text) => fits(text, pieces)) : []);
@@ -121,7 +121,7 @@ export class Finder<Tool> {
     const slots: number[] = [];
     this.entries.forEach((entry, slot) => {
       const answer: unknown = test(entry);
-      // Or an async test would admit every tool.
+      // A promise is truthy, so an async test would match every tool.
       if (answer instanceof Promise) throw mustBe("the answer of a test of tools", "a boolean", answer);
       if (answer) slots.push(slot);
     });

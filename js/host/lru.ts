@@ -10,7 +10,7 @@ export class Lru<Key, Value> {
   readonly #weigh: (value: Value, key: Key) => number;
   readonly #onRemove: ((value: Value) => void) | undefined;
   #weight = 0;
-  /** Moving it to the end would change nothing, and a Map must rebuild its table after every few moves. */
+  /** The last entry, which `get` need not move. Moves are costly: a Map rebuilds its table after every few. */
   #newest: object | undefined;
 
   constructor(

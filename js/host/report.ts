@@ -1,4 +1,4 @@
-/** Hears of a failure that toolsift worked around. By default each kind is one console warning. */
+/** Is called with a failure that toolsift worked around. By default, each distinct message is one console warning. */
 export type OnError = (error: Error) => void;
 
 const MAX_WARNINGS = 32;

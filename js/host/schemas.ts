@@ -38,7 +38,7 @@ function convert(given: unknown): unknown {
   return parsed(schema.jsonSchema ?? schema.json ?? schema);
 }
 
-/** The record of zod schemas that `z.object` takes. A member that throws is none. */
+/** Whether this is the record of zod schemas that `z.object` takes. Reads by descriptor, so that no getter runs. */
 function isRawShape(schema: object): boolean {
   const [first = ""] = Object.keys(schema);
   return isZod(Object.getOwnPropertyDescriptor(schema, first)?.value);

@@ -1,9 +1,9 @@
 /**
  * Work that one caller starts and others wait for.
  *
- * On Cloudflare Workers, work dies with the request that started it, and its promise never settles.
- * So the starter keeps a pulse on a timer, which dies with it, and a waiter that misses the pulse
- * gives up and does the work itself. Beats are counted, not timed: a busy thread delays both alike.
+ * On Cloudflare Workers, work dies with the request that started it, and its promise never settles. So the starter runs
+ * a heartbeat timer, which dies with it, and a waiter that sees no beat gives up and does the work itself. Beats are
+ * counted and not timed, because a busy thread delays the starter and the waiter alike.
  */
 export interface SharedWork {
   /** True when the work has ended, false if it never will. */

@@ -1,4 +1,7 @@
-/** A request stands before or after what it quotes, so a long text loses its middle. No character is cut in half. */
+/**
+ * Shortens a text by dropping its middle, because a request comes before or after whatever it quotes. No character is
+ * cut in half.
+ */
 export function ends(text: string, length: number): string {
   if (text.length <= length) return text;
   const start = text.slice(0, length / 2).replace(/[\ud800-\udbff]$/, "");

@@ -1,6 +1,6 @@
 import type { Fingerprinter } from "toolsift";
 
-/** A fingerprinter's member for the adapters. */
+/** The key of a fingerprinter's internal method that makes views. */
 export const VIEW: unique symbol = Symbol("view");
 
 /** A fingerprinter for one list of tools, which nothing changes. A tool outside the list gets no argument records. */
@@ -16,7 +16,7 @@ export function viewOf(
 ): FingerprinterView {
   const make = (fingerprinter as { [VIEW]?: MakeView })[VIEW];
   if (make) return make(tools, isWhole);
-  // A wrapper of the user's has the public members alone, so it is given each tool as that is called.
+  // A user's wrapper around a fingerprinter has only the public members, so each tool is added when it is called.
   function nameAfterAdding(toolName: string): string {
     const namesakes = tools.filter(({ name }) => name === toolName && name !== "");
     fingerprinter.addTools(namesakes);
@@ -24,7 +24,7 @@ export function viewOf(
   }
   return {
     record: (toolName, ...rest) => fingerprinter.record(nameAfterAdding(toolName), ...rest),
-    // One written before answers were recorded has no such member. Else `record` has just given it the tool.
-    recordResult: (...call) => fingerprinter.recordResult?.(...call) ?? {},
+    // `record` has already added the tool.
+    recordResult: (...call) => fingerprinter.recordResult(...call),
   };
 }

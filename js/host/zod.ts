@@ -23,7 +23,7 @@ interface ZodSchema {
 /** `z.lazy` can make new schemas without end. The count bounds the time, and the depth the stack. */
 const MAX_SCHEMAS = 4096;
 const MAX_DEPTH = 32;
-/** A reference that leads nowhere: what was not read may have marked a secret. */
+/** Stands for a schema that was not read. It is an unresolvable reference, because that schema may mark a secret. */
 const UNREAD: Json = { $ref: "unread" };
 
 const PLAIN: Record<string, Json> = {
@@ -63,7 +63,7 @@ export function fromZod(schemaOrShape: object): Json {
 
 function byOwnConverter(schema: ZodSchema): Json | undefined {
   const seen = new Set<unknown>();
-  // The converter asks this about each schema, which is the one way to bound it.
+  // The converter calls this for each schema, and throwing from here is the only way to bound its work.
   function get(inner: ZodSchema): Json | undefined {
     if (seen.add(inner).size > MAX_SCHEMAS) throw new RangeError("too many schemas");
     return metadataOf(inner);
@@ -80,7 +80,7 @@ function byWalking(schemaOrShape: object): Json {
     const definition = definitionOf(schema);
     if (known || !definition) return known ?? {};
     if (depth > MAX_DEPTH || converted.size >= MAX_SCHEMAS) return UNREAD;
-    // A schema that contains itself meets this in its own place.
+    // A placeholder, which ends the recursion of a schema that contains itself.
     converted.set(schema, {});
     const json = {
       ...structure(definition, (inner) => convert(inner, depth + 1)),

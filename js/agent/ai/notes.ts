@@ -1,10 +1,11 @@
-// Puts notes after tools' answers in the messages of `ai`, so that a tool's own result and error stay as they are.
+// Appends notes, such as the guard's warnings, to tools' answers in the messages of `ai`. A tool's own result or error
+// is not changed.
 
 import { Lru } from "../../host/lru.js";
 import { property } from "../../host/tools.js";
 import type { Run, Sifting } from "../sifting.js";
 
-/** A run's last note may never be taken. */
+/** Bounds the waiting notes: a note from a run's last step may never be delivered. */
 const MAX_WAITING = 4096;
 
 interface ToolResult {
@@ -14,13 +15,13 @@ interface ToolResult {
   output: { type: string; value?: unknown };
 }
 
-/** By guard, which outlives a `sift` that is made for each request: a run's last note waits for the next run. */
+/** Waiting notes by guard. `sift` may be called for each request, and a run's last note must reach the next run. */
 const waitingByOwner = new WeakMap<object, Lru<string, string>>();
 
 export class Notes {
   readonly #sifting: Sifting;
   readonly #waiting: Lru<string, string>;
-  /** `ai` 6 forgets a step's changes. A note must stay, or the prompt cache is lost. */
+  /** The annotated copy of each message. `ai` 6 resends the originals, and a lost note would break the prompt cache. */
   readonly #noted = new WeakMap<object, object>();
 
   constructor(sifting: Sifting) {

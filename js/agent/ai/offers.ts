@@ -11,7 +11,7 @@ export class Offers {
   readonly #sifting: Sifting;
   readonly #toolbox: Toolbox;
   readonly #allowed: ReadonlyMap<string, Tool>;
-  /** A request leaves out the tools behind a gateway, so it does not show which are active. */
+  /** False if a tool is a gateway: the request then omits the tools behind it, and does not show which are active. */
   readonly #canReadSettings: boolean;
   #hasLimitedRuns = false;
 
@@ -81,7 +81,7 @@ export class Offers {
     return [...new Set([...(choice?.names ?? []), ...others])].filter((name) => !this.#toolbox.ruledOut.has(name));
   }
 
-  /** Notes the offer for the step's calls, and tells `onSelect`. */
+  /** Records the offer, for the step's calls to look up, and tells `onSelect`. */
   #commit(run: Run, toolbox: Toolbox | undefined, offer: StepOffer, hidesActiveTools: boolean): string[] {
     if (this.#isLimited(toolbox)) this.#hasLimitedRuns = true;
     run.offer = { names: offer.names, toolbox, hidesActiveTools };

@@ -7,11 +7,11 @@ import type { Toolbox } from "../toolbox.js";
 import type { RunSettings } from "./settings.js";
 
 export interface Run extends AnyRun {
-  /** While a shared guard is judging calls that `ai` did not run. */
+  /** Pending while a shared guard judges the invalid calls that `ai` did not run. */
   noting?: Promise<unknown>;
-  /** Its own, once its first request has shown them. */
+  /** The run's `activeTools` and `toolChoice`, once its first request to the model has shown them. */
   settings?: RunSettings;
-  /** That of its latest step. With `hidesActiveTools`, `ai` takes more tools for active than the `names` offered. */
+  /** The latest step's offer. With `hidesActiveTools`, `ai` would also run tools that are not in `names`. */
   offer?: { names: string[]; toolbox: Toolbox | undefined; hidesActiveTools: boolean };
 }
 
@@ -35,7 +35,7 @@ export interface ExecuteOptions {
   experimental_context?: unknown;
 }
 
-/** A `prepareStep` of the user's may copy a message, as to add cache control. A copy by spreading keeps this member. */
+/** Marks a run's message. The user's `prepareStep` may copy a message by spreading, which keeps this member. */
 const MARK = Symbol("toolsift run");
 
 export class Runs {
@@ -65,15 +65,16 @@ export class Runs {
     const last = sent.at(-1);
     this.#runs.set(given, run);
     if (!last) return [];
-    // A tool's answer that this run has made is its own already.
+    // A tool's answer from an earlier step belongs to this run alone, so it needs no copy.
     const own = steps.length > 0 && property(last, "role") === "tool" ? last : { ...last, [MARK]: {} };
     this.#runs.set(keyOf(own), run);
     return [...sent.slice(0, -1), own];
   }
 
-  /** `ai` runs a call that the user has approved before it calls `prepareStep`. No run is known yet, so it gets its own. */
+  /** The run of a call. `ai` runs an approved call before any `prepareStep`, so such a call gets a new run. */
   ofCall({ messages = [], context, experimental_context }: ExecuteOptions): Run {
-    // Others may append to a step's messages. What stands before the model's last reply may be an earlier run's.
+    // The marked message may not be the last, since others may append to a step's messages. Those before the model's
+    // last reply are skipped, because they may be an earlier run's.
     const latest = messages.slice(messages.findLastIndex((message) => property(message, "role") === "assistant") + 1);
     const run = [messages, ...latest.reverse().map(keyOf)].map((key) => this.#runs.get(key)).find(Boolean);
     return run ?? { id: randomId(), context: experimental_context ?? context };
@@ -82,7 +83,7 @@ export class Runs {
   #start(steps: readonly object[]): Run {
     const run: Run = { id: randomId(), context: undefined };
     this.#runs.set(steps, run);
-    // No `prepareStep` follows a run's last step. It shows only as `ai` adds it to this array.
+    // No `prepareStep` follows a run's last step, so the only way to see that step is to watch `ai` push it here.
     const push = (...added: object[]): number => {
       for (const step of added) this.#finish(run, step);
       return Array.prototype.push.apply(steps, added);

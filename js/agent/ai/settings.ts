@@ -24,7 +24,7 @@ export function isModel(model: unknown): model is object {
   return typeof property(model, "doGenerate") === "function" || typeof property(model, "doStream") === "function";
 }
 
-/** The same model, but it is sent the tools that `edit` makes of a request's. A retry does not ask again. */
+/** Wraps a model so that `edit` can replace a request's tools. A retry reuses the first edit. */
 export function withTools(
   model: object,
   edit: (tools: SentTool[], toolChoice: unknown) => Promise<SentTool[]>,
@@ -37,7 +37,7 @@ export function withTools(
     return request.tools ? { ...request, tools } : request;
   }
 
-  // Over a blank object, since a frozen model's members could not be replaced.
+  // The target is a blank object, because a proxy may not replace the members of a frozen target.
   return new Proxy(
     {},
     {

@@ -46,7 +46,7 @@ export async function sift<Tools extends Readonly<Record<string, object>>>(
   const sifting = new Sifting(options, [...given].find(([, tool]) => isToolSearch(tool))?.[0]);
   // The model needs one search: this one, which finds every tool, takes the place of `ai`'s.
   for (const [name, tool] of given) if (sifting.search && isToolSearch(tool)) given.delete(name);
-  // If `ai`'s search stays, it finds the deferred tools. Otherwise nothing would, so they are chosen like any other.
+  // If `ai`'s search is kept, it finds the deferred tools. Otherwise they are selected like any other tool.
   const leavesDeferred = [...given.values()].some(isToolSearch);
   const named = Array.from(given, ([name, tool]) => ({
     name,
@@ -68,7 +68,7 @@ export async function sift<Tools extends Readonly<Record<string, object>>>(
     const call = sifting.open(run, { name, tool: allowed.get(name) ?? given.get(name), args: input, id: toolCallId });
     const isActive = allowed.has(name) && run.offer?.toolbox?.ruledOut.has(name) === false;
     const wasNotOffered = isActive && property(error, "name") === "AI_NoSuchToolError";
-    // Not the error itself, which lists the tools on offer or repeats the input.
+    // The error itself lists the tools on offer or repeats the input, so only its cause or name is recorded.
     const answer = property(error, "cause") ?? property(error, "name");
     const warning = andThen(call.block, (block) => block ?? call.end({ outcome: "tool_error", answer }));
     const noting = andThen(warning, (text) => {
@@ -134,7 +134,7 @@ async function lastChunkOf(result: unknown): Promise<unknown> {
   return last;
 }
 
-/** `ai` does nothing with a tool's async iterable but iterate it, so a generator can stand for any. */
+/** `follow` watches iterators, so any other async iterable is wrapped in a generator. `ai` only iterates it. */
 function asIterator(result: unknown): unknown {
   if (!property(result, Symbol.asyncIterator) || isAsyncIterator(result)) return result;
   return (async function* () {

@@ -31,18 +31,18 @@ export function isToolSearch(tool: Tool): boolean {
   return tool[TOOL_SEARCH] === true;
 }
 
-/** Whether `ai` decides which other tools the model sees, by way of this one. */
+/** A gateway is a tool through which the model reaches others. `ai` decides which of those the model sees. */
 export function isGateway(tool: Tool): boolean {
   return isToolSearch(tool) || tool.experimental_toolCaller !== undefined;
 }
 
-/** By descriptors, since `ai` keeps some of a tool's settings in members that are not enumerable. */
+/** Copies by descriptors, since `ai` keeps some of a tool's settings in members that are not enumerable. */
 export function copyWith(tool: Tool, changes: Tool): Tool {
   const members = { ...Object.getOwnPropertyDescriptors(tool), ...Object.getOwnPropertyDescriptors(changes) };
   return Object.create(Object.getPrototypeOf(tool), members);
 }
 
-/** The search checks its arguments itself. */
+/** The search tool as an entry for `ai`'s tools. Its schema validates nothing, because the search does that itself. */
 export function searchToolOf({ search }: Toolbox, execute: Tool["execute"]): [string, Tool][] {
   if (!search) return [];
   const { name, description, inputSchema } = search.definition;
@@ -53,7 +53,8 @@ export function searchToolOf({ search }: Toolbox, execute: Tool["execute"]): [st
 /** Stands for a tool that is ruled out. `ai` runs an approved call from the messages, whether or not it is on offer. */
 export function refusing({ toModelOutput }: Tool): Tool {
   const execute = () => Promise.reject(new Error("There is no such tool."));
-  // `ai` 6 rejects the approval of a tool that needs none, with a reason that would mislead. A new call asks nobody.
+  // `ai` 6 gives a misleading error if an approved tool needs no approval. So this needs one only when the last message
+  // is an approval, and the user is never asked about a new call.
   const needsApproval = (_input: unknown, { messages = [] }: ExecuteOptions): boolean =>
     [property(messages.at(-1), "content")].flat().some((part) => property(part, "type") === "tool-approval-response");
   const tool = { inputSchema: unchecked({}), toModelOutput, needsApproval, execute };

@@ -21,8 +21,8 @@ type MessageClass = new (fields: object) => object;
 const toolMessageClasses = new WeakMap<MessageClass, MessageClass>();
 
 /**
- * A tool's answer. LangChain knows its messages by their members, and saves them under their `lc_name`, so a subclass
- * of the conversation's own `BaseMessage` is a `ToolMessage` to it.
+ * Makes a `ToolMessage` without importing the class. LangChain recognizes messages by their members and saves them
+ * under their `lc_name`, so a subclass of the conversation's own `BaseMessage` will do.
  */
 export function toolMessage(messages: readonly object[], call: ToolCall, answer: ToolMessage): ToolMessage {
   const Base = baseClassOf(messages.at(-1) as object);

@@ -38,7 +38,7 @@ export interface SiftMiddleware {
   ): Promise<Result>;
 }
 
-/** What a reply of the model's was made with. */
+/** The run and the offer that led to one reply of the model. */
 interface Origin {
   runId: string;
   toolbox: Toolbox | undefined;
@@ -141,7 +141,7 @@ class Hooks {
 
   async #finish(call: FunctionCall, message: ToolMessage | undefined, { toolCall }: ToolRequest): Promise<void> {
     if (!message) return void (await call.end({ outcome: "success" }));
-    // LangChain's own words list every tool, those that are ruled out too.
+    // LangChain's own error lists every tool, including those that are ruled out, so it is replaced.
     const isUnknown = String(message.content).startsWith(`Error: ${toolCall.name} is not a valid tool`);
     if (isUnknown) setContent(message, this.#noSuchTool());
     const { content, status } = message;
@@ -156,14 +156,16 @@ class Hooks {
     return `Error: there is no such tool.${search ? ` Look for one with ${search.name}.` : ""}`;
   }
 
-  /** That of the model's latest reply in this turn. A reply that came from a checkpoint has none. */
+  /**
+   * The origin of the model's latest reply in this turn. A reply that was restored from a checkpoint starts a new run.
+   */
   #originOf({ state: { messages } }: AgentRequest): Origin {
     const latest = messages.findLast((message) => ["ai", "human"].includes(String(property(message, "type"))));
     return this.#origins.get(property(latest, "tool_calls") as object) ?? { runId: randomId(), toolbox: undefined };
   }
 }
 
-/** A step is known by where the model's reply stands among the messages, or will stand if it `isNewReply`. */
+/** A step's number is the position of the model's reply among the messages. A new reply will be the last. */
 function runOf(id: string, { state, runtime: { context, configurable } }: AgentRequest, isNewReply = false): Run {
   const step = state.messages.findLastIndex((message) => property(message, "type") === "ai");
   return { id, context, configurable, step: isNewReply ? state.messages.length : step };
@@ -182,8 +184,9 @@ function searchToolOf(toolbox: Toolbox): { name: string } | undefined {
 }
 
 /**
- * Ends a call that threw, and says what the model is to read. An agent tells its model of a tool's error, but once any
- * middleware wraps its calls it lets that error end the run. Throws what must still do so.
+ * Ends a call that threw, and returns the text for the model. LangChain normally shows a tool's error to the model, but
+ * lets it end the run once any middleware wraps tool calls. So this does the former, and rethrows only interrupts,
+ * aborts and other middleware's errors.
  */
 async function failure(call: FunctionCall, error: unknown, signal: AbortSignal | undefined) {
   if (property(error, "is_bubble_up")) {

@@ -19,7 +19,7 @@ export class Toolboxes {
 
   async of(tools: readonly NamedTool[]): Promise<Toolbox> {
     const key = tools.map(({ tool }) => this.#numberOf(tool)).join();
-    // Only a finished one is shared: in Workers, a promise dies with the request that made it.
+    // The toolbox is cached, and not its promise: in Cloudflare Workers, a promise dies with the request that made it.
     const toolbox = this.#lists.get(key) ?? (await Toolbox.of(this.#sifting, tools));
     this.#lists.set(key, toolbox);
     return toolbox;

@@ -5,7 +5,7 @@ import { quoted } from "./wording.js";
 
 /** The arguments, as an object or JSON text, or else what is wrong with the call, for the model to act on. */
 export function readArguments(sent: unknown, beside: object): Record<string, unknown> | string {
-  // Whatever stands beside the arguments would be lost, and the tool would run without its `dry_run: true`.
+  // Members outside `arguments` would be lost, and the tool might run without, say, its `dry_run: true`.
   const strays = Object.keys(beside);
   if (strays.length > 0) return `Nothing was run. Give "arguments" as an object, and put ${quoted(strays)} inside it.`;
   const args = sent === "" ? {} : parsedIfJson(sent ?? {});

@@ -1,10 +1,10 @@
-// The search tool as the model is told of it.
+// The search tool's definition.
 
 import type { Searchable } from "./directory.js";
 import { overview } from "./overview.js";
 import { bytesOf } from "./wording.js";
 
-/** What the description says besides the tools must fit. */
+/** The least room in which the description's fixed text fits. */
 const MIN_DESCRIPTION_BYTES = 600;
 
 export const SEARCH_PROPERTIES = {

@@ -1,4 +1,4 @@
-// What stands behind a search tool, by server or by topic.
+// Groups the tools that a search can find, by server or by topic.
 
 import { Finder } from "../../host/finder.js";
 import { splitServer } from "../../host/tool-names.js";
@@ -67,8 +67,8 @@ export function membersOf<Item extends Searchable>(tools: readonly Item[], group
 }
 
 /**
- * The words of these tools' names, in the order in which a summary should take them. A word that stands for a tool
- * which no earlier word does goes first, so that one refund tool is not lost among ten for invoices.
+ * The words of these tools' names, in the order in which a summary should take them. Words that cover a tool which no
+ * earlier word covers go first, so that one refund tool is not lost among ten for invoices.
  */
 export function subjectsOf(tools: readonly Searchable[]): string[] {
   const words = wordsAmong(tools);
@@ -121,7 +121,7 @@ function wordsOf({ name }: Searchable): Map<string, string> {
   return new Map(pairs.filter(([key]) => key.length > 1 && !GENERIC_WORDS.has(key)));
 }
 
-/** A guess that brings a word's forms together. It may be no word, so the model is never shown it. */
+/** A rough singular, to match a word's forms. It may not be a real word, so the model is never shown it. */
 function singular(word: string): string {
   if (word.length <= 4) return word.replace(/^(.[aeiou][^aisuw])s$/, "$1");
   return word.replace(/ies$/, "y").replace(/(?<=ch|sh|ss|x)es$|(?<![isu])s$/, "");

@@ -8,13 +8,13 @@ import { firstSentence, label, listWithin } from "./wording.js";
 
 /** The definitions on a page of matches: about 4,000 tokens. */
 const MATCHES_BYTES = 16_000;
-/** The model wants all that it asks for by name or group. But Gemini CLI cuts an answer at 40,000 characters. */
+/** The definitions asked for by name or group. More is allowed, but Gemini CLI cuts an answer at 40,000 characters. */
 const ASKED_BYTES = 32_000;
 /** Tools on a page that has their names and summaries only. */
 const LISTING_PAGE_SIZE = 50;
 /** A group's tools on one page, which all come on offer. */
 const GROUP_PAGE_SIZE = 30;
-/** Shown when nothing fits, since that verdict is sometimes wrong. */
+/** Weak matches that are shown when nothing fits, since one of them is sometimes right. */
 const MAX_NEAREST = 3;
 const MAX_COMPANIONS = 3;
 const MAX_NAMES_BYTES = 2000;
@@ -33,7 +33,7 @@ export interface SearchSource<Item extends Searchable> {
   requiredBy(items: readonly Item[]): Promise<Item[]>;
   /** The other tools that these are likely no use without, the most needed first. */
   companionsOf(items: readonly Item[]): Promise<Item[]>;
-  /** Of its whole definition. */
+  /** The size of a tool's whole definition. */
   bytesOf(item: Item): number;
   /** Whether the model can call it already. */
   isOnOffer(item: Item): boolean;
@@ -52,7 +52,7 @@ export interface Finds<Item> {
   brief: Item[];
   /** Found, and on offer already. */
   onOffer: Item[];
-  /** Little speaks for any of them. */
+  /** All the matches are weak. */
   weak?: true | undefined;
   nextPage?: number | undefined;
   /** What the model should know besides, and can do next. */
@@ -129,9 +129,9 @@ async function lookUp<Item extends Searchable>(
   const named = byName(members, names);
   if (!query) return named;
   const matched = await search(source, members, query, page);
-  // An answer is weak as a whole, and a tool that was asked for by name is not.
-  const isFruitless = named.tools.length > 0 && (matched.weak || !matched.tools);
-  const rest: Page<Item> = isFruitless ? { note: "No other tool matches the query well." } : matched;
+  // `weak` marks a whole answer. So weak matches are dropped if a tool was also found by name.
+  const addsNothing = named.tools.length > 0 && (matched.weak || !matched.tools);
+  const rest: Page<Item> = addsNothing ? { note: "No other tool matches the query well." } : matched;
   return {
     ...rest,
     tools: [...new Set([...named.tools, ...(rest.tools ?? [])])],
@@ -176,8 +176,9 @@ function listGroup<Item extends Searchable>(
 }
 
 /**
- * Tools that are on offer take no room. What is on offer grows from one page to the next, so a page's number stands for
- * a place in the whole ranking, and the next page is the one that has the best match which is still to be had.
+ * One page of matches. Tools that are already on offer do not count toward `limit`. The offer grows from page to page,
+ * so a page number means a fixed position in the whole ranking, and `nextPage` is the page of the best match that has
+ * not been given yet.
  */
 async function search<Item extends Searchable>(
   source: SearchSource<Item>,

@@ -1,4 +1,4 @@
-// Tools of one name, which their ids tell apart for us, and nothing does for a provider.
+// Tools that share a name. We tell them apart by id, but a provider's API has only the name.
 
 import { property } from "../../host/tools.js";
 import type { Entry } from "../entries.js";

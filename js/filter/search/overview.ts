@@ -7,7 +7,7 @@ import { splitServer } from "../../host/tool-names.js";
 import { directoryOf, type Searchable, subjectsOf } from "./directory.js";
 import { bytesOf, firstWithin, label, listWithin } from "./wording.js";
 
-/** A host may cut a longer text without telling us, so such a one names all its groups before any of their tools. */
+/** A host may silently truncate a longer description. So a longer one lists all its groups before any tools. */
 const UNCUT_BYTES = 1500;
 const MAX_GROUPS_BYTES = 600;
 

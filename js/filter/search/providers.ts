@@ -9,14 +9,14 @@ import { parsedIfJson } from "./request.js";
 import type { AnthropicSearch, AnthropicTool, OpenAiFunction, OpenAiNamespace, OpenAiSearch } from "./types.js";
 
 /** What a search must know of the request that it is answered in. */
-export type Shape<Tool> = Pick<SearchSource<Entry<Tool>>, "isOnOffer" | "hasText">;
+type RequestFacts<Tool> = Pick<SearchSource<Entry<Tool>>, "isOnOffer" | "hasText">;
 
 /** What the two shapes need of a search tool. */
 export interface Searcher<Tool> {
   definition(): SearchDefinition;
   entries(): readonly Entry<Tool>[];
   /** Text says what is wrong with the arguments. */
-  find(args: unknown, shape: Shape<Tool>): Promise<Finds<Entry<Tool>> | string>;
+  find(args: unknown, facts: RequestFacts<Tool>): Promise<Finds<Entry<Tool>> | string>;
 }
 
 const FUNCTION_TYPES = ["function", "custom"];
@@ -43,7 +43,8 @@ export function forAnthropic<Tool>(searcher: Searcher<Tool>): AnthropicSearch {
       if (finds.tools.length > 0 && !finds.weak) {
         return { ...result, content: finds.tools.map(({ name }) => ({ type: "tool_reference", tool_name: name })) };
       }
-      // A result is references or text. So weak matches are named, and not loaded.
+      // A result holds either tool references or text. Weak matches need a note, so they are named in text and not
+      // loaded.
       const note = finds.weak ? `${finds.note} To use one of these, get it by "names".` : finds.note;
       return { ...result, content: toAnswer({ ...finds, note }, summarizerFor(entries)) };
     },
@@ -65,8 +66,8 @@ export function forOpenAi<Tool>(searcher: Searcher<Tool>): OpenAiSearch {
 
     async answer(call) {
       checkNames();
-      // This answer has no place for text, so a listing has whole definitions too, and as few as a search.
-      // Nor can it tell of an argument that a search does not take, and no tools would read as no match.
+      // This answer cannot hold text. So a listing gives whole definitions, no more than a search would. And unknown
+      // arguments are ignored, because an error would reach the model as an empty list, which means no match.
       const args = parsedIfJson(call.arguments);
       const known = Object.keys(SEARCH_PROPERTIES).map((key) => [key, property(args, key)]);
       const finds = await searcher.find(Object.fromEntries(known), { isOnOffer: () => false, hasText: false });
@@ -91,7 +92,7 @@ function isLoadedAtOnce(entry: Entry<unknown>): boolean {
   return isBuiltIn(entry) && property(entry.tool, "defer_loading") !== true;
 }
 
-/** A tool that is in Anthropic's shape keeps its other settings, but for one that a deferred tool may not have. */
+/** A tool in Anthropic's shape keeps its settings, except `cache_control`, which a deferred tool may not have. */
 function deferred(entry: Entry<unknown>): AnthropicTool {
   if (isBuiltIn(entry)) return entry.tool as AnthropicTool;
   if (property(entry.tool, "input_schema")) {

@@ -18,7 +18,7 @@ export interface SearchRequest {
   page: number;
 }
 
-/** Text says what is wrong, for the model to act on. */
+/** Returns the request, or text that tells the model what is wrong with it. */
 export function readRequest(given: unknown): SearchRequest | string {
   const args = parsedIfJson(given);
   // Models that must fill in every argument send null, or empty text, for those that they do not mean.

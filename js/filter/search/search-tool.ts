@@ -61,7 +61,7 @@ export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToo
     const byId = new Map(among.map((entry) => [entry.id, entry]));
     const byTool = new Map(among.map((entry) => [entry.tool, entry]));
     return matches.flatMap(({ id, tool, weak }) => {
-      // Ids may be shared, and after an update the objects are others.
+      // Matches by object first, since tools may share an id. Then by id, since an update replaces the objects.
       const item = [byTool.get(tool), byId.get(id)].find((entry) => entry?.id === id);
       return item ? [{ item, weak }] : [];
     });
@@ -71,19 +71,19 @@ export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToo
     entries,
     definition: () =>
       defineSearch(name, "You can call what it finds at your next step.", entries(), maxDescriptionBytes),
-    async find(args, shape) {
+    async find(args, facts) {
       const request = readRequest(args);
       if (typeof request === "string") return `${name} ${request}`;
       const down = (await unavailable?.()) ?? [];
       const tools = entries();
-      // After an update the catalog's entries are others.
+      // Matches by id, since an update may have replaced the catalog's entries meanwhile.
       const among = (others: readonly { id: string }[]) =>
         others.flatMap(({ id }) => tools.find((entry) => entry.id === id) ?? []);
       const source: SearchSource<Entry<Tool>> = {
         tools,
         unavailable: down,
         limit,
-        ...shape,
+        ...facts,
         bytesOf: definitionBytes,
         rank: (query, count) => rank(query, count, tools),
         requiredBy: async (finds) => among(index.catalog().requiredBy(finds, rules)),
@@ -114,7 +114,7 @@ export function createSearchTool<Tool>(index: Searched<Tool>, options: SearchToo
   };
 }
 
-/** Also those that are on offer already, which must now stay so. */
+/** Includes the found tools that are on offer already, which must stay on offer. */
 function toOffer<Tool>({ tools, onOffer }: Finds<Entry<Tool>>): Entry<Tool>[] {
   return [...onOffer, ...tools];
 }

@@ -7,8 +7,8 @@ export interface SearchTool<Tool = unknown, Name extends string = string> {
   /** The ids of the 32 tools found last, the latest first. Pass them to `select` as `always`. */
   readonly found: string[];
   /**
-   * Answers a call, whose arguments may be an object or JSON text. The ids or names of the tools that were `offered`
-   * beside the search tool keep those from taking the room of others.
+   * Answers a call, whose arguments may be an object or JSON text. In `offered`, pass the ids or names of the tools
+   * that the model already has, so that they do not count toward `limit`.
    */
   run(args: unknown, options?: { offered?: readonly string[] | undefined }): Promise<SearchAnswer<Tool, Name>>;
   /** The same search for Anthropic's Messages API. */
@@ -21,7 +21,7 @@ export interface SearchTool<Tool = unknown, Name extends string = string> {
 export interface SearchAnswer<Tool = unknown, Name extends string = string> {
   /** For the model: JSON with each tool's name and summary, and a note on what it can do next. */
   text: string;
-  /** The caller's own objects, to offer at the next step. Those that `text` gives only in brief are not among them. */
+  /** Your own tool objects, to offer at the next step. Tools that the model must still ask for by name are left out. */
   tools: Tool[];
   names: Name[];
   ids: string[];

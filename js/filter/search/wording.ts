@@ -1,4 +1,4 @@
-// Other people's names and descriptions, in text that we write for a model.
+// Shortens and cleans tools' names and descriptions, for use in text that we write for a model.
 
 const MAX_LABEL_LENGTH = 128;
 const MAX_QUOTED = 5;

@@ -2,7 +2,7 @@ import { ownCore } from "../core/select.js";
 import { Finder } from "../host/finder.js";
 import type { OnError } from "../host/report.js";
 import type { ToolList } from "../host/tools.js";
-import { Patience } from "./background.js";
+import { BoundedWait } from "./background.js";
 import { Catalog, NO_QUESTION, NO_VECTOR, type Question } from "./catalog.js";
 import { CatalogVectors, type Embedded } from "./catalog-vectors.js";
 import type { Embedder } from "./embedder.js";
@@ -14,7 +14,7 @@ import type { Hints, Requirements, ToolPatterns, UpdateOptions } from "./types.j
 import { Unmatched } from "./unmatched.js";
 import { createVectorCache, type VectorCache } from "./vector-cache.js";
 
-/** An agent asks the same thing at each step, and again to `learn`. Each clause counts as a query. */
+/** Queries are cached, because an agent repeats its query at each step and in `learn`. Each clause counts as one. */
 const CACHED_QUERIES = 256;
 /** The texts of a few batches. Older vectors are copied from the catalogs, which hold them in an eighth of the room. */
 const CACHED_TOOL_TEXTS = 1024;
@@ -22,7 +22,7 @@ const CACHED_TOOL_TEXTS = 1024;
 interface Version<Tool> extends Embedded<Tool> {
   /** Updates are numbered as they start, and the latest to start wins. */
   number: number;
-  /** The tools that the update gave. The catalog has those that callers have listed after them. */
+  /** The tools that the update gave. In the catalog, they are followed by the tools that callers have listed. */
   own: Entry<Tool>[];
   /** Made when a server first searches. */
   ownByContent?: Map<string, Entry<Tool>>;
@@ -45,8 +45,8 @@ export interface Declared<Tool> {
   hints: Hints;
 }
 
-/** The catalog that answers now. An update builds the next one beside it, then swaps it in whole. */
-export class LivingCatalog<Tool> {
+/** Holds an index's current catalog, and those of callers' own lists. An update builds a new one, then swaps it in. */
+export class CatalogStore<Tool> {
   /** Changes whenever the same query might get another answer. */
   revision = 0;
   readonly #core = ownCore();
@@ -62,7 +62,7 @@ export class LivingCatalog<Tool> {
   readonly #requires: Requirements<Tool>;
   readonly #hints: Hints;
   readonly #background: Background | undefined;
-  readonly #patience = new Patience();
+  readonly #wait = new BoundedWait();
   #current: Version<Tool> | undefined;
   #started = 0;
 
@@ -92,20 +92,20 @@ export class LivingCatalog<Tool> {
     options.signal?.throwIfAborted();
     const number = ++this.#started;
     const background = this.#background;
-    // By the cache, a catalog gets the batch that is still on its way to the one before it.
+    // The shared cache lets the new catalog use a batch that is still being embedded for the previous one.
     const { catalog, vectors } = this.#build(own, background && this.#toolTexts);
     const isOvertaken = () => number < (this.#current?.number ?? 0);
     try {
       this.#declare(catalog);
       if (seed) this.#restore(catalog, seed);
       if (this.#current) vectors?.reuse(this.#everyCatalog());
-      // Even with nothing to embed: a callback that updates must not swap the catalog under its caller.
+      // Awaits even with nothing to embed, so that a callback which calls `update` cannot swap the catalog in mid-call.
       await (background ? undefined : vectors?.fill(options, isOvertaken));
       options.signal?.throwIfAborted();
       if (isOvertaken()) return;
       this.#swapIn({ number, own, catalog, vectors });
       this.#listed.clear();
-      if (background && vectors) this.#patience.for(vectors.catchUp(background));
+      if (background && vectors) this.#wait.for(vectors.catchUp(background));
     } finally {
       if (this.#current?.catalog !== catalog) catalog.free();
     }
@@ -116,7 +116,7 @@ export class LivingCatalog<Tool> {
     const plain = { ...query, profile: "" };
     const asking = this.#ask(plain, () => this.#merged());
     if (!this.#background) return asking;
-    return this.#patience.for(asking).then((question) => question ?? { ...NO_QUESTION, ...plain, isDegraded: true });
+    return this.#wait.for(asking).then((question) => question ?? { ...NO_QUESTION, ...plain, isDegraded: true });
   }
 
   /** The same, with a vector for each clause, all in one call to the embedder. */
@@ -180,16 +180,14 @@ export class LivingCatalog<Tool> {
     return this.#current;
   }
 
-  /** Takes in the tools that callers have listed. Searches never need that, so it waits until something else does. */
+  /** The current version, with the tools that callers have listed added. Searches do not need them, so this is lazy. */
   #merged(): Version<Tool> {
     const version = this.#version();
     if (!this.#listed.hasChanged) return version;
     this.#listed.hasChanged = false;
     const { own } = version;
-    const listed = byContentId(
-      this.#core,
-      this.#listed.all.flatMap(({ catalog }) => catalog.entries),
-    );
+    const entries = this.#listed.all.flatMap(({ catalog }) => catalog.entries);
+    const listed = byContentId(this.#core, entries);
     const added = [...listed].filter(([id]) => !this.#ownByContent().has(id)).map(([, entry]) => entry);
     if (added.length === 0 && version.catalog.entries.length === own.length) return version;
     const { catalog, vectors } = this.#build([...own, ...added].slice(0, limits().tools));
@@ -212,7 +210,7 @@ export class LivingCatalog<Tool> {
     const last = this.#current && this.#version();
     if (last) next.catalog.core.reuseHistory(last.catalog.core);
     const departed = last?.catalog.entries.filter(({ id }) => !next.catalog.finder.lookUp(id)) ?? [];
-    this.#unmatched.excuse(departed.flatMap(({ id, name }) => [id, name]));
+    this.#unmatched.accept(departed.flatMap(({ id, name }) => [id, name]));
     last?.catalog.free();
     this.#current = next;
     this.revision++;
@@ -233,7 +231,7 @@ export class LivingCatalog<Tool> {
     );
     const built = this.#build(entries, this.#toolTexts);
     this.#declare(built.catalog);
-    // Now, since the catalogs that have its vectors may be the ones to make room for it.
+    // Copies vectors now, because adding this catalog may evict the catalogs that have them.
     built.vectors?.reuse(this.#everyCatalog());
     return built;
   }
@@ -267,7 +265,7 @@ export class LivingCatalog<Tool> {
 
   #declare(catalog: Catalog<Tool>): void {
     catalog.require(this.#requires);
-    // What a missing tool would require is not needed.
+    // The requirements of a tool that is not in the catalog are not checked.
     const needed = Object.entries(this.#requires).flatMap(([dependent, required]) =>
       typeof required !== "function" && catalog.finder.matching([dependent]).length > 0 ? required : [],
     );
@@ -286,7 +284,7 @@ export class LivingCatalog<Tool> {
     }
     // The snapshot may be older than a change of model.
     if (![0, catalog.core.dimensions()].includes(this.#embedder?.dimensions ?? 0)) catalog.core.forgetVectors();
-    // In the background it is a cache, which is expected to lack what is new.
+    // In the background the snapshot is only a cache, so it is no fault that it lacks new tools.
     const missing = this.#embedder && !this.#background ? catalog.core.unembedded() : [];
     if (missing.length === 0) return;
     const tools = missing.filter((row) => row < catalog.entries.length).length;
