@@ -5,11 +5,11 @@ import type { Budget } from "../generated/types.js";
 export interface Caller {
   /** The verified caller, such as issuer + `"\0"` + subject. Without it there are no hashes. */
   principal?: string | undefined;
-  /** Scopes records to one conversation, across sessions. It comes before the session. */
+  /** Scopes records to one conversation, across sessions. It takes precedence over `sessionId`. */
   conversationId?: string | undefined;
   /** Scopes records to one transport session. */
   sessionId?: string | undefined;
-  /** The hex SHA-256 of the session id, in its place. */
+  /** The hex SHA-256 of the session id, for a host that does not keep the id itself. */
   sessionDigest?: string | undefined;
   /** With neither id, the scope is this client's name and major version, for half an hour. */
   client?: { name?: string | undefined; version?: string | undefined } | undefined;

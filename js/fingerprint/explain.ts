@@ -18,7 +18,7 @@ export interface ExplainOptions {
   tool?: string;
   /** The argument's name. The default is empty. */
   argument?: string;
-  /** The default is a fixed stand-in, so that two explanations can be compared. */
+  /** The default is a fixed caller, so that two explanations can be compared. */
   caller?: Caller;
   /** Explains `fpx` for a value that gets no `fp`. */
   wide?: boolean;

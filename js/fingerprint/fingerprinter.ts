@@ -39,7 +39,7 @@ export function createFingerprinter(options: FingerprinterOptions = {}): Fingerp
   };
   const recorder = Tape.send(writeOptions, (bytes) => new (ownCore().Recorder)(bytes));
   const prefix = recorder.prefix();
-  // `key: undefined` is an environment variable that was not set; no `key` at all is a choice.
+  // `key: undefined` is probably an unset environment variable, so it is reported. Leaving `key` out is deliberate.
   let keyId = "key" in options ? setKey(recorder, key, report) : undefined;
 
   const known = new KnownTools(recorder, report, Boolean(rules));
@@ -107,7 +107,7 @@ function setKey(recorder: Recorder, key: unknown, report: OnError): string | und
   }
 }
 
-/** The core refuses a principal that is not text, and says `error`. */
+/** Replaces a caller whose getter threw. Its principal is not text, so the core records the status `error`. */
 const UNREADABLE_CALLER = { principal: false } as unknown as Caller;
 
 function record(

@@ -32,9 +32,9 @@ export function generateKey(): string {
 }
 
 /**
- * Reads a master key from base64url, base64 or hex, and throws if it is missing, malformed or a
- * published test key. `createFingerprinter` would carry on without hashes; this stops start-up.
- * The bytes that it returns print as `[toolsift key]`.
+ * Reads a master key from base64url, base64 or hex, and throws if it is missing, malformed or a published test key. Use
+ * it to fail at start-up: given a bad key, `createFingerprinter` carries on without hashes. The bytes that it returns
+ * print as `[toolsift key]`.
  *
  * @example
  * const fingerprinter = createFingerprinter({ key: loadKey(process.env.TOOLSIFT_KEY) });

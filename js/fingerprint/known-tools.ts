@@ -7,7 +7,7 @@ import { asJsonSchema } from "../host/schemas.js";
 import { property, readTools, type ToolList } from "../host/tools.js";
 import { schemaBudget } from "./budgets.js";
 
-/** How many listed tools the owner's `plan`, `record` and `validate` know of. */
+/** How many of the views' tools the fingerprinter's own `plan`, `record` and `validate` remember. */
 const MAX_LATEST_TOOLS = 4096;
 
 /** Where a call's schema comes from: the fingerprinter's own tools, or a server's list. A listed tool has an `id`. */
@@ -16,7 +16,7 @@ export interface Source {
   id?: number | undefined;
 }
 
-/** A list's tools of one name. The core reads them at their first call: most tools of most lists have none. */
+/** A list's tools of one name. The core reads them only at their first call, since most tools are never called. */
 interface ListedTools {
   name: string;
   tools: unknown[];
@@ -30,7 +30,7 @@ export class KnownTools {
   readonly #recorder: Recorder;
   readonly #report: OnError;
   readonly #latest = new Lru<string, ListedTools>(MAX_LATEST_TOOLS);
-  /** The core evicts a tool only to make room for another, so it need not be asked whether it has this one. */
+  /** The core evicts a tool only when it loads another, so it certainly still has the last one. */
   #loadedLast: ListedTools | undefined;
   readonly #hasRules: boolean;
   /** Listed tools that the rules are yet to be checked against. That waits for a call, when most tools are known. */

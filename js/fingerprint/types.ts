@@ -35,7 +35,10 @@ export interface FingerprinterOptions {
   rules?: Rules | undefined;
   /** Gives longer text and small nested values an `fpx`. The default is `false`. */
   wide?: boolean | undefined;
-  /** Takes out of a result or an error what else changes by itself. `undefined` leaves that answer with no digest. */
+  /**
+   * Removes from a result or an error any other parts that differ on every call, before it is hashed. If it returns
+   * `undefined`, that answer gets no digest.
+   */
   maskResult?: MaskResult | undefined;
   /** Accepts a published test key. The default is `false`. */
   allowTestKey?: boolean | undefined;
@@ -52,14 +55,16 @@ export interface Fingerprinter extends Disposable {
   /** The span attributes for one call. It never throws: in doubt, it records less. */
   record(toolName: string, args: unknown, caller?: Caller): RecordAttributes;
   /**
-   * The digest of a call's result or error, as an attribute to put beside those of `record`; or none, as for a
-   * tool that hands out secrets. Given `args`, it strikes out the secrets that the answer repeats, and an error
-   * that quotes them gets a second digest without those quotes. `failed` says whether it is an error. It never throws.
+   * The span attributes for a call's result or error, to put beside those of `record`. There are none for a tool that
+   * hands out secrets. `failed` says whether `result` is an error. It never throws.
+   *
+   * Pass `args` so that secrets which the answer repeats are left out of its digest. An error then also gets a second
+   * digest, which leaves out the arguments that it quotes.
    */
   recordResult(toolName: string, result: unknown, caller?: Caller, args?: unknown, failed?: boolean): RecordAttributes;
   /**
-   * A copy of a span's attributes without those of the record family that `record` could not have
-   * written for this tool, which `<prefix>.arg_trace_dropped` counts.
+   * A copy of a span's attributes, without any record that this fingerprinter could not have written for the tool.
+   * `<prefix>.arg_trace_dropped` counts those that were removed.
    */
   validate<Value>(toolName: string, attributes: Readonly<Record<string, Value>>): Record<string, Value | number>;
   /** Replaces every tool. */

@@ -35,7 +35,7 @@ function sessionOf({ sessionId, isStateless }: Origin, connection: Connection, m
   return boundedText(meta[META.connectionId]) ?? connection.id();
 }
 
-/** An option's text for this request. A callback is asked about calls only. */
+/** An option's text for this request. A callback is run only for `tools/call`. */
 export function resolve(
   settings: InstrumentOptions & Reporter,
   name: "server" | "principal" | "conversationId",
@@ -63,7 +63,7 @@ export function callerOf(
   connection: Connection,
 ): TimedCaller {
   const meta = fieldsOf(request.params?._meta);
-  // Fixed text must not merge users whom their tokens tell apart.
+  // A verified subject overrides a fixed `principal`, which would otherwise merge different users.
   const verified = typeof settings.principal === "function" ? undefined : subjectOf(origin.authInfo);
   const { name, version } = fieldsOf(meta[META.clientInfo] ?? connection.endpoint.clientInfo());
   return {

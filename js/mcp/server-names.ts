@@ -3,9 +3,12 @@ import { Lru } from "../host/lru.js";
 import type { Address, Connection, Endpoint, Incoming } from "./relay/types.js";
 
 const MAX_NAME_CHARACTERS = 128;
-/** Pairs of a principal and a name, which grow with the users. A pair that is forgotten is numbered afresh. */
+/** The most pairs of a principal and a server name that are remembered. A forgotten pair is numbered afresh. */
 const MAX_GROUPS = 4096;
-/** Each call looks through its group, and each number is a new name in traces. Further servers share the last. */
+/**
+ * The most servers of one name that get a number. Each number slows calls and adds a name to traces, so the rest share
+ * the last.
+ */
 const MAX_NAMESAKES = 256;
 
 /** A server with no address is known by its connection, for as long as that is open. */
@@ -43,7 +46,7 @@ export function serverNamesOf(owners: object[]): ServerNames {
   return names;
 }
 
-/** On a client, the name is a stranger's text. Bridges put a URL there. */
+/** A server chooses its own name, so that name is bounded. Bridges put a URL there, which may hold a secret. */
 export function safeName(name: unknown): string {
   const isSafe = typeof name === "string" && name !== "" && !name.includes("://");
   return isSafe ? name.slice(0, MAX_NAME_CHARACTERS) : OTHER;

@@ -17,7 +17,7 @@ export function stepSettingsOf<Options extends InstrumentOptions>(
   return settingsOf(options, owner, sharedCore);
 }
 
-/** In the order of their turns. The trace comes last, to write what the others found. */
+/** The steps, in the order that they run. The trace comes last, to write what the others found. */
 export function stepsOf(side: Side, settings: InstrumentOptions & CallSettings, checkScopes?: CheckScopes): Step[] {
   const { search, captureIntent = false, isFailure, guard, fingerprinter } = settings;
   return [

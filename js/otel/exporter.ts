@@ -91,14 +91,15 @@ function cleaner(fingerprinter: Fingerprinter, scrub: boolean | "strict", kept: 
     if (isUnsafe) kept.noteScrubbed(name);
     return isUnsafe;
   };
-  // The SDK puts the session id on every MCP span, and these share their trace with the tool spans.
+  // The SDK also puts the session id on other MCP spans. They share a trace with the tool spans, so it is removed there
+  // too.
   const isScrubbedSession: IsDropped = (name, value) => isSessionId(name) && isScrubbed(name, value);
 
   function validated(tool: string, attributes: Attributes): Attributes {
     try {
       return fingerprinter.validate(tool, attributes);
     } catch {
-      // A disposed fingerprinter vouches for nothing.
+      // Records that could not be validated must not be exported.
       return without(attributes, isRecord);
     }
   }

@@ -1,7 +1,7 @@
 import { sharedCore } from "../core/record.js";
 import type { OnError } from "../host/report.js";
 
-/** Attribute names may be a caller's own, and so have no end. */
+/** A caller may choose attribute names, so the number that is remembered needs a limit. */
 const MAX_SCRUBBED_NAMES = 1024;
 
 /** The names in `keep`. Spans differ, so one that matches nothing is a typo only if a similar name is scrubbed. */

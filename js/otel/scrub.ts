@@ -2,10 +2,12 @@
 
 export type Attributes = Record<string, unknown>;
 
-/** A whole part of a dotted name. What follows it is the tool's own, so `arguments.id` is no harmless id. */
+/**
+ * A part of a dotted name that holds content. The tool chose whatever follows it, so even `arguments.id` is content.
+ */
 const CONTENT_PART =
   /(^|[._])(arguments?|args|kwargs|param(eter)?s?|inputs?|outputs?|results?|content|body|payload)(\.|$)/;
-/** These stand for content too, unless the name goes on to a fact about it. */
+/** Words that also mean content, unless the name ends in a `FACT` about it, as `response.id` does. */
 const CONTENT_WORD = wordsIn(
   "arguments? args kwargs param(eter)?s? inputs? outputs? results? contents? body payload responses? " +
     "prompts? completions? messages? msg text query statement stack(trace)? traceback stdout stderr headers? " +
@@ -16,10 +18,12 @@ const ERROR_TEXT = /^exception\.|(^|[._])(err|error|exception|status)[._](detail
 /** These are content only at the end of a name: `llm_request`, but not `request.method`. */
 const LAST_WORD =
   /(^|[._])(request|err|error|exception|values?|returns?|returned|answer|observation|data|command|cmd)$/;
-/** A tool puts its arguments into the URLs that it asks for. Their scheme, host and template are its own. */
+/**
+ * A tool puts its arguments into the URLs that it requests. A URL's scheme, host and template hold none, and are kept.
+ */
 const ADDRESS =
   /(^|[._])(urls?|uri|href|referr?er)$|(^|[._])url[._](full|original|path|fragment)$|^http\.(target|path)$/;
-/** What a program calls an event. Loggers name one by its message. */
+/** An event name that a program chose. Loggers use the whole message as the name, which does not match this. */
 const EVENT_NAME = /^[A-Za-z][A-Za-z_.:-]{0,63}$/;
 const MEASURE = /[._](size|count|length|bytes|tokens)$|(^|\.)(usage|token_count)\./;
 const SESSION = /(session|conversation)[._-]?id$/i;

@@ -15,7 +15,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// Whatever cannot be encoded leaves the default draft, which is presence.
+    /// A value that is withheld or cannot be encoded gets the default draft, which records only its presence.
     pub fn new(policy: &Policy, value: &Value<'_>) -> Self {
         let draft = match (policy.mode, value) {
             _ if policy.withholds(value) => None,

@@ -119,8 +119,8 @@ impl Features {
     }
 }
 
-/// Whether text is a statement that writes: "INSERT INTO logs …" is, and "insert a picture" is not. Like the SQL that a
-/// schema declares, it gets no `fpx`, and so many inserts with one answer are not taken for a reworded search.
+/// Whether text is a statement that writes: "INSERT INTO logs …" is, and "insert a picture" is not. Such text gets no
+/// `fpx`, because the loop rules would take many inserts with one answer for a reworded search.
 pub fn changes_data(text: &str) -> bool {
     const WRITES: [&str; 10] =
         ["insert", "update", "delete", "merge", "replace", "create", "alter", "drop", "set", "mutation"];

@@ -79,7 +79,7 @@ pub struct Recorded {
     pub records: Vec<(String, String)>,
     /// How many arguments the schema does not declare.
     pub undeclared: u32,
-    /// One digest of them all, in hex.
+    /// One digest of all the undeclared arguments, in hex.
     pub undeclared_eq: Option<String>,
 }
 
@@ -112,8 +112,8 @@ impl Fingerprinter {
         Ok(Self { prefix: checked_prefix(settings.prefix)?.into(), keyring: None, is_for_one_run: false, catalog })
     }
 
-    /// For a key that lasts one run: fingerprints are [`public_bits`] in a secret order, so scores are the same under
-    /// every key, and answers take a quicker hash. Such records are not for storing.
+    /// For a key that is thrown away after one run. Fingerprints become [`public_bits`] in a secret order, so that
+    /// their scores are the same in every run, and answers take a quicker hash. Do not store such records.
     pub fn for_one_run(self) -> Self {
         Self { is_for_one_run: true, ..self }
     }
@@ -170,23 +170,11 @@ impl Fingerprinter {
             Ok(hasher) => (Some((hasher.scope.kind, hasher.eq.scope_id.clone())), hasher.batch.finish()),
             Err(_) => (None, &[][..]),
         };
-        let records = pending.into_iter().map(|(name, record, hashes)| (name, hashes.complete(record, digests)));
+        let records = pending.into_iter().map(|(name, record, hashes)| (name, hashes.fill(record, digests)));
         Recorded { status, scope, records: records.collect(), undeclared: undeclared.len() as u32, undeclared_eq }
     }
 
-    /// The digest of a call's result or error. There is none without a key and a verified caller, for an answer
-    /// that was not read whole, or for one that hands out a secret. `arguments` is null if they are not at hand.
-    pub fn record_result(
-        &mut self,
-        tool: &str,
-        result: &Value<'_>,
-        arguments: &Value<'_>,
-        caller: &Caller<'_>,
-    ) -> Option<Digest> {
-        Some(self.digests(Source::Own, tool, (result, None), arguments, caller)?.0)
-    }
-
-    /// All that an answer leaves on its span. It takes what [`Fingerprinter::digests`] does.
+    /// All that an answer leaves on its span. The parameters are those of [`Fingerprinter::digests`].
     pub fn record_answer(
         &mut self,
         source: Source,
@@ -196,20 +184,23 @@ impl Fingerprinter {
         caller: &Caller<'_>,
     ) -> RecordedAnswer {
         let (digest, error) = self.digests(source, tool, (result, failed), arguments, caller).unzip();
-        // What has no digest may be a secret, whose length is not told. No secret is large.
+        // An answer with no digest may be a secret, so its size is recorded only if it is too large to be one.
         let is_large = |bytes| bytes >= LARGE_BYTES && self.keyring.is_some() && caller.scope().is_ok();
-        let is_told = |&bytes: &u32| digest.is_some() || is_large(bytes) && self.catalog.records_results(tool);
+        let may_record = |&bytes: &u32| digest.is_some() || is_large(bytes) && self.catalog.records_results(tool);
         let is_error = || digest.is_some() && failed.unwrap_or_else(|| failure::shows_in(result, true));
         RecordedAnswer {
             digest,
             error: error.flatten(),
-            bytes: Some(size_of(result)).filter(is_told),
+            bytes: Some(size_of(result)).filter(may_record),
             is_unknown_tool: is_error() && says_unknown_tool(result, tool),
         }
     }
 
-    /// An answer's digest by the schema that `source` names, and one of its error if that differs.
-    /// Beside the result is whether the call failed, if the host knows.
+    /// An answer's digest, and that of its error if the two differ. `failed` is `None` if the host does not know, and
+    /// `arguments` is null if it no longer has them.
+    ///
+    /// There is no digest without a key and a verified caller, for an answer that was not read whole, or for an answer
+    /// that holds a secret.
     pub fn digests(
         &mut self,
         source: Source,
@@ -229,9 +220,10 @@ impl Fingerprinter {
         };
         let mut error = None;
         // An MCP result shows whether it failed. Any other answer may be an error, unless the host says that it is not.
-        let is_open = failed.is_none() && !matches!(result.get("content"), Value::Array(_));
-        if masked.is_error_sized() && (is_open || has_failed()) {
-            // Only what is hashed anyway: a digest that depended on the words of a secret would confirm a guess at one.
+        let may_be_error = failed.is_none() && !matches!(result.get("content"), Value::Array(_));
+        if masked.is_error_sized() && (may_be_error || has_failed()) {
+            // Withheld arguments are skipped: a digest that depended on the words of a secret would confirm a guess at
+            // it.
             let mut quotes = Quotes::new(tool);
             self.catalog.each_argument(tool, source, arguments, &mut |argument| {
                 if !argument.policy.withholds(argument.value) {
@@ -303,10 +295,10 @@ struct Hasher<'k> {
 
 /// Where in the batch one argument's hashes will be.
 #[derive(Default)]
-struct Hashes {
+struct BatchPositions {
     eq: Option<usize>,
     features: Option<(Field, Range<usize>)>,
-    /// With these, the hashes of `features` are the random numbers that shuffle them.
+    /// If this is set, the digests at `features` are the random numbers that shuffle these bits.
     public_bits: Option<Bitset>,
 }
 
@@ -315,7 +307,7 @@ impl<'k> Hasher<'k> {
         Self { eq: keyring.eq_key(&scope.text), keyring, scope, batch: Batch::default(), shuffles }
     }
 
-    fn add(&mut self, draft: &Draft, tool: &str, argument: &str) -> Hashes {
+    fn add(&mut self, draft: &Draft, tool: &str, argument: &str) -> BatchPositions {
         let eq = draft.canonical.as_ref().map(|text| self.batch.push(&self.eq.key, text.as_bytes()));
         let features = draft.features.as_ref().map(|(field, features)| {
             let key = &self.keyring.feature_key(*field, [&self.scope.text, &self.eq.scope_id], tool, argument).key;
@@ -328,12 +320,12 @@ impl<'k> Hasher<'k> {
             (*field, start..self.batch.next_position())
         });
         let public_bits = draft.features.as_ref().filter(|_| self.shuffles).map(|(_, features)| public_bits(features));
-        Hashes { eq, features, public_bits }
+        BatchPositions { eq, features, public_bits }
     }
 }
 
-impl Hashes {
-    fn complete(self, mut record: Record, digests: &[Digest]) -> String {
+impl BatchPositions {
+    fn fill(self, mut record: Record, digests: &[Digest]) -> String {
         record.eq = self.eq.map(|position| digests[position]);
         let bits = |hashes| self.public_bits.map_or_else(|| Bitset::from_hashes(hashes), |bits| shuffled(bits, hashes));
         match self.features {

@@ -19,7 +19,7 @@ pub struct Keyring {
     master: MacKey,
     /// Every label starts with this.
     domain: String,
-    /// What the key last asked for is cached under; its buffer is reused.
+    /// The cache key of the last lookup, kept to reuse its buffer.
     name: String,
     recent: FxHashMap<String, Rc<Derived>>,
     older: FxHashMap<String, Rc<Derived>>,
@@ -60,7 +60,7 @@ impl Keyring {
         })
     }
 
-    /// The scope's id stands for its text in the cache, since it is far shorter to compare.
+    /// The key for one argument's fingerprints. It is cached under the scope's id, which is far shorter than its text.
     pub fn feature_key(&mut self, field: Field, [scope, id]: [&str; 2], tool: &str, argument: &str) -> Rc<Derived> {
         let purpose = match field {
             Field::Fp => "arg-fp|",

@@ -1,6 +1,6 @@
 //! The SHA-256 compression function (FIPS 180-4, section 6.2.2) on eight messages at once.
 //!
-//! That is two simd128 vectors, whose rounds overlap where one would wait for its own results.
+//! Eight lanes are two simd128 vectors, so the processor can work on one while it waits for the other's result.
 
 use wide::u32x8;
 

@@ -46,7 +46,7 @@ impl MacKey {
         hash.into()
     }
 
-    /// The first half of it, as records hold it.
+    /// The first half of the HMAC, which is what records hold.
     pub fn digest(&self, message: &[u8]) -> Digest {
         self.sign(message).as_chunks().0[0]
     }

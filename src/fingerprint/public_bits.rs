@@ -1,7 +1,7 @@
 //! Fingerprints whose scores depend on no key.
 //!
-//! A keyed hash makes different features share a bit under each key, so a score near a threshold falls on either side
-//! by chance. That is harmless under a lasting key, but not under one that is drawn anew for each run.
+//! Each key makes different features collide, so a score near a threshold falls on either side by chance. With a fixed
+//! key, the result is at least repeatable. With a new key for each run, the same input would give different findings.
 
 use super::features::Features;
 use crate::record::{Bitset, Digest};
@@ -21,11 +21,11 @@ pub(super) const SHUFFLE_DIGESTS: u8 = 16;
 /// assert_ne!(bits("open bugs"), bits("open tasks"));
 /// ```
 pub fn public_bits(features: &Features) -> Bitset {
-    Bitset(features.iter().fold(0, |bits, feature| bits | 1 << (scattered(feature) % 128)))
+    Bitset(features.iter().fold(0, |bits, feature| bits | 1 << (public_hash(feature) % 128)))
 }
 
 /// FNV-1a, then the mixer of SplitMix64. It is the same in every build, as replicas that share a guard need.
-fn scattered(feature: &str) -> u64 {
+fn public_hash(feature: &str) -> u64 {
     let hash = feature
         .bytes()
         .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));

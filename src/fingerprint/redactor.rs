@@ -26,7 +26,7 @@ impl Redactor {
         });
         let is_secret = |(name, value): &(&str, &Value<'_>)| catalog.inferred(tool, name, value).mode == Mode::Presence;
         secret_arguments.extend(undeclared.into_iter().filter(is_secret).map(|(name, _)| name.to_owned()));
-        // A command holds a secret in a short line. In longer text, what follows `password:` is mostly code.
+        // Only single lines, such as commands, are searched. In longer text, what follows `password:` is mostly code.
         let lines =
             arguments.entries().iter().map(|(_, value)| value.as_str().map_or_else(|| json_of(value), String::from));
         let parts =

@@ -68,7 +68,7 @@ impl Caller<'_> {
     }
 }
 
-/// Anything but well-formed text is an error, because repairing it could merge two callers.
+/// Anything but well-formed text is an error, because converting it to text could merge two callers.
 fn identity<'v>(value: &'v Value<'_>) -> Result<Option<&'v str>, Status> {
     match value {
         Value::Null => Ok(None),

@@ -16,14 +16,15 @@ use crate::value::{Value, whole};
 pub struct Validation {
     /// The positions of the attributes to remove, ascending.
     pub remove: Vec<usize>,
-    /// How many of them were at fault.
+    /// How many of them count as dropped: all but an earlier `arg_trace_dropped`.
     pub dropped: usize,
 }
 
 impl Fingerprinter {
-    /// Checks a span's attributes, given as names and values. Those of other families are left alone.
+    /// Checks a span's attributes, given as names and values. Those that the record format does not define are left
+    /// alone.
     pub fn validate(&self, tool: &str, span: &[(Option<&str>, &Value<'_>)]) -> Validation {
-        // A name too long to read could be in the family.
+        // A name that was too long to read could be a record's, so it is removed.
         let own = |name| Option::map_or(name, Some(""), |name| self.own_name(name));
         let status = span.iter().find(|(name, _)| own(*name) == Some(attributes::STATUS));
         let is_ok = status.and_then(|(_, status)| status.as_str()) == Some(Status::Ok.as_str());
@@ -62,7 +63,7 @@ impl Fingerprinter {
         Validation { remove, dropped }
     }
 
-    /// The name after the prefix, if it is in the family of records.
+    /// The name after the prefix, if the record format reserves it.
     fn own_name<'n>(&self, name: &'n str) -> Option<&'n str> {
         let name = name.strip_prefix(self.prefix.as_str())?.strip_prefix('.')?;
         (name == "arg" || name.starts_with("arg.") || name.starts_with("arg_") || attributes::OF_ANSWER.contains(&name))

@@ -1,4 +1,4 @@
-//! What honest work may repeat, and for how long. Every number that decides a verdict is here, or in the options.
+//! How often a call may repeat before that is a loop. Every number that decides a verdict is here or in the options.
 //!
 //! By default `thrashing_failures` and `max_cycle_period` are 5, and the other counts 3.
 
@@ -6,47 +6,47 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::compare::{ArgumentChangeKind as Change, Difference, differences};
-use super::stale::{Link, News, Repetition};
+use super::stale::{Link, Progress, Repetition};
 use super::{AnalyzeOptions, Attempt, Hash64, Severity};
 use crate::names::singular;
 use crate::record::Name;
 
-/// The turns for a pattern that honest work also shows for a while.
+/// The turns allowed for a pattern that normal work also shows for a while, such as rewording a search.
 const LONG: usize = 8;
-/// The turns for a pattern that a batch job shows, such as adding fifty rows to one file.
+/// The turns allowed for a pattern that a batch job shows, such as adding fifty rows to one file.
 const BATCH: usize = 56;
 /// The turns before a call that works, or that follows a wait, is blocked. Warnings come long before.
-const PATIENT: usize = 40;
+const BEFORE_BLOCK: usize = 40;
 /// Calls that start this far apart are taken to be waiting for something.
 const WAIT_MS: f64 = 10_000.0;
-/// With more progress than this between two failures of a tool, they are separate setbacks.
+/// If more calls than this make progress between two failures of a tool, the failures are unrelated.
 const MAX_PROGRESS_BETWEEN_FAILURES: usize = 3;
 
 /// How many calls back a repetition is looked for.
 pub fn memory(options: &AnalyzeOptions) -> usize {
-    // A block looks at each of the failures, and at a remedy after each.
+    // To block a call, the guard must see each of its failures, and an attempted fix after each.
     64.max(2 * options.retry_failures)
 }
 
 /// When a streak is reported.
 pub struct Allowance {
     /// From this many calls it is `Info`, even if they were sent together.
-    noted: Option<usize>,
+    info_calls: Option<usize>,
     /// From this many turns it is a loop of this severity.
-    looped: usize,
+    loop_turns: usize,
     severity: Severity,
 }
 
 impl Allowance {
     pub fn severity(&self, calls: usize, turns: usize) -> Option<Severity> {
-        let info = self.noted.filter(|&noted| calls >= noted).map(|_| Severity::Info);
-        // Copies that were sent together are one turn, but no honest batch holds this many.
-        let is_flood = self.noted.is_some() && calls >= self.looped.max(BATCH);
-        if turns >= self.looped || is_flood { Some(self.severity) } else { info }
+        let info = self.info_calls.filter(|&info_calls| calls >= info_calls).map(|_| Severity::Info);
+        // Copies that were sent together are one turn, but no real batch holds this many equal calls.
+        let is_flood = self.info_calls.is_some() && calls >= self.loop_turns.max(BATCH);
+        if turns >= self.loop_turns || is_flood { Some(self.severity) } else { info }
     }
 }
 
-/// The table. `None` means that the link is ordinary work, and the streak starts again.
+/// When the streak that this link extends is reported. `None` if the link is normal work, which ends the streak.
 pub fn allowance(
     repetition: Repetition,
     link: &Link<'_>,
@@ -54,13 +54,13 @@ pub fn allowance(
     options: &AnalyzeOptions,
 ) -> Option<Allowance> {
     let is_same_call = repetition == Repetition::SameCall;
-    let (noted, looped, severity) = if link.call.failed() {
-        let looped = for_failures(repetition, link, is_new_error, options)?;
-        (looped, looped, if is_same_call { Severity::Critical } else { Severity::Warning })
+    let (info_calls, loop_turns, severity) = if link.call.failed() {
+        let loop_turns = for_failures(repetition, link, is_new_error, options)?;
+        (loop_turns, loop_turns, if is_same_call { Severity::Critical } else { Severity::Warning })
     } else {
         (rounds(link, options), for_successes(repetition, link, options)?, Severity::Warning)
     };
-    Some(Allowance { noted: is_same_call.then_some(noted), looped, severity })
+    Some(Allowance { info_calls: is_same_call.then_some(info_calls), loop_turns, severity })
 }
 
 fn for_failures(
@@ -73,14 +73,14 @@ fn for_failures(
     match repetition {
         // An argument with no hash, such as a password, may have changed.
         Repetition::SameCall => call.identity.is_some().then_some(options.retry_failures),
-        // Editing and testing meets one error a third time often, and a fourth seldom.
+        // An agent that edits and tests often sees one error three times, but seldom four.
         Repetition::SameCallAmidWork => Some(options.retry_failures + usize::from(call.answer.is_some())),
         Repetition::SameError => Some(options.thrashing_failures),
-        _ if is_separate_setback(link) => None,
+        _ if is_unrelated_failure(link) => None,
         Repetition::SameAnswer => is_small_change(link, options).then_some(options.near_duplicate_failures),
         // A new error may teach something. Two old ones in a row show that the agent has run out of ideas.
         _ if !is_new_error && !link.earlier.judged.is_new_error => Some(options.thrashing_failures),
-        _ if link.news() == News::Stale => Some(2 * options.thrashing_failures),
+        _ if link.progress() == Progress::None => Some(2 * options.thrashing_failures),
         _ => Some(BATCH.max(2 * options.thrashing_failures)),
     }
 }
@@ -89,24 +89,26 @@ fn for_successes(repetition: Repetition, link: &Link<'_>, options: &AnalyzeOptio
     let call = link.call;
     let (long, batch) = (LONG.max(options.repeat_calls), BATCH.max(options.repeat_calls));
     match repetition {
-        // With no digest of the answers, one call may well be reading on. Several that go round are suspect anyway.
+        // With no digests, one repeated call may be getting the next page each time. A cycle of several calls is still
+        // reported.
         Repetition::SameCall if call.answer.is_none() && !is_cycle(link, options) => Some(usize::MAX),
-        // Each round may be another chat's, or the commentary that changes may be the point of the call.
+        // Allow more if the calls may come from different chats, or differ in commentary, which may be their real
+        // content.
         Repetition::SameCall if call.is_approximate || !call.is_exactly(link.earlier.call) => {
             Some(long.max(rounds(link, options)))
         }
-        // A poll is meant to be repeated. So is a click, whose answer never shows its effect, unless a call between
-        // shows that it had none.
+        // A poll is meant to be repeated. A click's answer never shows its effect, so allow more clicks too, unless a
+        // call in between, such as a snapshot, shows that the page did not change.
         Repetition::SameCall if call.answer.is_some() && (only_moves(link) || waits(link)) => {
             Some(2 * rounds(link, options))
         }
         Repetition::SameCall => Some(rounds(link, options)),
         // A check after each edit is no repetition.
-        _ if call.answer.is_none() || call.is_approximate || link.news() >= News::Action => None,
+        _ if call.answer.is_none() || call.is_approximate || link.progress() >= Progress::Action => None,
         Repetition::SameCallAmidWork => {
             let is_routine =
                 call.arguments.is_empty() || [Role::Command, Role::Move, Role::Wait].iter().any(|&it| call.has(it));
-            Some(if is_routine && link.news() == News::Reading { batch } else { long })
+            Some(if is_routine && link.progress() == Progress::Reading { batch } else { long })
         }
         Repetition::SameAnswer => {
             let all = differences(link.earlier.call, call, options);
@@ -116,25 +118,27 @@ fn for_successes(repetition: Repetition, link: &Link<'_>, options: &AnalyzeOptio
             let is_wording =
                 |role: &Role| matches!(role, Role::Query | Role::Place | Role::Quantity | Role::Commentary);
             match changed[..] {
-                // The streak goes on, and `SameCall` judges it.
+                // Nothing that matters changed. Keep the streak, but leave it to `SameCall` to report.
                 [] | [Role::Commentary] if call.is_same_call(link.earlier.call) => Some(usize::MAX),
                 // A search in other words, or in other places.
                 _ if changed.contains(&Role::Query) && changed.iter().all(is_wording) => Some(long),
-                _ if link.news() > News::Thought => None,
+                _ if link.progress() > Progress::Thought => None,
                 // One file, page or command again and again, and the one argument that changes has no effect.
                 [Role::Other] if keeps(&[Role::Place, Role::Query, Role::Command]) => Some(2 * long),
-                // That is also how a file or a list is filled.
+                // Filling one file or list looks the same, so allow a whole batch.
                 [Role::Other | Role::Content] if keeps(&[Role::Place, Role::Target]) => Some(batch),
                 _ => None,
             }
         }
-        // Each copy of a message gets a new id, and a question may be answered in new words. Neither is news.
+        // Each copy of a message gets a new id, and a question may be answered in new words. So a new answer is not
+        // progress here.
         _ if call.has(Role::Content) && !call.has(Role::Move) => Some(long),
         _ => (call.has(Role::Content) || call.has(Role::Query)).then_some(batch),
     }
 }
 
-/// Whether a call has something to write, run or click, or names a thing together with more than a search for it.
+/// Whether a call may change something: it has content, a command or a click, or it gives a path or an id some other
+/// value and is not a search.
 pub fn may_write(call: &Attempt) -> bool {
     [Role::Content, Role::Command, Role::Move].into_iter().any(|role| call.has(role))
         || (call.has(Role::Place) || call.has(Role::Target)) && call.has(Role::Other) && !call.has(Role::Query)
@@ -146,13 +150,13 @@ pub fn before_block(link: &Link<'_>, options: &AnalyzeOptions) -> usize {
     let has_waited = calls.any(|call| call.has(Role::Wait) || call.sleeps);
     match (link.call.failed(), has_waited) {
         (true, false) => options.retry_failures,
-        (true, true) | (false, false) => PATIENT.max(options.retry_failures),
-        (false, true) => 2 * PATIENT,
+        (true, true) | (false, false) => BEFORE_BLOCK.max(options.retry_failures),
+        (false, true) => 2 * BEFORE_BLOCK,
     }
 }
 
-/// Whether these pauses, oldest first, grow as a rate limit asks. A model's own delay hides part of the doubling,
-/// and pauses under a fifth of a second vary by themselves.
+/// Whether these pauses, oldest first, show exponential backoff. The model's own delay is added to each, so less than
+/// doubling is enough. Pauses under 200 ms vary too much to tell.
 pub fn is_backing_off(pauses_ms: [f64; 3]) -> bool {
     pauses_ms[0] >= 200.0 && pauses_ms.windows(2).all(|pair| pair[1] >= pair[0] * 1.2)
 }
@@ -176,12 +180,12 @@ fn waits(link: &Link<'_>) -> bool {
 /// Whether the agent moved on between two failures. It did if much else succeeded, or if it wrote something and the
 /// error's text then changed. It also did if a success used a value that only the first failure has, as when each of
 /// many files is looked for, missed and created.
-fn is_separate_setback(link: &Link<'_>) -> bool {
+fn is_unrelated_failure(link: &Link<'_>) -> bool {
     let values = |call: &Attempt| FxHashSet::<Hash64>::from_iter(call.arguments.iter().filter_map(|it| it.value));
-    let mut progress = link.between.iter().filter(|it| it.judged.news != News::Stale);
-    progress.clone().count() > MAX_PROGRESS_BETWEEN_FAILURES
-        || link.news() == News::Action && link.call.answer != link.earlier.call.answer
-        || progress.any(|it| !(&values(link.earlier.call) - &values(link.call)).is_disjoint(&values(it.call)))
+    let mut advances = link.between.iter().filter(|it| it.judged.progress != Progress::None);
+    advances.clone().count() > MAX_PROGRESS_BETWEEN_FAILURES
+        || link.progress() == Progress::Action && link.call.answer != link.earlier.call.answer
+        || advances.any(|it| !(&values(link.earlier.call) - &values(link.call)).is_disjoint(&values(it.call)))
 }
 
 /// Whether something changed, and nothing by more than a typo, a short word or a number. Where errors are known,
@@ -202,7 +206,7 @@ fn is_small_change(link: &Link<'_>, options: &AnalyzeOptions) -> bool {
     changes.peek().is_some() && changes.all(is_small)
 }
 
-/// What an argument is to its call. A record shows little but a name, so the name decides.
+/// What an argument is for. Records hide values, so the role is guessed from the name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     /// An identifier, or a place in a listing.
@@ -223,7 +227,8 @@ pub enum Role {
     Quantity,
     /// What the model says of its own call, in new words each time.
     Commentary,
-    /// Commentary beside a path, query, command or click. Beside an id alone it is what is being written, so `Other`.
+    /// A `description` or `reason`. Beside a path, query, command or click it becomes `Commentary`. Otherwise it is
+    /// probably the text being saved, and becomes `Other`.
     Description,
     Other,
 }
@@ -256,7 +261,8 @@ impl Role {
         by_whole.or_else(|| ROLES.iter().find(|(_, words, _)| has(words, last))).map_or(Role::Other, |it| it.0)
     }
 
-    /// SQL is often named as a query, and may write. It gets no fingerprint, which tells the two apart.
+    /// An argument named `query` may be SQL, which can write. SQL gets no fingerprint, so a query without one is a
+    /// command.
     pub fn given(self, has_fingerprint: bool) -> Self {
         if self == Role::Query && !has_fingerprint { Role::Command } else { self }
     }

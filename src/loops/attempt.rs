@@ -11,10 +11,10 @@ use crate::record::Bitset;
 /// Tracers round a start down to the millisecond, so calls in sequence can seem to overlap by that.
 pub const CLOCK_STEP_MS: f64 = 1.0;
 
-/// Stands for a text or a value. Two that differ share one with a chance of 2⁻⁶⁴.
+/// The hash of a text or a value. Two different ones collide with a chance of 2⁻⁶⁴.
 pub type Hash64 = NonZeroU64;
 
-/// The hash of something public, or already hashed under a key.
+/// A hash with no key. Use it only on what is public, or already hashed under a key.
 pub fn hash(of: impl Hash) -> Hash64 {
     let mut hasher = DefaultHasher::new();
     of.hash(&mut hasher);
@@ -33,7 +33,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// A call with no answer did not fail, whatever its host made of it.
+    /// A call with no answer is `Unanswered`, even if its host marked it as failed.
     pub fn of(failed: bool, is_unanswered: bool) -> Self {
         match (is_unanswered, failed) {
             (true, _) => Outcome::Unanswered,
@@ -51,18 +51,19 @@ pub struct Argument {
     /// Equal for equal names.
     pub name: u32,
     pub role: Role,
-    /// Whether it was recorded by value, as a setting is. A guard has no schemas, so loops must not turn on this.
+    /// Whether it was recorded in the clear, as an enum is. A guard has no schemas and cannot tell, so no loop rule may
+    /// use this.
     pub is_choice: bool,
     /// `None` when only its presence is known.
     pub value: Option<Hash64>,
     /// Empty when there is none.
     pub fingerprint: Bitset,
-    /// Whether that is an `fpx`, which cannot be compared with an `fp`.
+    /// Whether the fingerprint is an `fpx`, which cannot be compared with an `fp`.
     pub is_wide: bool,
 }
 
 impl Argument {
-    /// Whether it says little about what the call is for.
+    /// Whether it is a mere setting, so that changing it leaves the call much the same.
     pub fn is_minor(&self) -> bool {
         self.is_choice && self.role != Role::Target
     }
@@ -73,7 +74,7 @@ impl Argument {
 pub struct Unrecorded {
     /// How many the schema does not declare.
     pub undeclared: u32,
-    /// Those together, if they were hashed.
+    /// One hash of all the undeclared arguments, if there is one.
     pub undeclared_hash: Option<Hash64>,
     /// How many were recorded and then lost or damaged.
     pub lost: u32,
@@ -86,7 +87,7 @@ pub struct ToolId {
     pub tool: u32,
 }
 
-/// One call. A shared guard stores it, so a change to its members needs a new version there.
+/// One call. A shared guard stores this, so raise `VERSION` in `guard/shared.rs` when its fields change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Attempt {
     pub server: u32,
@@ -105,13 +106,14 @@ pub struct Attempt {
     pub answer: Option<Hash64>,
     /// Equal for errors that differ only in what they quote of their calls, or in a traceback's lines.
     pub error: Option<Hash64>,
-    /// Equal if the ids that were masked in those answers are. Only a guard knows them.
+    /// A hash of the ids that were masked in the answer. Only a guard knows them.
     pub answer_ids: u16,
-    /// Whether its success is always progress.
+    /// Whether the guard's `exempt` names its tool. It is then in no loop, and its success is always progress.
     pub is_exempt: bool,
     /// Whether its history may be several chats', none of which saw the others' answers.
     pub is_approximate: bool,
-    /// Whether it runs a command that sleeps. Only a guard sees that, so it may only delay a block.
+    /// Whether it runs a command that sleeps. Records do not show that, so it may delay a block but never changes a
+    /// finding.
     pub sleeps: bool,
     /// Equal for calls that the model sent together, where that is known.
     pub turn: Option<Hash64>,
@@ -211,7 +213,8 @@ impl Attempt {
         self.shares_turn(earlier) || self.starts_before(earlier.end)
     }
 
-    /// Whether this can be an answer to a failure of `earlier`: one of the same turn cannot.
+    /// Whether this can be a reaction to a failure of `earlier`. A call of the same turn cannot: the model had not seen
+    /// it.
     pub fn follows_failure(&self, window_ms: f64, earlier: &Self) -> bool {
         earlier.failed() && !self.is_sent_with(earlier) && self.is_within(window_ms, earlier)
     }

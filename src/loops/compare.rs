@@ -10,7 +10,7 @@ use super::allow::Role;
 use super::{AnalyzeOptions, Argument, Attempt};
 use crate::record::{Comparison, Similarity};
 
-/// What an argument weighs when a call is judged by how much of it stayed.
+/// The weights of arguments in [`call_change`].
 const SETTING_WEIGHT: usize = 1;
 const CONTENT_WEIGHT: usize = 2;
 /// Text that is known to have been replaced says more than a change of unknown size.
@@ -22,9 +22,9 @@ const REPLACED_WEIGHT: usize = 6;
 pub enum CallChange {
     /// Every argument is known to be equal.
     Same,
-    /// Something changed, and most of it stayed.
+    /// Something changed, but most of the call is the same.
     Similar,
-    /// Little of it stayed, or it has a new target.
+    /// Most of the call changed, or an identifier, a page or a cursor did.
     Different,
     /// No change shows, but one may hide in an argument that has no hash.
     Unknown,
@@ -44,7 +44,7 @@ pub enum ArgumentChangeKind {
     Added,
     /// Only the earlier call has it.
     Removed,
-    /// Its records do not say.
+    /// Its value has no hash in at least one of the calls, so a change would not show.
     Unknown,
 }
 
@@ -101,7 +101,8 @@ fn difference<'a>(old: &'a Argument, new: &'a Argument, options: &AnalyzeOptions
             scores => (Change::Similar, Some(scores), weight),
         },
     };
-    // A query that is too long for a fingerprint is still one.
+    // A long query has no fingerprint, and so the role of a command. It counts as a query if either call shows that it
+    // is one.
     Difference { argument: if new.role == Role::Query { new } else { old }, change, comparison, weight }
 }
 

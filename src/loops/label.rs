@@ -1,4 +1,4 @@
-//! Names a streak afterwards. The name chooses the words of a finding or a warning, and decides nothing.
+//! Gives a streak its kind. The kind chooses the words of a finding or a warning. It does not decide what is a loop.
 
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -28,7 +28,8 @@ pub enum FindingKind {
     /// A small change follows a failure. If that is common, the argument needs a better description.
     /// Example: `find("invoce")!`, `find("invoice")`.
     Correction,
-    /// An unrelated call of the same tool follows a failure. Example: `find("invoices")!`, `find("delays")`.
+    /// An unrelated call of the same tool follows a failure. That is normal work, but if it is common, agents may be
+    /// guessing at values. Example: `find("invoices")!`, `find("delays")`.
     NewAttempt,
     /// One call succeeds again and again. The agent is not using the answer, or is doing a thing twice.
     /// Example: `read(a.md)` three times.
@@ -87,7 +88,7 @@ impl Episode {
             all.any(|it| it.is_change() && it.argument.role == Role::Query)
         };
         let kind = match (repetition, seen[last].call.failed()) {
-            // Sent together, so not retried.
+            // The calls were sent together, before any had failed, so they are not retries.
             (_, true) if severity == Severity::Info => FindingKind::Repeat,
             (Repetition::SameCall | Repetition::SameCallAmidWork, true) => FindingKind::RetryLoop,
             (Repetition::SameAnswer, failed) if failed || calls.windows(2).any(is_reworded) => {
@@ -105,7 +106,7 @@ impl Episode {
         self.severity > Severity::Info
     }
 
-    /// The part that this is named for, or else itself.
+    /// The part that gives this its kind, or itself if it has no parts.
     pub fn lead(&self) -> &Self {
         self.parts.first().unwrap_or(self)
     }

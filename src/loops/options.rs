@@ -26,15 +26,15 @@ pub struct AnalyzeOptions {
     pub max_cycle_period: usize,
     /// How many equal calls that succeed make a `repeat`. Default: 3.
     pub repeat_calls: usize,
-    /// After a longer pause, a call has nothing to do with an earlier failure. Default: 10 minutes.
+    /// The longest pause after which a call still counts as a reaction to a failure. Default: 10 minutes.
     pub failure_window_ms: f64,
-    /// A longer pause ends a `repeat` or a `cycle`. Default: 2 minutes.
+    /// The longest pause within a `repeat` or a `cycle`. Default: 2 minutes.
     pub repeat_window_ms: f64,
-    /// The collision-corrected estimate from which two values are similar. Default: 0.3.
+    /// Two values are similar if their fingerprints' `estimate` is at least this, on a scale of 0 to 1. Default: 0.3.
     pub similarity: f64,
-    /// The collision-corrected containment from which two values are similar. Default: 0.75.
+    /// Two values are also similar if at least this share of the smaller lies within the larger. Default: 0.75.
     pub containment: f64,
-    /// The names of arguments to pass over in every tool, such as a request id that the model makes up.
+    /// The names of arguments to ignore in every tool, such as a request id that the model makes up.
     #[tsify(type = "readonly string[]")]
     pub ignore_arguments: Vec<String>,
 }

@@ -1,9 +1,9 @@
 //! Finds the stretches in which an agent learned nothing. The guard and the report both call [`judge`] for each call.
 //!
 //! - A *turn* is the calls that a model sent before it saw any of their answers.
-//! - *Progress* is a new success, or a new answer to an old call: see [`News`].
+//! - [`Progress`] is a new success, or a new answer to an old call.
 //! - A *streak* is a [`Repetition`] that goes on. Each call is linked to the earlier one that it repeats.
-//! - A *loop* is a streak with as many turns as [`allow`] gives it.
+//! - A *loop* is a streak with as many turns as [`allow`] permits, or more.
 //!
 //! Each streak is counted by itself, so none depends on the order of the others.
 
@@ -13,8 +13,8 @@ use super::{AnalyzeOptions, Attempt, Severity};
 /// The ways in which a call can repeat an earlier one. Both calls succeeded or both failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Repetition {
-    /// The same call and answer, with no progress in between. A cycle's first round is progress, so its last call
-    /// is the first to come round often enough.
+    /// The same call and answer, with no progress in between. The first round of a cycle counts as progress, so the
+    /// streak of its last call starts first.
     SameCall,
     /// The same call and answer, with or without progress in between.
     SameCallAmidWork,
@@ -24,7 +24,7 @@ pub enum Repetition {
     SameError,
     /// The tool's last call failed too, with any error.
     ToolFails,
-    /// The same call succeeded with any answer, and the agent has only thought since.
+    /// The same call succeeded with any answer, with no more than [`Progress::Thought`] in between.
     SameCallAnyAnswer,
 }
 
@@ -53,23 +53,23 @@ impl Repetition {
         let same_answer =
             call.same_answer(earlier.call).unwrap_or(call.is_exactly(earlier.call) || self == Self::SameAnswer);
         let holds = match self {
-            // What succeeds amid a loop of failures is an attempt to fix them, and no loop of its own.
+            // Calls that succeed during a loop of failures are attempts to fix it, and not a loop of their own.
             Self::SameCall | Self::SameCallAmidWork if !call.failed() && link.spans_failing_loop() => false,
-            Self::SameCall => same_answer && link.news() == News::Stale,
+            Self::SameCall => same_answer && link.progress() == Progress::None,
             Self::SameCallAmidWork | Self::SameAnswer => same_answer,
-            Self::SameError => call.failed() && link.news() == News::Stale,
+            Self::SameError => call.failed() && link.progress() == Progress::None,
             Self::ToolFails => call.failed(),
-            Self::SameCallAnyAnswer => !call.failed() && link.news() <= News::Thought,
+            Self::SameCallAnyAnswer => !call.failed() && link.progress() <= Progress::Thought,
         };
         (holds && call.failed() == earlier.call.failed() && link.is_recent(options)).then_some(link)
     }
 }
 
-/// What a call brought, from least to most. All but `Stale` is progress.
+/// How much a call advanced the task, from least to most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum News {
+pub enum Progress {
     /// A success that the agent has had before, or any failure that is not a `Change`.
-    Stale,
+    None,
     /// A new success that holds only the model's own commentary.
     Thought,
     /// A new success with nothing to write or run, or no place to write to.
@@ -80,21 +80,21 @@ pub enum News {
     Change,
 }
 
-impl News {
+impl Progress {
     fn of(recent: &[Seen<'_>], call: &Attempt) -> Self {
         let earlier = || recent.iter().rev().map(|it| it.call).filter(|it| call.is_same_call(it));
         let last = earlier().next();
         let differs = last.is_some_and(|last| call.same_answer(last) == Some(false));
         if differs && earlier().all(|it| call.same_answer(it) != Some(true)) {
-            News::Change
+            Progress::Change
         } else if call.failed() || !call.is_exempt && last.is_some_and(|last| !last.failed()) {
-            News::Stale
+            Progress::None
         } else if !call.arguments.is_empty() && call.roles().all(|role| role == Role::Commentary) {
-            News::Thought
+            Progress::Thought
         } else if allow::may_write(call) {
-            News::Action
+            Progress::Action
         } else {
-            News::Reading
+            Progress::Reading
         }
     }
 }
@@ -108,7 +108,7 @@ pub struct Seen<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Judgement {
-    pub news: News,
+    pub progress: Progress,
     /// Whether it failed with an error that no recent call got.
     pub is_new_error: bool,
     /// Counts up through the conversation.
@@ -152,13 +152,13 @@ pub fn judge<'a>(past: &[Seen<'_>], call: &'a Attempt, options: &AnalyzeOptions)
     let is_new_error = call.failed() && recent.iter().all(|it| call.same_answer(it.call) != Some(true));
     let first = Streak { turns: 1, calls: 1, distance: 0, severity: None };
     let mut judged = Judgement {
-        news: News::of(recent, call),
+        progress: Progress::of(recent, call),
         is_new_error: is_new_error && call.answer.is_some(),
         turn,
         turn_end,
         streaks: [first; Repetition::ALL.len()],
     };
-    if call.is_exempt || call.failed() && judged.news == News::Change {
+    if call.is_exempt || call.failed() && judged.progress == Progress::Change {
         return Seen { call, judged };
     }
     for repetition in Repetition::ALL {
@@ -190,9 +190,9 @@ pub struct Link<'a> {
 }
 
 impl Link<'_> {
-    /// The most that any call between brought.
-    pub fn news(&self) -> News {
-        self.between.iter().map(|it| it.judged.news).max().unwrap_or(News::Stale)
+    /// The most progress that any call in between made.
+    pub fn progress(&self) -> Progress {
+        self.between.iter().map(|it| it.judged.progress).max().unwrap_or(Progress::None)
     }
 
     /// Each call from the earlier to the later, with the one after it.
@@ -207,8 +207,8 @@ impl Link<'_> {
 
     fn is_recent(&self, options: &AnalyzeOptions) -> bool {
         let window = if self.call.failed() { options.failure_window_ms } else { options.repeat_window_ms };
-        // A round of a slow cycle may outlast the window, though the agent never paused.
-        let goes_round = !self.call.failed() && self.news() == News::Stale;
+        // One round of a slow cycle may outlast the window. It is still recent if no single pause did.
+        let goes_round = !self.call.failed() && self.progress() == Progress::None;
         self.call.is_within(window, self.earlier.call)
             || goes_round && self.steps().all(|(earlier, later)| later.is_within(window, earlier))
     }

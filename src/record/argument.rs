@@ -53,7 +53,7 @@ impl Record {
         hashes.or_else(|| Self::from_value(&Value::parse(text).ok()?))
     }
 
-    fn from_hashes([eq, fp, fpx]: Hashes<'_>) -> Option<Self> {
+    fn from_hashes([eq, fp, fpx]: HexDigits<'_>) -> Option<Self> {
         let bitset = |digits: Option<&str>| digits.map_or(Some(None), |digits| Bitset::from_hex(digits).map(Some));
         let eq = bitset(eq)?.map(|bits| bits.0.to_be_bytes());
         Some(Self { eq, fp: bitset(fp)?, fpx: bitset(fpx)?, ..Self::default() })
@@ -112,10 +112,10 @@ impl Record {
 }
 
 /// The 32 characters each of `eq`, `fp` and `fpx`.
-type Hashes<'a> = [Option<&'a str>; 3];
+type HexDigits<'a> = [Option<&'a str>; 3];
 
 /// Most records are an `eq` and perhaps a fingerprint, just as they were written. Those need no JSON parser.
-fn hashes_in(text: &str) -> Option<Hashes<'_>> {
+fn hashes_in(text: &str) -> Option<HexDigits<'_>> {
     let (eq, rest) = text.strip_prefix(r#"{"eq":""#)?.strip_suffix(r#""}"#)?.split_at_checked(32)?;
     let after = |opening: &str| rest.strip_prefix(opening).filter(|digits| digits.len() == 32);
     let (fp, fpx) = (after(r#"","fp":""#), after(r#"","fpx":""#));

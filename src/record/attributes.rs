@@ -3,7 +3,7 @@
 /// The prefix unless another is given.
 pub const DEFAULT_PREFIX: &str = "toolsift";
 
-/// The longest record, in characters. A longer one is written as presence.
+/// The longest record, in characters. A longer one is replaced by `{"present":true}`.
 pub const LONGEST_RECORD: usize = 400;
 
 /// Followed by an argument's name; holds its record.
@@ -44,7 +44,7 @@ pub const OUTCOME: &str = "outcome";
 /// On a call of the search tool, holds `found`, `weak` or `none`. The host writes it too.
 pub const SEARCH: &str = "search";
 
-/// The kind of scope unless the status is [`Status::Ok`].
+/// The kind of scope that is written when the status is not [`Status::Ok`].
 pub const NO_SCOPE_KIND: &str = "none";
 
 /// What a scope was derived from, most exact first.

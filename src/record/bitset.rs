@@ -37,7 +37,7 @@ pub struct Comparison {
     pub verdict: Similarity,
 }
 
-/// A comparison in one word. `same` speaks of the bits: only `eq` shows that values are equal.
+/// A comparison in one word. `same` means equal bits. Only equal `eq` hashes prove that the values are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Similarity {
@@ -134,7 +134,7 @@ impl Bitset {
         self.estimated_containment(other) >= min_share && shared * fill.ln() <= MAX_CHANCE.ln()
     }
 
-    /// Containment without the bits that a well-filled larger side covers by chance.
+    /// Containment, corrected for the bits that a nearly full fingerprint shares with any other by chance.
     fn estimated_containment(self, other: Self) -> f64 {
         share(self.shared_features(other), features_behind(self.count().min(other.count())))
     }

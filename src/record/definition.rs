@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-/// Eight hex digits: enough to tell a tool's versions apart. No key is used, so that they hold across keys.
+/// Eight hex digits: enough to tell a tool's versions apart. The hash has no key, so it survives a change of keys.
 ///
 /// ```
 /// assert_eq!(toolsift::record::definition_hash("abc"), "ba7816bf");

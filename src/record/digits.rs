@@ -8,7 +8,7 @@ pub fn push_hex(out: &mut String, hash: &[u8; 16]) {
     out.push_str(str::from_utf8(&digits).unwrap_or_default());
 }
 
-/// Whether a text is nothing but such digits.
+/// Whether a text has only lower-case hex digits.
 pub fn is_hex(text: &str) -> bool {
     // With no branch, which would be mispredicted at every other digit of a hash.
     text.bytes().fold(true, |so_far, byte| so_far & (byte.is_ascii_digit() | (b'a'..=b'f').contains(&byte)))

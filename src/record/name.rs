@@ -38,7 +38,7 @@ impl Name {
         self.0.iter().map(String::as_str)
     }
 
-    /// Each word after the one before it, which for the first is empty.
+    /// Each word as `(previous, word)`. The first word's `previous` is empty.
     pub(crate) fn pairs(&self) -> impl DoubleEndedIterator<Item = (&str, &str)> {
         let before = |position: usize| position.checked_sub(1).map_or("", |earlier| &self.0[earlier]);
         self.0.iter().enumerate().map(move |(position, word)| (before(position), word.as_str()))
@@ -54,7 +54,7 @@ impl Name {
         has!(self, "cursors?, (page next continuation sync pagination paging)+tokens?")
     }
 
-    /// Whether it names one thing by a code, so that a changed value is another thing.
+    /// Whether it names an identifier. Two identifiers that look alike still mean different things.
     pub fn is_identifier(&self) -> bool {
         has!(self, "(id uuid guid sha arn number)$ & !^number$")
     }

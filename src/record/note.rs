@@ -1,6 +1,6 @@
-//! How a guard's words to the model open, and how a digest further downstream finds them again.
+//! Marks a guard's messages to the model, so that they can be removed from an answer before it is hashed.
 //!
-//! They count the calls so far, so they would make each answer of a loop look new.
+//! A message says how many calls there have been. If it were hashed, each answer in a loop would look new.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -9,19 +9,20 @@ use crate::value::Value;
 
 /// Opens every message of a guard. The rest is one line, with no `"` or `\`.
 pub const OPENING: &str = "[toolsift loop guard] ";
-/// Follows the opening in a block, which is an answer and not a remark on one.
+/// Follows [`OPENING`] when the guard refuses a call. That message replaces the answer, whereas a warning is added to
+/// it.
 pub const NOT_RUN: &str = "This call was not run";
 
-/// How far the braces of a text block may lie from its text.
+/// How many bytes may lie between a warning's text and the braces of the JSON content block around it.
 const MAX_BLOCK_SYNTAX: usize = 96;
 
-/// Whether a value is a warning and no more: its text, or a text block of it.
+/// Whether a value holds only a warning, as text or as a content block.
 pub fn is_warning(value: &Value<'_>) -> bool {
     let message = value.as_str().or_else(|| value.get("text").as_str()).and_then(|text| text.strip_prefix(OPENING));
     message.is_some_and(|message| !message.starts_with(NOT_RUN) && length(message) == message.len())
 }
 
-/// A text without its warnings, and with only the fixed words of a block.
+/// Removes each warning from a text, and cuts each refusal down to [`NOT_RUN`].
 ///
 /// ```
 /// use toolsift::record::note::{OPENING, without_notes};
@@ -48,7 +49,7 @@ fn length(message: &str) -> usize {
     message.find(['\n', '"', '\\']).unwrap_or(message.len())
 }
 
-/// Also without those that are written out, as in JSON text.
+/// Trims trailing whitespace, and line ends that are escaped as in JSON.
 fn without_line_ends(text: &str) -> &str {
     let mut text = text.trim_ascii_end();
     while let Some(shorter) = text.strip_suffix("\\n") {
@@ -57,7 +58,7 @@ fn without_line_ends(text: &str) -> &str {
     text
 }
 
-/// Some hosts log a result's blocks as JSON text. This is the warning's block there, with the comma before it.
+/// Some hosts log a result's content blocks as JSON text. Finds the block around a warning, with the comma before it.
 fn enclosing_block(text: &str, warning: Range<usize>) -> Option<Range<usize>> {
     let before = text[..warning.start].bytes().rev().take(MAX_BLOCK_SYNTAX).position(|byte| byte == b'{')?;
     let after = text[warning.end..].bytes().take(MAX_BLOCK_SYNTAX).position(|byte| byte == b'}')?;

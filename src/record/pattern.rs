@@ -23,7 +23,7 @@ pub struct Pattern {
     endings: Endings,
 }
 
-/// A set of [`ending`]s. Every label of every answer is looked up, and this rules most out at once.
+/// A bitset of [`ending`]s. Every label in every answer is matched, and its last two letters rule most patterns out.
 struct Endings([u32; 32]);
 
 struct Phrase {
@@ -91,7 +91,7 @@ impl Phrase {
 
     /// How many words the phrase takes, if it ends at `word`.
     fn length(&self, before: &str, word: &str) -> Option<usize> {
-        // Two letters end too many other words: `imdburl` is no `db+url`.
+        // A first word of two letters ends too many other words, so it must match whole: `imdburl` is not `db+url`.
         let ends = |start: &str, it: &str| start == it || !self.is_at_start && it.len() > 2 && start.ends_with(it);
         let wanted = Some(ending(word)).filter(|ending| self.endings.has(*ending))?;
         self.lasts.iter().filter(|(ending, ..)| *ending == wanted).find_map(|(_, last, fits)| {

@@ -4,7 +4,7 @@ use super::argument::Member;
 use super::attributes::{ARGUMENT, OTHER_STATUS, SCOPE_ID, STATUS};
 use crate::value::Value;
 
-/// The prefix with its dot. Values decide too, since an argument may be named like a status attribute.
+/// The prefix with its dot. An argument may be named like a status attribute, so the values are checked too.
 pub fn find_prefix<'a, 'v: 'a>(attributes: impl Iterator<Item = (&'a str, &'v Value<'v>)> + Clone) -> Option<&'a str> {
     let before = |suffix: &str| {
         let mut plain = attributes
@@ -25,7 +25,7 @@ fn argument_prefix(name: &str) -> Option<&str> {
     after_dots.find_map(|(_, at)| name.split_at_checked(at).filter(|it| it.1.starts_with(ARGUMENT)).map(|it| it.0))
 }
 
-/// Whether this is a record that a backend turned into an object, and not a step in a dotted name.
+/// Whether this object is a record that a backend parsed. Backends also make objects by nesting dotted names.
 pub fn is_parsed_record(name: &str, value: &Value<'_>) -> bool {
     argument_prefix(name).is_some() && has_record_shape(value)
 }

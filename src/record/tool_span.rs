@@ -16,7 +16,7 @@ const KINDS: [&str; 5] = [
 /// A span that has to do with a tool.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ToolSpan<'a> {
-    /// The tool, if an attribute names it, or the span's name does after its operation.
+    /// The tool's name, from an attribute or from a span name such as `execute_tool search`.
     pub tool: Option<&'a str>,
     /// False if the span states some other operation, or its name only resembles a call's.
     pub is_call: bool,
@@ -45,11 +45,12 @@ impl<'a> ToolSpan<'a> {
         let is_tool_kind =
             KINDS.into_iter().filter_map(text).any(|kind| kind.trim_matches('"').eq_ignore_ascii_case("tool"));
 
-        let is_tools = is_named_as_call || named.is_some() || is_tool_kind;
+        let is_tool_span = is_named_as_call || named.is_some() || is_tool_kind;
 
         let operations = || OPERATIONS.into_iter().filter_map(text).map(|operation| CALLS.contains(&operation));
-        // Any sign is enough to scrub a span, but not to count it.
-        let has_sign = is_tools || operations().any(|is_call| is_call) || CALLS.iter().any(|it| name.starts_with(it));
-        has_sign.then(|| Self { tool, is_call: operations().next().unwrap_or(is_tools) })
+        // A missed span would leak, so any sign of a tool is enough to scrub it. Counting it as a call needs more.
+        let has_sign =
+            is_tool_span || operations().any(|is_call| is_call) || CALLS.iter().any(|it| name.starts_with(it));
+        has_sign.then(|| Self { tool, is_call: operations().next().unwrap_or(is_tool_span) })
     }
 }

@@ -1,5 +1,5 @@
-//! Grows memory in large steps. The allocator takes a page at a time, and V8 may start a full
-//! garbage collection for each: quadratic time, when the input is on its heap.
+//! Grows memory in large steps. The allocator grows it a page at a time, and V8 may run a full garbage collection each
+//! time. With a large input on V8's heap, that takes quadratic time.
 
 use std::arch::wasm32::memory_size;
 use std::hint::black_box;

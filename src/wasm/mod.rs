@@ -1,7 +1,7 @@
 //! Bindings: convert, delegate, convert back. Values come in as a tape. Small results go out as
 //! typed objects, and bulk results as JSON text.
 //!
-//! This crate holds what all bindings share. The folders `select`, `record` and `report` are each
+//! This module holds what all bindings share. The folders `select`, `record` and `report` are each
 //! compiled by a crate in `scripts/build/modules`, so that a module links only what it exports.
 
 pub mod growth;

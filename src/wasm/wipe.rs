@@ -53,7 +53,7 @@ unsafe impl GlobalAlloc for Wiping {
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         if WIPES.load(Relaxed) {
             unsafe { ptr::write_bytes(block, 0, layout.size()) };
-            // Or the compiler drops a write that nothing reads.
+            // Without this, the compiler drops the write, because nothing reads it.
             black_box(block);
         }
         unsafe { System.dealloc(block, layout) }

@@ -3,15 +3,18 @@ import { listLifetime } from "../relay/list-cache.js";
 import { type Client, listAll, needsSubscription, type Subscription, watchList } from "../sdk/client.js";
 
 /** How long queries wait for a server's new list. After that the old one answers, until the new one comes. */
-const PATIENCE_MS = 1000;
+const WAIT_MS = 1000;
 /** How long queries wait for a server's first list. */
-const FIRST_PATIENCE_MS = 3000;
-/** A page may take the SDKs' own default at first. Later it gets twice what the last list took, or at least this. */
+const FIRST_WAIT_MS = 3000;
+/**
+ * The timeout for a page of the first list is the SDKs' default. Later it is twice the last list's time, or the
+ * minimum.
+ */
 const FIRST_TIMEOUT_MS = 60_000;
 const MIN_TIMEOUT_MS = 10_000;
 
 export interface ToolsListener<Tool> {
-  /** Hears of each list that differs from the last. Queries wait for it. */
+  /** Called with each list that differs from the last. Queries wait for it. */
   onTools(tools: Tool[]): Promise<void>;
   report(problem: string, cause?: unknown): void;
 }
@@ -30,7 +33,7 @@ export class Follower<Tool> {
   #hasFailed = false;
   /** Whether the server has kept a query waiting too long, and has not been quick since. */
   #isSlow = false;
-  /** When the list that the server owes was asked for. */
+  /** When the pending `tools/list` was sent. */
   #askedAt: number | undefined;
   #loads = 0;
   #latest: Promise<unknown> = Promise.resolve();
@@ -62,13 +65,13 @@ export class Follower<Tool> {
     return this.#queued;
   }
 
-  /** Resolves when the list is current, or the server has had its time. Never rejects. */
+  /** Resolves when the list is current, or the wait for the server has run out. Never rejects. */
   async whenCurrent(isStale = false): Promise<void> {
     if (isStale || Date.now() >= this.#staleAt) this.#follow();
     const latest = this.#latest;
-    // The time is the server's alone: the embedding that follows has limits of its own.
+    // Only the wait for the server is limited here. The embedding that follows has limits of its own.
     while (this.#loads > 0 && !this.#isOverdue()) {
-      if (await waitAtMost(this.#patienceLeft(), latest)) return;
+      if (await waitAtMost(this.#waitLeft(), latest)) return;
     }
   }
 
@@ -93,13 +96,13 @@ export class Follower<Tool> {
     });
   }
 
-  #patienceLeft(): number {
-    const patience = this.#known === undefined ? FIRST_PATIENCE_MS : PATIENCE_MS;
-    return this.#askedAt === undefined ? patience : this.#askedAt + patience - Date.now();
+  #waitLeft(): number {
+    const waitMs = this.#known === undefined ? FIRST_WAIT_MS : WAIT_MS;
+    return this.#askedAt === undefined ? waitMs : this.#askedAt + waitMs - Date.now();
   }
 
   #isOverdue(): boolean {
-    if (!this.#isSlow && this.#patienceLeft() <= 0) {
+    if (!this.#isSlow && this.#waitLeft() <= 0) {
       this.#isSlow = true;
       this.#listener.report(
         "the server is slow to answer tools/list. Until it does, queries use the tools known so far",
@@ -132,7 +135,7 @@ export class Follower<Tool> {
       this.#hasFailed = true;
       throw error;
     } finally {
-      if (Date.now() - askedAt < PATIENCE_MS) this.#isSlow = false;
+      if (Date.now() - askedAt < WAIT_MS) this.#isSlow = false;
       this.#askedAt = undefined;
     }
   }

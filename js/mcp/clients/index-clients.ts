@@ -65,7 +65,9 @@ export async function indexClients(
         Object.defineProperty({ ...tool, name }, ORIGINAL_NAME, { value: `${server}__${tool.name}` }),
       ),
     );
-  /** Does nothing at first, so that the first lists are embedded together and a snapshot serves them all. */
+  /**
+   * Does nothing until the index exists, so that the first lists are embedded together and can all use the snapshot.
+   */
   let update = async (): Promise<void> => {};
 
   const prefixes = prefixesOf([...given.keys()]);

@@ -62,7 +62,7 @@ function withHash(safe: string, original: string, maxLength: number, taken: Read
   }
 }
 
-/** Web Crypto's hashes cannot be had synchronously. Collisions are caught, so none need be ruled out. */
+/** Web Crypto's hashes are asynchronous. A weak hash will do, because `withHash` tries again after a collision. */
 function fnv1a(text: string): number {
   let hash = 0x811c9dc5;
   for (let position = 0; position < text.length; position++)

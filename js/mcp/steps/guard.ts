@@ -52,7 +52,7 @@ function serverForReplicas({ connection: { endpoint }, origin }: Call): string {
   ]);
 }
 
-/** Whose calls the guard compares. Nothing if that could be anybody's. */
+/** The key of the history that a call belongs to. `undefined` if its caller cannot be told from other callers. */
 function historyOf({ caller, origin, connection }: Call): string | undefined {
   const { principal, conversationId, client } = caller;
   const session = origin.sessionId ?? (origin.isStateless ? undefined : connection.id());

@@ -6,7 +6,7 @@ import type { McpToolResult } from "../wire/tools.js";
 
 export type IsFailure = (result: McpToolResult, tool: string) => unknown;
 
-/** Counts as failed the results that say so in their text only. */
+/** Counts a result with no `isError` as failed if the user's `isFailure` says so. */
 export function textFailureStep(isFailure: IsFailure, reporter: Reporter): Step {
   return {
     open: ({ tool }) => ({

@@ -58,7 +58,8 @@ export function traceStep(settings: CallSettings): Step {
       around: (send) =>
         isSdkTraced && side === "server" ? watchSpan(() => trace.adoptSpan(), send) : within(trace.context, send),
       after(ending) {
-        // A client's SDK sees every call, and a server's those that are dispatched.
+        // Avoid measuring a call twice. A client's SDK measures every call, and a server's only those that reach the
+        // tool.
         const isSdkMeasured = makesSpans() && (side === "client" || !(call.reply ?? call.block));
         const provider = settings.meterProvider ?? globalMeterProvider();
         const histogram = isSdkMeasured && provider === globalMeterProvider() ? undefined : HISTOGRAMS[side];

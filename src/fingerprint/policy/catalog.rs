@@ -8,7 +8,7 @@ use super::forwarded::Forwarded;
 use super::listed::{ListedId, ListedTools};
 use super::shape::{Shape, Types};
 use super::tool::{Declared, Tool};
-use super::{Mode, Policy, Rules, Seen, defaults, schema};
+use super::{Coverage, Mode, Policy, Rules, defaults, schema};
 use crate::record::Name;
 use crate::value::Value;
 use crate::value::tape::Budget;
@@ -18,11 +18,11 @@ pub const TOOL_BUDGET: Budget = Budget { depth: 64, values: 100_000, text: 1 << 
 
 /// With no schemas, a call's first arguments up to this many get records. Tracing SDKs keep 128 attributes.
 pub const MAX_INFERRED: usize = 64;
-/// The caller wrote such a name, so a long one may be data.
+/// With no schema, the caller chooses the argument's name, so a long name may itself be data.
 const MAX_INFERRED_NAME: usize = 64;
 
-/// A fingerprinter's own tools, and those of its views. Until it is given tools of its own, it classifies the
-/// arguments of its owner's calls by their names and values.
+/// A fingerprinter's own tools, and those of its views. A *view* records calls by the tools that one server listed.
+/// Until the fingerprinter is given tools of its own, it infers each policy from the argument's name and value.
 pub struct Catalog {
     rules: Rules,
     wide: bool,
@@ -85,22 +85,22 @@ impl Catalog {
     }
 
     /// Checks the rules against tools. Do so before adding them: a rule that nothing has matched may be a typo.
-    pub fn review_rules(&mut self, definitions: &[Value<'_>], seen: Seen) {
+    pub fn review_rules(&mut self, definitions: &[Value<'_>], coverage: Coverage) {
         let signatures = definitions.iter().filter_map(|definition| {
             Some((definition.get("name").as_str()?, schema::argument_names(definition.get("inputSchema"))))
         });
         let has_tools = !definitions.is_empty() || self.own.as_ref().is_some_and(|own| !own.tools.is_empty());
         if !self.rules.is_empty() && has_tools {
-            self.rule_problems.extend(self.rules.review(&signatures.collect::<Vec<_>>(), seen));
+            self.rule_problems.extend(self.rules.review(&signatures.collect::<Vec<_>>(), coverage));
         }
     }
 
-    /// The same for a call, where no schema tells its arguments.
+    /// Checks the rules against a call's argument names, if its tool has no schema.
     pub fn review_rules_by_call(&mut self, tool: &str, source: Source, arguments: &Value<'_>) {
         if !self.rules.is_empty() && self.infers_for(source) {
             let names = arguments.entries().iter().map(|(name, _)| name.as_ref());
             let names = names.filter(|name| looks_like_identifier(name)).take(MAX_INFERRED).collect();
-            self.rule_problems.extend(self.rules.review(&[(tool, names)], Seen::Call));
+            self.rule_problems.extend(self.rules.review(&[(tool, names)], Coverage::Call));
         }
     }
 
@@ -139,7 +139,7 @@ impl Catalog {
         self.tool(tool, Source::Own).is_some()
     }
 
-    /// Whether records under this name can only have come from names and values.
+    /// Whether this tool's policies are inferred, because no schema is known for it.
     pub fn infers(&self, tool: &str) -> bool {
         self.own.is_none() && self.listed.named(tool).next().is_none()
     }
@@ -154,8 +154,8 @@ impl Catalog {
         plan(&self.classify(definitions).0)
     }
 
-    /// Visits the arguments that get a record, and returns those that are undeclared.
-    /// All of an unknown tool's are, or its calls would pass for equal calls with no arguments.
+    /// Visits the arguments that get a record, and returns the undeclared ones. Every argument of an unknown tool is
+    /// undeclared. Otherwise all of its calls would look like the same call with no arguments.
     pub fn each_argument<'v>(
         &self,
         tool: &str,

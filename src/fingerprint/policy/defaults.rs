@@ -14,18 +14,18 @@ struct Argument<'a> {
     shape: &'a Shape,
 }
 
-/// A test, its verdict, and the reason that `plan` gives.
-type Row<Verdict> = (fn(&Argument<'_>) -> bool, Verdict, &'static str);
+/// A test, what it decides, and the reason that `plan` gives.
+type Row<Decision> = (fn(&Argument<'_>) -> bool, Decision, &'static str);
 
 const PRESENCE: Option<Mode> = Some(Presence);
 const NO_SECRET: Option<Mode> = None;
 /// A mode, whether it allows `fp`, and whether `fpx`.
-type Hashes = (Mode, bool, bool);
-const EQUALITY: Hashes = (Equality, false, false);
-const EQUALITY_WITH_FPX: Hashes = (Equality, false, true);
-const LIST: Hashes = (List, true, true);
-const LIST_WITHOUT_FP: Hashes = (List, false, false);
-const FINGERPRINT: Hashes = (Fingerprint, true, true);
+type Hashing = (Mode, bool, bool);
+const EQUALITY: Hashing = (Equality, false, false);
+const EQUALITY_WITH_FPX: Hashing = (Equality, false, true);
+const LIST: Hashing = (List, true, true);
+const LIST_WITHOUT_FP: Hashing = (List, false, false);
+const FINGERPRINT: Hashing = (Fingerprint, true, true);
 
 /// What is never hashed, and its exceptions. `NO_SECRET` goes on to the next part.
 #[rustfmt::skip]
@@ -38,7 +38,7 @@ const SECRETS: &[Row<Option<Mode>>] = &[
 
     (|it| has!(it.name, "(text key keys value values fields elements input)$") && types_input(it.tool),
         PRESENCE, "typed into a page or device, so it may be a password"),
-    // Beside a secret's value, `key` is its name.
+    // In `set_secret(key, value)`, `key` is only a name. It is a secret if the tool is named for keys.
     (|it| (has!(it.name, "(value val data content text plaintext string input payload body code new old current)s?$")
         || has!(it.name, "key$") && has!(it.tool, "(key apikey encrypt decrypt)s?")
         || has!(it.name, "number$") && has!(it.tool, "(card number)s?")) && handles_secrets(it.tool),
@@ -70,7 +70,7 @@ const SHOWN: &[Row<Mode>] = &[
 
 /// How the rest is hashed. What no row matches is free text, and gets a fingerprint.
 #[rustfmt::skip]
-const HASHED: &[Row<Hashes>] = &[
+const HASHED: &[Row<Hashing>] = &[
     (|it| it.name.is_identifier_list() || it.shape.names(Types::ARRAY) && it.shape.items_hint(Hints::UUID),
         LIST_WITHOUT_FP, "a list of identifiers"),
     (|it| it.name.is_identifier() || it.shape.hints(Hints::UUID | Hints::DESCRIBED_AS_ID), EQUALITY, "an identifier"),
@@ -90,8 +90,8 @@ const HASHED: &[Row<Hashes>] = &[
         (request req response http post json raw api)+bodys?"), EQUALITY, "a payload, as text"),
 ];
 
-fn first_match<Verdict: Copy>(rows: &[Row<Verdict>], argument: &Argument<'_>) -> Option<(Verdict, &'static str)> {
-    rows.iter().find(|(matches, ..)| matches(argument)).map(|&(_, verdict, reason)| (verdict, reason))
+fn first_match<Decision: Copy>(rows: &[Row<Decision>], argument: &Argument<'_>) -> Option<(Decision, &'static str)> {
+    rows.iter().find(|(matches, ..)| matches(argument)).map(|&(_, decision, reason)| (decision, reason))
 }
 
 /// Whether a member of an argument is a secret.
@@ -110,7 +110,7 @@ pub fn policy(tool: &Name, name: &Name, shape: &Shape, is_declared: bool) -> Pol
     let text_is_list = mode == List && shape.open.contains(Types::STRING);
     let policy = match is_declared.then(|| first_match(SHOWN, argument)).flatten() {
         Some((Equality, reason)) => Policy::new(Equality, reason),
-        // A list that admits more than its members stays a list.
+        // A list whose items may also lie outside the closed set is hashed as a list.
         Some((_, reason)) if mode != List || shape.is_closed() || paging_number(argument).is_some() => {
             let (members, lists_members, range) =
                 (shape.closed_set(), shape.names(Types::ARRAY), paging_number(argument));
@@ -126,7 +126,8 @@ pub fn paging_range(name: &Name) -> Option<(i64, i64)> {
     is_page.then_some((0, 10_000)).or(has!(name, "^offset$").then_some((0, 10_000_000)))
 }
 
-/// A number named for paging may be a sum of money: its description says so, or it is what `set_card_limit` sets.
+/// The range of a paging number. A `limit` is a sum of money instead if its description mentions money, or if its tool
+/// is named for it, as `set_card_limit` is.
 fn paging_number(Argument { tool, name, shape }: &Argument<'_>) -> Option<(i64, i64)> {
     let is_amount =
         shape.hints(Hints::MENTIONS_MONEY) || has!(tool, "(limit offset)s?") && tool.contains(&name.concat());

@@ -9,11 +9,11 @@ use crate::value::Value;
 /// Deep enough for a batch: `{ calls: [{ function: { name } }] }`.
 const MAX_DEPTH: usize = 4;
 const MAX_TOOL_NAME: usize = 128;
-const CALLED: &[&str] = &["tool", "function", "action", "operation", "method", "mcp"];
+const TOOL_NOUNS: &[&str] = &["tool", "function", "action", "operation", "method", "mcp"];
 
 /// Whether a tool's name says that it calls others.
 pub fn is_dispatcher(tool: &Name) -> bool {
-    has!(tool, "(call invoke execute exec run use dispatch proxy forward)s?") && tool.has(CALLED)
+    has!(tool, "(call invoke execute exec run use dispatch proxy forward)s?") && tool.has(TOOL_NOUNS)
         || has!(tool, "^(call invoke dispatch)$")
 }
 
@@ -47,7 +47,7 @@ impl<'v> Forwarded<'v> {
     }
 }
 
-/// This is asked of every argument of every call, so it splits no name into words.
+/// Whether an argument holds a tool's name. This runs on every argument of every call, so it avoids [`Name::new`].
 fn names_tool(argument: &str, is_dispatcher: &dyn Fn() -> bool) -> bool {
     let is_label = |rest: &str| ["name", "slug", "id"].iter().any(|label| rest.eq_ignore_ascii_case(label));
     let names = |noun: &&str| {
@@ -55,7 +55,7 @@ fn names_tool(argument: &str, is_dispatcher: &dyn Fn() -> bool) -> bool {
             start.eq_ignore_ascii_case(noun) && (rest.is_empty() || is_label(rest.trim_start_matches(['_', '-'])))
         })
     };
-    CALLED.iter().any(names) || argument == "name" && is_dispatcher()
+    TOOL_NOUNS.iter().any(names) || argument == "name" && is_dispatcher()
 }
 
 impl Catalog {
@@ -69,14 +69,14 @@ impl Catalog {
     /// Whether an argument is, or contains, the arguments of an inner call that has a secret among them.
     pub(super) fn forwards_secret(&self, forwarded: &Forwarded<'_>, name: &str, value: &Value<'_>) -> bool {
         let has_secret = |call: &InnerCall<'_>| {
-            let mut carriers = call.holder.entries().iter().filter(|(name, _)| is_carrier(name));
-            carriers.any(|(_, arguments)| match arguments.as_str() {
+            let mut members = call.holder.entries().iter().filter(|(name, _)| names_arguments(name));
+            members.any(|(_, arguments)| match arguments.as_str() {
                 Some(text) => Value::parse(text).is_ok_and(|parsed| self.has_secret(call.tool, &parsed)),
                 None => self.has_secret(call.tool, arguments),
             })
         };
-        let may_carry = || !value.entries().is_empty() || !value.items().is_empty() || is_carrier(name);
-        !forwarded.0.is_empty() && may_carry() && forwarded.0.iter().any(has_secret)
+        let may_hold_arguments = || !value.entries().is_empty() || !value.items().is_empty() || names_arguments(name);
+        !forwarded.0.is_empty() && may_hold_arguments() && forwarded.0.iter().any(has_secret)
     }
 
     fn has_secret(&self, tool: &str, arguments: &Value<'_>) -> bool {
@@ -91,6 +91,6 @@ impl Catalog {
     }
 }
 
-fn is_carrier(name: &str) -> bool {
+fn names_arguments(name: &str) -> bool {
     has!(Name::new(name), "(arguments args params parameters input inputs kwargs payload)$")
 }

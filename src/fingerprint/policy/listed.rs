@@ -1,4 +1,5 @@
-//! The tools that views have recorded by lately. Many may share a name: each server and user can have their own.
+//! A bounded cache of the tools that servers have listed. Many may share a name, since each server and user can have
+//! their own.
 
 use std::mem;
 
@@ -10,7 +11,7 @@ use super::tool::Tool;
 /// that waits there can still be validated by the schema that it was recorded by.
 const GENERATION: usize = 2048;
 
-/// Stands for a listed tool until that is evicted. No id is given twice.
+/// Identifies a listed tool until it is evicted. No id is given twice.
 pub type ListedId = u32;
 
 type Generation = FxHashMap<String, Vec<(ListedId, Tool)>>;

@@ -17,7 +17,7 @@ use tsify::Tsify;
 
 pub use catalog::{Argument, Catalog, MAX_INFERRED, PlanEntry, Source, TOOL_BUDGET};
 pub use listed::ListedId;
-pub use rules::{Rules, Seen};
+pub use rules::{Coverage, Rules};
 use shape::Members;
 
 use super::features::{is_longer, is_space};
@@ -33,9 +33,9 @@ const LONGEST_ENTITY: usize = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "lowercase")]
 pub enum Mode {
-    /// Nothing.
+    /// Nothing is recorded.
     Omit,
-    /// That it was given.
+    /// Only that the argument was given.
     Presence,
     /// A keyed hash.
     Equality,
@@ -43,9 +43,9 @@ pub enum Mode {
     Fingerprint,
     /// A count, a keyed hash that ignores order, and a fingerprint of a short list of strings.
     List,
-    /// The value itself if it is in a closed set or range, else as `fingerprint`.
+    /// The value itself, if it is in a known set or range. Any other value is recorded as by `fingerprint`.
     Value,
-    /// Short printable text itself, else as `equality`.
+    /// The value itself, if it is short printable text. Any other value is recorded as by `equality`.
     Entity,
 }
 
@@ -62,7 +62,7 @@ pub struct Policy {
     pub fpx: bool,
     /// In `list` mode, whether text is read as a list.
     pub text_is_list: bool,
-    /// Whether a value that turns out to hold a secret is recorded as presence. A rule is taken at its word.
+    /// Whether a value is searched for secrets, and withheld if it holds one. False if an operator's rule set the mode.
     looks_inside: bool,
     /// In `value` mode, what may be recorded: these members, lists of them, and integers in a range.
     members: Members,

@@ -21,8 +21,8 @@ impl<'s> Reader<'s> {
             }
             self.spend(schema.entries().len())?;
             let is_text = schema.get("type").as_str() == Some("string") && schema.get("enum").is_null();
-            let telling = if is_text { Hints::SECRET | Hints::DESCRIBED_AS_SECRET } else { Hints::SECRET };
-            if self.hints(schema)?.intersects(telling) || self.has_secret_property(schema)? {
+            let secret_hints = if is_text { Hints::SECRET | Hints::DESCRIBED_AS_SECRET } else { Hints::SECRET };
+            if self.hints(schema)?.intersects(secret_hints) || self.has_secret_property(schema)? {
                 return Some(true);
             }
             for (keyword, value) in schema.entries() {

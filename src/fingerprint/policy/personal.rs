@@ -1,6 +1,7 @@
-//! What looks fit to record in the clear, and is a person's own data.
+//! Finds closed sets that hold personal data.
 //!
-//! A server may build an enum from its caller's accounts or contacts.
+//! An enum's values are usually recorded in the clear, but a server may build one from its caller's accounts or
+//! contacts.
 
 use std::net::Ipv4Addr;
 
@@ -19,10 +20,10 @@ const DOCUMENTS: &str = "pdf doc docx xls xlsx ppt pptx csv txt jpg jpeg png zip
 /// Whether a closed set lists people, or their addresses, numbers or files.
 pub fn lists_own_data(name: &Name, members: &Members) -> bool {
     // `customer_id` and `card_number` still name a customer and a card.
-    let handles = name.rchunks(1).take_while(|word| has!(word, "(id name number no num handle ref)s?"));
+    let suffixes = name.rchunks(1).take_while(|word| has!(word, "(id name number no num handle ref)s?"));
     let is_owned = has!(name, "(first last full)+names?")
         || has!(
-            name[..name.len() - handles.count()],
+            name[..name.len() - suffixes.count()],
             "(user username login person people customer client patient employee contact member owner assignee \
              reviewer manager doctor student guest tenant recipient sender payee payer beneficiary attendee account \
              card wallet address phone mobile email mailbox surname empfanger empfaenger kunde konto benutzer usuario \
@@ -47,8 +48,8 @@ fn is_capitalized(word: &str) -> bool {
     word.starts_with(char::is_uppercase) && word.ends_with(char::is_lowercase)
 }
 
-/// `Maria Lopez` and `Dr. Weiss`. Names are endless, so any two capitalized words may be one, unless the first is a
-/// word of grammar, as in `In Progress`, and the argument does not ask for a person.
+/// `Maria Lopez` and `Dr. Weiss`. No list has every name, so any two capitalized words count. The exception is a phrase
+/// such as `In Progress`, in an argument that does not ask for a person.
 fn is_full_name(text: &str, may_be_person: bool) -> bool {
     let Some((first, rest)) = text.split_once(' ') else { return false };
     is_capitalized(first.trim_end_matches(['.', ',']))
@@ -90,7 +91,7 @@ fn is_document(text: &str) -> bool {
 /// `member` is canonical JSON.
 fn is_own_data(member: &str) -> bool {
     let Some(text) = member.strip_prefix('"').and_then(|text| text.strip_suffix('"')) else {
-        // Rates and sizes are round, in tens or in twos.
+        // Rates and sizes are round in decimal or in binary, and account numbers seldom are.
         let is_round = |number: u64| number.is_multiple_of(100) || number.is_multiple_of(1024);
         return member.len() >= MIN_DIGITS && member.parse().is_ok_and(|number| !is_round(number));
     };

@@ -23,8 +23,8 @@ struct Rule {
     tool: String,
     argument: String,
     policy: Policy,
-    /// Whether a tool of exactly this name has been seen, and whether with exactly this argument. From then on that
-    /// name is no typo: a rule for `note` leaves `node` alone.
+    /// Whether a tool of exactly this name has been seen, and whether it had exactly this argument. A name that has
+    /// matched is not a typo, so a rule for `note` then stops applying to `node`.
     is_tool_known: bool,
     is_argument_known: bool,
     is_reported: bool,
@@ -33,9 +33,9 @@ struct Rule {
 /// A tool's name and those of its arguments.
 pub(super) type Signature<'a> = (&'a str, Vec<&'a str>);
 
-/// How much a review of the rules has before it.
+/// Which tools the rules are checked against. A rule that matches none is a mistake only if no more can follow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seen {
+pub enum Coverage {
     /// One call with no schema. Its tool may have other arguments.
     Call,
     /// Some tools. Others may follow.
@@ -99,7 +99,7 @@ impl Rules {
     }
 
     /// Notes which rules these tools match, and returns a message for each that is mistaken, once.
-    pub(super) fn review(&mut self, tools: &[Signature<'_>], seen: Seen) -> Vec<String> {
+    pub(super) fn review(&mut self, tools: &[Signature<'_>], coverage: Coverage) -> Vec<String> {
         for rule in &mut self.0 {
             for (_, arguments) in tools.iter().filter(|(tool, _)| rule.tool == *tool || rule.tool == EVERY_TOOL) {
                 rule.is_tool_known = true;
@@ -110,7 +110,7 @@ impl Rules {
         for position in 0..self.0.len() {
             let rule = &self.0[position];
             if !rule.is_reported
-                && let Some(problem) = self.near_miss(rule, tools).or_else(|| rule.miss(tools, seen))
+                && let Some(problem) = self.near_miss(rule, tools).or_else(|| rule.miss(tools, coverage))
             {
                 problems.push(problem);
                 self.0[position].is_reported = true;
@@ -171,13 +171,13 @@ impl Rule {
         exposure(&self.policy) < exposure(other) || narrows_values
     }
 
-    /// Whether it would come before the rule that does name an argument, were it spelt right.
+    /// Whether this rule, if it were spelt right, would take precedence over `exact`.
     fn outranks(&self, exact: Option<&Self>) -> bool {
         exact.is_none_or(|exact| exact.tool == EVERY_TOOL && self.tool != EVERY_TOOL)
     }
 
     fn nearly_names(&self, tool: &str, argument: &str) -> bool {
-        // One server's `Region` is another's `region`, so protection reaches both, whichever it has matched.
+        // One server's `Region` is another's `region`. A rule that protects one of them protects both.
         let is_restyled = |written, name| !self.shows_values() && letters(written).eq(letters(name));
         let is_near = |written, name| near_name(written, [name]).is_some();
         let is_near_tool = || is_near(without_server(&self.tool), without_server(tool));
@@ -191,20 +191,20 @@ impl Rule {
     }
 
     /// The message for a rule that matches nothing, once it is clear that nothing is still to come.
-    fn miss(&self, tools: &[Signature<'_>], seen: Seen) -> Option<String> {
+    fn miss(&self, tools: &[Signature<'_>], coverage: Coverage) -> Option<String> {
         let Self { tool, argument, .. } = self;
         let names = || tools.iter().map(|(name, _)| *name);
-        match seen {
+        match coverage {
             _ if self.is_argument_known => None,
-            Seen::Call => None,
+            Coverage::Call => None,
             _ if names().any(|name| name == tool) => {
                 Some(format!("rules.{tool}.{argument} names no argument of that tool"))
             }
-            Seen::SomeTools => None,
-            Seen::AllTools if self.is_tool_known => {
+            Coverage::SomeTools => None,
+            Coverage::AllTools if self.is_tool_known => {
                 Some(format!("rules.{tool}.{argument} names no argument of the tools known so far"))
             }
-            Seen::AllTools => {
+            Coverage::AllTools => {
                 Some(format!("rules.{tool} names none of the tools known so far{}", did_you_mean(tool, names())))
             }
         }

@@ -39,12 +39,12 @@ bitflags! {
     }
 }
 
-/// The default admits nothing.
+/// The values that a schema admits. The default shape admits none.
 #[derive(Clone, Default)]
 pub struct Shape {
     /// The types admitted whatever their value.
     pub open: Types,
-    /// The scalars admitted by name.
+    /// The scalars that `enum` or `const` lists.
     pub members: Members,
     /// What an array holds, if that is stated.
     pub items: Option<Box<Shape>>,

@@ -53,7 +53,8 @@ impl Tool {
         (declared.attribute == attribute).then_some(&declared.policy)
     }
 
-    /// A second declaration of one name comes from a second tool of this name in the same list.
+    /// Adds an argument. If a list has two tools of this name whose policies for it differ, only its presence is
+    /// recorded.
     pub fn declare(&mut self, name: &str, policy: Policy) {
         let position = *self.positions.entry(name.into()).or_insert(self.arguments.len());
         match self.arguments.get_mut(position) {

@@ -1,5 +1,5 @@
-//! Keeps what an argument's policy withholds out of the two digests that go round it: the one of the
-//! undeclared arguments, where a misspelt secret ends up, and the one of the answer, which may repeat it.
+//! Keeps withheld values out of two other digests. The digest of the undeclared arguments could include a secret whose
+//! name was misspelt, and the digest of the answer could include a secret that the tool repeats.
 
 use super::forwarded::{Forwarded, is_dispatcher};
 use super::shape::Shape;
@@ -38,8 +38,8 @@ impl Catalog {
         Some(["undeclared|", &canonical::encode(&Value::Object(members.collect()))?].concat())
     }
 
-    /// What to strike out of a tool's answer. `None` if it may have no digest. `arguments` is null if unknown,
-    /// and then `follows_secret` says whether a call of its scope was given one.
+    /// What to strike out of a tool's answer, or `None` if the answer must get no digest. `arguments` is null if
+    /// unknown. In that case `follows_secret` says whether an earlier call in the scope had a withheld argument.
     pub fn echoes(
         &self,
         tool: &str,
@@ -76,7 +76,7 @@ impl Catalog {
         }
     }
 
-    /// Whether a call only fetches, so that a new id in its answer is news. `arguments` is null if unknown.
+    /// Whether a call only fetches, so that a new id in its answer means a new item. `arguments` is null if unknown.
     pub fn fetches(&self, tool: &str, source: Source, arguments: &Value<'_>) -> bool {
         if !arguments.is_null() {
             return has_no_content(arguments);

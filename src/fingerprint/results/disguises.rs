@@ -23,7 +23,7 @@ pub struct Disguises {
 }
 
 impl Disguises {
-    /// Adds a withheld text or, if it spells secrets out as `DB_PASSWORD=abc` does, those.
+    /// Adds a withheld text. If it contains secrets, as `DB_PASSWORD=abc` does, adds only those.
     pub fn add(&mut self, text: &str) {
         let inner: Vec<_> = spelled_out(text).take(MAX_SPELLED_OUT).collect();
         for secret in if inner.is_empty() { vec![text] } else { inner } {
@@ -93,7 +93,8 @@ fn starts_and_ends(text: &[u8], secret: &[u8]) -> Vec<Range<usize>> {
     parts
 }
 
-/// "Wrong password" does not repeat `password1`. So a part counts only if it has a digit, or a mark shows the cut.
+/// "Wrong password" does not repeat `password1`. So a part counts only if it has a digit, or one of [`CUT_MARKS`]
+/// beside it.
 fn is_cut(text: &str, part: &Range<usize>) -> bool {
     text[part.clone()].contains(|it: char| it.is_ascii_digit())
         || CUT_MARKS.iter().any(|mark| text[..part.start].ends_with(mark) || text[part.end..].starts_with(mark))

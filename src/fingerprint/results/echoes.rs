@@ -1,4 +1,5 @@
-//! Answers repeat their arguments. The digest of one that repeats a secret would confirm a guess at it.
+//! Strikes a call's secrets out of its answer. The digest of an answer that repeats a secret would confirm a guess at
+//! it.
 
 use std::borrow::Cow;
 
@@ -9,8 +10,8 @@ use crate::fingerprint::secrets;
 use crate::record::canonical;
 use crate::value::Value;
 
-/// Shorter text occurs by chance, and striking it there would give it away.
-const MIN_ECHO_BYTES: usize = 3;
+/// Shorter text also occurs by chance, and the places where it was struck would reveal it.
+const MIN_ECHO_CHARACTERS: usize = 3;
 /// Each costs a pass over the result.
 const MAX_ECHOES: usize = 64;
 /// JSON text may hold JSON text, deeper than the stack.
@@ -26,18 +27,19 @@ pub struct Echoes {
     quotations: Quotations,
 }
 
+/// Which quoted text is struck out too, because it may repeat a secret in a form that is not recognized.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Quotations {
     #[default]
     None,
-    /// As in `fill('hunter2')`. The other quotations of a success are what a page shows, which is progress.
+    /// Only those in a call, such as `fill('hunter2')`. Other quoted text in a success is page content, which shows
+    /// progress.
     InCalls,
     All,
 }
 
 impl Echoes {
-    /// For a call that may have had a secret: the values that were not hashed.
-    /// `None` if there are too many, or one was not read.
+    /// Takes the values that a call's records withheld. `None` if there are too many, or one was not read.
     pub fn new(withheld: &[&Value<'_>], result: &Value<'_>) -> Option<Self> {
         let quotations = if failure::may_show_in(result) { Quotations::All } else { Quotations::InCalls };
         let mut echoes = Self { quotations, ..Self::default() };
@@ -69,7 +71,7 @@ impl Echoes {
     }
 
     fn add_text(&mut self, text: String) {
-        if text.chars().count() >= MIN_ECHO_BYTES && !self.texts.contains(&text) {
+        if text.chars().count() >= MIN_ECHO_CHARACTERS && !self.texts.contains(&text) {
             self.texts.push(text);
         }
     }

@@ -1,5 +1,5 @@
-//! What is left of an error without its own call and its traceback. "No order A-17" and "No order A-18" teach an
-//! agent the same thing, and so does one exception from two lines of a script.
+//! Reduces an error to a pattern, without what it quotes of its call and without its traceback. "No order A-17" and "No
+//! order A-18" tell an agent the same thing, and so does one exception from two lines of a script.
 
 use memchr::memmem;
 
@@ -19,7 +19,7 @@ const TRACEBACK: &[u8] = b"Traceback (most recent call last)";
 pub struct Quotes(Vec<String>);
 
 impl Quotes {
-    /// Those of a call with no arguments.
+    /// Starts with the tool's name.
     pub fn new(tool: &str) -> Self {
         Self(Vec::from_iter((!tool.is_empty()).then(|| tool.to_owned())))
     }
@@ -90,8 +90,8 @@ fn without_source_lines(error: &[u8]) -> Vec<u8> {
     lines(error).filter(is_kept).flatten().copied().collect()
 }
 
-/// In the frames of a stack, the numbers of `line 12` and `sum.js:12:5`. Elsewhere, as in a compiler's message,
-/// another line is another error.
+/// Strikes the numbers of `line 12` and `sum.js:12:5`, but only in stack frames. In a compiler's message, another line
+/// number means another error.
 fn strike_line_numbers(error: &[u8], is_struck: &mut [bool]) {
     let mut offset = 0;
     for line in lines(error) {
@@ -107,7 +107,7 @@ fn strike_line_numbers(error: &[u8], is_struck: &mut [bool]) {
     }
 }
 
-/// Each line with its end, which may be written out, as in JSON. None is empty.
+/// Each line with its end, which may be escaped as in JSON. No line is empty.
 fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let end = (1..=text.len()).find(|&at| text[at - 1] == b'\n' || text[..at].ends_with(b"\\n"));

@@ -6,7 +6,8 @@ const ENTITIES: [(&str, char); 5] = [("&amp;", '&'), ("&lt;", '<'), ("&gt;", '>'
 /// As long as `&#1114111;`.
 const MAX_ENTITY_BYTES: usize = 10;
 
-/// A text's bytes, each as one character. ASCII letters are in lower case, `+` is a space, and backslashes are gone.
+/// A text in a normal form for searching. Each decoded byte becomes one `char`, ASCII letters are in lower case, `+` is
+/// a space, and backslashes are dropped.
 pub struct Unescaped {
     pub text: String,
     /// For each byte of `text`, and for its end, where its spelling starts in the source.
@@ -41,7 +42,7 @@ impl Unescaped {
         self.starts.resize(self.text.len(), start);
     }
 
-    /// The parts of the source that spell `wanted`, which is the `text` of another.
+    /// The parts of the source that spell `wanted`, which must be in the same normal form.
     pub fn find_all<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         self.text.match_indices(wanted).map(move |(at, found)| self.source(at..at + found.len()))
     }

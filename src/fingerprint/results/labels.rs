@@ -7,13 +7,13 @@ use super::shapes::{self, has_digit};
 use crate::fingerprint::secrets;
 
 const MAX_WORD_BYTES: usize = 24;
-/// So that words which were chosen to collide in the table cannot make it slow.
-const MAX_KNOWN: usize = 256;
+/// The cache is cleared at this size, so that words chosen to collide cannot make it slow.
+const MAX_CACHED: usize = 256;
 /// From this length, a word of letters and digits is taken for a random one.
 const MIN_RANDOM_BYTES: usize = 8;
 
 /// The label of each pair of words that has been looked up.
-pub type Known<'t> = FxHashMap<[&'t [u8]; 2], Option<Label>>;
+pub type LabelCache<'t> = FxHashMap<[&'t [u8]; 2], Option<Label>>;
 
 /// What a name says of its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,9 +40,9 @@ impl Label {
         Self::ending_by(text, Self::of_letters)
     }
 
-    /// [`Label::ending`], for a long text. Its labels recur, as the names in a list of objects do.
-    pub fn ending_among<'t>(text: &'t [u8], known: &mut Known<'t>) -> Option<Self> {
-        if known.len() == MAX_KNOWN {
+    /// [`Label::ending`] with a cache, because a long text repeats its labels.
+    pub fn ending_cached<'t>(text: &'t [u8], known: &mut LabelCache<'t>) -> Option<Self> {
+        if known.len() == MAX_CACHED {
             known.clear();
         }
         Self::ending_by(text, |words| *known.entry(words).or_insert_with(|| Self::of_letters(words)))

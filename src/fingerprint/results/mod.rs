@@ -1,8 +1,8 @@
 //! One digest for a tool's answer, equal for answers from which an agent learns the same.
 //!
-//! What changes by itself is masked first: [`shapes`] knows it by sight, as a timestamp or a UUID, and
-//! [`labels`] by the name before it, as a request's id. Counts, percentages and states are progress, and
-//! stay. `docs/record-format.md` specifies the bytes.
+//! Parts that differ on every call are masked first. [`shapes`] finds them by their form, as with a timestamp or a
+//! UUID, and [`labels`] by the name before them, as with a request id. Counts, percentages and states show progress, so
+//! they stay. `docs/record-format.md` specifies the bytes.
 
 mod disguises;
 mod echoes;
@@ -27,18 +27,19 @@ use crate::record::{Digest, canonical};
 use crate::value::Value;
 use crate::value::tape::Budget;
 
-/// How much of a result the host reads. A larger one gets no digest: one of a part could hide progress.
+/// How much of a result the host reads. A larger one gets no digest, because the unread part could show progress.
 pub const RESULT_BUDGET: Budget = Budget { depth: 32, values: 1 << 16, text: 1 << 21, total: 1 << 24 };
 
-/// Stands for what was masked. Neither this byte nor the next occurs in UTF-8, so no text can spell them.
+/// Stands for what was masked. Neither this byte nor `END` occurs in UTF-8, so no text can contain them.
 pub const MASK: u8 = 0xfe;
-/// No JSON starts so, which keeps these apart from the hashes of arguments under the same key.
+/// No JSON starts with this, so an answer's digest never equals an argument's under the same key.
 const OPENING: &[u8] = b"result|";
 /// Ends a name or a scalar.
 const END: u8 = 0xff;
 
 impl Masked {
-    /// `None` if a part of the result was not read. A success that `is_fetched` keeps the ids of its things.
+    /// `None` if a part of the result was not read. If the call only fetches items (`is_fetched`), their ids are not
+    /// masked.
     ///
     /// ```
     /// use toolsift::fingerprint::results::{Echoes, Masked};
@@ -73,7 +74,7 @@ impl Masked {
             _ => match value.as_str() {
                 Some(text) => {
                     self.bytes.push(b'"');
-                    // A host may have joined a warning on, which takes the line ends before it along.
+                    // Removing a guard's warning also removes the whitespace before it, so every text is trimmed alike.
                     self.scalar(&echoes.strike(without_notes(text).trim_ascii_end()), label);
                 }
                 None => self.scalar(&echoes.strike(&canonical::encode(value)?), label),

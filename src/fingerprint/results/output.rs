@@ -1,24 +1,25 @@
-//! Where masking writes.
+//! The output of masking.
 
 use super::{END, MASK};
 
-/// What a part that changes by itself is.
+/// What a masked part is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     /// A time or a secret.
     Other,
     /// The id of the call, or of the process or object that served it.
     CallId,
-    /// The id of a thing, such as a message: new with each copy that is sent, but also with each one that is fetched.
+    /// The id of an item, such as a message. It is kept in the answer to a fetch, where a new id means a new item.
     ItemId,
 }
 
-/// A result without what changes by itself.
+/// A result with its times, ids and secrets masked.
 #[derive(Default)]
 pub struct Masked {
     /// What is hashed.
     pub bytes: Vec<u8>,
-    /// The ids that were masked. Answers that differ in these alone are likely to be one answer, but not certain.
+    /// The ids that were masked. Answers that differ only in these are probably the same, but not surely enough to
+    /// block on.
     pub ids: Vec<u8>,
     /// Whether a member of it is named as a secret.
     pub holds_secret: bool,

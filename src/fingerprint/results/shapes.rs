@@ -1,10 +1,10 @@
-//! What changes by itself and is known by sight. Each function gives the length of its shape at the
+//! Times, durations and ids that can be recognized by their form. Each function gives the length of its match at the
 //! start of a text.
 
 use super::labels::split_last_word;
 use super::output::Kind;
 
-/// Plain hours are more often data, such as a battery's life, than a clock's reading.
+/// Units of time and speed. "hours" alone is left out, since it is more often data, such as a battery's life.
 #[rustfmt::skip]
 const UNITS: &[&str] = &[
     "ns", "us", "µs", "μs", "ms", "s", "sec", "secs", "second", "seconds", "millisecond", "milliseconds", "秒", "毫秒",
@@ -50,7 +50,8 @@ fn timestamp(text: &[u8]) -> Option<usize> {
     while let [b':' | b'.' | b'+' | b'-', b'0'..=b'9', ..] = text[end..] {
         end += 1 + digits(&text[end + 1..]);
     }
-    // Python's logs put milliseconds after a comma; a table puts its next column there.
+    // Python's logs put milliseconds after a comma. A space must follow them, or they may be the next column of a CSV
+    // row.
     end += fits(&text[end..], b",ddd ").map_or(0, |length| length - 1);
     Some(end + usize::from(text[end..].starts_with(b"Z")))
 }

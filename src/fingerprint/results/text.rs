@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::labels::{Known, Label};
+use super::labels::{Label, LabelCache};
 use super::output::{Kind, Masked};
 use super::shapes;
 use crate::fingerprint::secrets::url_password;
@@ -14,8 +14,8 @@ type Part = (Kind, Range<usize>);
 pub fn mask(text: &[u8], label: Option<Label>, out: &mut Masked) {
     out.bytes.reserve(text.len() + 64);
     let is_json = matches!(text.trim_ascii_start(), [b'{' | b'[', ..]);
-    let (mut copied, mut at, mut known) = (0, 0, Known::default());
-    // The last label, and where its value starts. An id is one though it has the shape of a time, as a stream's has.
+    let (mut copied, mut at, mut known) = (0, 0, LabelCache::default());
+    // The last label, and where its value starts. A value labelled as an id counts as one even if it looks like a time.
     let mut labelled = label.map(|label| (label, 0));
     while let Some(distance) =
         position(&text[at..], |it| is_between(it, b'0', b':') | equals(it, b'=') | equals(it, b'-'))
@@ -58,7 +58,7 @@ fn word_start(text: &[u8], floor: usize, stop: usize) -> usize {
 
 fn changing_word(text: &[u8], start: usize) -> Option<Part> {
     let (before, rest) = text.split_at(start);
-    // "PID 4242" and "request id 7f3a" have no sign.
+    // In "PID 4242" and "request id 7f3a", no `:` or `=` follows the label.
     let label = before.strip_suffix(b" ").filter(|label| matches!(label, [.., b'i' | b'I', b'd' | b'D']));
     let label = label.and_then(Label::ending).filter(|label| matches!(label, Label::CallId | Label::MessageId));
     let (kind, length) = shapes::find(before, rest).or_else(|| {
@@ -69,10 +69,10 @@ fn changing_word(text: &[u8], start: usize) -> Option<Part> {
 }
 
 /// The label in `label: value` or `"label"="value"`, where the sign is at `sign`, and the start of the value.
-fn label_at<'t>(text: &'t [u8], sign: usize, known: &mut Known<'t>) -> Option<(Label, usize)> {
+fn label_at<'t>(text: &'t [u8], sign: usize, known: &mut LabelCache<'t>) -> Option<(Label, usize)> {
     let is_padding = |byte: &&u8| matches!(byte, b' ' | b'"' | b'\'' | b'\\');
     let name_end = sign - text[..sign].iter().rev().take_while(is_padding).count();
-    let label = Label::ending_among(&text[..name_end], known)?;
+    let label = Label::ending_cached(&text[..name_end], known)?;
     Some((label, sign + 1 + text[sign + 1..].iter().take_while(is_padding).count()))
 }
 

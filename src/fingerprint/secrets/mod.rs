@@ -1,4 +1,4 @@
-//! Tells a secret by its name, its description or its tool's name, or by looking into a value.
+//! Recognizes a secret by its name, its description or its tool's name, or by looking into a value.
 //!
 //! A hash confirms a guess, so a secret is never hashed. Taking a harmless value for one costs only
 //! a comparison, and so a doubtful name counts as a secret.

@@ -9,12 +9,12 @@ use crate::record::{Name, has};
 const STARTS_PHRASE: &str =
     "(the a an this your its their you we they i de del du pour para da do della di fur zum des)";
 
-/// Reads the start of a description, in which `all` are the words.
+/// Takes the start of a description, and `all` of its words.
 pub fn describes_secret(description: &str, all: &Name) -> bool {
     let mut clauses = description.split(|it| ".,;:()[]\n。，；：（）".contains(it)).map(Name::new);
-    let is_aside = |it: &Name| it.is_empty() || has!(it, "^(optional required deprecated)$, ^(if when unless)");
+    let is_qualifier = |it: &Name| it.is_empty() || has!(it, "^(optional required deprecated)$, ^(if when unless)");
     has!(all, "(keep kept it this)+secrets?, never+logged")
-        || clauses.find(|clause| !is_aside(clause)).is_some_and(|clause| opens_with_secret(&clause, all))
+        || clauses.find(|clause| !is_qualifier(clause)).is_some_and(|clause| opens_with_secret(&clause, all))
 }
 
 fn opens_with_secret(clause: &Name, all: &Name) -> bool {

@@ -1,9 +1,9 @@
-//! Hides the secrets in a text that its owner is shown, who may be sharing a screen or pasting a report.
+//! Hides the secrets in text that is shown to its owner, who may be sharing a screen or pasting a report.
 
 use std::ops::Range;
 
 use super::is_plainly_secret;
-use super::text::{is_secrets_name, url_password};
+use super::text::{is_secret_name, url_password};
 
 /// Stands where a secret was.
 pub const HIDDEN: &str = "[hidden]";
@@ -15,7 +15,7 @@ const MIN_PREFIXED_BYTES: usize = 16;
 const MIN_RANDOM_BYTES: usize = 20;
 /// With only a space after its name, a shorter value is prose: "Unexpected token '<'".
 const MIN_UNMARKED_BYTES: usize = 6;
-/// A longer value is hidden only this far, so that a line of names is not searched once for each.
+/// A value is read only this far. Otherwise a long line of names would take quadratic time.
 const MAX_VALUE_BYTES: usize = 8192;
 
 /// Short flags mean something else to each program. These take a password.
@@ -29,7 +29,7 @@ const SPACES: [char; 2] = [' ', '\t'];
 /// What may close a name, as in `env["TOKEN"]`, or in JSON within JSON.
 const CLOSERS: [char; 4] = ['"', '\'', '\\', ']'];
 
-/// Each secret that a name, a flag, a URL or its own look gives away, in order. They may overlap.
+/// The range of each secret that a name, a flag, a URL or its own form reveals, in order. Ranges may overlap.
 pub fn secrets_in(text: &str) -> Vec<Range<usize>> {
     let in_urls = text.match_indices("://").filter_map(|(sign, _)| url_password(text.as_bytes(), sign));
     let ascii_words = words_in(text, |it| it.is_ascii_alphanumeric());
@@ -44,7 +44,7 @@ pub fn secrets_in(text: &str) -> Vec<Range<usize>> {
     secrets
 }
 
-/// The text with [`HIDDEN`] in place of those.
+/// The text with [`HIDDEN`] in place of each secret.
 pub fn redact(text: &str) -> String {
     let (mut shown, mut copied) = (String::new(), 0);
     for secret in secrets_in(text) {
@@ -81,7 +81,7 @@ fn up_to(text: &str, ends: impl FnMut(char) -> bool) -> &str {
     text[..text.floor_char_boundary(MAX_VALUE_BYTES)].split(ends).next().unwrap_or(text)
 }
 
-/// A secret that shows by its look.
+/// A JSON web token, a key with a well-known prefix, or a long random word.
 fn key_at<'t>(&Word { text, onwards, .. }: &Word<'t>) -> Option<&'t str> {
     if text.len() < MIN_PREFIXED_BYTES {
         return None;
@@ -95,7 +95,8 @@ fn key_at<'t>(&Word { text, onwards, .. }: &Word<'t>) -> Option<&'t str> {
     (is_prefixed && !is_phrase || text.split(['_', '-']).any(is_random)).then_some(text)
 }
 
-/// A long name, such as `Base64EncoderFactory`, is mostly whole words, with one number at most.
+/// Whether a word looks random. A long name, such as `Base64EncoderFactory`, is mostly whole words with one number at
+/// most.
 fn is_random(part: &str) -> bool {
     let numbers = part.split(|it: char| !it.is_ascii_digit()).filter(|run| !run.is_empty()).count();
     let in_words: usize = part.split(|it: char| !it.is_ascii_lowercase()).map(str::len).filter(|&it| it >= 3).sum();
@@ -137,20 +138,21 @@ fn value_after<'t>(name: &Word<'t>) -> Option<&'t str> {
         }
         // A type stands before the value: `password: str = "abc"`.
         ":" if value.after.starts_with(" = ") => value_at(&value.after[" = ".len()..]).unless_reference(),
-        // No program issues a plain word, so this is prose: "Invalid token: expired".
+        // Real tokens are not plain words, so this is prose: "Invalid token: expired".
         ":" if ["token", "credentials", "auth"].contains(&&*lower) && value.is_plain_word() => None,
         _ => value.unless_reference(),
     }
 }
 
-/// By itself, in a URL's query, or with the word before it: "API key", or SQL's "IDENTIFIED BY".
+/// Whether a word names a secret: alone, in a URL's query, or with the word before it, as in "API key" or "IDENTIFIED
+/// BY".
 fn names_secret(name: &Word<'_>) -> bool {
     let lower = &*name.text.to_lowercase();
     let signs_url =
         name.before.ends_with(['?', '&']) && (["key", "sig"].contains(&lower) || lower.ends_with("signature"));
     let previous = name.before.strip_suffix(' ').and_then(|it| it.rsplit(|it: char| !it.is_alphabetic()).next());
     let is_with = |previous: &str| is_plainly_secret(previous, lower) || (previous, lower) == ("identified", "by");
-    signs_url || is_secrets_name(name.text) || previous.is_some_and(|previous| is_with(&previous.to_lowercase()))
+    signs_url || is_secret_name(name.text) || previous.is_some_and(|previous| is_with(&previous.to_lowercase()))
 }
 
 /// The sign that gives a name its value, and the text after it.
@@ -166,7 +168,8 @@ fn sign_at(text: &str, is_in_tag: bool) -> Option<(&'static str, &str)> {
     is_assignment.then_some((sign, rest))
 }
 
-/// A flag takes whatever follows. Another name may stand in a sentence, so its value must look like one.
+/// The value after a name and a space. A flag takes whatever follows. Any other name may be part of a sentence, so what
+/// follows must look like a secret.
 fn value_after_space<'t>(name: &Word<'_>, after: &'t str) -> Option<&'t str> {
     if name.text.starts_with("--") {
         return value_at(after.strip_prefix([' ', ','])?).unless_reference();
@@ -178,13 +181,13 @@ fn value_after_space<'t>(name: &Word<'_>, after: &'t str) -> Option<&'t str> {
 }
 
 /// A word, or what stands in quotation marks.
-struct Given<'t> {
+struct Literal<'t> {
     text: &'t str,
     after: &'t str,
     is_quoted: bool,
 }
 
-impl<'t> Given<'t> {
+impl<'t> Literal<'t> {
     fn is_plain_word(&self) -> bool {
         self.text.len() < MIN_PREFIXED_BYTES && !self.text.contains(|it: char| it.is_ascii_digit() || it == '_')
     }
@@ -197,7 +200,7 @@ impl<'t> Given<'t> {
     }
 }
 
-fn value_at(text: &str) -> Given<'_> {
+fn value_at(text: &str) -> Literal<'_> {
     let text = text.trim_start_matches(SPACES);
     let opened = text.trim_start_matches('\\');
     let (from, value) = if let Some(inner) = opened.strip_prefix(QUOTES) {
@@ -212,7 +215,7 @@ fn value_at(text: &str) -> Given<'_> {
     } else {
         (text, up_to(text, |it| it.is_whitespace() || "\"'&".contains(it)).trim_end_matches([',', ';']))
     };
-    Given { text: value.trim_end_matches('\\'), after: &from[value.len()..], is_quoted: opened.starts_with(QUOTES) }
+    Literal { text: value.trim_end_matches('\\'), after: &from[value.len()..], is_quoted: opened.starts_with(QUOTES) }
 }
 
 fn private_keys(text: &str) -> impl Iterator<Item = &str> {

@@ -15,7 +15,8 @@ pub fn as_json(text: &str) -> Option<Value<'_>> {
     text.trim_start().starts_with(['{', '[']).then(|| Value::parse(text).ok())?
 }
 
-/// The secrets in a text. Longer text than a line is code or prose, in which `token=token` is none.
+/// The secrets in a text. Text of several lines is code or prose, where `token=token` is harmless, so only its URLs
+/// count.
 pub fn spelled_out(text: &str) -> impl Iterator<Item = &str> {
     let line = Some(text.trim()).filter(|line| !line.contains('\n')).unwrap_or_default();
     let in_urls = text.match_indices("://").filter_map(|(sign, _)| text.get(url_password(text.as_bytes(), sign)?));
@@ -37,18 +38,18 @@ pub fn url_password(text: &[u8], sign: usize) -> Option<Range<usize>> {
 fn assigned_secret(word: &str) -> Option<&str> {
     let (name, value) = word.split_once('=').map(|(name, value)| (name, value.trim_matches(['"', '\''])))?;
     let is_value = !value.is_empty() && !value.starts_with(['=', '$']) && !matches!(value, "true" | "false");
-    (is_value && is_secrets_name(name.trim_start_matches(['"', '\'']))).then_some(value)
+    (is_value && is_secret_name(name.trim_start_matches(['"', '\'']))).then_some(value)
 }
 
 /// `Authorization: Bearer abc`, but not the subject `auth: mend the login`.
 fn header_secret(line: &str) -> Option<&str> {
-    let (name, value) = line.split_once(':').filter(|(name, _)| is_secrets_name(name))?;
+    let (name, value) = line.split_once(':').filter(|(name, _)| is_secret_name(name))?;
     let is_plain = name.contains(['-', '_']) || Name::new(name).pairs().any(|it| is_plainly_secret(it.0, it.1));
     value.split_whitespace().next_back().filter(|_| is_plain && !value.starts_with(':'))
 }
 
 /// Whether a word, such as `X-Api-Key` or `--password`, names a secret.
-pub fn is_secrets_name(word: &str) -> bool {
+pub fn is_secret_name(word: &str) -> bool {
     let is_name = word.len() <= MAX_NAME_BYTES && word.chars().all(|it| it.is_alphanumeric() || "_-.".contains(it));
     is_name.then(|| Name::new(word)).is_some_and(|name| is_secret_itself(&name) && !is_count(&name))
 }

@@ -1,6 +1,6 @@
-//! Secrets inside a value, for all that its schema leaves unsaid.
+//! Finds secrets inside a value, where its schema does not mention them.
 
-use super::text::{as_json, is_secrets_name, spelled_out};
+use super::text::{as_json, is_secret_name, spelled_out};
 use super::{is_bundle, is_config, is_count, is_secret};
 use crate::record::Name;
 use crate::value::Value;
@@ -50,7 +50,7 @@ fn is_secret_member(name: &str, member: &Value<'_>) -> bool {
 
 /// `["--password", "abc"]` among a command's arguments, or `["Authorization", "abc"]` in a list of pairs.
 fn has_named_item(items: &[Value<'_>]) -> bool {
-    let names_secret = |item: &Value<'_>| item.as_str().is_some_and(is_secrets_name);
+    let names_secret = |item: &Value<'_>| item.as_str().is_some_and(is_secret_name);
     let is_flag = |item: &Value<'_>| item.as_str().is_some_and(|text| text.starts_with('-'));
     items.windows(2).any(|pair| is_flag(&pair[0]) && !is_flag(&pair[1]) && names_secret(&pair[0]))
         || items.iter().any(|item| matches!(item.items(), [name, _] if names_secret(name)))

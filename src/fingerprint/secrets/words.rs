@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use Verdict::{AtEnd, Harmless, InName, Secret};
+use Secrecy::{AtEnd, Harmless, InName, Secret};
 
 use crate::names::singular;
 use crate::record::{Name, Pattern, has};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Verdict {
+enum Secrecy {
     /// A secret wherever it stands: in a name, in prose, in a tool's name or as a label in an answer. So is its
     /// plural, and the word with one of the [`FORMS`] joined on.
     Secret,
@@ -22,17 +22,17 @@ enum Verdict {
 
 /// For each word, the first row that matches decides.
 #[rustfmt::skip]
-const WORDS: &[(&str, Verdict)] = &[
+const WORDS: &[(&str, Secrecy)] = &[
     // Paging cursors.
     ("(page next continuation sync pagination paging)+tokens?", Harmless),
-    // These also mean directories, pieces of text and pinned messages, unless an account is named.
+    // `pwd`, `pass`, `tokens` and `pins` have harmless meanings too, so they need an owner or an argument's name.
     ("(db database user admin root smtp mysql redis ftp proxy) (pwd pass)", Secret),
     ("(pwd oldpwd auth pins tokens)", InName),
-    // These end no other word, so they count in `accesstoken` and in German, Dutch and Nordic compounds.
+    // No harmless word ends in these, so they also count as suffixes, as in `accesstoken` or a German compound.
     ("*(password passwd pwd pswd passfrase passphrase passcode secret token credential authorization cookie passwort \
       passworter kennwort geheimni geheimzahl zugangsdaten kartennummer kontonummer wachtwoord losenord zugangscode \
       kreditkarte versicherungsnummer steuernummer ausweisnummer passord adgangskode salasana)", Secret),
-    // These do end other words, so they count alone or after an owner.
+    // Harmless words do end in these (`spin`), so they count only alone or after an owner.
     ("(otp totp pin pincode puk pw auth bearer jwt dsn psk cred mnemonic xprv nsec wif cvv cvc), (user admin root db \
       login old new current card credit sim atm bank account device master bind security wallet sms email smtp \
       wifi)+(pin pw otp cvv cvc)", Secret),
@@ -80,11 +80,11 @@ const WORDS: &[(&str, Verdict)] = &[
     ("(pat webhook salt keystore passport clave csrf hmac nino mfa tfa pfx pkcs)s?$, ^(fa sin tan pan)s?$, \
       (two user) fas?$, id eds?$, sks?$ & !^sks?$, jwk$ & !(public pub)s?, one+times? & codes?$, socials? & security$, \
       service+accounts? & (json info)$", AtEnd),
-    // Any pass but a ticket or a run through something.
+    // `pass` means a password, except in `boarding_pass`, `first_pass`, `bypass` and the like.
     ("*pass$ & !(first second third last single multi two one per must should is did all boarding day season ski bus \
       rail gate guest mountain render compiler high low band by) pass$ & !(bypass compass overpass underpass surpass \
       trespass encompass multipass renderpass highpass lowpass bandpass)$", AtEnd),
-    // The services that have keys are endless, so any key is a secret unless a word for data precedes it.
+    // No list has every service, so any `…_key` is a secret unless the word before it names data.
     ("keys?$ & !^keys?$ & !(a action aggregation answer archive argument arrow article artifact asset attachment \
       attribute axis batch bibtex blob block board branch bucket build business by cache calendar campaign case \
       category cell channel chart child chunk citation cite city cohort collection color column command comment \
@@ -108,46 +108,46 @@ const WORDS: &[(&str, Verdict)] = &[
 /// What may follow a secret's name with no break, as in `passwordhash`.
 const FORMS: &[&str] = &["value", "hash", "text", "json", "pem", "data", "id"];
 
-/// How some of the words above end a label in an answer, where there is no time to fold case and accents.
+/// The commonest non-ASCII words above, as answers spell them. Folding the case and accents of an answer is too slow.
 const UNFOLDED: &[&str] =
     &["ontraseña", "ароль", "密码", "密碼", "密钥", "令牌", "验证码", "パスワード", "トークン", "비밀번호", "مرور"];
 
-static ROWS: LazyLock<Vec<(Pattern, Verdict)>> =
-    LazyLock::new(|| WORDS.iter().map(|(pattern, verdict)| (Pattern::new(pattern), *verdict)).collect());
+static ROWS: LazyLock<Vec<(Pattern, Secrecy)>> =
+    LazyLock::new(|| WORDS.iter().map(|(pattern, secrecy)| (Pattern::new(pattern), *secrecy)).collect());
 
-/// The verdict on `word`, where `before` is the word before it, or empty.
-fn verdict(before: &str, word: &str) -> Verdict {
-    let rows = || ROWS.iter().take_while(|(_, verdict)| *verdict != AtEnd);
-    let of = |word| rows().find(|(pattern, _)| pattern.matches_at(before, word)).map(|(_, verdict)| *verdict);
+/// How secret `word` is. `before` is the word before it, or empty.
+fn secrecy(before: &str, word: &str) -> Secrecy {
+    let rows = || ROWS.iter().take_while(|(_, secrecy)| *secrecy != AtEnd);
+    let of = |word| rows().find(|(pattern, _)| pattern.matches_at(before, word)).map(|(_, secrecy)| *secrecy);
     let unformed = FORMS.iter().find_map(|form| word.strip_suffix(form));
     let mut stems =
         [Some(word), unformed].into_iter().flatten().map(singular).filter(|stem| !["", word].contains(stem));
-    let is_secret = |stem| of(stem).is_some_and(|verdict| verdict != Harmless);
+    let is_secret = |stem| of(stem).is_some_and(|secrecy| secrecy != Harmless);
     of(word).or_else(|| stems.any(is_secret).then_some(Secret)).unwrap_or(Harmless)
 }
 
-/// Whether a word leaves little doubt, as prose, a tool's name or a label in an answer needs.
+/// Whether a word means a secret in any context, including prose, a tool's name and a label in an answer.
 pub fn is_plainly_secret(before: &str, word: &str) -> bool {
-    verdict(before, word) == Secret
+    secrecy(before, word) == Secret
 }
 
-/// Whether a name is a secret's, or says something of one, as `password_hint` does.
+/// Whether a name mentions a secret anywhere, as `password_hint` does.
 pub fn is_secret(name: &Name) -> bool {
     // Italian for "keyword" starts with the word for "password".
-    let mentions_one = name.pairs().chain(linked_pairs(name)).any(|(before, word)| verdict(before, word) != Harmless);
+    let mentions_one = name.pairs().chain(linked_pairs(name)).any(|(before, word)| secrecy(before, word) != Harmless);
     mentions_one && !has!(name, "^parola chiave$") || matches_at_end(name)
 }
 
 /// Whether a name ends in a secret, and so stands for the secret itself: `api_key`, but not `api_key_type`.
 pub fn is_secret_itself(name: &Name) -> bool {
     let last = name.pairs().take(without_format(name).len()).last();
-    last.is_some_and(|(before, word)| verdict(before, word) != Harmless) || matches_at_end(name)
+    last.is_some_and(|(before, word)| secrecy(before, word) != Harmless) || matches_at_end(name)
 }
 
 fn matches_at_end(name: &Name) -> bool {
     let words = without_format(name);
     // Spanish for "keyword" ends with the word for "password".
-    ROWS.iter().any(|(pattern, verdict)| *verdict == AtEnd && pattern.matches(words)) && !has!(name, "^palabra+clave$")
+    ROWS.iter().any(|(pattern, secrecy)| *secrecy == AtEnd && pattern.matches(words)) && !has!(name, "^palabra+clave$")
 }
 
 /// `private_key` for `private_key_base64`.

@@ -9,7 +9,8 @@ use super::{Sides, test};
 use crate::loops::report::problems::{OCCASIONS, grouped};
 use crate::loops::report::table::ErrorClass;
 
-/// Each test makes the others stricter, so only one tool's most frequent errors are compared.
+/// Each further test raises the [`critical_value`](super::critical_value) of all, so only a tool's commonest errors are
+/// compared.
 const MAX_ERRORS: usize = 4;
 
 /// An [`ErrorDiff`], not yet judged.
@@ -21,7 +22,7 @@ pub struct ErrorTest<'a> {
 }
 
 impl<'a> ErrorTest<'a> {
-    /// Of one tool's calls.
+    /// A test for each error that recurs among one tool's calls.
     pub fn all(sides: &Sides<'_, 'a>) -> Vec<Self> {
         let calls = [("after", &sides[1]), ("before", &sides[0])].into_iter();
         let failures =

@@ -9,7 +9,8 @@ use super::results::{Count, Measure, Trend};
 
 /// The chance that a diff of two like sets of calls claims any change at all.
 const FALSE_ALARM_RATE: f64 = 0.05;
-/// Each side needs this many scopes. So do the calls that count, and those that do not, on both sides together.
+/// A change can show only if each side has this many scopes. Over both sides, this many scopes must also have a call
+/// that counts, and this many a call that does not.
 pub const MIN_SCOPES: usize = 5;
 /// A rate is steady if it cannot have moved by more than this. The scopes needed to show that grow with the rate's
 /// variance, and with the number of rates that the diff tests.
@@ -46,11 +47,11 @@ impl Sample {
 pub enum Goal {
     Higher,
     Lower,
-    /// For a mean of bytes, where the others are shares of calls.
+    /// Lower, for a mean size in bytes. The other goals are for shares of calls.
     Smaller,
 }
 
-/// A rate before and after, until it is known how many others are tested with it.
+/// A rate before and after. It is judged later, once the number of tests is known.
 #[derive(PartialEq)]
 pub struct Test {
     before: Count,
@@ -109,7 +110,7 @@ fn variance(before: &Sample, after: &Sample) -> f64 {
     let rate = (totals[0].count + totals[1].count) as f64 / (totals[0].of + totals[1].of) as f64;
     let scatters = [before.scatter(rate), after.scatter(rate)];
     let shared = (scatters[0] + scatters[1]) / ((totals[0].scopes + totals[1].scopes) as f64 - 1.0);
-    // Counts are whole, so one more call could always have gone the other way.
+    // The added 1 keeps the variance above zero: one more call could always have gone the other way.
     let of_rate = |total: Count, scatter: f64| (scatter + 1.0) / (total.of as f64).powi(2);
     let by_own = of_rate(totals[0], scatters[0]) + of_rate(totals[1], scatters[1]);
     by_own.max(totals.iter().map(|&total| of_rate(total, shared * total.scopes as f64)).sum())

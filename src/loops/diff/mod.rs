@@ -20,7 +20,7 @@ use side::{Judged, ToolCalls, sample};
 
 use super::report::Report;
 
-/// Of one tool's corrected arguments, so many are compared.
+/// The most corrected arguments that are compared for one tool.
 const MAX_ARGUMENTS: usize = 16;
 
 /// The calls before and after, each by scope.
@@ -31,8 +31,8 @@ impl<'a> Diff<'a> {
     pub fn new(before: &'a Report, after: &'a Report) -> Self {
         let mut pairs = paired(side::tools(before), side::tools(after));
         pairs.iter_mut().for_each(outages::mark);
-        mark_judged_apart(&mut pairs);
-        pairs.chunks_mut(1).for_each(mark_judged_apart);
+        exclude_incomparable_waste(&mut pairs);
+        pairs.chunks_mut(1).for_each(exclude_incomparable_waste);
         let total = RateTests::new(&[0, 1].map(|side| {
             let mut calls: Vec<_> = pairs.iter().flat_map(|pair| &pair[side].calls).collect();
             calls.sort_by_key(|call| call.scope());
@@ -94,15 +94,15 @@ fn paired<'a>(before: Vec<ToolCalls<'a>>, after: Vec<ToolCalls<'a>>) -> Vec<[Too
     pairs
 }
 
-/// With no answers to go by, the rules take more calls for loops, so such a side compares only with its like.
-fn mark_judged_apart(pairs: &mut [[ToolCalls<'_>; 2]]) {
+/// Without digests of answers, the rules find more loops. So if only one side has digests, waste is not compared.
+fn exclude_incomparable_waste(pairs: &mut [[ToolCalls<'_>; 2]]) {
     let has_digests =
         |side: usize| pairs.iter().flat_map(|pair| &pair[side].calls).filter_map(Judged::has_digest).max();
     if let (Some(before), Some(after)) = (has_digests(0), has_digests(1))
         && before != after
     {
         let calls = pairs.iter_mut().flat_map(|pair| &mut pair[usize::from(before)].calls);
-        calls.for_each(|call| call.is_judged_apart = true);
+        calls.for_each(|call| call.is_waste_excluded = true);
     }
 }
 
@@ -118,7 +118,9 @@ impl RateTests {
         Self([
             test(sides, Goal::Higher, &|call| (call.is_first_try && call.is_answered()).then_some(!call.failed())),
             test(sides, Goal::Lower, &|call| call.is_answered().then_some(call.failed())),
-            test(sides, Goal::Lower, &|call| (call.is_comparable() && !call.is_judged_apart).then_some(call.is_wasted)),
+            test(sides, Goal::Lower, &|call| {
+                (call.is_comparable() && !call.is_waste_excluded).then_some(call.is_wasted)
+            }),
             // An error is short, so a tool that starts to work would seem to get worse.
             test(sides, Goal::Smaller, &|call| call.row.result_bytes.filter(|_| !call.failed())),
         ])

@@ -1,8 +1,8 @@
 //! Tells a backend that is down from arguments that agents get wrong.
 //!
-//! Errors compare only within a scope, so nothing shows that two callers got the same one. What does hold across
-//! scopes is when calls failed. An outage is a run of failures through many scopes, too long for chance, in which no
-//! agent got through by changing its arguments, and in which other arguments did not mostly bring other errors.
+//! Digests compare only within a scope, so they cannot show that two callers got the same error. Times do compare
+//! across scopes. An outage is a run of failures in many scopes that is too long for chance. No agent in it succeeded
+//! by changing its arguments, and other arguments did not mostly bring other errors.
 
 use rustc_hash::FxHashSet;
 
@@ -21,7 +21,7 @@ pub fn mark(sides: &mut [ToolCalls<'_>; 2]) {
     }
     for side in sides {
         let mut calls = answered_in_time(&mut side.calls);
-        for run in calls.chunk_by_mut(|a, b| is_stuck(a) && is_stuck(b)) {
+        for run in calls.chunk_by_mut(|a, b| is_unfixed(a) && is_unfixed(b)) {
             let Some(outage) = outage_in(run, &streaks) else { continue };
             side.summary.outages.push(outage);
             run.iter_mut().for_each(|call| call.is_in_outage = true);
@@ -35,8 +35,8 @@ fn answered_in_time<'s, 'a>(calls: &'s mut [Judged<'a>]) -> Vec<&'s mut Judged<'
     answered
 }
 
-fn is_stuck(call: &Judged<'_>) -> bool {
-    call.failed() && !call.is_mended
+fn is_unfixed(call: &Judged<'_>) -> bool {
+    call.failed() && !call.is_fixed
 }
 
 fn outage_in(run: &[&mut Judged<'_>], streaks: &Streaks) -> Option<Outage> {
@@ -46,7 +46,7 @@ fn outage_in(run: &[&mut Judged<'_>], streaks: &Streaks) -> Option<Outage> {
     let scopes = Some(scopes_where(&|_| true)).filter(|scopes| *scopes >= MIN_SCOPES)?;
     let scopes_with_one_error = scopes_where(&|call| call.shares_error);
     let stands_out = match streaks.others {
-        // A tool that never worked has no better times to stand out from.
+        // A tool that never worked has no normal failure rate to compare with, so equal errors must show the outage.
         0 => scopes_with_one_error >= MIN_SCOPES,
         _ => streaks.runs_by_chance(scopes) <= MAX_RUNS_BY_CHANCE,
     };
@@ -59,21 +59,22 @@ fn outage_in(run: &[&mut Judged<'_>], streaks: &Streaks) -> Option<Outage> {
 /// How a tool fared on both sides. One caller's calls in a row that end alike are not independent, and count once.
 #[derive(Default)]
 struct Streaks {
-    stuck: usize,
+    unfixed: usize,
     others: usize,
 }
 
 impl Streaks {
     fn count(&mut self, calls: &[&mut Judged<'_>]) {
-        let streaks = calls.chunk_by(|a, b| a.scope() == b.scope() && is_stuck(a) == is_stuck(b));
-        self.others += streaks.filter(|streak| !is_stuck(streak[0])).count();
-        self.stuck += calls.iter().filter(|call| is_stuck(call) && call.is_first_try).count();
+        let streaks = calls.chunk_by(|a, b| a.scope() == b.scope() && is_unfixed(a) == is_unfixed(b));
+        self.others += streaks.filter(|streak| !is_unfixed(streak[0])).count();
+        self.unfixed += calls.iter().filter(|call| is_unfixed(call) && call.is_first_try).count();
     }
 
-    /// How many runs of so many stuck streaks a random order of all would have, on average.
+    /// The expected number of runs of `length` unfixed streaks, if all streaks came in a random order.
     fn runs_by_chance(&self, length: usize) -> f64 {
-        let stuck = self.stuck.max(length);
-        let all_stuck: f64 = (0..length).map(|at| (stuck - at) as f64 / (stuck + self.others - at) as f64).product();
-        (self.others + 1) as f64 * all_stuck
+        let unfixed = self.unfixed.max(length);
+        let all_unfixed: f64 =
+            (0..length).map(|at| (unfixed - at) as f64 / (unfixed + self.others - at) as f64).product();
+        (self.others + 1) as f64 * all_unfixed
     }
 }

@@ -5,19 +5,19 @@ use tsify::Tsify;
 
 use crate::loops::report::AnalysisSummary;
 
-/// Two sets of calls, side by side.
+/// A comparison of two sets of calls. Its two *sides* are the calls before a change and the calls after it.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Diff<'a> {
-    /// What became of the earlier calls.
+    /// The summary of the earlier calls.
     pub before: AnalysisSummary,
-    /// What became of the later ones.
+    /// The summary of the later calls.
     pub after: AnalysisSummary,
     /// How many scopes the calls are in.
     pub scopes: SideScopes,
     /// Whether each side has enough of them for any change to show.
     pub has_enough_scopes: bool,
-    /// All tools together. This also moves when agents turn to other tools.
+    /// The rates of all tools together. They also change when agents switch to other tools.
     pub total: Measures,
     /// Each tool: first those with an outage or a change, then by calls.
     pub tools: Vec<ToolDiff<'a>>,
@@ -50,7 +50,7 @@ pub struct ToolDiff<'a> {
     pub definition_changed: Option<bool>,
     /// Its rates.
     pub rates: Measures,
-    /// The same without the calls in outages, if there were any.
+    /// Its rates without the calls in outages, if there were any outages.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outside_outages: Option<Measures>,
     /// The arguments that agents corrected on either side, the most corrected first.
@@ -64,7 +64,7 @@ pub struct ToolDiff<'a> {
 pub struct ToolSide<'a> {
     /// How many there were.
     pub calls: usize,
-    /// The failures that an agent got past by changing its arguments.
+    /// How many failures an agent fixed by changing its arguments.
     pub mended: usize,
     /// The hashes of the definitions that they were made under, the earliest first.
     pub definitions: Vec<&'a str>,
@@ -76,11 +76,11 @@ pub struct ToolSide<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Outage {
-    /// Its calls.
+    /// How many calls failed in it.
     pub calls: usize,
-    /// Their scopes.
+    /// How many scopes those calls are in.
     pub scopes: usize,
-    /// The scopes in which different calls got one and the same error. With none, the cause is unknown.
+    /// In how many scopes different calls got the same error. If none, the cause may not be the backend.
     pub scopes_with_one_error: usize,
     /// When its first call began, in milliseconds.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -95,7 +95,7 @@ pub struct Outage {
 pub struct ArgumentDiff<'a> {
     /// Its name.
     pub argument: &'a str,
-    /// The calls that corrected it, of the tool's comparable calls outside outages.
+    /// The share of the tool's calls that corrected it. Calls in outages, or with no scope or no answer, are left out.
     pub corrections: Measure,
 }
 
@@ -106,12 +106,12 @@ pub struct ErrorDiff<'a> {
     /// Its `error.type`, if nothing more is known of it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error_type: Option<&'a str>,
-    /// The side of its example: the later, if that has it.
+    /// Which side `example` is from. It is `after` if the error occurs there.
     #[tsify(type = "\"before\" | \"after\"")]
     pub side: &'static str,
-    /// The index of a call of that side.
+    /// The index of a call with this error, among the calls of that side.
     pub example: usize,
-    /// The calls that failed with it, of the tool's answered calls.
+    /// The share of the tool's answered calls that failed with this error.
     pub failures: Measure,
 }
 
@@ -119,14 +119,13 @@ pub struct ErrorDiff<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Measures {
-    /// The calls that worked, of the answered, comparable calls that follow no failure of their tool.
+    /// The share of first tries that worked. A first try is a call that does not follow a failure of its tool.
     pub first_try: Measure,
-    /// The calls that failed, of those with an answer.
+    /// The share of answered calls that failed.
     pub failures: Measure,
-    /// The calls wasted in loops, of those with a scope and an outcome. A side whose answers have no digests counts
-    /// none, unless the other is like it.
+    /// The share of calls that were wasted in loops. It is not compared if only one side has digests of answers.
     pub wasted: Measure,
-    /// The bytes of answers, of the calls that worked and whose size is known.
+    /// The mean size in bytes of the answers that succeeded, where their size is known.
     pub answer_bytes: Measure,
 }
 
@@ -137,21 +136,21 @@ pub struct Measure {
     pub before: Count,
     /// The later counts.
     pub after: Count,
-    /// What they show.
+    /// Whether the rate changed.
     pub trend: Trend,
-    /// The least and the most that the rate can have risen by, unless there are too few to tell.
+    /// The confidence interval of the later rate minus the earlier. Absent if the trend is `too_few`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
 }
 
-/// So many of so many calls.
+/// A rate, as the fraction `count / of`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
 pub struct Count {
-    /// The calls that count, or their bytes.
+    /// The numerator: a number of calls or, in `answerBytes`, of bytes.
     pub count: u64,
-    /// The calls that could have.
+    /// The denominator: the number of calls that were measured.
     pub of: u64,
-    /// The scopes that those came from. All calls with no scope are taken for one.
+    /// How many scopes the measured calls are in. All calls with no scope count as one scope.
     pub scopes: usize,
 }
 
@@ -161,18 +160,18 @@ impl Count {
     }
 }
 
-/// What two counts show.
+/// Whether a rate changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
     /// The rate improved by more than chance explains.
     Better,
-    /// It got worse by more than that.
+    /// The rate got worse by more than chance explains.
     Worse,
     /// One error rose or fell, and others did the opposite, as when a message is reworded.
     Replaced,
-    /// No change shows, and one of more than ten points, or a doubled size, is ruled out.
+    /// The rate did not move by more than ten percentage points. For a size, it did not double.
     Steady,
-    /// No change shows, and none is ruled out.
+    /// There are too few scopes to show a change or to rule one out.
     TooFew,
 }

@@ -18,17 +18,17 @@ pub struct Judged<'a> {
     pub is_first_try: bool,
     pub is_wasted: bool,
     /// Whether it failed, and the agent went on to succeed with other arguments.
-    pub is_mended: bool,
+    pub is_fixed: bool,
     /// Whether it failed with an error that another call of its scope got too, with other arguments or another tool.
     pub shares_error: bool,
     /// Whether it failed with a new error, after a failure with other arguments.
     pub changed_error: bool,
     pub is_in_outage: bool,
-    /// Whether the other side's loops were found by other evidence, so that its waste does not compare.
-    pub is_judged_apart: bool,
+    /// Whether it is left out of the rate of waste, because only the other side has digests of answers.
+    pub is_waste_excluded: bool,
     /// Its error, if it failed.
     pub error: Option<&'a ErrorClass>,
-    /// The arguments that it changed to mend a failure.
+    /// The arguments that it changed to fix a failure.
     pub corrected: Vec<&'a str>,
 }
 
@@ -37,10 +37,10 @@ impl<'a> Judged<'a> {
         Self {
             row: &report.table.rows[position],
             is_wasted: report.is_wasted[position],
-            is_judged_apart: false,
+            is_waste_excluded: false,
             error: report.table.error_of(position),
             is_first_try: false,
-            is_mended: false,
+            is_fixed: false,
             shares_error: false,
             changed_error: false,
             is_in_outage: false,
@@ -106,7 +106,7 @@ fn summarize<'a>(calls: &[Judged<'a>], table: &'a Table) -> ToolSide<'a> {
     let definitions = defined.iter().filter_map(|call| call.row.definition).filter(|number| seen.insert(*number));
     ToolSide {
         calls: calls.len(),
-        mended: calls.iter().filter(|call| call.is_mended).count(),
+        mended: calls.iter().filter(|call| call.is_fixed).count(),
         definitions: definitions.map(|number| &*table.definitions[number]).collect(),
         outages: Vec::new(),
     }
@@ -133,7 +133,8 @@ fn judge<'a>(calls: &mut [Judged<'a>], timeline: &Timeline<'a>, table: &'a Table
         calls[call].changed_error = failure.is_some_and(|failure| {
             attempt.failed() && attempt.same_answer(timeline.calls[failure]) == Some(false) && differs(failure, call)
         });
-        // The whole digest: an error that quotes its call speaks of that call, and not of an outage.
+        // Not `attempt.error`, which leaves out what an error quotes. An error that quotes its call is not from an
+        // outage.
         if let Some(error) = attempt.answer.filter(|_| attempt.failed())
             && let Some(twin) = last_with_error.insert((attempt.server, error), call)
             && (timeline.calls[twin].tool != attempt.tool || differs(twin, call))
@@ -144,7 +145,7 @@ fn judge<'a>(calls: &mut [Judged<'a>], timeline: &Timeline<'a>, table: &'a Table
     for tries in timeline.tries() {
         for (call, corrected) in timeline.corrections(&tries) {
             if timeline.calls[call].outcome == Outcome::Success && !corrected.is_empty() {
-                tries[..tries.len() - 1].iter().for_each(|&failure| calls[failure].is_mended = true);
+                tries[..tries.len() - 1].iter().for_each(|&failure| calls[failure].is_fixed = true);
             }
             calls[call].corrected = corrected.iter().map(|argument| &*table.arguments[argument.name].text).collect();
         }

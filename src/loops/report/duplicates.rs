@@ -21,7 +21,7 @@ pub struct Span {
 
 impl Span {
     pub fn of(call: &Call) -> Self {
-        // An id of zeros is OpenTelemetry's word for none.
+        // In OpenTelemetry, an id of all zeros means no id.
         fn stated(id: &Option<String>) -> Option<&str> {
             id.as_deref().filter(|id| id.bytes().any(|digit| digit != b'0'))
         }
@@ -37,7 +37,8 @@ pub fn find(rows: &[Row]) -> Vec<bool> {
     kept_copies.reserve(rows.iter().filter(|row| row.span.own.is_some()).count());
     let mut scope_sizes = FxHashMap::<u32, usize>::default();
     rows.iter().filter_map(|row| row.scope.ok()).for_each(|scope| *scope_sizes.entry(scope).or_default() += 1);
-    // One file may end before the answer that the next one has. A resumed session copies the one that it goes on with.
+    // Prefer the copy with an answer, since a file may end before it. Then prefer the copy in the larger scope, since a
+    // resumed session repeats the calls of the session that it continues.
     let fullness = |position: u32| {
         let row = &rows[position as usize];
         (row.attempt.outcome != Outcome::Unanswered, row.scope.ok().and_then(|scope| scope_sizes.get(&scope)))

@@ -18,7 +18,7 @@ pub struct Report {
     pub(in crate::loops) table: Table,
     pub(in crate::loops) options: AnalyzeOptions,
     tally: Tally,
-    /// The rest name calls by their position in the table.
+    /// This and the fields below refer to calls by their position in the table.
     pub(in crate::loops) is_duplicate: Vec<bool>,
     pub(in crate::loops) scopes: Vec<Vec<usize>>,
     /// The previous call of a call's tool, and the call.
@@ -83,7 +83,7 @@ impl Report {
         (0..self.table.rows.len()).filter(|&position| !self.is_duplicate[position])
     }
 
-    /// What became of the calls.
+    /// Counts of the calls.
     pub fn summary(&self) -> AnalysisSummary {
         let unmatched_arguments = self.table.unmatched(&self.options);
         AnalysisSummary { unmatched_arguments, searches: self.searches(), ..self.tally.summary.clone() }
@@ -106,7 +106,7 @@ impl Report {
         self.episodes.iter().skip(skip).map(|episode| self.finding(episode))
     }
 
-    /// The findings again, with those that are alike as one.
+    /// The findings, grouped by severity, kind and tool.
     pub fn finding_groups(&self) -> Vec<FindingGroup<'_>> {
         let likeness = |it: &&Episode| (it.severity, it.kind, self.table.attempt(it.lead().calls[0]).tool);
         let group = |alike: Vec<&Episode>| FindingGroup { worst: self.finding(alike[0]), count: alike.len() };

@@ -19,7 +19,7 @@ pub struct Finding<'a> {
     /// The server of `tool`, if the call names one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub server: Option<&'a str>,
-    /// The tool of its first call, or of its first part's. Other tools may have calls in it.
+    /// The tool of its first call. With `parts`, the tool of the first part. Other tools may have calls in it too.
     pub tool: &'a str,
     /// The scope of its calls.
     pub scope_id: &'a str,
@@ -33,7 +33,7 @@ pub struct Finding<'a> {
     /// For a `cycle`: the calls in one round.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub period: Option<usize>,
-    /// For a stuck stretch of several loops: each of them, the worst first. That one gives it its kind.
+    /// If adjoining loops were joined into this finding: each of them, the worst first. The worst gives it its kind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<FindingPart<'a>>,
 }
@@ -47,7 +47,7 @@ pub struct FindingGroup<'a> {
     pub count: usize,
 }
 
-/// One loop of a stuck stretch. Parts may share calls.
+/// One of several loops that were joined into a finding. Parts may share calls.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct FindingPart<'a> {
     /// The pattern.
@@ -73,7 +73,7 @@ pub struct ArgumentChange<'a> {
     pub comparison: Option<Comparison>,
 }
 
-/// A call against the previous call of its tool in its scope.
+/// A call, compared with the previous call of the same tool in the same scope.
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct Step<'a> {
@@ -86,9 +86,10 @@ pub struct Step<'a> {
     pub previous: usize,
     /// How the call changed as a whole.
     pub change: CallChange,
-    /// Whether the previous call had failed, and recently, when this one began.
+    /// Whether the previous call had failed before this one began, and within `failureWindowMs` of it.
     pub follows_failure: bool,
-    /// How many arguments were undeclared or dropped, in the call that had more. They are unknown.
+    /// How many arguments could not be compared, because they were undeclared or dropped. The larger count of the two
+    /// calls.
     pub unrecorded: u32,
     /// Each argument that either call has a record of. Steps share these objects, so they are frozen.
     #[tsify(type = "Readonly<ArgumentChange>[]")]
@@ -118,11 +119,11 @@ pub struct ToolSummary<'a> {
     pub server: Option<&'a str>,
     /// The tool's name.
     pub tool: &'a str,
-    /// Its calls, comparable or not.
+    /// How many calls it had, with or without a scope.
     pub calls: usize,
     /// Those that failed.
     pub failures: usize,
-    /// Those in a warning or a critical finding, after its first call or first round.
+    /// How many were wasted: the calls of a warning or a critical finding, after its first call or first round.
     pub wasted: usize,
     /// The sizes of its answers together, if any is known.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -130,10 +131,11 @@ pub struct ToolSummary<'a> {
     /// Whether it is part of the agent's host, so that its users cannot change it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub built_in: bool,
-    /// Of its comparable calls that follow no failure of its own, the share that worked, if there are any.
+    /// The share of first tries that worked. A first try is a call with a scope that does not follow a failure of this
+    /// tool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_try_rate: Option<f64>,
-    /// The arguments that agents changed after a failure, first those that most often got the call through.
+    /// The arguments that agents changed after a failure. Those that fixed the most calls come first.
     pub corrected: Vec<CorrectedArgument<'a>>,
 }
 
@@ -148,7 +150,7 @@ pub struct CorrectedArgument<'a> {
     pub resolved: usize,
 }
 
-/// What became of the calls given: `calls + duplicates + malformed` is their number.
+/// Counts of the calls given. `calls + duplicates + malformed` is the length of the input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct AnalysisSummary {
@@ -164,16 +166,18 @@ pub struct AnalysisSummary {
     pub duplicates: usize,
     /// Items that are not calls.
     pub malformed: usize,
-    /// Comparable calls whose answer has no digest, if any. Honest polling and testing can then look like a loop.
+    /// Calls with a scope whose answer has no digest, if any. Normal polling and testing can then look like a loop.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unknown_answers: usize,
     /// Calls that were cancelled or have no reply, if any. They neither worked nor failed.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub unanswered: usize,
-    /// Calls that lost attributes to their tracer's limit on the count, if any. They equal no other.
+    /// Calls that lost attributes to their tracer's limit on the count, if any. Such a call never counts as equal to
+    /// another.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub with_dropped_attributes: usize,
-    /// Calls with a record cut short by their tracer's limit on length, if any. They equal no other.
+    /// Calls with a record cut short by their tracer's limit on length, if any. Such a call never counts as equal to
+    /// another.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub with_truncated_records: usize,
     /// The names in `ignoreArguments` that no comparable call has, if any.

@@ -13,7 +13,7 @@ pub struct Searches {
     pub calls: usize,
     /// Those that matched weakly, or found nothing.
     pub weak: usize,
-    /// Those after which the agent searched again, or called nothing more. Calls with no scope cannot show that.
+    /// Those after which the agent searched again, or called nothing more. Only calls with a scope are counted here.
     pub unused: usize,
 }
 

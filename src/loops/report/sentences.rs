@@ -18,12 +18,12 @@ pub fn describe(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> S
     format!("{sentence} In all, the agent was stuck for {count} calls to {tools}.")
 }
 
-/// Why the first of these calls failed, where they show that without its text.
+/// A sentence on why the first of these calls failed, if the records show that.
 fn cause(calls: &[usize], table: &Table) -> &'static str {
     let (first, last) = (&table.rows[calls[0]], &table.rows[calls[calls.len() - 1]]);
     match first.attempt.failed() {
         true if first.says_unknown_tool => " Its error says that there is no such tool.",
-        true if first.is_bare && !last.is_bare && first.attempt.tool == last.attempt.tool => {
+        true if first.has_no_arguments && !last.has_no_arguments && first.attempt.tool == last.attempt.tool => {
             " It was first called with no arguments."
         }
         _ => "",

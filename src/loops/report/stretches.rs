@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::timeline::Timeline;
 use crate::loops::label::Episode;
-use crate::loops::stale::{News, Repetition, Seen, judge, streak_back};
+use crate::loops::stale::{Progress, Repetition, Seen, judge, streak_back};
 use crate::loops::{AnalyzeOptions, FindingKind, Outcome, Verdict};
 
 /// Every episode, in the order of their first calls.
@@ -20,13 +20,14 @@ pub fn episodes(timeline: &Timeline<'_>) -> Vec<Episode> {
         ..episode
     }));
 
-    // The first call of a repeat may be the correction that ended a failure, so it is left out.
-    let mut is_looped = vec![false; seen.len()];
+    // A loop's calls are not also reported as corrections. The exception is a first call that succeeded: it may have
+    // fixed a failure.
+    let mut is_in_loop = vec![false; seen.len()];
     for episode in episodes.iter().filter(|episode| episode.is_loop()) {
-        episode.wasted().iter().for_each(|&call| is_looped[call] = true);
-        is_looped[episode.calls[0]] = seen[episode.calls[0]].call.failed();
+        episode.wasted().iter().for_each(|&call| is_in_loop[call] = true);
+        is_in_loop[episode.calls[0]] = seen[episode.calls[0]].call.failed();
     }
-    episodes.extend(timeline.reactions(&is_looped));
+    episodes.extend(timeline.reactions(&is_in_loop));
     episodes.sort_by_key(|episode| episode.calls[0]);
     episodes
 }
@@ -57,7 +58,8 @@ fn streaks(seen: &[Seen<'_>], options: &AnalyzeOptions) -> Vec<Episode> {
             }
         }
     }
-    // Successes amid a loop of failures are attempts to fix it. Unlike a guard, a report knows that from the first.
+    // Successes during a loop of failures are attempts to fix it. A report sees the whole loop, so unlike a guard it
+    // can also excuse the successes that came before the failures were a loop.
     let failed = |streak: &Episode| seen[streak.calls[0]].call.failed();
     let failures =
         FxHashSet::from_iter(streaks.iter().filter(|it| failed(it) && it.is_loop()).flat_map(|it| it.calls.clone()));
@@ -80,7 +82,8 @@ fn streaks(seen: &[Seen<'_>], options: &AnalyzeOptions) -> Vec<Episode> {
     streaks
 }
 
-/// Each call of a cycle has a streak of its own. The cycle is all the calls that they span, and their first round.
+/// Each call of a cycle has a streak of its own. Merges those into one episode, with its first round and any unfinished
+/// last one.
 fn with_whole_cycles(streaks: Vec<Episode>, seen: &[Seen<'_>]) -> Vec<Episode> {
     let (mut cycles, others): (Vec<_>, Vec<_>) = streaks.into_iter().partition(|it| it.kind == FindingKind::Cycle);
     cycles.sort_unstable_by_key(|cycle| (cycle.calls[0], cycle.calls[1]));
@@ -90,7 +93,8 @@ fn with_whole_cycles(streaks: Vec<Episode>, seen: &[Seen<'_>]) -> Vec<Episode> {
         let members = FxHashSet::from_iter(seen[first..=last].iter().filter_map(|it| it.call.gist));
         let is_member = |it: &&Seen<'_>| it.call.gist.is_some_and(|gist| members.contains(&gist));
         let first = first - seen[..first].iter().rev().take(cycle.period - 1).take_while(is_member).count();
-        let is_unfinished_round = |it: &&Seen<'_>| is_member(it) && it.judged.news == News::Stale && !it.call.failed();
+        let is_unfinished_round =
+            |it: &&Seen<'_>| is_member(it) && it.judged.progress == Progress::None && !it.call.failed();
         let last = last + seen[last + 1..].iter().take(cycle.period - 1).take_while(is_unfinished_round).count();
         match whole.last_mut() {
             Some(open) if open.calls.last() >= Some(&first) => {
@@ -127,7 +131,7 @@ fn join(loops: Vec<Episode>, seen: &[Seen<'_>], options: &AnalyzeOptions) -> Vec
             }
             gap.clear();
         }
-        if judged.news != News::Stale {
+        if judged.progress != Progress::None {
             (gaps, gap) = Default::default();
         }
         if owners[at].is_some() || !gap.is_empty() {

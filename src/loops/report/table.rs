@@ -31,20 +31,20 @@ pub struct Row {
     pub attempt: Attempt,
     /// Its index among the calls given.
     pub index: usize,
-    /// Its scope, or else its status.
+    /// Its scope or, if it has none, the status that says why.
     pub scope: Result<u32, Option<Status>>,
     pub span: Span,
     pub definition: Option<u32>,
     pub error: Option<u32>,
     pub result_bytes: Option<u32>,
-    /// Those that the model read and wrote in its turn.
+    /// The input and output tokens of its turn.
     pub tokens: Option<[u32; 2]>,
     pub search: Option<Search>,
     pub says_unknown_tool: bool,
     /// Whether a guard refused it, so that the tool never ran.
     pub is_blocked: bool,
     /// Whether it is known to have had no arguments.
-    pub is_bare: bool,
+    pub has_no_arguments: bool,
     /// Whether its tracer dropped attributes, and whether it cut records short.
     pub has_dropped: bool,
     pub has_truncated: bool,
@@ -56,7 +56,7 @@ pub struct Tool {
     pub server: Option<Box<str>>,
     pub name: Box<str>,
     pub is_built_in: bool,
-    /// What its calls show.
+    /// Whether any of its calls succeeded.
     pub has_worked: bool,
     pub takes_arguments: bool,
     works_without_arguments: bool,
@@ -70,7 +70,7 @@ impl Tool {
     }
 }
 
-/// What is known of an error beyond its own scope.
+/// A class of errors that, unlike a digest, can be compared across scopes.
 pub struct ErrorClass {
     pub name: Box<str>,
     /// Whether it stands for a log's text. Otherwise it is a span's `error.type`, which many errors share.
@@ -119,11 +119,11 @@ impl Table {
             ..Attempt::new(self.tool(call), arguments, unrecorded)
         };
         let tool = &mut self.tools.items[attempt.tool as usize];
-        let is_bare = scope.is_ok() && records.arguments.is_empty() && attempt.unrecorded == 0;
+        let has_no_arguments = scope.is_ok() && records.arguments.is_empty() && attempt.unrecorded == 0;
         tool.is_built_in |= call.built_in;
-        tool.takes_arguments |= scope.is_ok() && !is_bare;
+        tool.takes_arguments |= scope.is_ok() && !has_no_arguments;
         tool.has_worked |= outcome == Outcome::Success;
-        tool.works_without_arguments |= is_bare && outcome == Outcome::Success;
+        tool.works_without_arguments |= has_no_arguments && outcome == Outcome::Success;
         tool.was_said_unknown |= call.unknown_tool && outcome == Outcome::Failure;
         let error = call.error_group.as_deref().or(call.error_type.as_deref()).filter(|_| attempt.failed());
         let is_text = call.error_group.is_some();
@@ -139,7 +139,7 @@ impl Table {
             search: call.search,
             says_unknown_tool: call.unknown_tool,
             is_blocked: call.error_type.as_deref() == Some("blocked"),
-            is_bare,
+            has_no_arguments,
             has_dropped: call.dropped_attributes > 0,
             has_truncated: call.truncated_records > 0,
         });
@@ -152,7 +152,7 @@ impl Table {
     /// Whether a call failed with no arguments, and no such call of its tool ever worked.
     pub fn lacks_arguments(&self, position: usize) -> bool {
         let row = &self.rows[position];
-        row.is_bare && row.attempt.failed() && !self.tool_of(position).works_without_arguments
+        row.has_no_arguments && row.attempt.failed() && !self.tool_of(position).works_without_arguments
     }
 
     /// The names to ignore that no comparable call has. Without such calls, nothing shows that a name is wrong.
@@ -177,7 +177,7 @@ impl Table {
         scopes
     }
 
-    /// A call with no time stays behind the one given before it.
+    /// A call with no time is placed right after the call that was given before it.
     fn sort_by_time(&self, positions: &mut [usize]) {
         let mut latest = f64::NEG_INFINITY;
         let with_time = |&position: &usize| {

@@ -68,8 +68,8 @@ impl Tally {
         }
     }
 
-    /// Counts what the agent changed after a failure. Changes inside a loop count too: they point at the same
-    /// description.
+    /// Counts what the agent changed after a failure. Changes inside a loop count too, since they also suggest that the
+    /// argument's description is unclear.
     pub fn count_corrections(&mut self, timeline: &Timeline<'_>, corrections: &[(usize, Vec<&Argument>)]) {
         for &(call, ref arguments) in corrections {
             for argument in arguments {

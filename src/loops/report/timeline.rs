@@ -7,7 +7,7 @@ use crate::loops::compare::{call_change, differences};
 use crate::loops::label::Episode;
 use crate::loops::{AnalyzeOptions, Argument, Attempt, CallChange, FindingKind, Outcome, Severity};
 
-/// A call with new values for more arguments than this is another call, and none of them is to blame.
+/// If a call replaces more arguments than this, it is a different call, and none of them counts as corrected.
 const MAX_NEW_VALUES: usize = 2;
 
 /// Calls are named by position.
@@ -29,7 +29,7 @@ impl<'a> Timeline<'a> {
         call_change(self.calls[earlier], self.calls[later], self.options)
     }
 
-    /// The previous call of the same tool, if this one can be an answer to its failure.
+    /// The previous call of the same tool, if this one can be a reaction to its failure.
     pub fn failure_before(&self, call: usize) -> Option<usize> {
         let window = self.options.failure_window_ms;
         self.previous_of_tool[call].filter(|&earlier| self.calls[call].follows_failure(window, self.calls[earlier]))
@@ -51,7 +51,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// Each try after the first, and the arguments that it corrected: by a small edit, or by a new value that worked.
-    /// One that ends up as it was in the first failure was a detour, and is not to blame.
+    /// An argument that ends up as it was in the first failure did not cause that failure, and is left out.
     pub fn corrections(&self, tries: &[usize]) -> Vec<(usize, Vec<&'a Argument>)> {
         let changed = |earlier: usize, later: usize| {
             let all = differences(self.calls[earlier], self.calls[later], self.options);
@@ -72,13 +72,13 @@ impl<'a> Timeline<'a> {
 
     /// The corrections and new attempts among the calls that no loop wasted. Changes of one kind in a row are one
     /// episode, and so are plain retries of the changed call.
-    pub fn reactions(&self, is_looped: &[bool]) -> Vec<Episode> {
+    pub fn reactions(&self, is_in_loop: &[bool]) -> Vec<Episode> {
         let mut episodes: Vec<Episode> = Vec::new();
         for tries in self.tries() {
             let mut open = None;
             for pair in tries.windows(2) {
                 let kind = match self.change(pair[0], pair[1]) {
-                    _ if is_looped[pair[1]] => None,
+                    _ if is_in_loop[pair[1]] => None,
                     CallChange::Same => open,
                     CallChange::Similar => Some(FindingKind::Correction),
                     CallChange::Different => Some(FindingKind::NewAttempt),

@@ -5,7 +5,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::fingerprint::policy::TOOL_BUDGET;
-use crate::fingerprint::policy::{ListedId, PlanEntry, Seen, Source};
+use crate::fingerprint::policy::{Coverage, ListedId, PlanEntry, Source};
 use crate::fingerprint::results::RESULT_BUDGET;
 use crate::fingerprint::{self, ARGUMENT_BUDGET, Attribute, Caller, ExplainSettings, MasterKey, Settings};
 use crate::fingerprint::{Explanation, Validation};
@@ -34,7 +34,7 @@ pub fn schema_budget() -> Result<Ts<Budget>> {
     to_js(&TOOL_BUDGET)
 }
 
-/// A view's tool, as the core took it in.
+/// The result of `addListed`.
 #[derive(Serialize, Tsify)]
 pub struct ListedTool {
     /// Absent if it could not be read.
@@ -85,8 +85,8 @@ impl Recorder {
     /// Checks the rules against an array of definitions, which may be a whole list of tools.
     #[wasm_bindgen(js_name = reviewRules)]
     pub fn review_rules(&mut self, definitions: &[u8], is_whole: bool) -> Result<()> {
-        let seen = if is_whole { Seen::AllTools } else { Seen::SomeTools };
-        self.fingerprinter.catalog.review_rules(tape::decode(definitions)?.items(), seen);
+        let coverage = if is_whole { Coverage::AllTools } else { Coverage::SomeTools };
+        self.fingerprinter.catalog.review_rules(tape::decode(definitions)?.items(), coverage);
         Ok(())
     }
 
@@ -194,13 +194,14 @@ impl Recorder {
     }
 }
 
-/// The attributes that tell a tool's span.
+/// The names of the attributes that identify a tool's span.
 #[wasm_bindgen(js_name = toolSpanAttributes)]
 pub fn tool_span_attributes() -> Vec<String> {
     ToolSpan::attributes().map(String::from).collect()
 }
 
-/// Takes a span's name and then the values of those attributes. For a tool's span, returns the tool or no text.
+/// Takes a span's name, then the values of those attributes. Returns the tool's name, which may be empty, or nothing
+/// for a span that is not a tool's.
 #[wasm_bindgen(js_name = toolOfSpan)]
 pub fn tool_of_span(span: &[u8]) -> Result<Option<String>> {
     let span = tape::decode(span)?;
@@ -209,7 +210,7 @@ pub fn tool_of_span(span: &[u8]) -> Result<Option<String>> {
     Ok(ToolSpan::of(name.as_str().unwrap_or_default(), &text).map(|found| found.tool.unwrap_or_default().into()))
 }
 
-/// Takes `[key, settings]`, and returns the key's bytes.
+/// Takes `[key, allowTestKey]`, and returns the key's bytes.
 #[wasm_bindgen(js_name = loadKey)]
 pub fn load_key(input: &[u8]) -> Result<Vec<u8>> {
     wipe::freed_memory();

@@ -10,6 +10,7 @@ mod report;
 mod rules;
 
 use serde_json::{Map, Value as Json, json};
+use toolsift::fingerprint::policy::Source;
 use toolsift::fingerprint::{Attribute, Caller, Fingerprinter, MasterKey, Settings};
 use toolsift::loops::{AnalyzeOptions, Analyzer, Guard, GuardSettings, LiveCall, Outcome, Report, Verdict};
 use toolsift::value::Value;
@@ -42,8 +43,10 @@ fn recorded(script: &str, session: &str) -> Vec<Json> {
         let mut attributes = Map::new();
         let arguments = Value::parse(&call.arguments).unwrap();
         let records = fingerprinter.record(call.tool, &arguments, &caller);
-        let digest = call.answer.and_then(|it| fingerprinter.record_result(call.tool, &it.into(), &arguments, &caller));
-        attributes.extend(digest.map(|digest| ("toolsift.result_eq".to_owned(), json!(hex::encode(digest)))));
+        let digests = call
+            .answer
+            .and_then(|it| fingerprinter.digests(Source::Own, call.tool, (&it.into(), None), &arguments, &caller));
+        attributes.extend(digests.map(|(digest, _)| ("toolsift.result_eq".to_owned(), json!(hex::encode(digest)))));
         records.each_attribute(&mut |[kind, name], value| {
             let value = match value {
                 Attribute::Text(text) => json!(text),

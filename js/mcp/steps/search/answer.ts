@@ -9,7 +9,7 @@ import type { Tool } from "../../wire/tools.js";
 import type { SearchIndex } from "./options.js";
 import type { ToolNames } from "./tools.js";
 
-/** The listed tools that stay in an index of the user's own making, besides the caller's. */
+/** How many tools from other callers' lists stay in a custom index, one that `createToolIndex` did not make. */
 const MAX_ADDED_TOOLS = 4096;
 
 export interface SearchSettings extends ToolNames {
@@ -31,7 +31,7 @@ export interface SearchReply {
 
 const toolsByName = new WeakMap<readonly Tool[], Map<unknown, Tool>>();
 const added = new WeakSet<object>();
-const turns = new WeakMap<SearchIndex, SharedWork>();
+const lastSearches = new WeakMap<SearchIndex, SharedWork>();
 
 /** Answers a call of the search tool from one caller's list, which must never change. Rejects if the index fails. */
 export async function answerSearch(
@@ -46,7 +46,7 @@ export async function answerSearch(
     const { name, description, inputSchema, annotations } = shown(tool);
     return { name, description, inputSchema, annotations };
   }
-  /** An index of the user's own making knows of none. */
+  /** A custom index knows no related tools. */
   async function related(kind: keyof KnowsCompanions, finds: readonly Tool[]): Promise<Tool[]> {
     const found = finds.map(({ name }) => name);
     const names = (await (index as Partial<KnowsCompanions>)[kind]?.(tools, found)) ?? [];
@@ -58,7 +58,7 @@ export async function answerSearch(
     requiredBy: (finds) => related(REQUIRED_AMONG, finds),
     companionsOf: (finds) => related(COMPANIONS_AMONG, finds),
     bytesOf: (tool) => bytesOf(JSON.stringify(define(tool))),
-    // A host with a search of its own may not have shown the model a listed tool, so one that it names is given whole.
+    // A host with its own search may hide listed tools from the model, so a tool asked for by name is given in full.
     isOnOffer: (tool) => request.names.length === 0 && isOnOffer(tool),
     unavailable: (await unavailable?.()) ?? [],
     limit,
@@ -75,7 +75,7 @@ async function rankListed(index: SearchIndex, tools: readonly Tool[], query: str
   const matches: { name?: string; tool: unknown; weak?: true }[] =
     AMONG in index
       ? await index.rank(query, { ...limits, [AMONG]: tools })
-      : await inTurn(index, () => rankByUpdating(index, tools, query, limits));
+      : await oneAtATime(index, () => rankByUpdating(index, tools, query, limits));
   const found = new Map(matches.map(({ name, tool, weak }) => [byName.get(name ?? readHeading(tool).name), weak]));
   return [...found].flatMap(([item, weak]) => (item ? [{ item, weak }] : []));
 }
@@ -86,7 +86,7 @@ function byNameOf(tools: readonly Tool[]): Map<unknown, Tool> {
   return byName;
 }
 
-/** For an index of the user's own making, which holds one list: the caller's definitions replace their namesakes. */
+/** A custom index holds only one list, so the caller's definitions first replace those of the same names. */
 async function rankByUpdating(index: SearchIndex, tools: readonly Tool[], query: string, limits: object) {
   const textOf = (tool: unknown): string => JSON.stringify(readTool(tool));
   const names = new Set<unknown>(tools.map(({ name }) => name));
@@ -103,8 +103,8 @@ async function rankByUpdating(index: SearchIndex, tools: readonly Tool[], query:
 }
 
 /** One search at a time, so that no other caller's update comes between this one's update and its ranking. */
-async function inTurn<Result>(index: SearchIndex, search: () => Promise<Result>): Promise<Result> {
-  const result = Promise.resolve(turns.get(index)?.wait()).then(search);
-  turns.set(index, share(result.catch(() => {})));
+async function oneAtATime<Result>(index: SearchIndex, search: () => Promise<Result>): Promise<Result> {
+  const result = Promise.resolve(lastSearches.get(index)?.wait()).then(search);
+  lastSearches.set(index, share(result.catch(() => {})));
   return result;
 }

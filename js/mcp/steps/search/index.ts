@@ -19,7 +19,10 @@ const MAX_TOOLS_ALWAYS_LISTED = 20;
 /** Whether the sender of a request has the scopes for this other one too. */
 type MaySend = (other: Request) => Promise<boolean>;
 
-/** Has the SDK check the scopes of what a request unwraps to. What it returns gives nothing for one that was not. */
+/**
+ * Makes the SDK check the OAuth scopes of the call that `unwrap` finds inside a request. The function that it returns
+ * gives `undefined` for a request whose scopes were not checked that way.
+ */
 export type CheckScopes = (
   unwrap: (request: Request) => Request | undefined,
 ) => (request: Request) => MaySend | undefined;
@@ -89,7 +92,10 @@ export class SearchStep implements Step {
     this.#admit(call, answer);
   }
 
-  /** The SDK checked the scopes under the name that was sent. Only a call by the whole name can bring its 403. */
+  /**
+   * Whether the caller may be redirected to this tool. The SDK checked scopes only for the name that was sent. If they
+   * fall short, the model must call by the whole name, so that the SDK can answer with its 403.
+   */
   async #hasScopesFor({ origin, received, request }: Call, { name }: Tool): Promise<boolean> {
     const maySend = this.#scopesOf(received);
     return maySend ? maySend({ ...request, params: { ...request.params, name } }) : !origin.checksScopes;
@@ -140,7 +146,9 @@ export class SearchStep implements Step {
     return textAnswer(request, text, rest);
   }
 
-  /** Refuses what the caller could not list, too: the call tool's annotations speak for the listed tools only. */
+  /**
+   * Refuses a call that the call tool may not run. That includes unlisted tools, which its annotations do not cover.
+   */
   #admit(call: Call, { list, error }: ListAnswer): void {
     const { searchTool, callTool } = this.#options;
     const called = call.received.params?.name;
@@ -204,7 +212,7 @@ function trustedList(call: Call): ServerTools | undefined {
 
 const findable = new WeakMap<ServerTools, readonly Tool[]>();
 
-/** One array for each list, by which the index knows it again. */
+/** Returns the same array each time for one list, because the index caches by that array's identity. */
 function findableIn(list: ServerTools): readonly Tool[] {
   const tools = findable.get(list) ?? list.tools.filter(isForModel);
   findable.set(list, tools);

@@ -34,7 +34,10 @@ export function bytesKeptBy(host = ""): number {
   return /claude-code/i.test(host) ? 2000 : Infinity;
 }
 
-/** A host decides whether to ask its user by a call tool's annotations, so they are those of the worst behind it. */
+/**
+ * A host decides from a tool's annotations whether to ask its user. So a call tool is read-only only if all behind it
+ * are.
+ */
 export function callToolsOf({ searchTool, callTool, readOnlyCallTool }: ToolNames, behind: readonly Tool[]): Tool[] {
   const runs = `Runs a tool that ${searchTool} has found`;
   const forAll = callToolOf(

@@ -69,24 +69,26 @@ pub fn costs(calls: &[&Row]) -> Vec<(Cost, usize)> {
 fn turns<'a>(calls: &'a [&'a Row]) -> Vec<Turn<'a>> {
     let mut context = PROMPT_TOKENS;
     let turn = |calls: &'a [&'a Row]| {
-        let own = calls.iter().filter_map(|call| call.tokens).next_back();
-        let (input, output) = own.map_or((context, OUTPUT_TOKENS), |[input, output]| (input.into(), output.into()));
+        let measured = calls.iter().filter_map(|call| call.tokens).next_back();
+        let (input, output) =
+            measured.map_or((context, OUTPUT_TOKENS), |[input, output]| (input.into(), output.into()));
         let answer_bytes: f64 = calls.iter().map(|call| bytes_of(call)).sum();
         context = input + output + answer_bytes / BYTES_PER_TOKEN;
         if context > MAX_CONTEXT_TOKENS {
             context = PROMPT_TOKENS;
         }
-        Turn { calls, input: Tokens { count: input, is_estimated: own.is_none() }, output, answer_bytes }
+        Turn { calls, input: Tokens { count: input, is_estimated: measured.is_none() }, output, answer_bytes }
     };
     calls.chunk_by(|earlier, later| later.attempt.is_sent_with(&earlier.attempt)).map(turn).collect()
 }
 
-/// The conversation grew by a turn's answers, and perhaps by its user's words. No token is shorter than a byte.
+/// The tokens of a turn's answers. The growth of the next turn's input measures them, unless it is more than a token
+/// for each byte: then the user added text too, and the size is estimated.
 fn answer_tokens(turn: &Turn<'_>, next: Option<&Turn<'_>>) -> Tokens {
     let next = next.filter(|next| !next.input.is_estimated && !turn.input.is_estimated);
     let growth = next.map(|next| next.input.count - turn.input.count - turn.output);
-    let own = growth.filter(|growth| (1.0..=turn.answer_bytes).contains(growth));
-    Tokens { count: own.unwrap_or(turn.answer_bytes / BYTES_PER_TOKEN), is_estimated: own.is_none() }
+    let measured = growth.filter(|growth| (1.0..=turn.answer_bytes).contains(growth));
+    Tokens { count: measured.unwrap_or(turn.answer_bytes / BYTES_PER_TOKEN), is_estimated: measured.is_none() }
 }
 
 fn bytes_of(call: &Row) -> f64 {

@@ -28,15 +28,19 @@ pub(in crate::loops) const OCCASIONS: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum ProblemKind {
-    /// Loops that begin with one tool. Each wasted call costs a turn: `deploy` fails, and is sent again unchanged.
+    /// Loops that begin with one tool. Each wasted call costs a whole turn of the model. Example: `deploy` fails, and
+    /// is sent again unchanged.
     Loop,
-    /// One error, on separate occasions. Each agent has to find out the same thing: "unknown option --mine".
+    /// One error, on separate occasions. Each agent spends a turn learning the same thing. Example: "unknown option
+    /// --mine".
     RecurringError,
-    /// Large answers of one tool. The model reads each again in every later turn: a list with no paging.
+    /// Large answers of one tool. The model reads each again in every later turn. Example: a list with no paging.
     LargeResults,
-    /// Calls to a tool that does not exist. Something has led the model to the name: a prompt that names an old tool.
+    /// Calls to a tool that does not exist. They can never work, and something keeps suggesting the name. Example: a
+    /// prompt that names a removed tool.
     UnknownTool,
-    /// An argument that agents get right only after a failure. Its description misleads: a date with no format.
+    /// An argument that agents get right only after a failure. Its description misleads them, which costs a turn each
+    /// time. Example: a date whose format is not stated.
     CorrectedArgument,
 }
 
@@ -58,9 +62,9 @@ pub struct Problem<'a> {
     pub calls: usize,
     /// How many scopes they are in.
     pub scopes: usize,
-    /// What they cost, cached tokens included.
+    /// How many tokens they cost, cached tokens included.
     pub tokens: u64,
-    /// False only if the log counted all of those tokens itself.
+    /// Whether `tokens` is partly an estimate, because the log has no counts for some of the calls.
     pub tokens_estimated: bool,
     /// The index of the call to look at. For loops, it is the call that the worst of them repeats.
     pub example: usize,
@@ -171,7 +175,8 @@ impl<'a> Survey<'a> {
         errors.into_iter().map(|calls| Group::new(ProblemKind::RecurringError, calls[0], calls)).collect()
     }
 
-    /// Running one test again, sending one batch and going round one loop are each one occasion.
+    /// Whether these failures arose on enough separate occasions. Those of one turn, one loop or one repeated call
+    /// count once.
     fn recurs(&self, failures: &[usize]) -> bool {
         let (mut turns, mut attempts) = (FxHashSet::default(), FxHashSet::default());
         let is_new = |&&call: &&usize| {

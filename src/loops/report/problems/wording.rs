@@ -23,7 +23,7 @@ impl Survey<'_> {
             |author: &str, user: &str| if tool.is_built_in || runs_commands { user } else { author }.to_owned();
 
         let lacks_arguments = group.calls.iter().all(|&call| table.lacks_arguments(call));
-        let bare = if lacks_arguments { " It was called with no arguments." } else { "" };
+        let no_arguments = if lacks_arguments { " It was called with no arguments." } else { "" };
         let for_failures = |author: &str, user: &str| match lacks_arguments && tool.takes_arguments {
             true => advise(
                 "Mark the arguments that it needs as required in its schema, and check that the host passes them on.",
@@ -49,7 +49,7 @@ impl Survey<'_> {
                 if group.blocking_helps && !tool.is_built_in {
                     advice += " With `block` on, toolsift's loop guard would have refused some of these calls.";
                 }
-                (format!("{loops} on {name}{within} wasted {calls}.{bare}"), advice)
+                (format!("{loops} on {name}{within} wasted {calls}.{no_arguments}"), advice)
             }
             ProblemKind::RecurringError => {
                 let error = table.error_of(group.example);
@@ -66,7 +66,13 @@ impl Survey<'_> {
                     ),
                     false => for_failures(look_up, look_up),
                 };
-                (format!("{} failed {count} times{within}{how}.{bare}", sentences::tools(&group.calls, table)), advice)
+                (
+                    format!(
+                        "{} failed {count} times{within}{how}.{no_arguments}",
+                        sentences::tools(&group.calls, table)
+                    ),
+                    advice,
+                )
             }
             ProblemKind::LargeResults => {
                 let size = |&call: &usize| u64::from(self.rows[call].result_bytes.unwrap_or(0));
