@@ -156,10 +156,12 @@ impl Fingerprinter {
             pending.push((argument.attribute.to_owned(), draft.record, hashes));
         });
 
-        if let Ok(hasher) = &hasher {
+        if let Ok(hasher) = &mut hasher {
             let compared = pending.iter().filter(|(_, record, hashes)| hashes.eq.is_some() || record.value.is_some());
             let given = arguments.entries().iter().filter(|(_, value)| !value.is_null());
-            hasher.eq.has_withheld.set(hasher.eq.has_withheld.get() || compared.count() < given.count());
+            if compared.count() < given.count() {
+                hasher.keyring.note_withheld(&hasher.eq.scope_id);
+            }
         }
         let undeclared_eq = hasher.as_ref().ok().and_then(|hasher| {
             let message = self.catalog.undeclared_message(tool, source, arguments, &undeclared)?;
@@ -209,10 +211,11 @@ impl Fingerprinter {
         arguments: &Value<'_>,
         caller: &Caller<'_>,
     ) -> Option<(Digest, Option<Digest>)> {
-        let eq = self.keyring.as_mut()?.eq_key(&caller.scope().ok()?.text);
+        let keyring = self.keyring.as_mut()?;
+        let eq = keyring.eq_key(&caller.scope().ok()?.text);
         let has_failed = || failed.unwrap_or_else(|| failure::shows_in(result, true));
         let is_fetched = self.catalog.fetches(tool, source, arguments) && !has_failed();
-        let echoes = self.catalog.echoes(tool, source, arguments, result, eq.has_withheld.get())?;
+        let echoes = self.catalog.echoes(tool, source, arguments, result, keyring.has_withheld(&eq.scope_id))?;
         let masked = Masked::new(result, &echoes, is_fetched).filter(|masked| !masked.holds_secret)?;
         let digest = |bytes: &[u8]| match self.is_for_one_run {
             true => eq.key.digest(&hash(bytes).to_be_bytes()),

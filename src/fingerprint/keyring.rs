@@ -1,14 +1,14 @@
 //! Keys derived from the master key, behind a bounded cache.
 
-use std::cell::Cell;
 use std::mem;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::MasterKey;
 use super::features::Field;
 use super::mac::MacKey;
+use crate::value::hash;
 
 /// The cache holds two generations of this many keys.
 const GENERATION: usize = 2048;
@@ -23,14 +23,15 @@ pub struct Keyring {
     name: String,
     recent: FxHashMap<String, Rc<Derived>>,
     older: FxHashMap<String, Rc<Derived>>,
+    /// The [`bucket`] of each scope in which an argument was withheld. Unlike a key, that cannot be derived again, so
+    /// it is never evicted. A scope that shares a bucket only loses some digests.
+    withheld: FxHashSet<u16>,
 }
 
 pub struct Derived {
     pub key: MacKey,
     /// For a scope's `eq` key, the scope's id.
     pub scope_id: String,
-    /// For a scope's `eq` key, whether a call in the scope had an argument that was withheld.
-    pub has_withheld: Cell<bool>,
 }
 
 impl Keyring {
@@ -41,6 +42,7 @@ impl Keyring {
             name: String::new(),
             recent: FxHashMap::default(),
             older: FxHashMap::default(),
+            withheld: FxHashSet::default(),
         }
     }
 
@@ -52,11 +54,7 @@ impl Keyring {
     pub fn eq_key(&mut self, scope: &str) -> Rc<Derived> {
         self.cached(&[scope], &|keyring| {
             let key = keyring.derive(&["arg-eq|", scope]);
-            Derived {
-                scope_id: hex::encode(&keyring.sign(&key, &["arg-scope-id"])[..8]),
-                key,
-                has_withheld: Cell::default(),
-            }
+            Derived { scope_id: hex::encode(&keyring.sign(&key, &["arg-scope-id"])[..8]), key }
         })
     }
 
@@ -69,8 +67,16 @@ impl Keyring {
         self.cached(&[purpose, id, tool, "|", argument], &|keyring| Derived {
             key: keyring.derive(&[purpose, scope, "|", tool, "|", argument]),
             scope_id: String::new(),
-            has_withheld: Cell::default(),
         })
+    }
+
+    pub fn note_withheld(&mut self, scope_id: &str) {
+        self.withheld.insert(bucket(scope_id));
+    }
+
+    /// Whether a call in this scope may have had an argument that was withheld.
+    pub fn has_withheld(&self, scope_id: &str) -> bool {
+        self.withheld.contains(&bucket(scope_id))
     }
 
     fn derive(&self, label: &[&str]) -> MacKey {
@@ -97,4 +103,9 @@ impl Keyring {
         }
         derived
     }
+}
+
+/// Sixteen bits of a scope's id, so that a set of them is bounded.
+fn bucket(scope_id: &str) -> u16 {
+    hash(scope_id.as_bytes()) as u16
 }

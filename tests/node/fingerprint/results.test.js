@@ -90,6 +90,14 @@ test("without the arguments, a tool that takes a secret has no digest once its s
   assert.deepEqual([hasDigest(), hasDigest({ ...caller, principal: "another" })], [false, true]);
 });
 
+test("a scope that was given a secret is remembered after its key has left the cache", () => {
+  const { fingerprinter } = watched();
+  const callers = [caller, { ...caller, principal: "too long to cache ".repeat(100) }];
+  for (const who of callers) fingerprinter.record("browser_type", { text: "hunter2" }, who);
+  for (let other = 0; other < 5000; other++) fingerprinter.record("browser_type", {}, { principal: `user ${other}` });
+  for (const who of callers) assert.deepEqual(fingerprinter.recordResult("browser_type", "Typed hunter2", who), {});
+});
+
 test("a secret is struck out of an answer that has it in Base64, or cut short", () => {
   const encoded = (text, alphabet = "base64") => Buffer.from(text).toString(alphabet);
   const disguises = [
