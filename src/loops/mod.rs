@@ -5,6 +5,7 @@
 
 mod allow;
 mod attempt;
+mod block;
 mod compare;
 mod diff;
 mod guard;

@@ -1,13 +1,13 @@
-//! What a guard tells the model. It quotes nothing from the call, so it cannot carry an injection.
-//! Each message keeps to the form of a [`note`](crate::record::note), by which a digest knows it.
+//! What a guard tells the model. It quotes nothing from the call, so it cannot carry an injection. Each message has the
+//! form of a [`note`](crate::record::note), so that it can be left out of an answer's digest.
 
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Block, GuardSettings};
+use crate::loops::block::Block;
 use crate::loops::label::Episode;
 use crate::loops::stale::{Repetition, Seen};
-use crate::loops::{AnalyzeOptions, FindingKind, Severity, allow};
+use crate::loops::{FindingKind, Severity};
 use crate::record::note::{NOT_RUN, OPENING};
 
 /// A guard's answer.
@@ -36,7 +36,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// `count` is the calls of the streak, of which `episode` holds those that are still remembered.
+    /// `count` is the length of the whole streak. `episode` has only those of its calls that are still remembered.
     pub(super) fn warn(episode: &Episode, count: u32, seen: &[Seen<'_>]) -> Self {
         let (observation, remedy) = advice(episode, count, seen);
         Verdict::Warn { kind: episode.kind, message: format!("{OPENING}{observation} {remedy}") }
@@ -57,14 +57,6 @@ impl Verdict {
             retry_after_ms.div_ceil(1000),
         );
         Verdict::Block { kind, message, retry_after_ms }
-    }
-
-    /// Whether a guard with `block` on would have refused the last of these recorded calls. That depends on their
-    /// answers and times, so it is false where those were not recorded.
-    pub(in crate::loops) fn would_block(seen: &[Seen<'_>], options: &AnalyzeOptions) -> bool {
-        let remembered = &seen[seen.len().saturating_sub(allow::memory(options) + 1)..];
-        seen.last().is_some_and(|last| last.call.answer.is_some() && last.streak(Repetition::SameCall).calls > 1)
-            && Block::of_last(remembered, options, GuardSettings::default().cooldown_ms).is_some()
     }
 }
 

@@ -8,7 +8,7 @@ use super::shared::EntryId;
 use crate::loops::stale::{Judgement, Seen, judge};
 use crate::loops::{AnalyzeOptions, Attempt, Hash64};
 
-/// A history's slot in a hash table that has just doubled, and the headers of its blocks.
+/// Overhead: a history's slot in a hash table that has just doubled, and the allocator's header for each block.
 const BYTES_PER_CALLER: usize = 192;
 const BYTES_PER_BLOCK: usize = 16;
 
@@ -17,17 +17,23 @@ pub struct History {
     /// Each with a hash of its id in a store, if there is one.
     calls: Vec<(Attempt, Judgement, Option<Hash64>)>,
     /// Calls up to this time may be missing.
-    pub blind_until: f64,
+    pub incomplete_until: f64,
     /// The last entry that came from a store, and when the store got it.
     pub last_id: Option<EntryId>,
     pub last_stored_at: f64,
-    /// What it was counted as when it was put away.
+    /// Its size, as measured by the last [`Callers::put`].
     bytes: usize,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { calls: Vec::new(), blind_until: f64::NEG_INFINITY, last_id: None, last_stored_at: f64::NAN, bytes: 0 }
+        Self {
+            calls: Vec::new(),
+            incomplete_until: f64::NEG_INFINITY,
+            last_id: None,
+            last_stored_at: f64::NAN,
+            bytes: 0,
+        }
     }
 }
 
@@ -53,7 +59,7 @@ impl History {
 
     /// Says that calls may be missing after the last one.
     pub fn note_gap(&mut self) {
-        self.blind_until = self.last_end().unwrap_or(self.blind_until);
+        self.incomplete_until = self.last_end().unwrap_or(self.incomplete_until);
     }
 
     fn measure(&self) -> usize {

@@ -29,7 +29,7 @@ pub struct Hasher {
     key: MacKey,
     /// Has no tools, so it goes by names and types, as the reader of a log does.
     policies: Catalog,
-    /// Stands for the last answer that was not read.
+    /// A counter that gives each unread answer a hash of its own.
     pub unknown_answers: u64,
 }
 

@@ -1,7 +1,6 @@
 //! The rules, applied to calls as they happen.
 
 mod advice;
-mod block;
 mod callers;
 mod hashing;
 mod shared;
@@ -11,13 +10,13 @@ use serde::Deserialize;
 use tsify::Tsify;
 
 pub use advice::Verdict;
-use block::Block;
 use callers::Callers;
 use hashing::Hasher;
 pub use hashing::LIVE_BUDGET;
 pub use shared::{SharedGuard, StoreRequest, Stored};
 use typos::Typos;
 
+use super::block::{Block, DEFAULT_COOLDOWN_MS};
 use super::label::Episode;
 use super::options::require;
 use super::stale::{Repetition, Seen, judge, streak_back};
@@ -33,7 +32,7 @@ const MAX_BYTES: usize = 1 << 30;
 #[derive(Clone, Debug, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct GuardSettings {
-    /// Whether to refuse a call that has kept getting one answer with nothing new in between. Default: false.
+    /// Whether to refuse a call that keeps getting the same answer, with no progress in between. Default: false.
     pub block: bool,
     /// How long after it last ran a blocked call may be tried again. Default: 30 seconds.
     pub cooldown_ms: f64,
@@ -46,7 +45,7 @@ pub struct GuardSettings {
 
 impl Default for GuardSettings {
     fn default() -> Self {
-        Self { block: false, cooldown_ms: 30_000.0, exempt: Vec::new(), max_bytes: 16 << 20 }
+        Self { block: false, cooldown_ms: DEFAULT_COOLDOWN_MS, exempt: Vec::new(), max_bytes: 16 << 20 }
     }
 }
 
@@ -82,7 +81,7 @@ pub struct LiveCall<'a> {
 }
 
 impl<'a> LiveCall<'a> {
-    /// A call of the one caller, at no known turn, that takes no time.
+    /// A call with no server, caller or turn, which takes no time.
     pub fn new(tool: &'a str, arguments: &'a Value<'a>, now: f64) -> Self {
         Self { server: None, tool, arguments, caller: "", is_approximate: false, turn: None, start: now, now }
     }
@@ -109,7 +108,7 @@ pub struct Guard {
     callers: Callers,
     typos: Typos,
     /// Calls of any caller up to this time may be missing, because a store did not answer.
-    blind_until: f64,
+    incomplete_until: f64,
 }
 
 impl Guard {
@@ -117,18 +116,18 @@ impl Guard {
     pub fn new(options: AnalyzeOptions, settings: GuardSettings, key: &[u8; 32]) -> Self {
         let callers = Callers::new(settings.max_bytes, allow::memory(&options));
         let typos = Typos::new(&options);
-        Self { options, settings, hasher: Hasher::new(key), callers, typos, blind_until: f64::NEG_INFINITY }
+        Self { options, settings, hasher: Hasher::new(key), callers, typos, incomplete_until: f64::NEG_INFINITY }
     }
 
     /// Whether a call that is about to run would prolong a loop. It remembers nothing.
     pub fn check(&self, call: LiveCall<'_>) -> Verdict {
         let history = self.callers.get(self.hasher.text(call.caller)).filter(|_| !self.is_exempt(call.tool));
         let mut seen = history.map(|history| history.seen()).unwrap_or_default();
-        let Some(next) = self.suppose(call, &seen) else { return Verdict::Allow };
+        let Some(next) = self.predict(call, &seen) else { return Verdict::Allow };
         let at = seen.len();
         seen.push(judge(&seen, &next, &self.options));
-        // A call that has not run counts only against a loop that stands without it. A cycle of successes stands
-        // once any of its calls has come round often enough.
+        // A prediction must not create a loop, so the calls that really ran must already be one. For a cycle of
+        // successes, it is enough that the previous call is in a loop.
         let Some(repetition) = seen[at].loops().next() else { return Verdict::Allow };
         let goes_round = repetition == Repetition::SameCall && !next.failed() && !seen[at - 1].call.failed();
         let mut earlier = streak_back(&seen, at, repetition).nth(1).into_iter().chain(goes_round.then_some(at - 1));
@@ -136,16 +135,17 @@ impl Guard {
             return Verdict::Allow;
         };
         let block = self.settings.block.then(|| Block::of_last(&seen, &self.options, self.settings.cooldown_ms));
-        // A call that was missed may have been the remedy.
-        let blind_until = history.map_or(self.blind_until, |history| history.blind_until.max(self.blind_until));
-        match block.flatten().filter(|block| block.since > blind_until) {
+        // A call that the history lacks may have fixed the cause, so a block must rest only on later calls.
+        let incomplete_until =
+            history.map_or(self.incomplete_until, |history| history.incomplete_until.max(self.incomplete_until));
+        match block.flatten().filter(|block| block.since > incomplete_until) {
             Some(block) => Verdict::block(&block),
             None => self.warning(&seen, last, repetition),
         }
     }
 
-    /// The call, had it gone as it did last time, or else failed as its tool's last call did.
-    fn suppose(&self, call: LiveCall<'_>, seen: &[Seen<'_>]) -> Option<Attempt> {
+    /// The call with the outcome that it had last time. A new call is predicted to fail if its tool's last call did.
+    fn predict(&self, call: LiveCall<'_>, seen: &[Seen<'_>]) -> Option<Attempt> {
         let (tool, past) = (self.hasher.tool(call).tool, || seen.iter().rev().map(|it| it.call));
         let last_of_tool = past().find(|it| it.tool == tool)?;
         let attempt = self.hasher.attempt(call, last_of_tool.failed(), &self.options);
@@ -181,7 +181,7 @@ impl Guard {
         }
     }
 
-    /// On the last of these calls, which has run.
+    /// The verdict on the last of these calls, which has run.
     fn verdict_on(&self, seen: &[Seen<'_>]) -> Verdict {
         let repetition =
             seen.last().filter(|it| it.call.outcome != Outcome::Unanswered).and_then(|it| it.loops().next());

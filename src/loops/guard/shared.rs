@@ -32,13 +32,13 @@ const MAX_TTL_MS: f64 = 24.0 * 3_600_000.0;
 pub struct StoreRequest {
     /// The history's name: a keyed hash of its caller.
     pub name: String,
-    /// How the last entry that this replica knows begins. It need not be given those before it.
+    /// The id of the last entry that this replica has. The store may leave out the entries before it.
     pub since: String,
     /// The entry to append, or nothing to read.
     pub entry: String,
     /// How many entries to keep.
     pub keep: usize,
-    /// For how long after the last of them.
+    /// How long to keep them after the last append.
     pub ttl_ms: f64,
 }
 
@@ -62,11 +62,12 @@ struct Entry {
     serial: u64,
 }
 
-/// A [`Guard`] with the means to share its histories. The host does the asking.
+/// A [`Guard`] that shares its histories. It does no I/O: the host sends each [`StoreRequest`] and passes the reply in.
 pub struct SharedGuard {
     guard: Guard,
     names: MacKey,
-    /// An attempt's fingerprints depend on no key and would confirm a guess, so entries are encrypted.
+    /// An attempt's fingerprints have no key, so whoever reads the store could test a guess. Entries are therefore
+    /// encrypted.
     cipher: ChaCha20Poly1305,
     nonces: MacKey,
     serial: u64,
@@ -128,7 +129,7 @@ impl SharedGuard {
         let mut history = self.guard.callers.take(caller);
         match stored {
             Some(stored) => self.catch_up(&mut history, call.caller, stored),
-            None => self.guard.blind_until = call.now,
+            None => self.guard.incomplete_until = call.now,
         }
         // The call comes after all that the store had, whatever another replica's clock said.
         let start = history.last_end().map_or(call.start, |end| end.max(call.start));
@@ -144,7 +145,7 @@ impl SharedGuard {
         let id = id_of(entry).map(hash);
         let is_stored = id.and_then(|id| history.position_of(id)).is_some();
         if !is_stored && let Some(Entry { attempt, .. }) = self.open(entry, &self.reading(caller_text).name) {
-            self.guard.blind_until = attempt.end;
+            self.guard.incomplete_until = attempt.end;
             history.push(attempt, id, &self.guard.options);
         }
         let verdict = id.and_then(|id| history.position_of(id)).map(|at| self.guard.verdict_on(&history.seen()[..=at]));
@@ -165,7 +166,7 @@ impl SharedGuard {
             |history: &History, entry| id_of(entry).is_some_and(|id| history.position_of(hash(id)).is_some());
         let last = history.last_id.and_then(|id| stored.iter().position(|it| id_of(it.entry) == Some(id)));
         if last.is_none() {
-            // Calls may be missing between this replica's last and the store's first, and one may have been a remedy.
+            // Calls may be missing between this replica's last and the store's first, and one may have fixed the cause.
             history.note_gap();
         }
         let known = last.or_else(|| stored.iter().rposition(|it| is_known(history, it.entry)));
@@ -184,7 +185,8 @@ impl SharedGuard {
             history.push(in_order(attempt, history.last_end(), pause_in_store), Some(hash(id)), &self.guard.options);
             (history.last_id, history.last_stored_at) = (Some(id), time);
             if time > deadline {
-                // It was held up, as in a client's offline queue, so a remedy may have overtaken it.
+                // It arrived late, as from a client's offline queue, so a later call that fixed the cause may be stored
+                // before it.
                 history.note_gap();
             }
         }
@@ -214,7 +216,7 @@ fn id_of(entry: &str) -> Option<EntryId> {
     URL_SAFE_NO_PAD.decode(entry.get(..ID_CHARACTERS)?).ok()?.try_into().ok()
 }
 
-/// Calls that overlap in time are one turn, and replicas' clocks differ. So where they and the store's one clock
+/// Corrects for replicas' clocks, since calls that overlap in time count as one turn. If those clocks and the store's
 /// disagree on whether a call began before the last one ended, the call is moved to where the store saw it.
 fn in_order(attempt: Attempt, last_end: Option<f64>, pause_in_store: f64) -> Attempt {
     let Some(last_end) = last_end.filter(|_| pause_in_store.is_finite()) else { return attempt };

@@ -6,9 +6,10 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::timeline::Timeline;
+use crate::loops::block::would_block;
 use crate::loops::label::Episode;
 use crate::loops::stale::{Progress, Repetition, Seen, judge, streak_back};
-use crate::loops::{AnalyzeOptions, FindingKind, Outcome, Verdict};
+use crate::loops::{AnalyzeOptions, FindingKind, Outcome};
 
 /// Every episode, in the order of their first calls.
 pub fn episodes(timeline: &Timeline<'_>) -> Vec<Episode> {
@@ -16,7 +17,7 @@ pub fn episodes(timeline: &Timeline<'_>) -> Vec<Episode> {
     let (loops, mut episodes): (Vec<_>, Vec<_>) =
         streaks(&seen, timeline.options).into_iter().partition(Episode::is_loop);
     episodes.extend(join(loops, &seen, timeline.options).into_iter().map(|episode| Episode {
-        would_be_blocked: episode.wasted().iter().any(|&call| Verdict::would_block(&seen[..=call], timeline.options)),
+        would_be_blocked: episode.wasted().iter().any(|&call| would_block(&seen[..=call], timeline.options)),
         ..episode
     }));
 
