@@ -1,5 +1,5 @@
 // Reads logs on other threads while the main one adds them, in order, to the analysis.
-// A thread gives up on any file that it has trouble with. The main thread then reads it, and says what is wrong.
+// A thread gives up on a file at any error. The main thread then reads that file, and reports the error.
 
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
@@ -13,18 +13,18 @@ export interface NumberedFile {
   number: number;
 }
 
-/** A thread takes about as long to start as to read this much. */
+/** Starting a thread takes about as long as reading this many bytes. */
 const BYTES_FOR_A_THREAD = 4 << 20;
-/** Each holds about 30 MB. */
+/** Each thread takes about 30 MB of memory, besides what its reader keeps. */
 const MAX_THREADS = 4;
-/** The main thread reads a larger file, because it shows its progress. */
-const MAX_FILE_BYTES = 64 << 20;
-/** So many files' calls may wait in memory. */
+/** The main thread reads any larger file: it can show progress, and only one large file is in memory at a time. */
+export const MAX_FILE_BYTES = 64 << 20;
+/** The calls of this many files may wait in memory for the main thread. */
 const MAX_FILES_AHEAD = 32;
 
 export class ReadAhead {
-  readonly #threads: Thread[];
-  /** Last first. */
+  readonly #threads: Thread[] = [];
+  /** In reverse order, so that `pop` gives the next file. */
   readonly #unread: (NumberedFile & { size: number })[];
   readonly #results = new Map<number, Promise<SerializedTraces | undefined>>();
 
@@ -33,11 +33,15 @@ export class ReadAhead {
     const fitting = sized.filter(({ size }) => size > 0 && size <= MAX_FILE_BYTES);
     const bytes = fitting.reduce((sum, { size }) => sum + size, 0);
     const count = Math.min(availableParallelism(), MAX_THREADS, fitting.length, Math.floor(bytes / BYTES_FOR_A_THREAD));
-    this.#threads = count > 1 ? Array.from({ length: count }, () => new Thread()) : [];
-    this.#unread = count > 1 ? fitting.reverse() : [];
+    try {
+      while (count > 1 && this.#threads.length < count) this.#threads.push(new Thread());
+    } catch {
+      // Node's permission model, or a limit of the system, may refuse a thread.
+    }
+    this.#unread = this.#threads.length > 0 ? fitting.reverse() : [];
   }
 
-  /** What a thread has read of the file, if any. Ask for each file once, in order. */
+  /** The file's calls, or nothing if the main thread must read it. Ask for each file once, in order. */
   async take({ number }: NumberedFile): Promise<SerializedTraces | undefined> {
     while (this.#results.size < MAX_FILES_AHEAD) {
       const file = this.#unread.pop();

@@ -6,20 +6,22 @@ import { sharedCore } from "../core/report.js";
 import { unzipped } from "../shared/gzip.js";
 import type { SerializedTraces } from "../traces/store.js";
 import { openInput } from "./input.js";
-import type { NumberedFile } from "./read-ahead.js";
+import { MAX_FILE_BYTES, type NumberedFile } from "./read-ahead.js";
 
-/** A file that gives more is mostly records, which take as long to pass on as to read. */
+/** The main thread must parse the calls' JSON again. Beyond this length, it could as quickly read the file itself. */
 const MAX_CHARACTERS = 4 << 20;
 
 async function read({ path, number }: NumberedFile): Promise<SerializedTraces | undefined> {
   const reader = new (sharedCore().CoreTraceReader)(workerData, number);
   const batches: string[] = [];
-  let characters = 0;
+  let [bytes, characters] = [0, 0];
   try {
     for await (const piece of unzipped(openInput(path))) {
       const batch = reader.push(piece);
       characters += batch.length;
-      if (characters > MAX_CHARACTERS) throw new RangeError("too many calls");
+      // Only unzipping shows the true size of a gzipped file.
+      bytes += piece.length;
+      if (bytes > MAX_FILE_BYTES || characters > MAX_CHARACTERS) throw new RangeError("too large for a thread");
       batches.push(batch);
     }
   } catch {

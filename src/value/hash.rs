@@ -16,7 +16,8 @@ pub fn content_hash(value: &Value<'_>) -> u64 {
     match value {
         Value::Null | Value::Opaque => 0,
         Value::Bool(flag) => hash(flag),
-        Value::Number(number) => hash(number.to_bits()),
+        // Adding zero turns -0 into 0, as `JSON.stringify` does when a host sends a message again.
+        Value::Number(number) => hash((number + 0.0).to_bits()),
         Value::BigInt(digits) => hash((digits, 0)),
         Value::Text(_) | Value::BrokenText(_) => hash(value.as_str()),
         Value::Array(items) => items.iter().fold(1, |earlier, item| hash((earlier, content_hash(item)))),

@@ -39,7 +39,7 @@ fn read(observation: &Value<'_>, log: &mut Log) {
     let answer = Answer { time: end_time, ..Answer::new(content, is_error.then_some(true)) };
     let identity = identity([request.id, trace]);
     let parent = field(["parentObservationId", "parent_observation_id"]).as_str();
-    let [trace_id, span_id, parent_span_id] = [Some(trace), Some(request.id), parent].map(|id| id.map(str::to_owned));
+    let [trace_id, span_id, parent_span_id] = [Some(trace), Some(request.id), parent].map(unless_empty);
     let service_version = service_version(observation.get("metadata"));
 
     if !observation.has("input") && !request.tool.is_empty() {
@@ -59,5 +59,9 @@ fn read(observation: &Value<'_>, log: &mut Log) {
 /// A download has the metadata as JSON text, and the API as an object.
 fn service_version(metadata: &Value<'_>) -> Option<String> {
     let parsed = metadata.as_str().and_then(|text| Value::parse(text).ok());
-    parsed.as_ref().unwrap_or(metadata).get("resourceAttributes").get(SERVICE_VERSION).as_str().map(str::to_owned)
+    unless_empty(parsed.as_ref().unwrap_or(metadata).get("resourceAttributes").get(SERVICE_VERSION).as_str())
+}
+
+fn unless_empty(text: Option<&str>) -> Option<String> {
+    text.filter(|text| !text.is_empty()).map(str::to_owned)
 }

@@ -15,9 +15,10 @@ const PRELOAD = file(
   if (threads.isMainThread) {
     require("node:os").availableParallelism = () => Number(process.env.CORES);
     crypto.getRandomValues = (bytes) => bytes.fill(7);
-    let answered = 0;
+    let [started, answered] = [0, 0];
     threads.Worker = class extends threads.Worker {
       constructor(...given) {
+        if (started++ >= Number(process.env.ALLOWED)) throw new Error("no more threads");
         super(...given);
         this.on("message", (traces) => (answered += traces ? 1 : 0));
       }
@@ -40,6 +41,8 @@ mkdirSync(join(folder, "logs", "more"));
 for (let part = 0; part < 40; part++) {
   file(`logs/more/part-${part}.jsonl`, `${line("get", part >> 2, "Error: no such page. ".repeat(12_000))}\n`);
 }
+const ofServer = (name) => ({ type: "mcp_tool_use", id: `of ${name}`, name: "get", server_name: name, input: {} });
+file("logs/more/unnamed-server.json", [{ role: "assistant", content: [ofServer(""), ofServer(undefined)] }]);
 const zipped = gzipSync(fixture("calls.jsonl"));
 file("logs/more/whole.jsonl.gz", zipped);
 file("logs/more/cut.jsonl.gz", zipped.subarray(0, zipped.length - 40));
@@ -62,4 +65,18 @@ for (const args of [
 
 test("the main thread reads everything if no other can start", () => {
   assert.deepEqual(run(["analyze", "logs"], { CORES: "2", BREAKS: "1" }), run(["analyze", "logs"], { CORES: "1" }));
+});
+
+test("the command reads everything and ends, though the system refuses a thread", () => {
+  const [alone] = run(["analyze", "logs"], { CORES: "1" });
+  for (const ALLOWED of ["0", "1"]) assert.deepEqual(run(["analyze", "logs"], { CORES: "2", ALLOWED })[0], alone);
+});
+
+test("a gzipped file that proves large is left to the main thread", () => {
+  mkdirSync(join(folder, "zipped"));
+  const padded = (megabytes) => `${line("get", megabytes, "no")}\n${`${" ".repeat(1 << 20)}\n`.repeat(megabytes)}`;
+  file("zipped/plain.jsonl", padded(8));
+  file("zipped/large.jsonl.gz", gzipSync(padded(65), { level: 1 }));
+  const [{ stdout }, fromThreads] = run(["analyze", "zipped", "--json"], { CORES: "2" });
+  assert.deepEqual([JSON.parse(stdout).calls.length, fromThreads], [2, 1]);
 });

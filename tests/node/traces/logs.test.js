@@ -342,3 +342,9 @@ test("a list of messages is read after an agent's log, but not the history that 
   assert.deepEqual(scopeSizes(claudeCode() + lines([{ messages: chat() }])), [4, 4]);
   assert.deepEqual(scopeSizes(codex() + lines([{ type: "compacted", payload: { replacement_history: chat() } }])), [4]);
 });
+
+test("a call that a later request repeats counts once, though its -0.0 has become 0", () => {
+  const call = (x) => `{"type":"tool_use","id":"a","name":"move","input":{"x":${x}}}`;
+  const request = (x) => `{"model":"m","messages":[{"role":"assistant","content":[${call(x)}]}]}\n`;
+  assert.equal(callsIn(request("-0.0") + request("0")).length, 1);
+});

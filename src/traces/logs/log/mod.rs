@@ -174,6 +174,7 @@ impl Log {
 
     /// Records a request, and lends its call. A copy of an earlier request gives none.
     pub fn request(&mut self, request: Request<'_>) -> Option<&mut Call> {
+        let request = Request { server: request.server.filter(|name| !name.is_empty()), ..request };
         let turn = self.turn_of(&request);
         self.note_id(request.id);
         self.is_last_left_out = true;
