@@ -3,11 +3,16 @@
 //! Each key makes different features collide, so a score near a threshold falls on either side by chance. With a fixed
 //! key, the result is at least repeatable. With a new key for each run, the same input would give different findings.
 
+use std::sync::LazyLock;
+
 use super::features::Features;
+use super::mac::{Batch, MacKey};
 use crate::record::{Bitset, Digest};
 
 /// A shuffle takes 16 random bits for each of the 128 places.
 pub(super) const SHUFFLE_DIGESTS: u8 = 16;
+
+static PUBLIC_KEY: LazyLock<MacKey> = LazyLock::new(|| MacKey::new(&[0; 32]));
 
 /// One bit for each feature, by a public hash. Anyone can test a guess against the result, so it must not be given out
 /// as it is.
@@ -21,17 +26,11 @@ pub(super) const SHUFFLE_DIGESTS: u8 = 16;
 /// assert_ne!(bits("open bugs"), bits("open tasks"));
 /// ```
 pub fn public_bits(features: &Features) -> Bitset {
-    Bitset(features.iter().fold(0, |bits, feature| bits | 1 << (public_hash(feature) % 128)))
-}
-
-/// FNV-1a, then the mixer of SplitMix64. It is the same in every build, as replicas that share a guard need.
-fn public_hash(feature: &str) -> u64 {
-    let hash = feature
-        .bytes()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-    let hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let hash = (hash ^ hash >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    hash ^ hash >> 31
+    let mut batch = Batch::default();
+    for feature in features.iter() {
+        batch.push(&PUBLIC_KEY, feature.as_bytes());
+    }
+    Bitset::from_hashes(batch.finish())
 }
 
 /// The bits in the order that these secret digests choose (Fisher and Yates). Counts and overlaps stay as they were.

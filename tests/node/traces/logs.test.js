@@ -348,3 +348,11 @@ test("a call that a later request repeats counts once, though its -0.0 has becom
   const request = (x) => `{"model":"m","messages":[{"role":"assistant","content":[${call(x)}]}]}\n`;
   assert.equal(callsIn(request("-0.0") + request("0")).length, 1);
 });
+
+// With another public hash, scores near a threshold fall on its other side, and the same log gives other findings.
+test("a log's scores stay the same from one build to the next", () => {
+  const search = (query) => JSON.stringify({ session: "s", tool: "search", arguments: { query } });
+  const { steps } = analyze(callsIn(["open bugs in the parser", "open bugs in the lexer"].map(search).join("\n")));
+  const { shared, onlyA, onlyB } = steps.at(-1).arguments[0].comparison;
+  assert.deepEqual([shared, onlyA, onlyB], [15, 6, 5]);
+});
