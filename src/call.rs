@@ -31,7 +31,7 @@ pub struct Call {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "string | undefined")]
     pub definition: Option<String>,
-    /// The `service.version` of the program that traced it.
+    /// The `service.version` of the program that traced the call.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "string | undefined")]
     pub service_version: Option<String>,
@@ -39,13 +39,14 @@ pub struct Call {
     #[serde(rename = "attributes", serialize_with = "records::as_attributes")]
     #[tsify(type = "Readonly<Record<string, unknown>>")]
     pub records: Option<Records>,
-    /// Whether it ended in an error of any kind.
+    /// Whether the call ended in an error of any kind.
     pub failed: bool,
-    /// The class of its error, as a span's `error.type` gives it. Default: how its `outcome` says that it failed.
+    /// The class of the error, as a span's `error.type` gives it. Default: the `outcome` of a call that failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "string | undefined")]
     pub error_type: Option<String>,
-    /// From a raw log: equal, in all scopes, for errors that differ only in their ids, numbers and quoted values.
+    /// An id that errors share, in any scope, if they differ only in ids, numbers and quoted values. Only logs with raw
+    /// results give it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "string | undefined")]
     pub error_group: Option<String>,
@@ -53,19 +54,20 @@ pub struct Call {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[tsify(type = "boolean | undefined")]
     pub unknown_tool: bool,
-    /// Whether the tool is part of the agent's host, so that its users cannot change it.
+    /// Whether the tool is built into the agent's host, as Claude Code's `Bash` is. Its users cannot change such a
+    /// tool.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     #[tsify(type = "boolean | undefined")]
     pub built_in: bool,
-    /// The size of its answer. Default: `<prefix>.result_bytes`.
+    /// The approximate size of the result, in bytes. Default: `<prefix>.result_bytes`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "number | undefined")]
     pub result_bytes: Option<u32>,
-    /// The tokens that the model read to send its turn, cached ones included. One call of the turn may hold them.
+    /// The input tokens of the model's turn, cached ones included. It is enough to set this on one call of the turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "number | undefined")]
     pub input_tokens: Option<u32>,
-    /// The tokens that it wrote in that turn.
+    /// The output tokens of the same turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "number | undefined")]
     pub output_tokens: Option<u32>,
@@ -73,27 +75,27 @@ pub struct Call {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "\"found\" | \"weak\" | \"none\" | undefined")]
     pub search: Option<Search>,
-    /// Why it has no answer. Such a call neither worked nor failed, whatever `failed` says.
+    /// Why the call has no result. Such a call counts as neither a success nor a failure, whatever `failed` says.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "\"cancelled\" | \"unknown\" | undefined")]
     pub unanswered: Option<Unanswered>,
-    /// Equal for the calls of a scope that the model sent together, before it saw any of their answers.
+    /// An id for the model's turn. Calls that the model sent together, before it saw any of their results, share it.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "number | string | undefined")]
     pub turn: Option<Turn>,
-    /// Its span's `droppedAttributesCount`. A call that lost attributes equals no other.
+    /// The span's `droppedAttributesCount`. A call that lost attributes never counts as equal to another.
     #[serde(default, skip_serializing_if = "is_zero")]
     #[tsify(type = "number | undefined")]
     pub dropped_attributes: u32,
-    /// How many of its records were cut short and are not in `attributes` as they were found.
+    /// How many argument records were truncated in the trace, and so cannot be compared.
     #[serde(default, skip_serializing_if = "is_zero")]
     #[tsify(type = "number | undefined")]
     pub truncated_records: u32,
-    /// When it began, in milliseconds. A call with no time keeps its place among the calls given.
+    /// When the call began, in milliseconds. A call with no time keeps its position in the list.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "number | undefined")]
     pub time: Option<f64>,
-    /// When it ended, in milliseconds. This tells calls made in parallel from calls made in answer.
+    /// When the call ended, in milliseconds. It shows whether the next call ran in parallel or after this result.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "number | undefined")]
     pub end_time: Option<f64>,
@@ -109,7 +111,7 @@ pub struct Call {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "string | undefined")]
     pub parent_span_id: Option<String>,
-    /// The line of a log where its raw arguments stand, from 1.
+    /// The line of the log that holds the call, counted from 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[tsify(type = "number | undefined")]
     pub line: Option<u64>,
@@ -131,9 +133,9 @@ pub enum Unanswered {
 pub enum Search {
     /// It found tools that fit.
     Found,
-    /// It found tools, which may not fit.
+    /// It found only weak matches.
     Weak,
-    /// Nothing fitted.
+    /// It found no match.
     None,
 }
 
@@ -145,7 +147,7 @@ impl Search {
 }
 
 impl Call {
-    /// Reads a call that the host gives. `None` if a member that the rules rest on has the wrong type.
+    /// Reads a call that the host gives. `None` if a member that the loop rules depend on has the wrong type.
     pub fn read(object: &Value<'_>) -> Option<Self> {
         let is_sound = |(name, value): &(_, Value<'_>)| {
             value.is_null()
@@ -196,8 +198,8 @@ impl Call {
         Self { records, ..call }
     }
 
-    /// Adds what the members of a call's object say, but for its tool, `failed` and times: a file may spell those in
-    /// more ways than a host.
+    /// Adds the members of a call's object, except `tool`, `failed` and the times. The caller reads those, because a
+    /// file may write them in more forms than a host.
     pub fn with_members(mut self, object: &Value<'_>) -> Self {
         for (name, value) in object.entries() {
             match name.as_ref() {

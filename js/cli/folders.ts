@@ -18,12 +18,12 @@ function statsOf(path: string): Stats | undefined {
   return attempt(() => statSync(path));
 }
 
-/** A path that cannot be looked at is no folder: reading it will say why. */
+/** False for a path that cannot be examined. Reading it as a file then reports the cause. */
 export function isFolder(path: string): boolean {
   return path !== "-" && statsOf(path)?.isDirectory() === true;
 }
 
-/** Zero for a pipe, which can be read only once. */
+/** Zero for anything but a regular file, such as a pipe. */
 export function sizeOf(path: string): number {
   const stats = path === "-" ? undefined : statsOf(path);
   return stats?.isFile() ? stats.size : 0;
@@ -47,7 +47,7 @@ export function* filesUnder(folder: string, onFailure: (failure: Error) => void)
   }
 }
 
-/** Spares reading films and source code, in which an example could also pass for a call. */
+/** Rules out media, which is slow to read, and source code, in which an example could be mistaken for a call. */
 export function mayBeLog(path: string): boolean {
   return isLogByName(path) ?? attempt(() => startsLikeLog(startOf(path))) ?? false;
 }

@@ -9,8 +9,8 @@ const CALL_BYTES = 700;
 const ATTRIBUTE_BYTES = 150;
 
 /**
- * Calls outlive V8's young generation, which would grow to 48 MB for nothing. Kept small, it also frees the
- * buffers of pieces that have been read sooner.
+ * V8 would grow its young generation to 48 MB, which gains nothing because calls outlive it. A small one is also
+ * collected more often, which frees the input's buffers sooner.
  */
 export function keepYoungGenerationSmall(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
@@ -18,13 +18,13 @@ export function keepYoungGenerationSmall(): void {
 
 export class HeapFull extends Failure {}
 
-/** V8 aborts when its heap is full, so calls are weighed as they come: each with its share of the analysis. */
+/** V8 aborts when its heap is full. So this estimates each call's memory, and throws a clear error first. */
 export class HeapBudget {
   readonly #limit = getHeapStatistics().heap_size_limit;
   #used = RESERVED_BYTES;
   #calls = 0;
 
-  /** Weighs the calls of one file, which only grow. */
+  /** Returns a function to call with one file's growing list of calls. It counts the new ones. */
   meter(): (calls: readonly TraceCall[]) => void {
     let weighed = 0;
     return (calls) => {

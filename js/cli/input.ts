@@ -7,7 +7,7 @@ import { messageOf } from "../shared/wording.js";
 import { Failure } from "./command.js";
 import { safe, warn } from "./terminal.js";
 
-/** Hears how many bytes of a file have been read, and its size if that is known. */
+/** Called with the number of bytes read so far, and the file's size if that is known. */
 export type OnRead = (bytes: number, size: number | undefined) => void;
 
 const buffer = new Uint8Array(1 << 18);
@@ -48,12 +48,12 @@ export async function* openInput(path: string, onRead?: OnRead): AsyncGenerator<
   }
 }
 
-/** The command has nothing else to do meanwhile, and for a small file a stream costs more than its analysis. */
+/** Reads synchronously, because opening a stream takes longer than analyzing a small file. */
 function* piecesOf(file: number): Generator<Uint8Array> {
   for (let length = readSync(file, buffer); length > 0; length = readSync(file, buffer)) yield buffer.slice(0, length);
 }
 
-/** What `parse` makes of a file's text. Its faults are given the file's name. */
+/** Parses a file's text, and adds the file's name to any error in its content. */
 export async function parseFile<Result>(path: string, parse: (text: string) => Result): Promise<Result> {
   try {
     return parse(await readTextFile(openInput(path)));
@@ -78,5 +78,5 @@ export async function readToolFile(path: string): Promise<ToolList<object>> {
   return tools;
 }
 
-/** Passes on what the library worked around. */
+/** Prints an error that the library recovered from, as a warning. */
 export const warnOfError: OnError = (error) => warn(`toolsift: ${safe(messageOf(error))}`);

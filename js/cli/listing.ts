@@ -6,9 +6,9 @@ import type { NumberedFile } from "./read-ahead.js";
 export interface Listing {
   path: string;
   isFolder: boolean;
-  /** Those that may be logs, except any that an earlier path or link led to. */
+  /** The files that may be logs, except any that an earlier path or link led to. */
   files: NumberedFile[];
-  /** Those that are no logs. */
+  /** The files that are not logs. */
   others: string[];
   /** Why folders within it could not be listed. */
   faults: string[];

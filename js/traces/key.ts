@@ -1,8 +1,8 @@
 let key: Uint8Array | undefined;
 
 /**
- * The key under which this process fingerprints raw logs, so that files read apart still compare. It is empty while
- * the host gives no random values, as a Worker does at module scope. Spans need none, and are read all the same.
+ * This process's one key for fingerprinting raw logs, so that calls from different files can be compared. It is empty
+ * while the runtime refuses random values, as a Cloudflare Worker does at module scope. Spans need no key.
  */
 export function logKey(): Uint8Array {
   try {

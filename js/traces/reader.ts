@@ -9,7 +9,7 @@ import { logKey } from "./key.js";
 /** A trace export or a piece of one: text, or bytes in UTF-8, or in UTF-16 with a byte order mark. */
 export type TraceInput = string | ArrayBufferView | ArrayBuffer;
 
-/** A call as it was read. One from a log holds the records of its raw arguments, and knows where they stand. */
+/** A call that was read from a trace export or a log. A call from a log also has its `line`. */
 export interface TraceCall extends Call {
   /** The log's name, which the command and the viewer add. */
   file?: string;
@@ -31,13 +31,13 @@ export interface TraceReader {
   end(): Traces;
 }
 
-/** Input crosses in slices, so that the core's memory stays small however large a piece is. */
+/** Input is passed to the core in slices, so that its memory stays small however large a piece is. */
 const SLICE = 1 << 18;
 
 /**
- * Reads the tool calls in a trace export or an agent's log. It finds the format, the encoding and the prefix by
- * itself. Raw arguments and results are fingerprinted as they are read, so the calls hold records only. Their
- * key is random, so such calls compare only with those that this process or worker read.
+ * Reads the tool calls in a trace export or an agent's log. It detects the format, the encoding and the attribute
+ * prefix. Raw arguments and results are hashed as they are read, so the calls hold none of their text. The key is
+ * random, so such calls can be compared only with others that the same process or worker read.
  * Bad content never throws: `skipped` lists what was left out, and `problem` says why there is nothing to compare.
  *
  * @example

@@ -16,17 +16,17 @@ export interface SerializedTraces {
 export interface CallStore {
   /** A reader for the next file. It throws a `RangeError` when the store is full. */
   open(file: string, number: number): TraceReader;
-  /** Takes the next file from another thread's reader. Returns the calls that its own reader would. */
+  /** Adds a file that another thread has read. Returns the same calls as a reader from `open` would. */
   add(file: string, batches: string[]): TraceCall[];
   /** Ends the reading. */
   overview(): Overview;
-  /** Ends the reading. The calls are those that the indexes name, if the store `givesAll`. */
+  /** Ends the reading. If the store `givesAll`, the findings' indexes refer to `calls`. */
   analysis(): Analysis & { calls: TraceCall[] };
   /** Where the call of that index was read, and its position among that file's calls. */
   place(index: number): CallPlace & { file: string; position: number };
 }
 
-/** Unless the store `givesAll`, a reader's `calls` hold only the first of its file. */
+/** If `givesAll` is false, a reader's `calls` hold only the first call of its file. */
 export function createCallStore(options: AnalyzeOptions, givesAll: boolean): CallStore {
   const { CoreCallStore } = ownCore();
   const core = sendOptions(options, (bytes) => new CoreCallStore(bytes));

@@ -1,15 +1,15 @@
-//! Which error an answer tells of, so that one error is known again in other calls and conversations.
+//! Finds the line that states an answer's error, so that the same error can be recognized in other calls.
 //!
-//! An error is stated in one line, and what stands around that line differs each time. So do the line's ids, numbers,
-//! paths and quoted values.
+//! The text around that line differs from call to call, so it is ignored. The line's own ids, numbers, paths and quoted
+//! values differ too, so they are masked.
 
 use super::text_in;
 use crate::failure;
 use crate::value::{Value, with_object_in};
 
-/// Of a longer answer, only so much of its start and of its end is searched.
+/// Only this many bytes at each end of an answer are searched.
 const SEARCHED_BYTES: usize = 1 << 14;
-/// A message goes on to details and advice, so only its first sentence counts, and only so many words of that.
+/// A message goes on to details and advice, so only this many words of each clause in its first sentence count.
 const MAX_CLAUSE_WORDS: usize = 16;
 /// Each layer that passes an error on puts a clause and a colon before it.
 const MAX_WORDS: usize = 3 * MAX_CLAUSE_WORDS;
@@ -17,14 +17,14 @@ const MAX_WORDS: usize = 3 * MAX_CLAUSE_WORDS;
 const MIN_WORDS: usize = 2;
 /// Compilers and test runners say "error" this near the start of a line.
 const MARKED_WITHIN_WORDS: usize = 4;
-/// More lines are the output of a program, and the first of them is no likelier to be its error than any other.
+/// A longer answer is a program's output, so its first line is not assumed to be the error.
 const MAX_MESSAGE_LINES: usize = 100;
 /// Errors are wrapped in JSON and in quotation marks, and wrapped again.
 const MAX_DEPTH: usize = 4;
 
 /// How the names of the members that state an error end.
 const MESSAGE_NAMES: [&str; 5] = ["message", "msg", "detail", "error", "stderr"];
-/// What tells a command's complaint from its progress, where no line says "error".
+/// If no line says "error", these words tell a command's error from its progress messages.
 const COMPLAINTS: [&str; 10] =
     ["no", "not", "nothing", "cannot", "unable", "unknown", "undefined", "invalid", "missing", "denied"];
 
@@ -36,7 +36,7 @@ const TOOL: &str = "@";
 pub struct Headline {
     /// The line as it stands.
     pub line: String,
-    /// Equal for one error. Empty if the answer states none.
+    /// The line with its values masked, so equal for two cases of the same error. Empty if the answer states no error.
     pub pattern: String,
 }
 
@@ -52,18 +52,19 @@ impl Headline {
     /// assert_ne!(of("Order 17 is locked"), of("Order 17 is missing"));
     /// ```
     pub fn of(answer: &Value<'_>, tool: &str, arguments: &Value<'_>) -> Self {
-        let call = Echoed { tool, values: Vec::from_iter(arguments.entries().iter().filter_map(|it| it.1.as_str())) };
+        let call =
+            FailedCall { tool, values: Vec::from_iter(arguments.entries().iter().filter_map(|it| it.1.as_str())) };
         call.headline(&text_in(answer), MAX_DEPTH)
     }
 }
 
-/// What an error may repeat of its call.
-struct Echoed<'a> {
+/// The parts of a call that its error may quote.
+struct FailedCall<'a> {
     tool: &'a str,
     values: Vec<&'a str>,
 }
 
-impl Echoed<'_> {
+impl FailedCall<'_> {
     fn headline(&self, text: &str, depth: usize) -> Headline {
         if let Some(headline) = self.in_json(text, depth) {
             return headline;
@@ -79,15 +80,15 @@ impl Echoed<'_> {
         let opening = line.strip_suffix(['[', '{']).map(|words| &line[words.len()..]);
         opening.and_then(|opening| self.in_json(&[opening, &below.join("\n")].concat(), depth)).unwrap_or_else(|| {
             let mut pattern = self.pattern(line, depth);
-            for next in below.iter().take(lines_announced_by(&pattern)).filter(|next| !next.starts_with(SIGNS)) {
+            for next in below.iter().take(lines_announced_by(&pattern)).filter(|next| !next.starts_with(PUNCTUATION)) {
                 pattern.extend([" ", &self.pattern(next, depth)]);
             }
             Headline { line: line.into(), pattern }
         })
     }
 
-    /// The first line that says something, from the first that is marked as an error. Or else the last line.
-    /// Long output in which nothing complains states no error.
+    /// The first line with a message, searching from the first line that is marked as an error. Failing that, the last
+    /// line. `None` for long output with no sign of an error.
     fn message_among(&self, lines: &[&str], depth: usize) -> Option<usize> {
         let is_message = |&at: &usize| {
             let pattern = self.pattern(lines[at], depth);
@@ -104,7 +105,7 @@ impl Echoed<'_> {
         (from..lines.len()).chain(0..from).find(is_message).or_else(last)
     }
 
-    /// If the text spells an object or a list: the headline of its messages, or else of all its text.
+    /// If the text is a serialized object or list: the headline of its message members, or else of all its strings.
     fn in_json(&self, text: &str, depth: usize) -> Option<Headline> {
         let depth = depth.checked_sub(1)?;
         let read = |value: &Value<'_>| {
@@ -131,7 +132,7 @@ impl Echoed<'_> {
                 break;
             }
             let (word, length) = self.first_word(rest, words.last().map_or("", String::as_str));
-            let sign = &rest[length..rest.len() - rest[length..].trim_start_matches(SIGNS).len()];
+            let sign = &rest[length..rest.len() - rest[length..].trim_start_matches(PUNCTUATION).len()];
             rest = rest[length + sign.len()..].trim_start();
             if word != VALUE || words.last().is_none_or(|last| last != VALUE) {
                 words.push(if sign.contains(':') && word != VALUE { word + ":" } else { word });
@@ -177,7 +178,7 @@ impl Echoed<'_> {
         let ends_word = |it: char| it.is_whitespace() || it.is_ascii() != is_ascii || "=(<>。“„«「『".contains(it);
         let first = text.chars().next().map_or(0, char::len_utf8);
         let whole = &text[..text[first..].find(ends_word).map_or(text.len(), |length| first + length)];
-        let word = whole.trim_end_matches(SIGNS);
+        let word = whole.trim_end_matches(PUNCTUATION);
         let looks_like_value = word.contains(|it: char| it.is_ascii_digit() || "/\\.@".contains(it));
         let names_error = is_http_status(before, word) || is_mark(word) && !word.contains(['/', '\\']);
         // As in "no such table: users", where the call's statement names that table.
@@ -199,7 +200,7 @@ impl Echoed<'_> {
 }
 
 /// What may follow a word.
-const SIGNS: [char; 14] = ['.', ',', ':', ';', '!', '?', '=', '(', ')', ']', '<', '>', '。', '，'];
+const PUNCTUATION: [char; 14] = ['.', ',', ':', ';', '!', '?', '=', '(', ')', ']', '<', '>', '。', '，'];
 
 /// The text inside the quotation marks that a text starts with, and the length with them.
 fn quotation(text: &str) -> Option<(&str, usize)> {

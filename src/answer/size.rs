@@ -6,7 +6,7 @@ use crate::value::Value;
 pub const LARGE_BYTES: u32 = 20_000;
 /// A picture costs a model about 1,500 tokens, whatever its size in Base64.
 const MEDIA_BYTES: usize = 6_000;
-/// Text is left unread only if it is longer than this.
+/// The host sends a text as [`Value::Opaque`] only if it is longer than this.
 const UNREAD_TEXT_BYTES: usize = 2_000_000;
 
 /// About how many bytes of text the model is given, [`rounded`].
@@ -14,7 +14,8 @@ pub fn size_of(answer: &Value<'_>) -> u32 {
     rounded(bytes_in(answer).try_into().unwrap_or(u32::MAX))
 }
 
-/// To one significant digit, and 50 for anything under 100. An exact length would tell "yes" from "no".
+/// Rounds to one significant digit, and to 50 below 100. An exact length would reveal whether an answer was "yes" or
+/// "no".
 ///
 /// ```
 /// assert_eq!([2, 99, 149, 150, 12_345, 96_000].map(toolsift::answer::rounded), [50, 50, 100, 200, 10_000, 100_000]);

@@ -3,7 +3,7 @@
 use super::text_in;
 use crate::value::Value;
 
-/// A host says it at once. Further on, it is the output of a tool that ran.
+/// A host reports an unknown tool at the start of the answer. Later text is the output of a tool that ran.
 const SEARCHED_BYTES: usize = 400;
 
 /// How hosts and SDKs say it: the words before the tool's name, and those after.
@@ -24,8 +24,8 @@ const WORDINGS: [(&str, &str); 14] = [
     ("execute", ": unknown command"),
 ];
 
-/// Reads the answer of a call that failed. A tool that runs others may say it of one of those, so the error must name
-/// this tool, or say nothing else.
+/// Reads the answer of a call that failed. A tool that runs other tools may report one of those as unknown, so the
+/// error must name this tool, or say nothing but "unknown tool".
 pub fn says_unknown_tool(answer: &Value<'_>, tool: &str) -> bool {
     let text = text_in(if answer.has("message") { answer.get("message") } else { answer });
     let text = &text[..text.floor_char_boundary(SEARCHED_BYTES)];

@@ -16,7 +16,7 @@ use crate::value::Value;
 pub struct Records {
     /// What their names start with, without its dot.
     pub prefix: String,
-    /// What the fingerprinter said of the call, as it was written.
+    /// The status attribute's text, which may be no known [`Status`].
     pub status: Option<String>,
     /// What the scope was derived from.
     pub scope_kind: Option<String>,
@@ -26,13 +26,13 @@ pub struct Records {
     pub arguments: Vec<(String, Record)>,
     /// How many arguments the schema does not declare.
     pub undeclared: u32,
-    /// One digest of them all.
+    /// One digest of all undeclared arguments.
     pub undeclared_eq: Option<Digest>,
     /// How many attributes validation removed.
     pub removed: u32,
     /// The digest of the call's result or error.
     pub answer: Option<Digest>,
-    /// The digest of its error without what that quotes of the call, if that differs.
+    /// The digest of the error with the arguments that it quotes masked, if that differs from `answer`.
     pub error: Option<Digest>,
 }
 
@@ -42,7 +42,8 @@ impl Records {
         Some(Self { prefix: find_prefix(attributes)?.strip_suffix('.')?.to_owned(), ..Self::default() })
     }
 
-    /// Takes an attribute by its name after the prefix. False for a damaged record, which is kept as presence.
+    /// Takes an attribute by its name after the prefix. Returns false for a damaged record, which then shows only that
+    /// the argument was given.
     pub(super) fn add(&mut self, name: &str, value: &Value<'_>) -> bool {
         if let Some(argument) = name.strip_prefix(ARGUMENT) {
             let record = Record::read(value);

@@ -10,7 +10,7 @@ use crate::value::{Value, whole};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum Turn {
-    /// As readers give it.
+    /// The log readers number their turns.
     Number(i64),
     /// Such as the id of a model's message.
     Text(String),

@@ -1,11 +1,11 @@
-//! The exit code that an answer states. A host writes it above or below what the command printed, which may hold the
-//! codes of other commands.
+//! The exit code that an answer states. A host writes it in a heading or a footer, so only those are searched: the
+//! output between them may hold the codes of other commands.
 
 use super::is_among;
 use crate::value::{Value, search};
 
 /// The most lines of a heading or a footer.
-const MAX_FRAME_LINES: usize = 8;
+const MAX_HOST_LINES: usize = 8;
 const MAX_LABEL_WORDS: usize = 3;
 
 const CODE_MEMBERS: [&str; 5] = ["exit_code", "exitCode", "returncode", "return_code", "exit_status"];
@@ -39,15 +39,15 @@ impl Exit {
 
     pub(super) fn in_text(text: &str) -> Option<Self> {
         let lines = || search::lines(text).map(str::trim).filter(|line| !line.is_empty());
-        let heading = lines().take(MAX_FRAME_LINES).take_while(|line| is_frame(line) && !starts_output(line));
-        let footer = lines().rev().take(MAX_FRAME_LINES).take_while(|line| is_frame(line) && !starts_output(line));
+        let heading = lines().take(MAX_HOST_LINES).take_while(|line| is_from_host(line) && !starts_output(line));
+        let footer = lines().rev().take(MAX_HOST_LINES).take_while(|line| is_from_host(line) && !starts_output(line));
         let code = heading.chain(footer).find_map(exit_code)?;
-        Some(Self { code, is_silent: lines().all(is_frame) })
+        Some(Self { code, is_silent: lines().all(is_from_host) })
     }
 }
 
 /// Whether a host may have written this line: a field such as "Wall time: 2 s", a note in brackets, or the code.
-fn is_frame(line: &str) -> bool {
+fn is_from_host(line: &str) -> bool {
     let is_label = |label: &str| {
         label.starts_with(char::is_uppercase)
             && label.split(' ').count() <= MAX_LABEL_WORDS

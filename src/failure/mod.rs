@@ -1,5 +1,5 @@
-//! Whether an answer tells of a failure, for the readers of logs and for digests. Only its edges and its
-//! outermost members are judged, since a file or a page that was read well may tell of errors too.
+//! Whether an answer reports a failure. Only its first and last lines and its outermost members are judged, because a
+//! file or a page that was read successfully may mention errors too.
 
 mod exit;
 
@@ -26,9 +26,10 @@ const WHAT_FAILS: [&str; 7] = ["tool", "call", "execution", "invocation", "comma
 /// and what it says of it.
 const HOW_IT_FAILS: [&str; 5] = ["failed", "timed out", "not found", "does not exist", "blocked"];
 const FAILED_STATUSES: [&str; 3] = ["error", "failed", "failure"];
-/// Words that make "Error …" the report of one, where others make it a subject: "Error rate", "Error handling".
+/// After "Error", these words show a report ("Error in line 3") and not a topic ("Error rate").
 const AFTER_ERROR: [&str; 9] = ["in", "from", "on", "while", "when", "during", "with", "occurred", "code"];
-const SUBJECTS: [&str; 6] = ["handling", "logging", "tracking", "reporting", "monitoring", "checking"];
+/// A word in "-ing" shows a report too ("Error reading file"), except these.
+const TOPICS: [&str; 6] = ["handling", "logging", "tracking", "reporting", "monitoring", "checking"];
 
 /// What an answer shows of its outcome, from the surest sign to the least sure.
 #[derive(Clone, Copy, Default)]
@@ -37,37 +38,44 @@ pub struct Signs {
     pub flag: Option<bool>,
     /// How a command ended, if the answer states that.
     pub exit: Option<Exit>,
-    /// Whether it is worded as a failure, which is a guess.
-    pub is_worded: bool,
+    /// Whether the answer's wording suggests a failure. This is only a guess.
+    pub has_error_wording: bool,
 }
 
 impl Signs {
-    /// Looks at the content's members, then at those of an object that its text spells, then at the text.
+    /// Looks at the content's members, then at those of an object that is serialized in its text, then at the text.
     pub fn of(content: &Value<'_>) -> Self {
         let text = text_of(content).unwrap_or_default();
-        let spelled = (text.len() <= MAX_PARSED_BYTES).then(|| with_object_in(text, &Self::in_members));
-        let (own, spelled) = (Self::in_members(content), spelled.flatten().unwrap_or_default());
+        let serialized = (text.len() <= MAX_PARSED_BYTES).then(|| with_object_in(text, &Self::in_members));
+        let (own, serialized) = (Self::in_members(content), serialized.flatten().unwrap_or_default());
         let words = text.trim();
         Self {
-            flag: own.flag.or(spelled.flag),
-            exit: own.exit.or(spelled.exit).or_else(|| Exit::in_text(text)),
-            is_worded: own.is_worded || spelled.is_worded || opens_with_error(words) || opens_with_failure(words),
+            flag: own.flag.or(serialized.flag),
+            exit: own.exit.or(serialized.exit).or_else(|| Exit::in_text(text)),
+            has_error_wording: own.has_error_wording
+                || serialized.has_error_wording
+                || opens_with_error(words)
+                || opens_with_failure(words),
         }
     }
 
     fn in_members(object: &Value<'_>) -> Self {
-        let flag = if let Value::Bool(flag) = object.first_of(&["isError", "is_error"]) { Some(*flag) } else { None };
-        Self { flag, exit: Exit::in_members(object), is_worded: has_failure_members(object) }
+        Self { flag: flag_of(object), exit: Exit::in_members(object), has_error_wording: has_failure_members(object) }
     }
 }
 
-/// Whether content tells of a failure: by a flag, else by an exit code, else by its words if those are trusted.
-pub fn shows_in(content: &Value<'_>, trusts_words: bool) -> bool {
-    let Signs { flag, exit, is_worded } = Signs::of(content);
-    flag == Some(true) || exit.map_or(trusts_words && is_worded, |exit| exit.code != 0)
+/// MCP's `isError`, also as its Python SDK names it.
+pub fn flag_of(result: &Value<'_>) -> Option<bool> {
+    if let Value::Bool(flag) = result.first_of(&["isError", "is_error"]) { Some(*flag) } else { None }
 }
 
-/// Whether an answer might be an error, for where a wrong yes costs little and a wrong no may leak a secret.
+/// Whether content reports a failure: by a flag, else by an exit code, else by its words if those are trusted.
+pub fn shows_in(content: &Value<'_>, trusts_words: bool) -> bool {
+    let Signs { flag, exit, has_error_wording } = Signs::of(content);
+    flag == Some(true) || exit.map_or(trusts_words && has_error_wording, |exit| exit.code != 0)
+}
+
+/// Whether an answer might be an error. Use it where a false yes costs little and a false no may leak a secret.
 pub fn may_show_in(content: &Value<'_>) -> bool {
     ["isError", "is_error"].iter().any(|flag| content.get(flag).is_true())
         || content.get("message").as_str().is_some()
@@ -84,7 +92,8 @@ pub fn text_of<'v>(content: &'v Value<'_>) -> Option<&'v str> {
 }
 
 fn has_failure_members(object: &Value<'_>) -> bool {
-    // An only member is a wrapper. Its status may be that of a thing that was asked for, such as a job.
+    // An object with one member is a wrapper. The `status` inside it is ignored: it may describe a job that was looked
+    // up.
     let wrapped = if let [(_, only)] = object.entries() { only } else { &Value::Null };
     is_among(object.get("status").as_str().unwrap_or_default(), &FAILED_STATUSES)
         || [object, wrapped].into_iter().any(|it| has_error(it) || is_error_object(it))
@@ -126,7 +135,7 @@ fn opens_with_error(text: &str) -> bool {
     let next = rest.strip_prefix(' ').map(|rest| first_word(rest).0);
     let is_report = |next: &str| {
         AFTER_ERROR.contains(&next)
-            || next.ends_with("ing") && !is_among(next, &SUBJECTS)
+            || next.ends_with("ing") && !is_among(next, &TOPICS)
             || next.bytes().all(|byte| byte.is_ascii_digit())
     };
     (is_error || names_exception(word)) && (rest.is_empty() || rest.starts_with([':', '(', '!']))

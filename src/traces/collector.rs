@@ -18,13 +18,14 @@ use crate::value::{Value, hash};
 pub struct Collector {
     calls: Vec<Call>,
     summary: TraceSummary,
-    /// The best of any call; none while there is no call.
+    /// The best evidence of any call so far.
     evidence: Option<Evidence>,
     /// A hash of the text of each call's span that has an id.
     seen: FxHashSet<u64>,
     logs: Logs,
     versions: Versions,
-    /// What was skipped, less the lines of plain words. In a program's log, those are its own messages.
+    /// The skipped parts, except lines of plain text. In an agent's log, those are the agent's own messages and no
+    /// damage.
     damage: TraceSkips,
     /// Whether the last line of junk counted as damage.
     is_in_damage: bool,
@@ -94,7 +95,7 @@ impl Collector {
         std::mem::take(&mut self.quotes)
     }
 
-    /// That of the next call.
+    /// The position of the next call among the input's calls.
     fn position(&self) -> usize {
         self.given + self.calls.len()
     }

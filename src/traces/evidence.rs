@@ -1,4 +1,4 @@
-//! How much a call gives to compare.
+//! Whether a call's records can be compared and, if not, why.
 
 use crate::call::Call;
 use crate::record::attributes::Status;
@@ -23,7 +23,7 @@ impl Evidence {
         }
     }
 
-    /// Of two kinds of evidence, the one that says more. A stated cause beats a guess.
+    /// The more informative of the two. A stated cause beats a guess.
     pub fn or(self, other: Self) -> Self {
         let weight = |evidence| match evidence {
             Self::Nothing => 0,

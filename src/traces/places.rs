@@ -8,7 +8,7 @@ use tsify::Tsify;
 use super::fields::TRACE_ID;
 use crate::call::Call;
 
-/// The members of a call that lead to it.
+/// The members that help to find a call in its log or trace.
 #[derive(Debug, PartialEq, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub struct CallPlace {
@@ -30,11 +30,11 @@ pub struct CallPlace {
 #[derive(Default)]
 pub struct Places {
     rows: Vec<Row>,
-    /// End to end. Neighbours mostly share one.
+    /// All trace ids, concatenated. Consecutive calls of one trace share one copy.
     trace_ids: String,
 }
 
-/// What is absent is NaN, zero or empty.
+/// An absent time is NaN, an absent line is 0, and an absent id is empty.
 struct Row {
     time: f64,
     end_time: f64,
@@ -43,7 +43,7 @@ struct Row {
 }
 
 impl Places {
-    /// Makes room for this many calls, if there is any.
+    /// Reserves memory for this many calls, if it is available.
     pub fn reserve(&mut self, calls: usize) {
         let _ = self.rows.try_reserve_exact(calls);
         let _ = self.trace_ids.try_reserve_exact(calls.saturating_mul(TRACE_ID));

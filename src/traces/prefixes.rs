@@ -9,7 +9,7 @@ pub struct Unprefixer {
     pub buffer: Vec<u8>,
     /// Whether the start of the current line has been passed on.
     in_line: bool,
-    /// Whether the first line has been.
+    /// Whether the start of the first line has been passed on.
     has_begun: bool,
 }
 
@@ -86,7 +86,8 @@ fn after_timestamp(text: &[u8]) -> Option<&[u8]> {
     Some([b"stdout F ", b"stderr F "].iter().find_map(|stream| rest.strip_prefix(&stream[..])).unwrap_or(rest))
 }
 
-/// Any words before an object on the same line, as in `INFO:app:{"tool"…`. The rest of a cut line has quotes.
+/// Skips any words before an object, as in `INFO:app:{"tool"…`. Text with a quote in it is not skipped, because it is
+/// the rest of a truncated line.
 fn after_label(text: &[u8]) -> Option<&[u8]> {
     let rest = Some(after_all(text, |byte| !b"{}\"\r".contains(&byte))).filter(|rest| rest.starts_with(b"{\""))?;
     let label = text[..text.len() - rest.len()].trim_ascii();

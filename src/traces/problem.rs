@@ -13,11 +13,12 @@ use crate::record::attributes::Status;
 pub struct TraceProblem {
     /// The cause, for a program.
     pub kind: TraceProblemKind,
-    /// The cause and the cure, for a person. It never quotes the input.
+    /// The cause and what to do about it, for a person. It never quotes the input.
     pub message: String,
 }
 
-/// The first three leave no calls, or too few to judge by. With the others there are calls, but none can be compared.
+/// With `empty`, `unknown_format` and `no_tool_calls`, few or no calls were read. With the others, calls were read, but
+/// none can be compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum TraceProblemKind {
@@ -74,7 +75,7 @@ const FAILED: &str = "The arguments were not hashed, because recording failed (`
 const NO_SCOPE_ID: &str = "The calls do not say which session they are from (`<prefix>.arg_scope_id`), so they cannot be compared. \
     Export every attribute that `record` returns, and check that nothing on the way drops it.";
 
-/// `start` is the first part of the input; `best` is the most that any call's records held.
+/// `start` is the first part of the input, and `best` is the best evidence of any call.
 pub(super) fn diagnose(
     summary: &TraceSummary,
     start: &[u8],

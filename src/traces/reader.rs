@@ -14,7 +14,7 @@ use crate::fingerprint::MasterKey;
 /// Input is read in blocks of this size however it arrives, so where it was cut cannot matter.
 pub const BLOCK_BYTES: usize = 1 << 16;
 
-/// Reads a whole export. No input is an error: the summary tells what was wrong with it.
+/// Reads a whole export. It never fails: the summary says what was wrong with the input.
 ///
 /// ```
 /// use toolsift::traces::{TraceFormat, read};
@@ -74,9 +74,9 @@ impl Default for Reader {
 }
 
 impl Reader {
-    /// Raw arguments are fingerprinted under `key`, which should be random. Calls compare if they were read under one
-    /// key, and have no hashes with none. Each of several inputs has its `number`, which keeps apart runs that have no
-    /// name and no times.
+    /// Raw arguments are fingerprinted under `key`, which should be random. Only calls that were read under the same
+    /// key can be compared, and with no key they get no hashes. Give each input its own `number`: it keeps apart runs
+    /// in different files that have no session id and no times.
     pub fn new(key: Option<&MasterKey>, number: u32) -> Self {
         Self {
             block: Vec::new(),
@@ -93,7 +93,7 @@ impl Reader {
         Self { collector: Collector::quoting(Logs::new(None, 0), positions), ..Self::default() }
     }
 
-    /// The wanted calls that have been given since this was last asked, each with its position.
+    /// The quotes that are ready since the last call of this method, each with its call's position.
     pub fn take_quotes(&mut self) -> Vec<(usize, Quote)> {
         self.collector.take_quotes()
     }

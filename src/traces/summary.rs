@@ -12,13 +12,14 @@ pub const MAX_PLACES: usize = 100;
 /// What was found in a trace export, besides its calls.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Tsify)]
 pub struct TraceSummary {
-    /// The format, told from the shape of the spans.
+    /// The format that was detected.
     pub format: TraceFormat,
     /// How many spans, or entries of a log, were read, tool calls or not.
     pub spans: u64,
     /// The parts that could not be read.
     pub skipped: TraceSkips,
-    /// How many calls have an outcome that only their answer's wording shows, if any. Some may have failed unnoticed.
+    /// How many calls were judged a success or a failure by their result's wording alone, because the log does not say.
+    /// Some of them may have failed unnoticed.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub inferred: u64,
     /// Why there is nothing to compare. Absent when there is something.
@@ -31,7 +32,7 @@ pub struct TraceSummary {
 pub struct TraceSkips {
     /// How many there were. Each line that is not JSON counts.
     pub count: u64,
-    /// The first hundred. A run of lines that are not JSON has one place.
+    /// The first 100 skipped parts. Consecutive lines that are not JSON are listed once.
     pub places: Vec<TraceSkip>,
 }
 

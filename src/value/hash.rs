@@ -1,10 +1,10 @@
-//! Quick hashes with no key. They confirm a guess at what was hashed, so none may leave the core.
+//! Fast hashes with no key. Anyone could test a guess against one, so none may leave the core.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::Value;
 
-/// 64 bits on every target, so that it can stand for what was hashed.
+/// 64 bits even in WebAssembly, so collisions are rare enough to use the hash in place of the value.
 pub fn hash(what: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     what.hash(&mut hasher);

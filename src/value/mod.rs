@@ -5,14 +5,14 @@ mod json;
 mod pointer;
 pub(crate) mod python;
 pub mod search;
-mod spelled;
+mod serialized;
 pub mod tape;
 mod typed;
 
 use std::borrow::Cow;
 
 pub(crate) use hash::{content_hash, hash};
-pub use spelled::with_object_in;
+pub use serialized::with_object_in;
 
 /// A JSON value, plus the things a host can hand over that JSON cannot hold.
 ///

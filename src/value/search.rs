@@ -1,4 +1,4 @@
-//! Searches in long texts. Those of `str` take a byte or a word at a time, and these take sixteen bytes.
+//! Searches that test sixteen bytes at a time with SIMD. On long texts they are faster than those of `str`.
 
 use wide::u8x16;
 

@@ -32,12 +32,12 @@ pub const MAX_DEPTH: usize = 128;
 
 /// Reads one value, borrowing its text.
 pub fn decode(bytes: &[u8]) -> Result<Value<'_>> {
-    Reader(bytes).value(0).ok_or_else(|| Error::invalid("the value could not be read"))
+    Decoder(bytes).value(0).ok_or_else(|| Error::invalid("the value could not be read"))
 }
 
-struct Reader<'a>(&'a [u8]);
+struct Decoder<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> Decoder<'a> {
     fn take<const N: usize>(&mut self) -> Option<[u8; N]> {
         let (head, rest) = self.0.split_first_chunk()?;
         self.0 = rest;

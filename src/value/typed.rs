@@ -105,13 +105,13 @@ impl de::Error for Mismatch {
     }
 }
 
-type Outcome<T> = std::result::Result<T, Mismatch>;
+type Converted<T> = std::result::Result<T, Mismatch>;
 
 #[derive(Clone, Copy)]
 struct Source<'v>(&'v Value<'v>);
 
 impl<'v> Source<'v> {
-    fn refuse<T>(self, expected: &dyn Expected) -> Outcome<T> {
+    fn refuse<T>(self, expected: &dyn Expected) -> Converted<T> {
         let found = match self.0 {
             Value::Null => Unexpected::Unit,
             Value::Bool(flag) => Unexpected::Bool(*flag),
@@ -128,7 +128,7 @@ impl<'v> Source<'v> {
 impl<'v> de::Deserializer<'v> for Source<'v> {
     type Error = Mismatch;
 
-    fn deserialize_any<V: Visitor<'v>>(self, visitor: V) -> Outcome<V::Value> {
+    fn deserialize_any<V: Visitor<'v>>(self, visitor: V) -> Converted<V::Value> {
         match self.0 {
             Value::Null => visitor.visit_unit(),
             Value::Bool(flag) => visitor.visit_bool(*flag),
@@ -144,7 +144,7 @@ impl<'v> de::Deserializer<'v> for Source<'v> {
         }
     }
 
-    fn deserialize_map<V: Visitor<'v>>(self, visitor: V) -> Outcome<V::Value> {
+    fn deserialize_map<V: Visitor<'v>>(self, visitor: V) -> Converted<V::Value> {
         match self.0 {
             Value::Object(entries) => visitor.visit_map(Entries(entries)),
             _ => self.refuse(&visitor),
@@ -156,7 +156,7 @@ impl<'v> de::Deserializer<'v> for Source<'v> {
         _: &'static str,
         _: &'static [&'static str],
         visitor: V,
-    ) -> Outcome<V::Value> {
+    ) -> Converted<V::Value> {
         self.deserialize_map(visitor)
     }
 
@@ -165,22 +165,22 @@ impl<'v> de::Deserializer<'v> for Source<'v> {
         _: &'static str,
         choices: &'static [&'static str],
         visitor: V,
-    ) -> Outcome<V::Value> {
+    ) -> Converted<V::Value> {
         match self.0.as_str() {
             Some(name) => visitor.visit_enum(StrDeserializer::new(name)),
             None => Err(de::Error::unknown_variant("", choices)),
         }
     }
 
-    fn deserialize_option<V: Visitor<'v>>(self, visitor: V) -> Outcome<V::Value> {
+    fn deserialize_option<V: Visitor<'v>>(self, visitor: V) -> Converted<V::Value> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    fn deserialize_newtype_struct<V: Visitor<'v>>(self, _: &'static str, visitor: V) -> Outcome<V::Value> {
+    fn deserialize_newtype_struct<V: Visitor<'v>>(self, _: &'static str, visitor: V) -> Converted<V::Value> {
         visitor.visit_newtype_struct(self)
     }
 
-    fn deserialize_ignored_any<V: Visitor<'v>>(self, visitor: V) -> Outcome<V::Value> {
+    fn deserialize_ignored_any<V: Visitor<'v>>(self, visitor: V) -> Converted<V::Value> {
         visitor.visit_unit()
     }
 
@@ -199,7 +199,7 @@ struct Items<'v> {
 impl<'v> de::SeqAccess<'v> for Items<'v> {
     type Error = Mismatch;
 
-    fn next_element_seed<T: DeserializeSeed<'v>>(&mut self, seed: T) -> Outcome<Option<T::Value>> {
+    fn next_element_seed<T: DeserializeSeed<'v>>(&mut self, seed: T) -> Converted<Option<T::Value>> {
         let position = self.next;
         let Some(item) = self.items.get(position) else { return Ok(None) };
         self.next += 1;
@@ -212,13 +212,13 @@ struct Entries<'v>(&'v [(std::borrow::Cow<'v, str>, Value<'v>)]);
 impl<'v> de::MapAccess<'v> for Entries<'v> {
     type Error = Mismatch;
 
-    fn next_key_seed<K: DeserializeSeed<'v>>(&mut self, seed: K) -> Outcome<Option<K::Value>> {
+    fn next_key_seed<K: DeserializeSeed<'v>>(&mut self, seed: K) -> Converted<Option<K::Value>> {
         let Some((key, _)) = self.0.first() else { return Ok(None) };
         let name = seed.deserialize(BorrowedStrDeserializer::<Mismatch>::new(key));
         name.map(Some).map_err(|mismatch| mismatch.within(key))
     }
 
-    fn next_value_seed<V: DeserializeSeed<'v>>(&mut self, seed: V) -> Outcome<V::Value> {
+    fn next_value_seed<V: DeserializeSeed<'v>>(&mut self, seed: V) -> Converted<V::Value> {
         let Some(((key, value), rest)) = self.0.split_first() else {
             return Err(de::Error::custom("ends too early"));
         };

@@ -3,7 +3,7 @@
 //! Harbor copies names and answers from the log of the agent that it ran, so that agent's format reads them.
 
 use super::{
-    Format, Reading, code_of, codex, copilot_cli, gemini_cli, messages, opencode, pi, qwen_code, text, time_of,
+    Format, ReadAs, code_of, codex, copilot_cli, gemini_cli, messages, opencode, pi, qwen_code, text, time_of,
 };
 use crate::record::canonical;
 use crate::traces::TraceFormat;
@@ -12,7 +12,7 @@ use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
 use crate::value::{Value, hash};
 
-/// Other agents may be the user's own.
+/// These agents' tools are built in. Any other agent may be the user's own, with tools that the user can change.
 const HOSTS: [&str; 7] = ["claude-code", "codex", "gemini-cli", "qwen-code", "cursor", "copilot", "terminus"];
 /// The format has no flag, so writers add one of these to a result, or to its or its step's `extra`.
 const FLAGS: [&str; 3] = ["is_error", "isError", "tool_result_is_error"];
@@ -25,7 +25,7 @@ pub const FORMAT: Format = Format {
     name: TraceFormat::Atif,
     title: "ATIF",
     recognizes: |it| text(it, "schema_version").starts_with("ATIF") || is_step(it) || has_steps(it),
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: false,
 };
@@ -46,7 +46,8 @@ fn read(entry: &Value<'_>, log: &mut Log) {
         }
         return read_step(entry, &Value::Null, log);
     }
-    // Sub-agents and trials may share a session's id, and only times show that an equal run is a copy.
+    // Sub-agents and trials may share a session id, so the start time is hashed too. Without one, an equal run is not
+    // taken for a copy.
     let (steps, agent) = (entry.get("steps").items(), entry.get("agent"));
     let started = steps.iter().find_map(|step| step.get("timestamp").as_str());
     let place = started.is_none().then_some((log.input_number, log.conversation));
@@ -67,38 +68,38 @@ fn read_step(step: &Value<'_>, agent: &Value<'_>, log: &mut Log) {
     let turn = hash((log.conversation, canonical::encode(step.get("step_id"))));
     for (place, call) in calls.iter().enumerate() {
         let given = Request::new(call.get("tool_call_id"), call.get("function_name"), call.get("arguments"));
-        let request = as_its_host_means(host, given, log);
+        let request = normalized_for(host, given, log);
         let (schema, identity) = (messages::schema_of(tools, request.tool), Some(hash((turn, place, request.id))));
         log.request(Request { schema, time, identity, sent: Sent::In(turn), ..request });
-        log.spent(step.get("metrics"));
+        log.set_usage(step.get("metrics"));
 
         // Results that name no call are in the calls' order. A terminal gives one for all, which is the last call's.
         let named = results.iter().find(|it| it.has("source_call_id") && text(it, "source_call_id") == request.id);
         let by_place = || results.get((place + results.len()).checked_sub(calls.len())?);
         let Some(result) = named.or_else(|| by_place().filter(|it| !it.has("source_call_id"))) else {
-            log.give_up();
+            log.stop_waiting();
             continue;
         };
         let step_extra = if calls.len() == 1 { step.get("extra") } else { &Value::Null };
         let stated = [result, result.get("extra"), step_extra].into_iter().find_map(outcome_in);
         let was_invalid = host == "opencode" && request.tool != given.tool;
         let outcome = if was_invalid { Outcome::Failed } else { stated.unwrap_or(Outcome::Unstated) };
-        settle(host, request.id, Answer { content: result.get("content"), outcome, time: None }, log);
+        read_answer(host, request.id, Answer { content: result.get("content"), outcome, time: None }, log);
     }
 }
 
-fn as_its_host_means<'a>(host: &str, request: Request<'a>, log: &mut Log) -> Request<'a> {
-    let remark = matches!(request.tool, "Bash" | "bash" | gemini_cli::SHELL).then_some("description");
+fn normalized_for<'a>(host: &str, request: Request<'a>, log: &mut Log) -> Request<'a> {
+    let ignored = matches!(request.tool, "Bash" | "bash" | gemini_cli::SHELL).then_some("description");
     match host {
         "codex" => codex::outputs::prepare(request, log),
-        "gemini-cli" => gemini_cli::of_its_server(request, ""),
-        "qwen-code" => qwen_code::of_its_tool(request),
-        "opencode" => Request { remark, ..opencode::of_its_tool(request) },
-        _ => Request { remark, ..request },
+        "gemini-cli" => gemini_cli::with_server(request, ""),
+        "qwen-code" => qwen_code::with_real_tool(request),
+        "opencode" => Request { ignored, ..opencode::with_real_tool(request) },
+        _ => Request { ignored, ..request },
     }
 }
 
-fn settle(host: &str, id: &str, given: Answer<'_>, log: &mut Log) {
+fn read_answer(host: &str, id: &str, given: Answer<'_>, log: &mut Log) {
     let whole = given.content.as_str();
     let unflagged = whole.and_then(|whole| whole.trim_end().strip_suffix(ERROR_NOTE));
     let bare = unflagged.or(whole).map(|text| {
@@ -108,16 +109,16 @@ fn settle(host: &str, id: &str, given: Answer<'_>, log: &mut Log) {
     let outcome = if unflagged.is_some() { Outcome::Failed } else { given.outcome };
     let answer = Answer { content: bare.as_ref().unwrap_or(given.content), outcome, time: None };
     match host {
-        // Harbor drops these two's errors, so an empty result is no success.
+        // Harbor drops the errors of these two agents, so an empty result does not show a success.
         "gemini-cli" | "qwen-code"
             if outcome == Outcome::Unstated && (given.content.is_null() || whole == Some("")) =>
         {
-            log.give_up()
+            log.stop_waiting()
         }
-        "gemini-cli" | "qwen-code" => gemini_cli::settle(id, answer, log),
-        "codex" => codex::outputs::settle(id, answer, log),
-        "copilot-cli" => copilot_cli::settle(id, answer, log),
-        "pi" => pi::settle(id, answer, &Value::Null, log),
+        "gemini-cli" | "qwen-code" => gemini_cli::read_answer(id, answer, log),
+        "codex" => codex::outputs::read_answer(id, answer, log),
+        "copilot-cli" => copilot_cli::read_answer(id, answer, log),
+        "pi" => pi::read_answer(id, answer, &Value::Null, log),
         _ => log.answer(id, answer),
     }
 }

@@ -1,6 +1,6 @@
 //! Claude Code's session files, and what it prints as `stream-json`: Anthropic's messages, one block a line.
 
-use super::{Format, Reading, identity, messages, text, time_of};
+use super::{Format, ReadAs, identity, messages, text, time_of};
 use crate::failure::text_of;
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request, Sent};
@@ -16,7 +16,7 @@ const REFUSALS: [&str; 4] = [
 ];
 
 const INTERRUPTED: &str = "[Request interrupted by user for tool use]";
-/// The other kinds of denial come from a rule, a hook or a classifier, which the agent runs into as into any error.
+/// Only these denials cancel a call. The others come from a rule, a hook or a classifier, and count as errors.
 const USERS_DENIALS: [&str; 2] = ["user-rejected", "interrupted"];
 
 pub const FORMAT: Format = Format {
@@ -28,7 +28,7 @@ pub const FORMAT: Format = Format {
             entry.has("sessionId") && !entry.has("traceId") && !entry.has("trace_id") && !messages::is_message(entry);
         entry.has("type") && (is_filed || is_streamed || entry.has("leafUuid") || entry.has("isSnapshotUpdate"))
     },
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: true,
 };
@@ -43,19 +43,19 @@ fn read(entry: &Value<'_>, log: &mut Log) {
 
     if matches!(text(entry, "type"), "progress" | "attachment") {
         // Hooks' commands, and copies of what a sub-agent's own file has.
-        return log.pass_over();
+        return log.ignore_entry();
     }
     let was_stopped = USERS_DENIALS.contains(&text(entry, "toolDenialKind"))
         || entry.first_of(&["toolUseResult", "tool_use_result"]).get("interrupted").is_true();
     messages::events(message, &mut |event| match event {
         Event::Request(request) => {
-            let remark = matches!(request.tool, "Bash" | "PowerShell" | "Task" | "Agent").then_some("description");
+            let ignored = matches!(request.tool, "Bash" | "PowerShell" | "Task" | "Agent").then_some("description");
             // A resumed session's file begins with a copy of the earlier one's lines.
             let identity = identity([request.id, message.get("id").as_str().unwrap_or(text(entry, "uuid"))]);
             let message_id = message.get("id").as_str().filter(|id| !id.is_empty());
             let sent = message_id.map_or(request.sent, |id| Sent::In(hash(id)));
-            let remark = remark.filter(|_| request.server.is_none());
-            log.request(Request { remark, time, identity, sent, ..request });
+            let ignored = ignored.filter(|_| request.server.is_none());
+            log.request(Request { ignored, time, identity, sent, ..request });
         }
         Event::Answer(id, answer) => {
             let said = text_of(answer.content).unwrap_or_default();
@@ -78,8 +78,8 @@ fn read(entry: &Value<'_>, log: &mut Log) {
 fn chain_of(entry: &Value<'_>, log: &mut Log) -> u64 {
     let own = hash(text(entry, "uuid"));
     let parent = entry.get("parentUuid").as_str().map(hash);
-    // Where the file has lost the prompt, the first line that is missing stands for it.
-    let chain = parent.map_or(own, |parent| log.chains.get(&parent).copied().unwrap_or(parent));
-    log.chains.insert(own, chain);
+    // If the file has lost the prompt, the chain is named after the missing parent.
+    let chain = parent.map_or(own, |parent| log.memo.get(&parent).copied().unwrap_or(parent));
+    log.memo.insert(own, chain);
     chain
 }

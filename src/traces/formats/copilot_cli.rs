@@ -1,6 +1,6 @@
 //! The events of GitHub Copilot CLI: a session's `events.jsonl`, or what it prints with `--output-format json`.
 
-use super::{Format, Reading, identity, text, time_of};
+use super::{Format, ReadAs, identity, text, time_of};
 use crate::failure::exit_code;
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
@@ -18,7 +18,7 @@ pub const FORMAT: Format = Format {
         is_last
             || event.has("data") && text(event, "type").split_once('.').is_some_and(|(it, _)| SUBJECTS.contains(&it))
     },
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: true,
 };
@@ -40,8 +40,8 @@ fn read(event: &Value<'_>, log: &mut Log) {
                 request(call, event, if place == 0 { Sent::First } else { Sent::WithPrevious }, log);
             }
         }
-        "assistant.usage" if log.is_any_waiting() => log.spent(data),
-        "session.usage_record" => log.spent_on_next(data.get("usage")),
+        "assistant.usage" if log.is_any_waiting() => log.set_usage(data),
+        "session.usage_record" => log.set_next_usage(data.get("usage")),
         "tool.execution_start" if log.is_waiting(text(data, "toolCallId")) => {
             if let Some(server) = data.get("mcpServerName").as_str() {
                 log.rename_waiting(text(data, "toolCallId"), server, tool_in(data));
@@ -51,7 +51,7 @@ fn read(event: &Value<'_>, log: &mut Log) {
         "tool.execution_complete" => read_ending(data, time, log),
         "tool.user_requested" => log.note_id(text(data, "toolCallId")),
         // They describe commands, and do not always name the call.
-        kind if kind.starts_with("permission.") => log.pass_over(),
+        kind if kind.starts_with("permission.") => log.ignore_entry(),
         _ => {}
     }
 }
@@ -66,9 +66,9 @@ fn tool_in<'v>(call: &'v Value<'_>) -> &'v str {
 fn request(call: &Value<'_>, event: &Value<'_>, sent: Sent, log: &mut Log) {
     let request = Request::named(text(call, "toolCallId"), tool_in(call), call.first_of(&["arguments", "input"]));
     let server = call.get("mcpServerName").as_str().filter(|name| !name.is_empty()).or(request.server);
-    let remark = (SHELLS.contains(&request.tool) || request.tool == "task").then_some("description");
+    let ignored = (SHELLS.contains(&request.tool) || request.tool == "task").then_some("description");
     let (time, identity) = (time_of(event.get("timestamp")), identity([request.id, text(event, "id")]));
-    log.request(Request { server, remark, time, identity, sent, ..request });
+    log.request(Request { server, ignored, time, identity, sent, ..request });
 }
 
 fn read_ending(data: &Value<'_>, time: Option<f64>, log: &mut Log) {
@@ -79,11 +79,11 @@ fn read_ending(data: &Value<'_>, time: Option<f64>, log: &mut Log) {
     }
     let contents = [error.get("message"), error, result.get("content"), result];
     let content = contents.into_iter().find(|it| !it.is_null()).unwrap_or(&Value::Null);
-    settle(id, Answer { content, outcome, time }, log);
+    read_answer(id, Answer { content, outcome, time }, log);
 }
 
 /// A command that ran is a `success`. Its last line is `<shellId: 3 completed with exit code 1>`, or the like.
-pub fn settle(id: &str, answer: Answer<'_>, log: &mut Log) {
+pub fn read_answer(id: &str, answer: Answer<'_>, log: &mut Log) {
     let ending = || {
         let (printed, note) = answer.content.as_str()?.trim_end().strip_suffix('>')?.rsplit_once('<')?;
         Some((printed.trim_end(), exit_code(note.split_once(" with ")?.1)?))

@@ -1,6 +1,6 @@
 //! Cursor's transcripts: Anthropic's blocks, with no ids, times or answers.
 
-use super::{Format, Reading, messages};
+use super::{Format, ReadAs, messages};
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Emit, Event};
 use crate::value::Value;
@@ -9,7 +9,7 @@ pub const FORMAT: Format = Format {
     name: TraceFormat::Cursor,
     title: "Cursor",
     recognizes: |line| line.has("role") && !line.has("content") && line.get("message").has("content"),
-    reading: Reading::Transcript(events),
+    read_as: ReadAs::Transcript(events),
     is_open_ended: true,
     has_built_in_tools: true,
 };

@@ -1,21 +1,22 @@
 //! Gemini CLI's chats: one document in older versions, and a heading with a line for each message in newer ones.
 //! It prints other events as `stream-json`.
 
-use super::{Format, Reading, identity, text, time_of};
+use super::{Format, ReadAs, identity, text, time_of};
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
 use crate::value::{Value, hash};
 
 pub const SHELL: &str = "run_shell_command";
-/// The calls of a turn with no words are added to the message before. But a turn's calls are stamped in one go,
-/// and no model answers this fast.
+/// Gemini CLI appends the calls of a turn with no text to the previous message. A turn's calls are stamped together,
+/// and no model answers this fast, so a longer gap starts a new turn.
 const TOGETHER_MS: f64 = 100.0;
+
 pub const FORMAT: Format = Format {
     name: TraceFormat::GeminiCli,
     title: "Gemini CLI",
     recognizes: |entry| entry.has("projectHash") || text(entry, "type") == "gemini" || entry.has("$set"),
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: true,
 };
@@ -26,7 +27,7 @@ pub const STREAM_FORMAT: Format = Format {
         "message" => event.has("timestamp") && event.get("content").as_str().is_some() && is_bare_message(event),
         kind => kind.starts_with("tool_") && event.has("tool_id"),
     },
-    reading: Reading::Entries(read_streamed),
+    read_as: ReadAs::Entries(read_streamed),
     ..FORMAT
 };
 
@@ -45,7 +46,7 @@ fn read(entry: &Value<'_>, log: &mut Log) {
             let sent = if is_together { Sent::WithPrevious } else { Sent::First };
             read_call(call, message, sent, log);
             if before.is_none() {
-                log.spent(message.get("tokens"));
+                log.set_usage(message.get("tokens"));
             }
         }
     }
@@ -54,7 +55,7 @@ fn read(entry: &Value<'_>, log: &mut Log) {
 /// A message is written again whenever it changes, so a call may come several times.
 fn read_call(call: &Value<'_>, message: &Value<'_>, sent: Sent, log: &mut Log) {
     let request = Request::new(call.get("id"), call.get("name"), call.get("args"));
-    let request = of_its_server(request, text(call, "displayName"));
+    let request = with_server(request, text(call, "displayName"));
     log.name_if_unnamed(hash(request.id));
     let (time, identity) = (time_of(message.get("timestamp")), identity([request.id, text(message, "id")]));
     log.request(Request { time, identity, sent, ..request });
@@ -65,7 +66,7 @@ fn read_call(call: &Value<'_>, message: &Value<'_>, sent: Sent, log: &mut Log) {
     // Further parts hold what was read, such as an image.
     let content = if result.items().len() > 1 || output.is_null() { result } else { output };
     if let Some(outcome) = outcome_of(text(call, "status"), response.has("error")) {
-        settle(request.id, Answer { content, outcome, time: time_of(call.get("timestamp")) }, log);
+        read_answer(request.id, Answer { content, outcome, time: time_of(call.get("timestamp")) }, log);
     }
 }
 
@@ -73,14 +74,15 @@ fn is_bare_message(event: &Value<'_>) -> bool {
     event.entries().iter().all(|(key, _)| ["type", "timestamp", "role", "content", "delta"].contains(&key.as_ref()))
 }
 
-/// The stream has what the user would be shown, which is nothing for a file, and has no exit code for most commands.
+/// The stream holds only what the user would see: no content for a file that was read, and no exit code for most
+/// commands.
 fn read_streamed(event: &Value<'_>, log: &mut Log) {
     let (id, timestamp) = (event.get("tool_id"), event.get("timestamp"));
     log.has_uncut_answers = true;
     match text(event, "type") {
         "init" => log.conversation = hash(text(event, "session_id")),
         "tool_use" => {
-            let request = of_its_server(Request::new(id, event.get("tool_name"), event.get("parameters")), "");
+            let request = with_server(Request::new(id, event.get("tool_name"), event.get("parameters")), "");
             log.name_if_unnamed(hash(request.id));
             let identity = identity([request.id, text(event, "timestamp")]);
             log.request(Request { time: time_of(timestamp), identity, sent: Sent::First, ..request });
@@ -103,11 +105,11 @@ fn read_streamed(event: &Value<'_>, log: &mut Log) {
 
 /// MCP tools are named `mcp_server_tool`, and shown as "tool (server MCP Server)". Only the latter can tell a server
 /// that has `_` in its name, or the server of an older version's bare name.
-pub fn of_its_server<'a>(request: Request<'a>, shown_as: &'a str) -> Request<'a> {
+pub fn with_server<'a>(request: Request<'a>, shown_as: &'a str) -> Request<'a> {
     let shown = shown_as.strip_suffix(" MCP Server)").and_then(|it| it.split_once(" (")).map(|(tool, of)| (of, tool));
     match shown.or_else(|| request.tool.strip_prefix("mcp_")?.split_once('_').filter(|_| request.server.is_none())) {
         Some((server, tool)) => Request { server: Some(server), tool, ..request },
-        None => Request { remark: (request.tool == SHELL).then_some("description"), ..request },
+        None => Request { ignored: (request.tool == SHELL).then_some("description"), ..request },
     }
 }
 
@@ -122,7 +124,7 @@ pub fn outcome_of(status: &str, has_error: bool) -> Option<Outcome> {
 }
 
 /// Gemini CLI gives a command that ran the status `success`, however it ended.
-pub fn settle(id: &str, answer: Answer<'_>, log: &mut Log) {
+pub fn read_answer(id: &str, answer: Answer<'_>, log: &mut Log) {
     let is_shell = log.waiting_tool(id) == Some(SHELL) && answer.outcome != Outcome::Cancelled;
     let Some((printed, ending)) = answer.content.as_str().filter(|_| is_shell).map(shell_answer) else {
         return log.answer(id, answer);
@@ -132,7 +134,7 @@ pub fn settle(id: &str, answer: Answer<'_>, log: &mut Log) {
     log.answer(id, Answer { content: &printed.into(), outcome, ..answer });
 }
 
-/// What a command printed, without the fields around it, and how it ended if that was badly.
+/// A command's output without the fields around it, and its outcome unless it succeeded.
 fn shell_answer(answer: &str) -> (&str, Option<Outcome>) {
     let answer =
         answer.trim().trim_start_matches("<untrusted_context>").trim_end_matches("</untrusted_context>").trim();

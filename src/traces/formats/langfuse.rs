@@ -1,6 +1,6 @@
 //! Langfuse's observations: a trace's download, an answer of its API, or lines of a batch export.
 
-use super::{Format, Reading, conversation_named_by, identity, session_name_in, text, time_of};
+use super::{Format, ReadAs, conversation_named_by, identity, session_name_in, text, time_of};
 use crate::call::Call;
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Request};
@@ -16,7 +16,7 @@ pub const FORMAT: Format = Format {
         let is_trace = it.has("projectId") && it.has("bookmarked");
         is_observation && (it.has("traceId") || it.has("trace_id")) || is_trace
     },
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: false,
     has_built_in_tools: false,
 };
@@ -44,7 +44,8 @@ fn read(observation: &Value<'_>, log: &mut Log) {
 
     if !observation.has("input") && !request.tool.is_empty() {
         let call = Call { tool: request.tool.to_owned(), failed: is_error, time, end_time, ..Call::default() };
-        return log.outline(identity, Call { service_version, trace_id, span_id, parent_span_id, ..call });
+        return log
+            .add_without_arguments(identity, Call { service_version, trace_id, span_id, parent_span_id, ..call });
     }
     let Some(call) = log.request(Request { time, identity, ..request }) else { return };
     (call.trace_id, call.span_id, call.parent_span_id) = (trace_id, span_id, parent_span_id);
@@ -52,7 +53,7 @@ fn read(observation: &Value<'_>, log: &mut Log) {
     if is_error || end_time.is_some() || observation.has("output") {
         log.answer(request.id, answer);
     } else {
-        log.give_up();
+        log.stop_waiting();
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::{Format, Reading, text};
+use super::{Format, ReadAs, text};
 use crate::traces::TraceFormat;
 use crate::traces::fields::flag;
 use crate::traces::logs::event::{Answer, Emit, Event, Request, Sent};
@@ -15,7 +15,7 @@ pub const FORMAT: Format = Format {
     name: TraceFormat::Messages,
     title: "messages",
     recognizes: is_message,
-    reading: Reading::Transcript(events),
+    read_as: ReadAs::Transcript(events),
     is_open_ended: false,
     has_built_in_tools: false,
 };
@@ -90,7 +90,7 @@ fn in_turns(marks_turns: bool, usage: &Value<'_>, emit: Emit<'_>, events: &dyn F
     events(&mut |event| match event {
         Event::Request(request) => {
             emit(Event::Request(Request { sent: next, ..request }));
-            emit(Event::Spent(usage));
+            emit(Event::Usage(usage));
             next = Sent::WithPrevious;
         }
         Event::Answer(..) if marks_turns => emit(event),
@@ -111,7 +111,7 @@ fn events_by_role(message: &Value<'_>, emit: Emit<'_>) {
     let content = message.first_of(&["parts", "content"]);
     let is_own_answer = |part: &Value<'_>| part.has("toolCallId") || !part.first_of(KEYED_ANSWERS).is_null();
     match role {
-        // Hosts put the time or the state of things there, anew for each request.
+        // Hosts put the time and other changing state in these messages, so they cannot identify a conversation.
         "system" | "developer" => {}
         "" => response_item(message, emit),
         "toolResult" => {
@@ -124,7 +124,7 @@ fn events_by_role(message: &Value<'_>, emit: Emit<'_>) {
             emit(Event::Answer(id.as_str().unwrap_or_default(), Answer::new(content, is_error)));
         }
         _ => {
-            said(content, emit);
+            emit_text(content, emit);
             content.items().iter().for_each(|part| content_part(part, emit));
             let calls = message.get("tool_calls").items().iter().chain([message.get("function_call")]);
             calls.filter(|call| !call.entries().is_empty()).for_each(|call| chat_call(call, emit));
@@ -132,23 +132,20 @@ fn events_by_role(message: &Value<'_>, emit: Emit<'_>) {
     }
 }
 
-fn said(text: &Value<'_>, emit: Emit<'_>) {
+fn emit_text(text: &Value<'_>, emit: Emit<'_>) {
     if let Some(text) = text.as_str().filter(|text| !text.is_empty()) {
-        emit(Event::Said(text));
+        emit(Event::Text(text));
     }
 }
 
-fn requested(request: Request<'_>, server: Option<&str>, emit: Emit<'_>) {
+fn emit_request(request: Request<'_>, server: Option<&str>, emit: Emit<'_>) {
     emit(Event::Request(Request { server: server.or(request.server), ..request }));
 }
 
 fn chat_call(call: &Value<'_>, emit: Emit<'_>) {
     let inner = Some(call.first_of(&["function", "custom"])).filter(|inner| inner.has("name")).unwrap_or(call);
-    requested(
-        Request::new(call.get("id"), inner.get("name"), inner.first_of(&["arguments", "input", "args"])),
-        None,
-        emit,
-    );
+    let arguments = inner.first_of(&["arguments", "input", "args"]);
+    emit_request(Request::new(call.get("id"), inner.get("name"), arguments), None, emit);
 }
 
 fn call_id<'v>(item: &'v Value<'v>) -> &'v Value<'v> {
@@ -160,7 +157,11 @@ fn response_item(item: &Value<'_>, emit: Emit<'_>) {
     let (kind, id) = (text(item, "type"), call_id(item).as_str());
     let arguments = item.first_of(&["arguments", "input", "action", "operation"]);
     if kind == "mcp_call" {
-        requested(Request::new(item.get("id"), item.get("name"), arguments), item.get("server_label").as_str(), emit);
+        emit_request(
+            Request::new(item.get("id"), item.get("name"), arguments),
+            item.get("server_label").as_str(),
+            emit,
+        );
         if item.has("error") || item.has("output") {
             let answer = Answer::new(item.first_of(&["error", "output"]), Some(item.has("error")));
             emit(Event::Answer(text(item, "id"), answer));
@@ -168,7 +169,7 @@ fn response_item(item: &Value<'_>, emit: Emit<'_>) {
     } else if let (Some(id), Some(built_in)) = (id, kind.strip_suffix("_call")) {
         let server = item.get("namespace").as_str().map(|it| it.trim_start_matches("mcp__").trim_end_matches("__"));
         let name = if matches!(built_in, "function" | "custom_tool") { text(item, "name") } else { built_in };
-        requested(Request::named(id, item.get("name").as_str().unwrap_or(name), arguments), server, emit);
+        emit_request(Request::named(id, item.get("name").as_str().unwrap_or(name), arguments), server, emit);
     } else if let Some(id) = id {
         let is_error = (text(item, "status") == "failed").then_some(true);
         emit(Event::Answer(id, Answer::new(item.first_of(&["output", "tools"]), is_error)));
@@ -179,16 +180,16 @@ fn response_item(item: &Value<'_>, emit: Emit<'_>) {
 fn content_part(part: &Value<'_>, emit: Emit<'_>) {
     let (id, arguments) = (part.first_of(&["toolCallId", "id"]), part.first_of(&["input", "args", "arguments"]));
     match text(part, "type") {
-        "text" | "input_text" | "output_text" => said(part.get("text"), emit),
+        "text" | "input_text" | "output_text" => emit_text(part.get("text"), emit),
         "tool_use" | "server_tool_use" | "mcp_tool_use" | "toolCall" => {
-            requested(Request::new(id, part.get("name"), arguments), part.get("server_name").as_str(), emit);
+            emit_request(Request::new(id, part.get("name"), arguments), part.get("server_name").as_str(), emit);
         }
         kind if kind.ends_with("tool_result") => {
             let content = Some(part.get("content")).filter(|it| !it.is_null()).unwrap_or(EMPTY);
             let is_error = flag(part.get("is_error")).or(text(content, "type").ends_with("_error").then_some(true));
             emit(Event::Answer(text(part, "tool_use_id"), Answer::new(content, is_error)));
         }
-        "tool-call" => requested(Request::new(id, part.get("toolName"), arguments), None, emit),
+        "tool-call" => emit_request(Request::new(id, part.get("toolName"), arguments), None, emit),
         "tool-result" | "tool-error" => emit(Event::Answer(text(part, "toolCallId"), model_answer(part))),
         "tool-invocation" => interface_part(part.get("toolInvocation"), emit),
         "" => keyed_part(part, emit),
@@ -200,11 +201,11 @@ fn content_part(part: &Value<'_>, emit: Emit<'_>) {
 
 /// A part of Gemini's or a block of Bedrock's, which has its kind as its one key.
 fn keyed_part(part: &Value<'_>, emit: Emit<'_>) {
-    said(part.get("text"), emit);
+    emit_text(part.get("text"), emit);
     let (call, answer) = (part.first_of(KEYED_CALLS), part.first_of(KEYED_ANSWERS));
     let id = ["id", "toolUseId", "name"];
     if !call.is_null() {
-        requested(Request::new(call.first_of(&id), call.get("name"), call.first_of(&["args", "input"])), None, emit);
+        emit_request(Request::new(call.first_of(&id), call.get("name"), call.first_of(&["args", "input"])), None, emit);
     }
     if let Some(id) = answer.first_of(&id).as_str() {
         let is_error = (text(answer, "status") == "error").then_some(true);
@@ -226,7 +227,7 @@ fn model_answer<'v>(part: &'v Value<'v>) -> Answer<'v> {
 fn interface_part(part: &Value<'_>, emit: Emit<'_>) {
     let name = part.get("toolName").as_str().or(text(part, "type").strip_prefix("tool-")).unwrap_or_default();
     let id = text(part, "toolCallId");
-    requested(Request::named(id, name, part.first_of(&["input", "args", "rawInput"])), None, emit);
+    emit_request(Request::named(id, name, part.first_of(&["input", "args", "rawInput"])), None, emit);
     let answer = match text(part, "state") {
         "output-available" | "result" => Answer::new(part.first_of(&["output", "result"]), None),
         "output-error" => Answer::new(part.get("errorText"), Some(true)),

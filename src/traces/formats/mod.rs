@@ -79,7 +79,7 @@ pub enum TraceFormat {
     Unknown,
 }
 
-/// Each with what people call it. `spans` has their readers.
+/// Each with its display name. `spans` has their readers.
 const SPAN_FORMATS: &[(TraceFormat, &str)] = &[
     (TraceFormat::Otlp, "OTLP"),
     (TraceFormat::Tempo, "Tempo"),
@@ -111,12 +111,12 @@ pub const LOG_FORMATS: &[Format] = &[
 ];
 
 /// Entries that look like another program's. They are in this format only if the entry before them was.
-const SEQUELS: &[Format] = &[qwen_code::STREAM_SEQUEL];
+const CONTINUATIONS: &[Format] = &[qwen_code::STREAM_CONTINUATION];
 
 /// The format of an entry that comes after one in the format `previous`.
 pub fn format_of(entry: &Value<'_>, previous: Option<TraceFormat>) -> Option<&'static Format> {
-    let sequels = SEQUELS.iter().filter(|format| Some(format.name) == previous);
-    sequels.chain(LOG_FORMATS).find(|format| (format.recognizes)(entry))
+    let continuations = CONTINUATIONS.iter().filter(|format| Some(format.name) == previous);
+    continuations.chain(LOG_FORMATS).find(|format| (format.recognizes)(entry))
 }
 
 /// The formats, as a host names them to people.
@@ -148,7 +148,7 @@ impl FormatList {
 }
 
 impl TraceFormat {
-    /// Whether one program, or one standard, decides the log's shape.
+    /// See [`Format::is_open_ended`].
     pub(super) fn is_open_ended(self) -> bool {
         LOG_FORMATS.iter().any(|format| format.name == self && format.is_open_ended)
     }
@@ -163,21 +163,21 @@ pub struct Format {
     pub name: TraceFormat,
     /// What people call it.
     pub title: &'static str,
-    /// Tells an entry from its own keys.
+    /// Whether an object is an entry in this format, judged by its keys.
     pub recognizes: fn(&Value<'_>) -> bool,
-    pub reading: Reading,
-    /// Whether each release of its writer adds kinds of entry, so that an unknown object after one is a fault only
-    /// if it looks like a call.
+    pub read_as: ReadAs,
+    /// Whether new releases of the log's writer add kinds of entry. An unknown object in such a log is reported only if
+    /// it looks like a call.
     pub is_open_ended: bool,
     /// Whether its writer is a host, so that a tool with no server is that host's own.
     pub has_built_in_tools: bool,
 }
 
 #[derive(Clone, Copy)]
-pub enum Reading {
-    /// Each entry knows its conversation.
+pub enum ReadAs {
+    /// The entries name their conversation.
     Entries(fn(&Value<'_>, &mut Log)),
-    /// Entries may leave their conversation to be told from their content.
+    /// The conversation may have to be inferred from the entries' content.
     Transcript(Events),
     /// Requests and replies come in any order.
     Traffic,
@@ -198,7 +198,7 @@ fn time_of(value: &Value<'_>) -> Option<f64> {
     instant(value).ok().or_else(|| instant(&Value::Text([value.as_str()?, "Z"].concat().into())).ok())?
 }
 
-/// The text of a member, or none.
+/// The text of a member, or "".
 fn text<'v>(object: &'v Value<'_>, name: &str) -> &'v str {
     object.get(name).as_str().unwrap_or_default()
 }
@@ -208,7 +208,7 @@ fn code_of(value: &Value<'_>) -> Option<i64> {
     value.as_f64().map(|code| code as i64).or_else(|| value.as_str()?.trim().parse().ok())
 }
 
-/// An identity made of parts that must all be there.
+/// A hash of both parts, or `None` if either is empty.
 fn identity(parts: [&str; 2]) -> Option<u64> {
     (!parts.contains(&"")).then(|| hash(parts))
 }

@@ -1,6 +1,6 @@
 //! OpenCode's parts of messages: in what `opencode export` prints, or one a line from `opencode run --format json`.
 
-use super::{Format, Reading, code_of, identity, text, time_of};
+use super::{Format, ReadAs, code_of, identity, text, time_of};
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
@@ -19,7 +19,7 @@ pub const FORMAT: Format = Format {
         let has_part = entry.has("sessionID") && (entry.has("part") || entry.has("messageID"));
         is_export || entry.get("info").has("sessionID") || has_part
     },
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: false,
 };
@@ -35,11 +35,11 @@ fn read(entry: &Value<'_>, log: &mut Log) {
             let message_id = hash((text(message.get("info"), "id"), text(part, "messageID")));
             match text(part, "type") {
                 // Older versions keep several turns in one message.
-                "step-start" => drop(log.chains.insert(message_id, hash((message_id, text(part, "id"))))),
-                "step-finish" => log.spent(part.get("tokens")),
+                "step-start" => drop(log.memo.insert(message_id, hash((message_id, text(part, "id"))))),
+                "step-finish" => log.set_usage(part.get("tokens")),
                 "tool" if part.get("state").has("input") => {
                     let has_message = message.has("info") || part.has("messageID");
-                    let turn = log.chains.get(&message_id).copied().unwrap_or(message_id);
+                    let turn = log.memo.get(&message_id).copied().unwrap_or(message_id);
                     read_call(part, if has_message { Sent::In(turn) } else { Sent::First }, log);
                 }
                 _ => {}
@@ -48,8 +48,9 @@ fn read(entry: &Value<'_>, log: &mut Log) {
     }
 }
 
-/// A call of a tool that does not exist, or with broken arguments, is handed to a tool that returns the error.
-pub fn of_its_tool(request: Request<'_>) -> Request<'_> {
+/// OpenCode logs a call of an unknown tool, or with broken arguments, as a call of the tool `invalid`. This restores
+/// the name that the model sent.
+pub fn with_real_tool(request: Request<'_>) -> Request<'_> {
     let named = request.arguments.get("tool").as_str().filter(|_| request.tool == "invalid");
     named.map_or(request, |tool| Request::named(request.id, tool, &Value::Null))
 }
@@ -58,14 +59,14 @@ fn read_call(part: &Value<'_>, sent: Sent, log: &mut Log) {
     let (state, id) = (part.get("state"), part.first_of(&["callID", "id"]));
     let (input, times) = (state.get("input"), state.get("time"));
     let given = Request::new(id, part.get("tool"), input);
-    let request = of_its_tool(given);
+    let request = with_real_tool(given);
     let is_invalid = request.tool != given.tool;
     log.has_built_in_tools = OWN_TOOLS.split(' ').any(|tool| tool == request.tool);
-    let remark = matches!(request.tool, "bash" | "shell" | "task").then_some("description");
+    let ignored = matches!(request.tool, "bash" | "shell" | "task").then_some("description");
     // A fork copies the parts under new ids, but with their times.
     let time = time_of(times.get("start"));
     let identity = time.map(|it| hash((request.id, it.to_bits()))).or(identity([request.id, text(part, "id")]));
-    log.request(Request { remark, time, identity, sent, ..request });
+    log.request(Request { ignored, time, identity, sent, ..request });
 
     let exit = state.get("metadata").entries().iter().find(|(name, _)| name == "exit").map(|(_, code)| code_of(code));
     let (output, error) = (text(state, "output"), text(state, "error"));

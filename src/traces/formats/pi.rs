@@ -1,6 +1,6 @@
 //! The session files of pi and of OpenClaw, which is built on it, and what `pi --mode json` prints.
 
-use super::{Format, Reading, code_of, messages, text, time_of};
+use super::{Format, ReadAs, code_of, messages, text, time_of};
 use crate::failure;
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request};
@@ -25,7 +25,7 @@ pub const FORMAT: Format = Format {
         "turn_end" | "agent_end" => entry.has("toolResults") || entry.has("messages"),
         _ => false,
     },
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: false,
 };
@@ -38,7 +38,7 @@ fn read(entry: &Value<'_>, log: &mut Log) {
             text(entry, "id").clone_into(&mut log.session_name);
         }
         // A command that the user ran.
-        _ if text(message, "role") == "bashExecution" => log.pass_over(),
+        _ if text(message, "role") == "bashExecution" => log.ignore_entry(),
         "message" | "message_end" => read_message(entry, message, log),
         _ => {}
     }
@@ -57,7 +57,7 @@ fn read_message(entry: &Value<'_>, message: &Value<'_>, log: &mut Log) {
         }
         Event::Answer(id, answer) => {
             read_script_calls(entry, message, Answer { time, ..answer }, log);
-            settle(id, Answer { time, ..answer }, message.get("details"), log);
+            read_answer(id, Answer { time, ..answer }, message.get("details"), log);
         }
         event => log.take(event),
     });
@@ -88,17 +88,17 @@ fn read_script_calls(entry: &Value<'_>, message: &Value<'_>, output: Answer<'_>,
             "error" => (call.get("error"), Outcome::Failed),
             _ => (&Value::Null, Outcome::Cancelled),
         };
-        settle(request.id, Answer { content, outcome, ..output }, &Value::Null, log);
+        read_answer(request.id, Answer { content, outcome, ..output }, &Value::Null, log);
     }
 }
 
 /// OpenClaw leaves `isError` false, and tells of a failure in the `details` or in the text.
-pub fn settle(id: &str, answer: Answer<'_>, details: &Value<'_>, log: &mut Log) {
+pub fn read_answer(id: &str, answer: Answer<'_>, details: &Value<'_>, log: &mut Log) {
     let said = failure::text_of(answer.content).unwrap_or_default();
     let is_stopped = said.starts_with(SKIPPED) || ABORTED.iter().any(|ending| said.ends_with(ending));
     let footer =
         said.rsplit_once("\n\nCommand exited with code ").and_then(|(above, it)| Some((above, it.parse().ok()?)));
-    // The flag only repeats the code, which a search with no match has too.
+    // pi sets the flag for every code but 0, even for a search with no match. So the code decides.
     if let Some((printed, code)) = footer.filter(|_| answer.outcome == Outcome::Failed) {
         return log.answer(id, Answer { content: &printed.into(), outcome: Outcome::Exited(code), ..answer });
     }

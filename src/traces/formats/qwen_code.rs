@@ -1,7 +1,7 @@
 //! Qwen Code's chats: lines like Claude Code's, around the messages and tools of Gemini CLI, of which it is a fork.
 //! Its `stream-json` has Claude Code's shape altogether.
 
-use super::{Format, Reading, gemini_cli, identity, messages, text, time_of};
+use super::{Format, ReadAs, gemini_cli, identity, messages, text, time_of};
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request, Sent};
 use crate::traces::logs::log::Log;
@@ -13,15 +13,15 @@ pub const FORMAT: Format = Format {
     name: TraceFormat::QwenCode,
     title: "Qwen Code",
     recognizes: |line| line.has("sessionId") && (line.get("message").has("parts") || line.has("systemPayload")),
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: true,
 };
 
 pub const STREAM_FORMAT: Format =
-    Format { recognizes: |event| event.has("qwen_code_version"), reading: Reading::Entries(read_streamed), ..FORMAT };
+    Format { recognizes: |event| event.has("qwen_code_version"), read_as: ReadAs::Entries(read_streamed), ..FORMAT };
 
-pub const STREAM_SEQUEL: Format = Format {
+pub const STREAM_CONTINUATION: Format = Format {
     recognizes: |event| event.has("session_id") && event.has("uuid") && text(event, "subtype") != "init",
     ..STREAM_FORMAT
 };
@@ -30,14 +30,14 @@ fn read(line: &Value<'_>, log: &mut Log) {
     log.conversation = hash((text(line, "sessionId"), text(line, "agentId")));
     if text(line, "type") == "system" {
         // Telemetry and summaries of the history.
-        return log.pass_over();
+        return log.ignore_entry();
     }
     let time = time_of(line.get("timestamp"));
     messages::events(line.get("message"), &mut |event| match event {
         Event::Request(request) => {
             let identity = identity([request.id, text(line, "uuid")]);
-            log.request(Request { time, identity, ..of_its_tool(request) });
-            log.spent(line.get("usageMetadata"));
+            log.request(Request { time, identity, ..with_real_tool(request) });
+            log.set_usage(line.get("usageMetadata"));
         }
         Event::Answer(id, Answer { content: response, .. }) => {
             let status = line.get("toolCallResult").get("status").as_str().unwrap_or("success");
@@ -45,7 +45,7 @@ fn read(line: &Value<'_>, log: &mut Log) {
             let status = if is_cancelled { "cancelled" } else { status };
             let Some(outcome) = gemini_cli::outcome_of(status, response.has("error")) else { return };
             let content = Some(response.first_of(&["error", "output"])).filter(|it| !it.is_null()).unwrap_or(response);
-            gemini_cli::settle(id, Answer { content, outcome, time }, log);
+            gemini_cli::read_answer(id, Answer { content, outcome, time }, log);
         }
         _ => {}
     });
@@ -58,7 +58,7 @@ fn read_streamed(event: &Value<'_>, log: &mut Log) {
     messages::events(message, &mut |event| match event {
         Event::Request(request) => {
             let (identity, sent) = (identity([request.id, text(message, "id")]), Sent::In(hash(text(message, "id"))));
-            log.request(Request { identity, sent, ..of_its_tool(request) });
+            log.request(Request { identity, sent, ..with_real_tool(request) });
         }
         // A command that succeeded has only what it printed.
         Event::Answer(id, answer)
@@ -67,18 +67,18 @@ fn read_streamed(event: &Value<'_>, log: &mut Log) {
             log.answer(id, Answer { outcome: Outcome::Succeeded, ..answer });
         }
         Event::Answer(id, answer) if answer.starts_with(&[CANCELLED]) => log.answer(id, Answer::cancelled()),
-        Event::Answer(id, answer) => gemini_cli::settle(id, answer, log),
+        Event::Answer(id, answer) => gemini_cli::read_answer(id, answer, log),
         event => log.take(event),
     });
 }
 
 /// The model is not shown the tools of MCP servers, and calls them by name through `tool_call`.
-pub fn of_its_tool(request: Request<'_>) -> Request<'_> {
+pub fn with_real_tool(request: Request<'_>) -> Request<'_> {
     let named =
         request.arguments.get("name").as_str().filter(|_| request.tool == "tool_call" && request.server.is_none());
     let inner = named.map(|name| Request {
         sent: request.sent,
         ..Request::named(request.id, name, request.arguments.get("arguments"))
     });
-    gemini_cli::of_its_server(inner.unwrap_or(request), "")
+    gemini_cli::with_server(inner.unwrap_or(request), "")
 }

@@ -1,6 +1,6 @@
 //! Lines that anyone can write: `{ session, tool, arguments, isError, result }`.
 
-use super::{Format, Reading, time_of};
+use super::{Format, ReadAs, time_of};
 use crate::call::Turn;
 use crate::traces::TraceFormat;
 use crate::traces::fields::flag;
@@ -14,10 +14,10 @@ pub const FORMAT: Format = Format {
     title: "raw calls",
     recognizes: |line| {
         let signs = [!line.first_of(&ARGUMENTS).is_null(), line.has("session"), line.has("isError")];
-        // With all other signs, a line that names no tool is still one of these, and is skipped as that.
+        // A line that has everything but a tool's name is recognized too, so that it is reported as naming no tool.
         if line.get("tool").as_str().is_some() { signs.contains(&true) } else { !signs.contains(&false) }
     },
-    reading: Reading::Transcript(events),
+    read_as: ReadAs::Transcript(events),
     is_open_ended: false,
     has_built_in_tools: false,
 };

@@ -5,11 +5,11 @@ use crate::value::{Value, with_object_in};
 /// The name of the one argument of a tool that takes free text, or whose arguments cannot be parsed.
 const ONLY_ARGUMENT: &str = "input";
 
-/// The arguments as an object, without the one named `remark`.
-pub fn by_name(given: &Value<'_>, remark: Option<&str>) -> Value<'static> {
+/// The arguments as an object, without the `ignored` one.
+pub fn by_name(given: &Value<'_>, ignored: Option<&str>) -> Value<'static> {
     let members = |object: &Value<'_>| {
         let (places, names) = python_call(object).unwrap_or((&[], object));
-        let kept = names.entries().iter().filter(|(name, _)| Some(name.as_ref()) != remark);
+        let kept = names.entries().iter().filter(|(name, _)| Some(name.as_ref()) != ignored);
         let placed = places.iter().enumerate().map(|(place, value)| (format!("arg{place}").into(), value.to_static()));
         Value::Object(placed.chain(kept.map(|(name, value)| (name.to_string().into(), value.to_static()))).collect())
     };

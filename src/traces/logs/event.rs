@@ -1,23 +1,23 @@
-//! What every log comes down to.
+//! The events that each format's entries are converted to.
 
 use crate::failure;
 use crate::names::split_server;
 use crate::traces::fields;
 use crate::value::Value;
 
-/// One thing that an entry tells.
+/// One entry of a log gives any number of these.
 pub enum Event<'a> {
     /// Text of the conversation itself.
-    Said(&'a str),
+    Text(&'a str),
     Request(Request<'a>),
     /// With the id of its request.
     Answer(&'a str, Answer<'a>),
-    /// The request before this will get none.
+    /// The previous request will get no answer.
     NoAnswer,
     /// The model has seen the answers so far.
     TurnStart,
-    /// The usage of tokens in the turn of the request before this.
-    Spent(&'a Value<'a>),
+    /// The token usage of the previous request's turn.
+    Usage(&'a Value<'a>),
 }
 
 pub type Emit<'e> = &'e mut dyn FnMut(Event<'_>);
@@ -25,15 +25,15 @@ pub type Emit<'e> = &'e mut dyn FnMut(Event<'_>);
 /// The call of a tool.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
-    /// What its answer will name it by. It may be empty, or used again.
+    /// The id that its answer refers to. It may be empty, or used again.
     pub id: &'a str,
     pub server: Option<&'a str>,
     /// A call with no name is skipped.
     pub tool: &'a str,
-    /// An object, or text that may spell one.
+    /// An object, or text that may be a serialized object.
     pub arguments: &'a Value<'a>,
-    /// An argument in which the model explains the call, and which does not change what it does.
-    pub remark: Option<&'static str>,
+    /// An argument to leave out of comparisons, such as one in which the model only explains the call.
+    pub ignored: Option<&'static str>,
     /// The tool's JSON schema, or null.
     pub schema: &'a Value<'a>,
     pub time: Option<f64>,
@@ -45,7 +45,7 @@ pub struct Request<'a> {
 /// What a log shows of the turn in which the model sent a call.
 #[derive(Clone, Copy)]
 pub enum Sent {
-    /// It holds no messages of the model.
+    /// The log does not show turns.
     Unknown,
     /// As the first call of a turn.
     First,
@@ -65,11 +65,11 @@ impl<'a> Request<'a> {
     pub fn named(id: &'a str, name: &'a str, arguments: &'a Value<'a>) -> Self {
         let (server, tool) = split_server(name).filter(|_| name.starts_with("mcp__")).unzip();
         let (tool, schema) = (tool.unwrap_or(name), &Value::Null);
-        Self { id, server, tool, arguments, remark: None, schema, time: None, identity: None, sent: Sent::Unknown }
+        Self { id, server, tool, arguments, ignored: None, schema, time: None, identity: None, sent: Sent::Unknown }
     }
 }
 
-/// What came of a request.
+/// The result of a request.
 #[derive(Clone, Copy)]
 pub struct Answer<'a> {
     /// Null if the log does not hold it.
@@ -78,7 +78,8 @@ pub struct Answer<'a> {
     pub time: Option<f64>,
 }
 
-/// What a log states about the end of a call. `verdict` turns each of the last three into one of the first two.
+/// What a log states about the end of a call. `verdict` resolves `Exited`, `Returned` and `Unstated` to `Succeeded` or
+/// `Failed`.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
     Succeeded,

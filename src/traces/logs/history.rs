@@ -1,4 +1,4 @@
-//! What tells one list of messages from another, and one call from its copies.
+//! Hashes that identify a list of messages, and that recognize a call when a later list repeats it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -9,7 +9,7 @@ use super::log::Log;
 use crate::traces::formats::messages;
 use crate::value::{Value, content_hash, hash};
 
-/// Tells the events in one message.
+/// Emits the events in one message.
 pub type Events = fn(&Value<'_>, Emit<'_>);
 
 /// A place in a conversation. A step is a request or an answer.
@@ -61,17 +61,18 @@ impl Position {
 
 #[derive(Default)]
 pub struct Hashes {
-    /// Of what was said and requested, which stays the same however a message is sent again.
+    /// A hash of the text and the requests, which stay the same when a host sends a message again.
     history: DefaultHasher,
-    /// Of the answers, which hosts shorten as they age, and of the times.
+    /// A hash of the answers and the times. It is separate because hosts shorten old answers.
     details: DefaultHasher,
     /// `history` and the count of steps after each message, from the first step on.
     pub prefixes: Vec<(u64, usize)>,
     /// `history` at the first step, which all requests of a conversation share.
     pub opening: Option<u64>,
-    /// Whether a session's name or a time tells the list from another run that went alike.
+    /// Whether the list has a session id or a time, which tells it from another run with the same messages.
     pub is_unique: bool,
-    /// Whether the list names a model. Hosts add words for the user to each request, and drop them from the next.
+    /// Whether the list names a model, as a request does. Hosts add user text to one request and drop it from the next,
+    /// so user text after the first step is then not hashed.
     pub has_model: bool,
     pub calls: Vec<ListedCall>,
     steps: usize,
@@ -93,11 +94,11 @@ impl Hashes {
     }
 
     pub fn add(&mut self, message: &Value<'_>, events: Events) {
-        let keeps_words = !self.has_model || self.steps == 0 || is_the_models(message);
+        let keeps_words = !self.has_model || self.steps == 0 || is_from_model(message);
         events(message, &mut |event| {
             match event {
-                Event::Said(text) if keeps_words => return text.hash(&mut self.history),
-                Event::Said(_) | Event::NoAnswer | Event::TurnStart | Event::Spent(_) => return,
+                Event::Text(text) if keeps_words => return text.hash(&mut self.history),
+                Event::Text(_) | Event::NoAnswer | Event::TurnStart | Event::Usage(_) => return,
                 Event::Request(request) => {
                     let call = ListedCall { hash: call_hash(&request), id: hash(request.id), steps: self.steps + 1 };
                     call.hash.hash(&mut self.history);
@@ -129,7 +130,7 @@ impl Hashes {
     }
 }
 
-/// The provider's id alone will not do, since some use one again.
+/// Some providers reuse ids, so the tool and its arguments are hashed too.
 fn call_hash(request: &Request<'_>) -> u64 {
     hash((request.id, request.tool, content_hash(request.arguments)))
 }
@@ -147,6 +148,6 @@ pub fn first_call(list: &[&Value<'_>]) -> Option<u64> {
     first
 }
 
-pub fn is_the_models(message: &Value<'_>) -> bool {
+pub fn is_from_model(message: &Value<'_>) -> bool {
     matches!(messages::unwrap(message).0, "assistant" | "model")
 }

@@ -1,6 +1,6 @@
 //! Finds the lists of messages in an object, under any key.
 
-use super::history::{first_call, is_the_models};
+use super::history::{first_call, is_from_model};
 use crate::traces::formats::messages;
 use crate::value::Value;
 
@@ -21,9 +21,10 @@ impl List<'_> {
         ["model", "modelId", "generationConfig"].iter().any(|key| self.holder.has(key))
     }
 
-    /// Whether it was sent to a model. The record of a whole run may name one too, but it ends in the model's words.
+    /// Whether the list was sent to a model. The record of a whole run may name a model too, but it ends with the
+    /// model's text.
     pub fn is_request(&self) -> bool {
-        let is_over = self.messages.last().is_some_and(|last| is_the_models(last) && first_call(&[last]).is_none());
+        let is_over = self.messages.last().is_some_and(|last| is_from_model(last) && first_call(&[last]).is_none());
         self.has_model() && (self.response_id.is_some() || !is_over)
     }
 }

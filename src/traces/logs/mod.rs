@@ -1,28 +1,29 @@
 //! Reads logs that hold raw arguments and results, and fingerprints them as it goes.
 //!
-//! A format (`formats`) turns each of its entries into requests and answers (`event`). The `log` pairs them,
-//! has each answer judged (`unwrap`, `notes`, `verdict`), and keeps only their records (`recorder`). Where entries do not name
-//! their conversation, `transcripts` tells it from their content. `strays` notices the calls that a format missed.
+//! A format (`formats`) turns each of its entries into requests and answers (`event`). The `log` pairs them, decides
+//! whether each call failed (`unwrap`, `notes`, `verdict`), and keeps only their records (`recorder`). If entries do
+//! not name their conversation, `transcripts` infers it from their content. `missed` finds the calls that a format did
+//! not read.
 
 pub mod arguments;
 pub mod event;
 pub mod history;
 mod lists;
 pub mod log;
+mod missed;
 mod notes;
 pub mod quote;
 mod recorder;
 mod replies;
-mod strays;
 mod transcripts;
 mod unwrap;
 mod usage;
 mod verdict;
 
-use super::formats::{Format, Reading, format_of, har::Traffic, raw_span, session_name_in};
+use super::formats::{Format, ReadAs, format_of, har::Traffic, raw_span, session_name_in};
 use log::Log;
+use missed::MissedCalls;
 use quote::Quote;
-use strays::Strays;
 use transcripts::Transcripts;
 
 use super::TraceFormat;
@@ -39,8 +40,8 @@ pub struct Logs {
     log: Log,
     transcripts: Transcripts,
     traffic: Traffic,
-    strays: Strays,
-    /// The format of the last entry, if it is one that has many more kinds of entry than can be known.
+    missed: MissedCalls,
+    /// The format of the last entry, if that format [is open-ended](Format::is_open_ended).
     open_ended: Option<TraceFormat>,
 }
 
@@ -50,20 +51,20 @@ impl Logs {
         Self { log: Log::new(key, input_number), ..Self::default() }
     }
 
-    /// Has each call come with its text.
+    /// Keeps each call's text, so that it can be quoted.
     pub fn quoting(mut self) -> Self {
         self.log.is_quoting = true;
         self
     }
 
-    /// Reads an object, if some format knows it for one of its entries.
+    /// Reads an object, if a format recognizes it as an entry.
     pub fn read_entry(
         &mut self,
         entry: &Value<'_>,
         text: &str,
         context: Context,
     ) -> Option<(TraceFormat, Result<(), Reason>)> {
-        let &Format { name, reading, is_open_ended, has_built_in_tools, .. } = format_of(entry, self.open_ended)?;
+        let &Format { name, read_as, is_open_ended, has_built_in_tools, .. } = format_of(entry, self.open_ended)?;
         self.open_ended = is_open_ended.then_some(name);
         self.log.start_entry(text, context.place.line);
         self.log.has_built_in_tools = has_built_in_tools;
@@ -72,15 +73,15 @@ impl Logs {
         }
         self.log.is_accounted_for = false;
         self.log.has_uncut_answers = false;
-        match reading {
-            Reading::Entries(read) => {
+        match read_as {
+            ReadAs::Entries(read) => {
                 read(entry, &mut self.log);
                 if is_open_ended && !self.log.is_accounted_for {
-                    self.strays.look_in(entry, context.place, &self.log);
+                    self.missed.look_in(entry, context.place, &self.log);
                 }
             }
-            Reading::Transcript(events) => self.transcripts.read_loose(entry, text, context, events, &mut self.log),
-            Reading::Traffic => return Some((name, self.traffic.add(entry, &self.log))),
+            ReadAs::Transcript(events) => self.transcripts.read_bare(entry, text, context, events, &mut self.log),
+            ReadAs::Traffic => return Some((name, self.traffic.add(entry, &self.log))),
         }
         Some((name, Ok(())))
     }
@@ -92,7 +93,7 @@ impl Logs {
         if !is_entry && self.transcripts.read_lists_in(object, text, context, &mut self.log) {
             return Some(TraceFormat::Messages);
         }
-        self.open_ended.inspect(|_| self.strays.look_in(object, context.place, &self.log))
+        self.open_ended.inspect(|_| self.missed.look_in(object, context.place, &self.log))
     }
 
     /// Whether [`Logs::read_span`] has anything to go on.
@@ -107,18 +108,18 @@ impl Logs {
         raw_span::read(&span.attributes, call, &mut self.log);
     }
 
-    /// Settles what was waiting for more input, and adds what it found to the summary. True if more calls were missed
-    /// than read.
+    /// Ends the input, and adds what was found to the summary. True if more calls were missed than read.
     pub fn finish(&mut self, summary: &mut TraceSummary) -> bool {
         self.transcripts.finish(&mut self.log);
         std::mem::take(&mut self.traffic).finish(&mut self.log);
         self.log.finish();
         summary.inferred = self.log.inferred;
-        let mut missed = Vec::from_iter(self.strays.places(&self.log).map(|place| (place, Reason::UnknownShape)));
+        let mut missed = Vec::from_iter(self.missed.places(&self.log).map(|place| (place, Reason::UnknownShape)));
         let is_misread = missed.len() > self.log.requests;
         let at_line = |line: &u64| Place { line: *line, column: 1 };
         missed.extend(self.log.nameless.iter().map(|line| (at_line(line), Reason::NoToolName)));
-        // Where calls were missed, so were their answers. A list of messages may have been trimmed.
+        // An answer with no call is reported only if no missed call explains it. Lists of messages are exempt, because
+        // hosts trim them.
         if summary.format.is_open_ended() && missed.is_empty() {
             missed.extend(self.log.orphans.iter().map(|line| (at_line(line), Reason::NoRequest)));
         }

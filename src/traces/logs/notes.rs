@@ -3,18 +3,19 @@
 use crate::value::search::lines;
 use crate::value::{Value, with_object_in};
 
-/// How the line about a saved output begins or goes on, in lower case.
+/// Words in the line that says where a large output was saved, in lower case.
 const SAVED: [&str; 2] = ["full output", "output too large"];
-/// That line is so near the start or the end.
+/// That line is among this many at the start or the end.
 const EDGE_LINES: usize = 4;
 const MAX_NOTE_BYTES: usize = 1024;
 
 /// Whether a command printed nothing.
-pub fn is_silence(printed: &str) -> bool {
+pub fn is_empty_output(printed: &str) -> bool {
     matches!(printed.trim(), "" | "(no output)" | "(empty)")
 }
 
-/// A large output is cut and saved, under a new name each time. `None` if the text names no such file.
+/// The text without the path of its saved output. Hosts choose a new path each time, so equal answers would differ.
+/// `None` if the text names no such path.
 pub fn without_saved_path(text: &str) -> Option<String> {
     let edges = lines(text).take(EDGE_LINES).chain(lines(text).rev().take(EDGE_LINES));
     let is_note = |words: &str| SAVED.iter().any(|it| words.to_ascii_lowercase().contains(it));
@@ -23,7 +24,7 @@ pub fn without_saved_path(text: &str) -> Option<String> {
     Some(text.replace(path, "…"))
 }
 
-/// What a script gave out or threw, below the heading that Codex and pi write, and whether it failed.
+/// A script's output or error, without the heading that Codex and pi write, and whether the script failed.
 pub fn of_script(text: &str) -> Option<(&str, bool)> {
     let (ending, rest) = text.strip_prefix("Script ")?.split_once("\nWall time")?;
     let output = rest.split_once("\nOutput:")?.1.trim_start();
@@ -34,14 +35,14 @@ pub fn of_script(text: &str) -> Option<(&str, bool)> {
     }
 }
 
-/// The MCP result in the sentence in which Gemini CLI and Qwen Code report its error, after the call's arguments.
+/// The MCP result inside the error message of Gemini CLI or Qwen Code, which also quotes the call's arguments.
 pub fn of_mcp_error(text: &str) -> Option<Value<'static>> {
     let part = text.strip_prefix("MCP tool '")?.split_once("} with response: [")?.1.strip_suffix(']')?;
     let content = with_object_in(part, &|it| it.get("functionResponse").get("response").get("content").to_static());
     content.filter(|content| !content.is_null())
 }
 
-/// Gemini CLI marks what a tool answered.
+/// The text inside the tags that Gemini CLI puts around an answer.
 pub fn unmarked(text: &str) -> Option<&str> {
     Some(text.strip_prefix("<untrusted_context>")?.strip_suffix("</untrusted_context>")?.trim())
 }

@@ -13,7 +13,7 @@ use crate::value::Value;
 
 /// Of a longer text, half of this is kept from each end.
 const MAX_BYTES: usize = 20_000;
-/// A secret that a cut goes through would not be known, so secrets are hidden in a wider part than is shown.
+/// A secret that is cut in half would not be recognized, so secrets are hidden in a wider part than is shown.
 const SEARCHED_BYTES: usize = 2 * MAX_BYTES;
 
 /// What a log says of one call, with secrets hidden and the middle of long texts left out.

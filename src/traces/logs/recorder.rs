@@ -15,7 +15,7 @@ use crate::record::Record;
 use crate::record::attributes::{DEFAULT_PREFIX, NO_SCOPE_KIND};
 use crate::value::{Value, hash};
 
-/// Past this many, the conversations so far are taken to be over.
+/// At this size `sources` is cleared, on the assumption that its conversations have ended.
 const MAX_SOURCES: usize = 1 << 16;
 
 pub struct Recorder {
@@ -34,7 +34,8 @@ impl Recorder {
         Some(Self { fingerprinter, key: key.map(|key| MacKey::new(key.bytes())), sources: FxHashMap::default() })
     }
 
-    /// An id that stands for one of the readers' hashes. No label of a derived key is this short.
+    /// A keyed id for one of the readers' unkeyed hashes. Labels of derived keys are longer than 8 bytes, so no id can
+    /// reveal such a key.
     pub fn id(&self, hash: u64) -> Option<u64> {
         Some(u64::from_be_bytes(self.key.as_ref()?.digest(&hash.to_be_bytes()).as_chunks().0[0]))
     }
@@ -104,7 +105,8 @@ impl Recorder {
     }
 }
 
-/// What both of a call's recordings need. An answer may repeat a secret argument, which is then struck from it.
+/// What is needed to record both a call's arguments and its answer. An answer may repeat a secret argument, which must
+/// be masked there.
 #[derive(Clone)]
 pub struct Subject {
     pub conversation: u64,

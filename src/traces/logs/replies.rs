@@ -10,7 +10,7 @@ use super::log::Log;
 use crate::traces::formats::messages;
 use crate::value::{Value, hash};
 
-/// Past this many, the oldest will hardly be repeated.
+/// Beyond this many held replies, the oldest is unlikely to be repeated, so it is read.
 const MAX_HELD: usize = 256;
 
 #[derive(Default)]

@@ -1,9 +1,9 @@
-//! Conversations that have no name: lists of messages.
+//! Infers which conversation a list of messages belongs to, in logs that do not say.
 //!
-//! A log of requests repeats the whole history in each. So every list is hashed message by message, and one
-//! that begins with the whole of an earlier list goes on with that conversation. So does a request whose host
-//! has trimmed its history, as its calls' ids show. Any other is named by its content:
-//! a request by its opening, which is the same in every file, and a whole run by all of it.
+//! Each request in a log repeats the whole history. So every list is hashed message by message, and a list that begins
+//! with the whole of an earlier one continues that conversation. If the host has trimmed the history, the calls' ids
+//! show the conversation. Any other list starts a new conversation. A request's is named by a hash of its opening,
+//! which is the same in every file, and a whole run's by a hash of all its content.
 
 use rustc_hash::FxHashMap;
 
@@ -20,22 +20,22 @@ const MAX_HELD_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub struct Transcripts {
-    /// By the hash of a conversation so far, its name.
+    /// Each conversation's name, by the hash of its messages so far.
     latest: FxHashMap<u64, u64>,
-    /// The conversation of each call that a request held after its first. Ids that count from the start are alike in
-    /// every conversation, so only a list that starts with such a call has been trimmed.
+    /// The conversation of each call in a request, except the first call. Providers that number their calls give every
+    /// conversation the same first id, so only a later call at the start of a list shows that it was trimmed.
     later_calls: FxHashMap<u64, u64>,
     /// How many conversations began with each content.
-    twins: FxHashMap<u64, u64>,
+    run_counts: FxHashMap<u64, u64>,
     /// By the hash of a response's id, where its conversation stood after it.
     responses: FxHashMap<u64, Position>,
     replies: Replies,
-    loose: Loose,
+    bare: BareList,
 }
 
 /// The list whose messages now come one by one.
 #[derive(Default)]
-struct Loose {
+struct BareList {
     list: Option<u64>,
     held: Vec<Held>,
     held_bytes: usize,
@@ -50,23 +50,23 @@ struct Held {
 }
 
 impl Transcripts {
-    /// Takes one message of a list that is too loose to be an object: a bare array, or lines.
-    pub fn read_loose(&mut self, message: &Value<'_>, text: &str, context: Context, events: Events, log: &mut Log) {
+    /// Takes one message of a list that has no object around it: a bare array, or one message a line.
+    pub fn read_bare(&mut self, message: &Value<'_>, text: &str, context: Context, events: Events, log: &mut Log) {
         if let Some(name) = conversation_named_by(message) {
             log.conversation = name;
             return events(message, &mut |event| log.take(event));
         }
-        if context.list != self.loose.list {
+        if context.list != self.bare.list {
             self.flush(log);
-            self.loose.list = context.list;
+            self.bare.list = context.list;
         }
-        let is_reply = message.has("model") && self.loose.held.is_empty() && self.loose.position.is_none();
+        let is_reply = message.has("model") && self.bare.held.is_empty() && self.bare.position.is_none();
         if is_reply && self.replies.hold(None, &[message], context.place.line, log) {
             return;
         }
-        self.loose.held.push(Held { text: text.to_owned(), line: context.place.line, events });
-        self.loose.held_bytes += text.len();
-        if self.loose.position.is_some() || self.loose.held_bytes > MAX_HELD_BYTES {
+        self.bare.held.push(Held { text: text.to_owned(), line: context.place.line, events });
+        self.bare.held_bytes += text.len();
+        if self.bare.position.is_some() || self.bare.held_bytes > MAX_HELD_BYTES {
             self.read_held(log);
         }
     }
@@ -79,16 +79,16 @@ impl Transcripts {
 
     /// Ends the list whose messages came one by one.
     fn flush(&mut self, log: &mut Log) {
-        if !self.loose.held.is_empty() {
+        if !self.bare.held.is_empty() {
             self.read_held(log);
         }
-        self.loose = Loose::default();
+        self.bare = BareList::default();
     }
 
     fn read_held(&mut self, log: &mut Log) {
-        let held = std::mem::take(&mut self.loose.held);
+        let held = std::mem::take(&mut self.bare.held);
         let parsed = || held.iter().map(|held| (held, Value::parse(&held.text).unwrap_or_default()));
-        let mut position = self.loose.position.unwrap_or_else(|| {
+        let mut position = self.bare.position.unwrap_or_else(|| {
             let mut hashes = Hashes::default();
             parsed().for_each(|(held, message)| hashes.add(&message, held.events));
             self.locate(&hashes, false, log.input_number)
@@ -97,7 +97,7 @@ impl Transcripts {
             log.start_entry(&held.text, held.line);
             position.read(&message, held.events, &Value::Null, log, &mut |call| self.replies.forget(call));
         }
-        self.loose.position = Some(position);
+        self.bare.position = Some(position);
     }
 
     /// Reads every list of messages in an object. False if it has none.
@@ -113,8 +113,8 @@ impl Transcripts {
                 log.start_entry(text, line);
             }
             let position = previous.and_then(|id| self.responses.get(&id).copied());
-            let is_adrift = list.is_reply && position.is_none();
-            if !is_adrift || !self.replies.hold(list.response_id, &list.messages, line, log) {
+            let lacks_request = list.is_reply && position.is_none();
+            if !lacks_request || !self.replies.hold(list.response_id, &list.messages, line, log) {
                 self.read_list(list, position, log);
             }
         }
@@ -170,11 +170,12 @@ impl Transcripts {
         Some((conversation, repeated.max(last.steps)))
     }
 
-    /// Runs that went exactly alike are still apart. Only a name or a time shows that another file is a copy.
+    /// Two runs with the same messages are still two conversations. Only a session id or a time shows that one is a
+    /// copy.
     fn new_name(&mut self, hashes: &Hashes, input_number: u32) -> u64 {
         let content = hashes.content();
-        let twins = self.twins.entry(content).or_default();
-        *twins += 1;
-        hash((content, *twins, if hashes.is_unique { 0 } else { input_number }))
+        let run_counts = self.run_counts.entry(content).or_default();
+        *run_counts += 1;
+        hash((content, *run_counts, if hashes.is_unique { 0 } else { input_number }))
     }
 }

@@ -2,6 +2,7 @@
 //! block can hold the JSON of an MCP result, which holds another text block.
 
 use super::notes;
+use crate::failure::flag_of;
 use crate::record::note::is_warning;
 use crate::value::{Value, python, with_object_in};
 
@@ -15,14 +16,14 @@ const HINT_BYTES: usize = 128;
 const ONLY_MEMBERS: [&str; 4] = ["result", "output", "text", "json"];
 const MCP_MEMBERS: [&str; 8] =
     ["content", "isError", "is_error", "structuredContent", "structured_content", "_meta", "meta", "resultType"];
-/// LangChain's `ToolMessage` has this, so no two are equal.
+/// LangChain's `ToolMessage` holds the call's id, so equal answers would differ if it were not unwrapped.
 const CALL_ID: &str = "tool_call_id";
 const PYTHON_BLOCK: &str = "TextContent(type='text', text=";
 
 /// An answer without one or more of its wrappers.
 pub struct Unwrapped {
     pub content: Value<'static>,
-    /// The wrappers' own flag. One that tells of a failure outranks the others.
+    /// The wrappers' error flag. It is true if any wrapper's flag is.
     pub is_error: Option<bool>,
 }
 
@@ -93,7 +94,7 @@ fn of_blocks(blocks: &[Value<'_>]) -> Option<Unwrapped> {
 
 fn of_object(object: &Value<'_>) -> Option<Unwrapped> {
     if let Some(message) = tool_message(object) {
-        // The status `success` is only a default, and denies nothing.
+        // LangChain sets `success` by default, so that status does not rule out a failure.
         let is_error = (message.get("status").as_str() == Some("error")).then_some(true);
         return Some(Unwrapped { content: message.get("content").to_static(), is_error });
     }
@@ -129,8 +130,7 @@ fn of_mcp_result(result: &Value<'_>) -> Option<Unwrapped> {
         [only] if block_text(only).is_some_and(repeats) => blocks.to_static(),
         blocks => Value::Array(blocks.iter().chain([structured]).map(Value::to_static).collect()),
     };
-    let is_error = if let Value::Bool(flag) = result.first_of(&["isError", "is_error"]) { Some(*flag) } else { None };
-    Some(Unwrapped { content, is_error })
+    Some(Unwrapped { content, is_error: flag_of(result) })
 }
 
 /// The Python SDK's result or its blocks, as `str` gives them:

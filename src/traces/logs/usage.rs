@@ -13,7 +13,7 @@ const TOTAL: [&str; 4] = ["total_tokens", "totalTokenCount", "totalTokens", "tot
 pub fn tokens_in(usage: &Value<'_>) -> (f64, f64) {
     let sum = |counts: &Value<'_>, names: &[&str]| names.iter().filter_map(|it| counts.get(it).as_f64()).sum::<f64>();
     let first = |names: &[&str]| usage.first_of(names).as_f64().unwrap_or(0.0);
-    // Some hosts borrow a provider's names without their meaning. The total shows that nothing is counted apart.
+    // Some hosts use these names for counts that already include cached tokens. The total shows when they do.
     if first(&INPUT) + first(&OUTPUT) == first(&TOTAL) {
         return (first(&INPUT), first(&OUTPUT));
     }

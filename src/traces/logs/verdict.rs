@@ -8,10 +8,10 @@ use crate::failure::{Exit, Signs};
 use crate::value::Value;
 use crate::value::search::lines;
 
-/// Programs that exit with 1, and print nothing, to answer "no".
-const QUESTIONS: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "ag", "findstr", "pgrep", "which", "test", "["];
+/// These programs exit with 1, and print nothing, to answer "no". That is no failure.
+const PREDICATES: [&str; 10] = ["grep", "egrep", "fgrep", "rg", "ag", "findstr", "pgrep", "which", "test", "["];
 
-/// An answer with no wrappers, and what came of its call.
+/// An unwrapped answer, and its call's outcome.
 pub struct Verdict<'a> {
     given: Answer<'a>,
     unwrapped: Option<Value<'static>>,
@@ -24,8 +24,8 @@ impl<'a> Verdict<'a> {
     pub fn on(given: Answer<'a>, arguments: &Value<'_>) -> Self {
         let (mut unwrapped, wrappers_flag) = unwrap(given.content).map(|it| (it.content, it.is_error)).unzip();
         let content = unwrapped.as_ref().unwrap_or(given.content);
-        let is_blank = content.as_str().is_some_and(notes::is_silence);
-        let of_exit = |exit: Exit| exit.code != 0 && !(exit.code == 1 && exit.is_silent && asks_a_question(arguments));
+        let is_blank = content.as_str().is_some_and(notes::is_empty_output);
+        let of_exit = |exit: Exit| exit.code != 0 && !(exit.code == 1 && exit.is_silent && runs_a_predicate(arguments));
         let mut is_inferred = false;
         let failed = match given.outcome {
             Outcome::Succeeded | Outcome::Cancelled => false,
@@ -38,7 +38,7 @@ impl<'a> Verdict<'a> {
                     (_, Some(exit)) => of_exit(exit),
                     (flag, None) => {
                         is_inferred = flag.is_none() && given.outcome == Outcome::Unstated;
-                        is_inferred && (signs.is_worded || is_complaint(content, arguments))
+                        is_inferred && (signs.has_error_wording || is_complaint(content, arguments))
                     }
                 }
             }
@@ -57,15 +57,15 @@ impl<'a> Verdict<'a> {
         Self { given, unwrapped, outcome, is_inferred }
     }
 
-    /// It succeeded, failed or was cancelled.
+    /// The answer, whose outcome is `Succeeded`, `Failed` or `Cancelled`.
     pub fn answer(&self) -> Answer<'_> {
         Answer { content: self.unwrapped.as_ref().unwrap_or(self.given.content), outcome: self.outcome, ..self.given }
     }
 }
 
-/// Whether the program that ends the call's command is one of [`QUESTIONS`].
-fn asks_a_question(arguments: &Value<'_>) -> bool {
-    last_program(arguments).is_some_and(|program| QUESTIONS.contains(&program.as_str()))
+/// Whether the program that ends the call's command is one of [`PREDICATES`].
+fn runs_a_predicate(arguments: &Value<'_>) -> bool {
+    last_program(arguments).is_some_and(|program| PREDICATES.contains(&program.as_str()))
 }
 
 /// Unix programs and their shell begin an error with their own name: "ls: cannot access".

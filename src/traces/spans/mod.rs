@@ -47,8 +47,8 @@ pub fn is_search_hit(object: &Value<'_>) -> bool {
     has("traceID") && ["rootServiceName", "rootTraceName", "spanSet", "spanSets"].into_iter().any(has)
 }
 
-/// Whether an object with no span belongs in an export all the same: an envelope whose list is
-/// null or left out, or the logs and metrics that share a Collector's file.
+/// Whether an object that is no span is still a normal part of an export: an envelope whose list is null or left out,
+/// or the logs and metrics that share a Collector's file.
 pub fn is_part_of_an_export(object: &Value<'_>) -> bool {
     let is_other_signal = |key: &str| matches!(key, "resourceLogs" | "resourceMetrics" | "resource_metrics");
     let is_heading = |key: &str| matches!(key, "resource" | "scope" | "instrumentationLibrary" | "schemaUrl");

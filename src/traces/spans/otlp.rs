@@ -8,7 +8,7 @@ use crate::value::Value;
 const STATUS_CODE_ERROR: u64 = 2;
 
 pub fn read<'a>(span: &'a Value<'a>) -> Result<Span<'a>, Reason> {
-    let field = |camel, snake| Some(span.get(camel)).filter(|it| !it.is_null()).unwrap_or_else(|| span.get(snake));
+    let field = |camel, snake| span.first_of(&[camel, snake]);
     let code = span.get("status").get("code");
     let mut attributes = Attributes::from_list(span.get("attributes"), any_value)?;
     attributes.add_field(DROPPED_COUNT, field("droppedAttributesCount", "dropped_attributes_count"));

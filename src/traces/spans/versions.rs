@@ -80,7 +80,8 @@ impl Versions {
         }
     }
 
-    /// A document that follows a cut one may pass for a part of it. Only its depth shows that it is another.
+    /// A document that follows a truncated one may look like a part of it. So the versions are forgotten when the depth
+    /// changes.
     fn enter(&mut self, depth: usize) {
         if depth != self.depth {
             *self = Self { depth, ..Self::default() };

@@ -1,7 +1,7 @@
 //! Finds where the next document starts after one that was cut.
 //!
-//! With a line break between them, the next one opens in the cut one's column. With none, as `cat` joins
-//! them, it shows by what JSON forbids: a bracket where no value is due, or a letter after a string.
+//! If a line break separates them, the next document opens in the same column as the cut one. If `cat` joined them on
+//! one line, the sign is invalid JSON: a bracket where no value may stand, or a letter after a string.
 
 use super::{Cursor, Frame, Key, LOOK_BACK, Mode, Piece, Sink, Splitter};
 use crate::traces::summary::Reason;
@@ -26,7 +26,7 @@ impl Splitter {
         }
         let rescanning = self.cursor.offset < self.rescan_end;
         if !rescanning {
-            self.doubt.get_or_insert(self.cursor);
+            self.restart.get_or_insert(self.cursor);
         }
         rescanning
     }
@@ -42,7 +42,7 @@ impl Splitter {
         if self.frames.is_empty() || start < self.text_start {
             return false;
         }
-        self.doubt.get_or_insert(self.cursor.restarted_at(start));
+        self.restart.get_or_insert(self.cursor.restarted_at(start));
         self.cut(sink);
         true
     }
@@ -51,14 +51,14 @@ impl Splitter {
         let Some(start) = self.swallowed.take().filter(|it| self.cursor.offset - it.offset < LOOK_BACK) else {
             return false;
         };
-        self.doubt.get_or_insert(start);
+        self.restart.get_or_insert(start);
         self.cut(sink);
         true
     }
 
     /// Gives up on the open document, and goes back to where the next may have started.
     pub(super) fn cut(&mut self, sink: Sink<'_>) {
-        let restart = self.doubt.take().or_else(|| self.swallowed_document());
+        let restart = self.restart.take().or_else(|| self.swallowed_document());
         sink(Piece::Bad(self.candidate.take().map_or(self.document, |open| open.place), Reason::Cut));
         sink(Piece::End(0));
         self.frames.clear();
@@ -68,8 +68,8 @@ impl Splitter {
         }
     }
 
-    /// After a cut where a value was due, the next document passes for that value. It is the object that the
-    /// candidate ends with, and it opens as the cut one did.
+    /// If a document is cut where a value should follow, the next document looks like that value. It is recognized as
+    /// the candidate's last object, with the same first key as the cut document.
     fn swallowed_document(&self) -> Option<Cursor> {
         let offset = self.candidate.as_ref().filter(|_| self.cursor.offset >= self.rescan_end)?.offset;
         let text = self.text_between(offset, self.cursor.offset)?;

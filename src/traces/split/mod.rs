@@ -1,8 +1,8 @@
 //! Finds the span-sized objects in a stream of JSON documents, without holding a whole document.
 //!
-//! Only brackets and strings are followed here; the JSON parser judges each object, so a bad one
-//! costs only itself. An object is kept until it closes, unless one of its keys shows it to be an
-//! envelope around spans. Then its contents are split in turn.
+//! Only brackets and strings are tracked here. The JSON parser checks each object later, so an invalid object loses
+//! nothing but itself. An object is buffered until it closes, unless one of its keys shows that it is an envelope: an
+//! object that holds spans. An envelope's contents are split in turn.
 
 mod cuts;
 mod junk;
@@ -64,7 +64,7 @@ struct Cursor {
 }
 
 impl Cursor {
-    /// An earlier place in the same line, taken for the start of one.
+    /// A cursor at an earlier offset in the same line, which treats that offset as the start of a line.
     fn restarted_at(self, offset: u64) -> Self {
         Self { offset, line_start: offset, line_has_text: false, ..self }
     }
@@ -128,11 +128,12 @@ pub struct Splitter {
     junk: Option<Junk>,
     /// The first key of the open document.
     opening: Vec<u8>,
-    /// A line that either goes on with the open document, or starts a new one after a cut.
-    doubt: Option<Cursor>,
+    /// The start of a line that may continue the open document or begin a new one. If the open document proves to be
+    /// cut, scanning restarts here.
+    restart: Option<Cursor>,
     /// A `{` that ended the last line inside a string. If a key comes next, it began an indented document.
     swallowed: Option<Cursor>,
-    /// Text before this is on its second scan, where no doubt is left open: so there is no third.
+    /// Text before this offset is being scanned again. No restart is set there, so nothing is scanned a third time.
     rescan_end: u64,
     /// Whether any object has been given out.
     has_given: bool,
@@ -142,19 +143,19 @@ impl Splitter {
     /// Scans what was added to `buffer`, and drops what is no longer needed.
     pub fn advance(&mut self, sink: Sink<'_>) {
         self.scan(sink);
-        while self.doubt.is_none() && self.split_oversized(self.cursor.offset) {
+        while self.restart.is_none() && self.split_oversized(self.cursor.offset) {
             self.cursor.offset += 1;
             self.scan(sink);
         }
-        if self.doubt.is_some_and(|doubt| self.cursor.offset - doubt.offset > MAX_SPAN_BYTES) {
+        if self.restart.is_some_and(|restart| self.cursor.offset - restart.offset > MAX_SPAN_BYTES) {
             self.cut(sink);
             self.scan(sink);
         }
         let end = self.cursor.offset;
         let open = self.candidate.as_ref().map(|open| open.offset).or(self.resource);
         let open = open.filter(|start| end - start <= MAX_SPAN_BYTES);
-        let doubt = self.doubt.map_or(end, |doubt| doubt.offset);
-        let keep = open.unwrap_or(end).min(doubt).min(end.saturating_sub(LOOK_BACK)).max(self.base);
+        let restart = self.restart.map_or(end, |restart| restart.offset);
+        let keep = open.unwrap_or(end).min(restart).min(end.saturating_sub(LOOK_BACK)).max(self.base);
         self.buffer.drain(..(keep - self.base) as usize);
         self.base = keep;
     }
@@ -164,7 +165,7 @@ impl Splitter {
         self.end_junk(sink);
         // An input that is one conversation, cut short, still has its earlier messages.
         let is_conversation = self.candidate.as_ref().is_some_and(|it| it.has_messages) && self.nested > 0;
-        if !self.has_given && is_conversation && self.doubt.is_none() && self.split_open_list() {
+        if !self.has_given && is_conversation && self.restart.is_none() && self.split_open_list() {
             self.cursor.offset += 1;
             self.scan(sink);
         }
@@ -338,7 +339,7 @@ impl Splitter {
         }
         self.frames.push(if byte == b'{' { Frame::Object } else { Frame::List(offset) });
         self.candidate = (byte == b'{').then_some(Candidate { offset, place, ..Candidate::default() });
-        self.doubt = None;
+        self.restart = None;
     }
 
     /// An object that is too large to keep may be a long list under any name.
@@ -376,7 +377,7 @@ impl Splitter {
         }
         let depth = self.frames.len();
         self.frames.pop();
-        self.doubt = None;
+        self.restart = None;
         let Some(Candidate { offset, place, .. }) = self.candidate.take() else { return sink(Piece::End(depth)) };
         self.has_given = true;
         let end = self.cursor.offset + 1;

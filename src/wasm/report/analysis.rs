@@ -11,9 +11,9 @@ use crate::value::tape;
 use crate::wasm::growth::{grow_ahead, make_room};
 use crate::wasm::{to_js, to_json};
 
-/// How many findings, steps or scopes leave at once.
+/// How many findings, steps or scopes the host is given at once.
 const ITEMS_PER_PAGE: usize = 8192;
-/// What an analysis takes for a call of a few arguments, the rules' own tables included.
+/// The memory that an analysis takes for a call of a few arguments, the rules' own tables included.
 const USUAL_BYTES_PER_CALL: usize = 512;
 
 /// An [`Analyzer`].
@@ -50,7 +50,7 @@ pub struct CoreReport(pub(super) Report);
 
 #[wasm_bindgen]
 impl CoreReport {
-    /// What became of the calls.
+    /// The `AnalysisSummary`.
     pub fn summary(&self) -> Result<Ts<AnalysisSummary>> {
         to_js(&self.0.summary())
     }

@@ -19,7 +19,7 @@ use crate::{Error, Result};
 /// An instance has 4 GiB. Past either limit, a list that doubles or the rules' own tables might not fit.
 const MAX_CALLS: usize = 4_000_000;
 const MAX_PAGES: usize = (2 << 30) / PAGE_BYTES;
-/// Room that is never written costs no real memory, while a list that has to move leaves its old place behind.
+/// Reserved memory costs nothing until it is written, while a list that grows leaves its old allocation unused.
 const RESERVED_CALLS: usize = 1_000_000;
 
 /// Reads one input after another into an [`Analyzer`].
@@ -30,7 +30,7 @@ pub struct CoreCallStore {
     places: Places,
     reader: Reader,
     summary: TraceSummary,
-    /// How many more calls of this input the host wants too.
+    /// How many more calls of this input are returned to the host, besides being stored.
     wanted: usize,
 }
 
@@ -48,12 +48,12 @@ impl CoreCallStore {
         Ok(store)
     }
 
-    /// Starts an input, of which the host is given every call, or only the first.
+    /// Starts an input. The host is given all of its calls if `gives_all`, and otherwise only the first.
     pub fn open(&mut self, key: &[u8], number: u32, gives_all: bool) {
         (self.reader, self.wanted) = (reader_under(key, number), if gives_all { usize::MAX } else { 1 });
     }
 
-    /// In place of `push` and `end`, takes the JSON that another instance's reader gave. Returns as they do.
+    /// Takes the calls that another thread's reader gave, as JSON. Returns the wanted calls, as `push` does.
     pub fn add(&mut self, json: &str) -> Result<String> {
         grow_ahead(8);
         let read = |call: &Value<'_>| {
@@ -70,7 +70,7 @@ impl CoreCallStore {
         self.keep(&calls)
     }
 
-    /// The remaining ones.
+    /// Ends the input, and returns the remaining wanted calls.
     pub fn end(&mut self) -> Result<String> {
         let (calls, summary) = wipe::stack_after(|| take(&mut self.reader).end());
         self.summary = summary;
@@ -87,7 +87,7 @@ impl CoreCallStore {
         self.places.count()
     }
 
-    /// The place of one of them.
+    /// The place of the call at this index.
     pub fn place(&self, index: usize) -> Result<Ts<CallPlace>> {
         to_js(&self.places.get(index).ok_or_else(|| Error::invalid("there is no such call"))?)
     }

@@ -3,7 +3,7 @@
 use super::items::Item;
 use crate::record::canonical;
 use crate::traces::TraceFormat;
-use crate::traces::formats::{Format, Reading, text};
+use crate::traces::formats::{Format, ReadAs, text};
 use crate::traces::logs::event::{Request, Sent};
 use crate::traces::logs::log::Log;
 use crate::value::{Value, hash};
@@ -15,7 +15,7 @@ pub const FORMAT: Format = Format {
         "thread.started" => event.has("thread_id"),
         kind => kind.starts_with("item.") && event.has("item"),
     },
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: true,
 };
@@ -25,8 +25,9 @@ fn read(event: &Value<'_>, log: &mut Log) {
         log.conversation = hash(thread);
     }
     log.name_if_unnamed(hash(log.input_number));
-    // Ids count from 0 in each run of a thread, and there are no times. Only all that came before tells a copy.
-    let history = log.chains.entry(log.conversation).or_insert(log.conversation);
+    // Ids count from 0 in each run of a thread, and there are no times. So a call's identity is a hash of all events so
+    // far.
+    let history = log.memo.entry(log.conversation).or_insert(log.conversation);
     *history = hash((*history, canonical::encode(event)));
     let identity = Some(*history);
 
@@ -35,5 +36,5 @@ fn read(event: &Value<'_>, log: &mut Log) {
     if !log.is_waiting(item.id) {
         log.request(Request { identity, sent: Sent::First, ..item.request() });
     }
-    item.settle(None, log);
+    item.read_answer(None, log);
 }

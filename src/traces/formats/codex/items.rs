@@ -55,8 +55,8 @@ impl<'a> Item<'a> {
                 Self { outcome, ..own("apply_patch", arguments, output) }
             }
             "McpToolCall" | "mcp_tool_call" | "mcp_tool_call_end" => {
-                let (call, result) = (Some(item.get("invocation")).filter(|it| !it.is_null()), item.get("result"));
-                let call = call.unwrap_or(item);
+                let call = if item.has("invocation") { item.get("invocation") } else { item };
+                let result = item.get("result");
                 let error = [item.get("error").get("message"), result.get("Err")].into_iter().find(|it| !it.is_null());
                 let is_refusal = |error: &str| REFUSALS.iter().any(|refusal| error.starts_with(refusal));
                 let outcome = match error {
@@ -84,7 +84,7 @@ impl<'a> Item<'a> {
         Request { server: self.server, ..Request::named(self.id, self.tool, &self.arguments) }
     }
 
-    pub fn settle(&self, time: Option<f64>, log: &mut Log) {
+    pub fn read_answer(&self, time: Option<f64>, log: &mut Log) {
         if let Some(outcome) = self.outcome {
             log.answer(self.id, Answer { content: self.content, outcome, time });
         }

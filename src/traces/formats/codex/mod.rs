@@ -6,7 +6,7 @@ pub mod outputs;
 
 use items::Item;
 
-use super::{Format, Reading, messages, text, time_of};
+use super::{Format, ReadAs, messages, text, time_of};
 use crate::record::canonical;
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Event, Outcome, Request, Sent};
@@ -23,7 +23,7 @@ pub const FORMAT: Format = Format {
         let kinds = ["session_meta", "response_item", "event_msg", "turn_context", "compacted", "token_usage_record"];
         entry.has("payload") && kinds.contains(&text(entry, "type"))
     },
-    reading: Reading::Entries(read),
+    read_as: ReadAs::Entries(read),
     is_open_ended: true,
     has_built_in_tools: true,
 };
@@ -33,9 +33,9 @@ fn read(entry: &Value<'_>, log: &mut Log) {
     log.awaits_tokens = true;
     match (text(entry, "type"), text(payload, "type")) {
         ("session_meta", _) => start_session(payload, log),
-        ("compacted", _) => log.pass_over(),
-        ("token_usage_record", _) => log.spent(payload.get("usage")),
-        ("event_msg", "token_count") => log.spent(payload.get("info").get("last_token_usage")),
+        ("compacted", _) => log.ignore_entry(),
+        ("token_usage_record", _) => log.set_usage(payload.get("usage")),
+        ("event_msg", "token_count") => log.set_usage(payload.get("info").get("last_token_usage")),
         ("event_msg", "item_completed") => read_item(payload.get("item"), time, log),
         ("event_msg", _) => read_item(payload, time, log),
         ("response_item", _) => messages::events(payload, &mut |event| match event {
@@ -46,7 +46,7 @@ fn read(entry: &Value<'_>, log: &mut Log) {
                 let identity = identity_of(&request, log);
                 log.request(Request { time, identity, ..request });
             }
-            Event::Answer(id, answer) => outputs::settle(id, Answer { time, ..answer }, log),
+            Event::Answer(id, answer) => outputs::read_answer(id, Answer { time, ..answer }, log),
             _ => {}
         }),
         _ => {}
@@ -62,16 +62,16 @@ fn start_session(heading: &Value<'_>, log: &mut Log) {
         (log.conversation, log.parent) = (session, parent);
         text(heading, "id").clone_into(&mut log.session_name);
     }
-    log.chains.clear();
+    log.memo.clear();
 }
 
-/// A fork's copies have new times, and some providers use an id again. So a call is known by the first ancestor of its
-/// session, its content, and how often that came before.
+/// A fork's copies have new times, and some providers reuse ids. So a call's identity is made of its session's first
+/// ancestor, its content, and how often that content came before.
 fn identity_of(request: &Request<'_>, log: &mut Log) -> Option<u64> {
     log.name_if_unnamed(hash(request.id));
     let call = hash((log.parent.unwrap_or(log.conversation), request.id, canonical::encode(request.arguments)));
-    let is_line_repeated = log.is_waiting(request.id) && log.chains.contains_key(&call);
-    let count = log.chains.entry(call).or_default();
+    let is_line_repeated = log.is_waiting(request.id) && log.memo.contains_key(&call);
+    let count = log.memo.entry(call).or_default();
     *count += u64::from(!is_line_repeated);
     Some(hash((call, *count)))
 }
@@ -79,7 +79,7 @@ fn identity_of(request: &Request<'_>, log: &mut Log) -> Option<u64> {
 /// An item tells of a call that the model made itself, or of one that its script made.
 fn read_item(item: &Value<'_>, time: Option<f64>, log: &mut Log) {
     if text(item, "source").replace('_', "").eq_ignore_ascii_case("usershell") {
-        return log.pass_over();
+        return log.ignore_entry();
     }
     let process = outputs::process_id(text(item, "process_id"));
     let Some(item) = Item::read(item) else { return };
@@ -88,11 +88,12 @@ fn read_item(item: &Value<'_>, time: Option<f64>, log: &mut Log) {
         let identity = identity_of(&request, log);
         log.request_by_script(SCRIPT, Request { time, identity, sent: Sent::First, ..request });
     } else if let Some(outcome @ Outcome::Exited(_)) = item.outcome {
-        // A command that ended in time gets its code with its output, which is only as much as the model was given.
+        // Only a command that outlived its first answer is answered here. Any other gets its code from its output
+        // entry, which holds just what the model was given.
         if log.is_waiting(&process) {
             log.answer(&process, Answer { content: item.content, outcome, time });
         }
         return;
     }
-    item.settle(time, log);
+    item.read_answer(time, log);
 }

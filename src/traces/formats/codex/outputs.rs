@@ -34,18 +34,18 @@ pub fn process_id(number: impl std::fmt::Display) -> String {
     format!("process {number}")
 }
 
-/// Remembers which process a request polls. That is a new number for each run of a command, so it is left out.
+/// Remembers which process a request polls. The process number differs on each run, so that argument is ignored.
 pub fn prepare<'a>(request: Request<'a>, log: &mut Log) -> Request<'a> {
     if request.tool != POLL {
-        return Request { remark: request.server.is_none().then_some("justification"), ..request };
+        return Request { ignored: request.server.is_none().then_some("justification"), ..request };
     }
     if let Some(number) = code_of(arguments::by_name(request.arguments, None).get("session_id")) {
-        log.chains.insert(hash((POLL, request.id)), number as u64);
+        log.memo.insert(hash((POLL, request.id)), number as u64);
     }
-    Request { remark: Some("session_id"), ..request }
+    Request { ignored: Some("session_id"), ..request }
 }
 
-pub fn settle(id: &str, given: Answer<'_>, log: &mut Log) {
+pub fn read_answer(id: &str, given: Answer<'_>, log: &mut Log) {
     let output = text_of(given.content).unwrap_or_default();
     if output.starts_with("Script failed") {
         return log.answer(id, Answer { outcome: Outcome::Failed, ..given });
@@ -64,10 +64,10 @@ pub fn settle(id: &str, given: Answer<'_>, log: &mut Log) {
         None if heading.is_some_and(|it| it.contains("running") || it.contains("completed")) => Outcome::Returned,
         None => given.outcome,
     };
-    let steady = printed_in_json.or_else(|| steady_text(heading?, printed?, later_blocks));
-    let answer = Answer { content: steady.as_ref().unwrap_or(given.content), outcome, ..given };
+    let stable = printed_in_json.or_else(|| stable_text(heading?, printed?, later_blocks));
+    let answer = Answer { content: stable.as_ref().unwrap_or(given.content), outcome, ..given };
 
-    let polled = log.chains.remove(&hash((POLL, id))).map(process_id).filter(|process| log.has_seen(process));
+    let polled = log.memo.remove(&hash((POLL, id))).map(process_id).filter(|process| log.has_seen(process));
     let running = heading.and_then(|heading| heading.lines().find_map(|line| line.strip_prefix(RUNNING)));
     match (polled, running) {
         (Some(process), _) if code.is_some() => {
@@ -98,19 +98,19 @@ fn is_volatile(line: &str) -> bool {
 }
 
 /// The output without what differs from run to run. `None` if a block holds no text.
-fn steady_text(heading: &str, printed: &str, later_blocks: &[Value<'_>]) -> Option<Value<'static>> {
+fn stable_text(heading: &str, printed: &str, later_blocks: &[Value<'_>]) -> Option<Value<'static>> {
     let kept =
         heading.lines().filter(|line| !is_volatile(line) && exit_code(line).is_none() && *line != "Script completed");
     let kept = kept.map(|line| if line.starts_with(RUNNING) { "Process running" } else { line });
-    let mut texts = Vec::from_iter(kept.chain([printed]).filter(|text| !text.is_empty()).map(steady_result));
+    let mut texts = Vec::from_iter(kept.chain([printed]).filter(|text| !text.is_empty()).map(stable_result));
     for block in later_blocks {
-        texts.push(steady_result(block.get("text").as_str()?));
+        texts.push(stable_result(block.get("text").as_str()?));
     }
     Some(Value::Text(texts.join("\n").into()))
 }
 
-/// A text that a script gave out, which is often a command's whole result.
-fn steady_result(text: &str) -> String {
+/// A script's output without [`VOLATILE_MEMBERS`]. Scripts often print a command's whole result object.
+fn stable_result(text: &str) -> String {
     let without_details = |result: &Value<'_>| {
         let kept = result.entries().iter().filter(|(name, _)| !VOLATILE_MEMBERS.contains(&name.as_ref()));
         canonical::encode(&Value::Object(kept.cloned().collect())).filter(|_| result.has("chunk_id"))

@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use crate::traces::formats::text;
 use crate::value::{Value, hash};
 
-/// Whom an exchange was with.
+/// Hashes that identify the other end of an exchange.
 #[derive(Clone, Copy)]
 pub struct Channel {
     /// The address without its query.

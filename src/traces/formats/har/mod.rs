@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use entry::{Channel, messages_in, payloads_of, replies_in};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Format, Reading, text, time_of};
+use super::{Format, ReadAs, text, time_of};
 use crate::record::canonical;
 use crate::traces::TraceFormat;
 use crate::traces::logs::event::{Answer, Request};
@@ -26,14 +26,14 @@ pub const FORMAT: Format = Format {
     name: TraceFormat::Har,
     title: "HAR",
     recognizes: |entry| entry.get("request").has("url") && entry.has("startedDateTime"),
-    reading: Reading::Traffic,
+    read_as: ReadAs::Traffic,
     is_open_ended: false,
     has_built_in_tools: false,
 };
 
 #[derive(Default)]
 pub struct Traffic {
-    sent: Vec<Sent>,
+    sent: Vec<RpcRequest>,
     /// Replies that came on another stream than their request, by that stream and their id.
     streamed: FxHashMap<u64, VecDeque<Value<'static>>>,
     cancelled: FxHashSet<u64>,
@@ -43,7 +43,7 @@ pub struct Traffic {
 }
 
 /// One JSON-RPC request.
-struct Sent {
+struct RpcRequest {
     message: Value<'static>,
     reply: Option<Value<'static>>,
     channel: Channel,
@@ -88,7 +88,7 @@ impl Traffic {
         let (delivery, line) = (Delivery::of(response), log.line_of(text(request, "url")));
         for message in requests {
             let reply = replies.remove(&key(channel, message.get("id")));
-            self.sent.push(Sent { message, reply, channel, delivery, time, end_time, line });
+            self.sent.push(RpcRequest { message, reply, channel, delivery, time, end_time, line });
         }
         for (key, reply) in replies {
             self.streamed.entry(key).or_default().push_back(reply);
@@ -142,7 +142,7 @@ impl Delivery {
     }
 }
 
-impl Sent {
+impl RpcRequest {
     fn result(&self) -> &Value<'static> {
         self.reply.as_ref().map_or(&Value::Null, |reply| reply.get("result"))
     }
@@ -171,7 +171,7 @@ impl Sent {
                 status = Value::Number(code);
                 Answer::new(&status, Some(true))
             }
-            (None, Delivery::Accepted) if !is_cancelled => return log.give_up(),
+            (None, Delivery::Accepted) if !is_cancelled => return log.stop_waiting(),
             (None, _) => Answer::cancelled(),
         };
         log.answer("", answer);

@@ -30,17 +30,18 @@ pub struct Log {
     pub conversation: u64,
     /// The conversation that this one was forked from, whose entries it may repeat.
     pub parent: Option<u64>,
-    /// What a format remembers between entries, by a hash: such as the chain of entries that an entry belongs to.
-    pub chains: FxHashMap<u64, u64>,
+    /// What a format's reader remembers between entries, by hash. Each format chooses its own keys and values.
+    pub memo: FxHashMap<u64, u64>,
     /// Which of several inputs this is.
     pub input_number: u32,
-    /// What the log's owner knows the conversation as. It is only ever quoted.
+    /// The session's name in the log. It appears only in quotes.
     pub session_name: String,
     /// Whether tools with no server are the host's own.
     pub has_built_in_tools: bool,
     /// Whether each call is to come with its text.
     pub is_quoting: bool,
-    /// Whether the tokens of a turn come in an entry after its calls, for which the last call is kept back.
+    /// Whether a turn's token usage comes in an entry after its calls. The last call is then held back until it can get
+    /// that usage.
     pub awaits_tokens: bool,
     /// Whether the entry has answers as the user saw them, before the host cut them for the model.
     pub has_uncut_answers: bool,
@@ -60,7 +61,7 @@ pub struct Log {
     queue: VecDeque<Queued>,
     waiting_bytes: usize,
     identities: FxHashSet<u64>,
-    outlines: Vec<(Option<u64>, Call)>,
+    without_arguments: Vec<(Option<u64>, Call)>,
     entry: Entry,
     /// Counts answers, so that the requests between two are known to have been made together.
     round: u64,
@@ -105,7 +106,7 @@ impl Log {
         Self { recorder: Recorder::new(key), input_number, ..Self::default() }
     }
 
-    /// Says which text the next requests were parsed from.
+    /// Notes the text that the next requests were parsed from, so that their lines can be found.
     pub fn start_entry(&mut self, text: &str, first_line: u64) {
         let start = text.as_ptr().addr();
         (self.entry.first_line, self.entry.addresses) = (first_line, start..start + text.len());
@@ -113,14 +114,15 @@ impl Log {
         self.entry.line_ends.extend(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| start + at));
     }
 
-    /// The line of a string of the entry. The parser borrows all but those with escapes, which get the first line.
+    /// The line of a string in the entry, found from its address. A string with escapes is a copy, so it gets the
+    /// entry's first line.
     pub fn line_of(&self, part: &str) -> u64 {
         let address = Some(part.as_ptr().addr()).filter(|address| self.entry.addresses.contains(address));
         let lines = address.map_or(0, |address| self.entry.line_ends.partition_point(|end| *end < address));
         self.entry.first_line + lines as u64
     }
 
-    /// For a log that has lost its heading: its first request or its input names it.
+    /// Names the conversation, if the log has lost the heading that would.
     pub fn name_if_unnamed(&mut self, name: u64) {
         if self.conversation == 0 {
             self.conversation = name;
@@ -129,16 +131,16 @@ impl Log {
 
     pub fn take(&mut self, event: Event<'_>) {
         match event {
-            Event::Said(_) | Event::TurnStart => {}
+            Event::Text(_) | Event::TurnStart => {}
             Event::Request(request) => drop(self.request(request)),
             Event::Answer(id, answer) => self.answer(id, answer),
-            Event::NoAnswer => self.give_up(),
-            Event::Spent(usage) => self.spent(usage),
+            Event::NoAnswer => self.stop_waiting(),
+            Event::Usage(usage) => self.set_usage(usage),
         }
     }
 
     /// Says that the entry holds no call of the model's, though it may look so.
-    pub fn pass_over(&mut self) {
+    pub fn ignore_entry(&mut self) {
         self.is_accounted_for = true;
     }
 
@@ -172,7 +174,8 @@ impl Log {
         }
     }
 
-    /// Records a request, and lends its call. A copy of an earlier request gives none.
+    /// Records a request, and returns its call for the caller to complete. `None` for a copy of an earlier request, or
+    /// one that names no tool.
     pub fn request(&mut self, request: Request<'_>) -> Option<&mut Call> {
         let request = Request { server: request.server.filter(|name| !name.is_empty()), ..request };
         let turn = self.turn_of(&request);
@@ -187,7 +190,7 @@ impl Log {
         let tokens = self.next_tokens.take_if(|(conversation, _)| *conversation == self.conversation);
         let (input_tokens, output_tokens) = tokens.map(|(_, tokens)| tokens).unwrap_or_default();
         let (line, conversation, recorder) = (self.line_of(request.tool), self.conversation, self.recorder.as_mut()?);
-        let arguments = arguments::by_name(request.arguments, request.remark);
+        let arguments = arguments::by_name(request.arguments, request.ignored);
         let subject = Subject { conversation, source: recorder.source(conversation, &request), arguments };
         let call = Call {
             server: request.server.map(str::to_owned),
@@ -225,7 +228,7 @@ impl Log {
             (Sent::Unknown, _) => return None,
             (Sent::WithPrevious, _) => return Some(self.turn),
             (Sent::In(name), _) | (Sent::First, Some(name)) => name,
-            // Ids are used again, so such a call is known only by its input and all that came before it there.
+            // Ids may be reused, so the name also depends on the input's number and on all earlier turns.
             (Sent::First, None) => {
                 let call = (request.id, request.tool, content_hash(request.arguments));
                 hash((self.input_number, self.turn, call, request.time.map(f64::to_bits)))
@@ -235,7 +238,8 @@ impl Log {
         Some(self.turn)
     }
 
-    /// The place of the request that waits under this id. Of several, the first of those that were last made together.
+    /// The queue position of the request that waits under this id. If several do, it is the first of those in the
+    /// latest round.
     fn waiting_for(&self, id: &str) -> Option<usize> {
         let id = hash((self.conversation, id));
         let has_id = |(_, queued): &(usize, &Queued)| queued.waiting.as_ref().is_some_and(|waiting| waiting.id == id);
@@ -245,8 +249,8 @@ impl Log {
         Some(together.filter(has_id).last().unwrap_or(last).0)
     }
 
-    /// What the model sent after a request and before any answer is of that request's turn, though a log may give each
-    /// call a message or an item of its own. Only the answer shows this: a log with no answers is not one long turn.
+    /// Puts the requests that followed this one before any answer into its turn, since a log may give each parallel
+    /// call its own message. This waits for an answer, or a log with no answers would be one long turn.
     fn join_turn(&mut self, place: usize) {
         let mut queued = self.queue.range_mut(place..);
         let Some(first) = queued.next().filter(|first| first.call.turn.is_some()) else { return };
@@ -257,7 +261,7 @@ impl Log {
         }
     }
 
-    /// Settles the request of that id.
+    /// Gives the request of that id its answer.
     pub fn answer(&mut self, id: &str, answer: Answer<'_>) {
         self.round += 1;
         let Some(place) = self.waiting_for(id) else {
@@ -276,7 +280,7 @@ impl Log {
         }
     }
 
-    /// Gives a request that still runs its first answer. That stands, unless its end is told under `later_id`.
+    /// Gives a command that is still running a provisional answer. An answer under `later_id` replaces it.
     pub fn answer_for_now(&mut self, id: &str, answer: Answer<'_>, later_id: &str) {
         let Some(place) = self.waiting_for(id) else { return self.answer(id, answer) };
         self.round += 1;
@@ -306,8 +310,8 @@ impl Log {
         call.end_time = answer.time.or(call.end_time);
     }
 
-    /// Takes the usage of tokens in the turn of the last request, unless it has one.
-    pub fn spent(&mut self, usage: &Value<'_>) {
+    /// Sets the token usage of the last request's turn, unless it is set already.
+    pub fn set_usage(&mut self, usage: &Value<'_>) {
         let last =
             self.queue.back_mut().filter(|last| last.conversation == self.conversation && !self.is_last_left_out);
         if let Some(last) = last.filter(|last| last.call.input_tokens.is_none()) {
@@ -315,18 +319,19 @@ impl Log {
         }
     }
 
-    /// [`Log::spent`], for a log that has the usage before the turn's calls.
-    pub fn spent_on_next(&mut self, usage: &Value<'_>) {
+    /// [`Log::set_usage`], for a log that has the usage before the turn's calls.
+    pub fn set_next_usage(&mut self, usage: &Value<'_>) {
         self.next_tokens = Some((self.conversation, rounded_tokens(usage)));
     }
 
-    /// Takes a call whose arguments were left out. It counts, with no records, unless a whole copy comes too.
-    pub fn outline(&mut self, identity: Option<u64>, call: Call) {
-        self.outlines.push((identity, call));
+    /// Takes a call whose arguments the log omits. It counts as a call with no records, unless a copy with arguments
+    /// comes too.
+    pub fn add_without_arguments(&mut self, identity: Option<u64>, call: Call) {
+        self.without_arguments.push((identity, call));
     }
 
     /// Says that the last request will get no answer.
-    pub fn give_up(&mut self) {
+    pub fn stop_waiting(&mut self) {
         let waiting = self.queue.back_mut().filter(|_| !self.is_last_left_out).and_then(|queued| queued.waiting.take());
         self.waiting_bytes -= waiting.map_or(0, |waiting| waiting.bytes);
     }
@@ -335,7 +340,7 @@ impl Log {
     pub fn finish(&mut self) {
         self.awaits_tokens = false;
         self.queue.iter_mut().for_each(|queued| queued.waiting = None);
-        for (identity, call) in std::mem::take(&mut self.outlines) {
+        for (identity, call) in std::mem::take(&mut self.without_arguments) {
             if self.is_new(identity) {
                 self.queue.push_back(Queued { call, ..Queued::default() });
             }

@@ -33,8 +33,8 @@ impl Log {
         Some(scripts.take_while(|(_, it)| it.round == last.1.round).last().unwrap_or(last).0)
     }
 
-    /// The model sees only what the script gave out, so its calls' answers together are no larger than that. And a
-    /// script that failed though none of its calls did is a call itself.
+    /// The model sees only the script's output, so the sizes of its calls' answers are scaled down to fit that. If the
+    /// script failed and none of its calls did, the script itself is kept as a failed call.
     pub(super) fn close_script(&mut self, place: usize, id: u64, has_failed: bool) {
         let mut queued = self.queue.range_mut(place..);
         let Some(script) = queued.next() else { return };

@@ -2,7 +2,7 @@
 
 use super::{Value, python};
 
-/// Lends `read` the object that a text spells, if it spells one.
+/// If the text is a serialized object, calls `read` with that object.
 pub fn with_object_in<T>(text: &str, read: &dyn Fn(&Value<'_>) -> T) -> Option<T> {
     let text = text.trim();
     let is_between = |start, end| text.starts_with(start) && text.ends_with(end);

@@ -1,7 +1,7 @@
 //! Notices the calls that a format's reader has missed, because a later release of its program writes them otherwise.
 //!
-//! However a call is written, it has arguments or a failure beside a tool's name, or under a label such as `tool_call`.
-//! An object of that kind is accounted for if one of its ids is that of a call that was read.
+//! In any format, a call has arguments beside a tool's name, or has arguments or a failure under a label such as
+//! `tool_call`. Such an object counts as missed unless one of its ids belongs to a call that was read.
 
 use super::log::Log;
 use crate::failure;
@@ -19,9 +19,9 @@ const LABELS: [&str; 6] = ["tool", "call", "function", "exec", "command", "item"
 
 /// The objects that look like calls, each with the hashes of its ids. The call may yet be read from a later entry.
 #[derive(Default)]
-pub struct Strays(Vec<(Place, Vec<u64>)>);
+pub struct MissedCalls(Vec<(Place, Vec<u64>)>);
 
-impl Strays {
+impl MissedCalls {
     pub fn look_in(&mut self, entry: &Value<'_>, place: Place, log: &Log) {
         visit(entry, false, 0, log, &mut |ids| {
             // A stream tells of one call in many events.
