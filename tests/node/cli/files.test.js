@@ -264,6 +264,6 @@ test("a trial of Harbor's counts once, though the agent's own log lies beside it
 
 test("OpenCode's folder says how to get a log, and its saved answers are none", () => {
   const home = inFolder("opencode", { "opencode.db": "SQLite format 3\0", "tool-output/tool_2ca2": claudeCode() });
-  assert.match(toolsift(["analyze", home]).stderr, /opencode export.*no trace export or log/s);
+  assert.match(toolsift(["analyze", home]).stderr, /opencode export.*no log or trace export/s);
   assert.match(toolsift(["analyze", join(home, "opencode.db")]).stderr, /opencode export/);
 });
