@@ -79,12 +79,18 @@ function severityOption(text: string | undefined): Severity | undefined {
   throw new UsageError(`--fail-on must be one of ${SEVERITIES.join(", ")}, not "${text}"`);
 }
 
-function asJson({ sources, files }: Input, store: CallStore, quotes: Quotes | undefined): object {
+function asJson({ sources, files, identicalFiles }: Input, store: CallStore, quotes: Quotes | undefined): object {
   const { summary, problems, findings, tools, scopes, steps, calls } = store.analysis();
   const counts = files.map((file) => ({ ...file, calls: file.calls.length }));
   const passedOver = sources.reduce((sum, source) => sum + (source.passedOver ?? 0), 0);
   const quoted = quotes && { quotes: Array.from(quotes, ([call, quote]) => ({ call, ...quote })) };
-  const read = { files: counts, ...(passedOver > 0 && { passedOver }) };
+  const ignoredJson = sources.flatMap((source) => source.ignoredJson ?? []);
+  const read = {
+    files: counts,
+    ...(passedOver > 0 && { passedOver }),
+    ...(ignoredJson.length > 0 && { ignoredJson }),
+    ...(identicalFiles.length > 0 && { identicalFiles }),
+  };
   return { ...read, summary, problems, findings, ...quoted, tools, scopes, steps, calls };
 }
 

@@ -1,10 +1,12 @@
 import { basename } from "node:path";
 import type { TraceCall, Traces } from "toolsift";
 import { type FileTraces, isNoLog, nameFile, readerOfFile, readTraceFile } from "../shared/files.js";
-import { counted, figure } from "../shared/wording.js";
+import { counted, figure, someOf } from "../shared/wording.js";
 import type { CallStore, SerializedTraces } from "../traces/store.js";
 import { Failure } from "./command.js";
+import { sizeOf } from "./folders.js";
 import { HeapBudget, HeapFull, keepYoungGenerationSmall } from "./heap.js";
+import { identicalAmong } from "./identical.js";
 import { nameOf, openInput } from "./input.js";
 import { type Listing, list } from "./listing.js";
 import { createProgress } from "./progress.js";
@@ -20,8 +22,10 @@ export interface TraceFile extends Traces {
 export interface Source {
   path: string;
   files: TraceFile[];
-  /** For a folder, how many of its files were no logs. */
+  /** For a folder, how many of its files are not logs. */
   passedOver?: number;
+  /** Those of them that are named as JSON, and so may be logs in an unknown shape. The largest is first. */
+  ignoredJson?: string[];
 }
 
 /** All that the command line named. */
@@ -29,6 +33,8 @@ export interface Input {
   sources: Source[];
   files: TraceFile[];
   calls: TraceCall[];
+  /** Groups of files that have the same bytes, and whose calls were all counted. */
+  identicalFiles: string[][];
   /** Whether every part of every log could be read. */
   isWhole: boolean;
   /** Whether a file that was named is damaged or in no known format. */
@@ -38,12 +44,14 @@ export interface Input {
 const IN_A_DATABASE = "OpenCode's database is not read. Save a session with `opencode export <id> > session.json`.";
 const SEE_FORMATS = "`toolsift analyze --help` lists the formats.";
 const PLACES_SHOWN = 5;
-/** Of the files in folders, so many get warnings. */
+const NAMES_SHOWN = 3;
+const JSON_NAME = /\.(?:jsonl?|ndjson)(?:[.-][^/\\]*)?$/i;
+/** The most files of one folder that get a warning each. */
 const FILES_WARNED_OF = 10;
 
 /**
  * Reads files, folders and standard input, and says on standard error what was wrong with them.
- * With a store, the calls go there, and only those that it gives back are here.
+ * With a store, the calls go into it, and the result may hold only the first call of each file.
  */
 export async function readInput(
   paths: string[],
@@ -63,8 +71,12 @@ export async function readInput(
     ahead.close();
   }
   const files = sources.flatMap((source) => source.files);
+  // The analysis drops the copies of a call that has an id. Without ids, a copy looks like a run that went the same way.
+  const withoutIds = files.filter(({ calls: [first] }) => first && !first.spanId);
+  const identicalFiles = await identicalAmong(withoutIds.map(({ file }) => file));
+  tell(notesOnIdentical(identicalFiles));
   const { isWhole, hasBadFile } = reading;
-  return { sources, files, calls: files.flatMap((file) => file.calls), isWhole, hasBadFile };
+  return { sources, files, calls: files.flatMap((file) => file.calls), identicalFiles, isWhole, hasBadFile };
 }
 
 class Reading {
@@ -98,20 +110,22 @@ class Reading {
     for (const fault of faults) this.#noteFaults([fault]);
     tell(others.filter((file) => basename(file) === "opencode.db").map((file) => `${file}: ${IN_A_DATABASE}`));
     const files: TraceFile[] = [];
-    let passedOver = others.length;
+    const unknown: string[] = [];
     for (const file of listed) {
       const traces = await this.#tracesInFolder(file);
-      if (traces === "no log") passedOver++;
+      if (traces === "no log") unknown.push(file.path);
       else if (traces) files.push(asFile(file.path, traces));
     }
     if (this.#faultyFiles > FILES_WARNED_OF) {
       tell([`${path}: parts of ${counted(this.#faultyFiles - FILES_WARNED_OF, "more file")} could not be read`]);
     }
     this.#faultyFiles = 0;
-    const furthest = files.find((file) => file.calls.length > 0) ?? files[0];
-    if (!furthest) tell([`${path}: found no log or trace export among ${counted(passedOver, "file")}. ${SEE_FORMATS}`]);
-    else if (files.every((file) => file.problem)) tell(adviceOn(furthest.file, furthest));
-    return { path, files, passedOver };
+    const [passedOver, ignoredJson] = [others.length + unknown.length, jsonAmong(unknown)];
+    const best = files.find((file) => file.calls.length > 0) ?? files[0];
+    if (!best) tell([`${path}: found no log or trace export among ${counted(passedOver, "file")}. ${SEE_FORMATS}`]);
+    else if (files.every((file) => file.problem)) tell(adviceOn(best.file, best));
+    tell(notesOnIgnored(ignoredJson));
+    return { path, files, passedOver, ignoredJson };
   }
 
   async #tracesInFolder(file: NumberedFile): Promise<FileTraces | "no log" | undefined> {
@@ -161,6 +175,25 @@ function asFile(file: string, { damage: _, ...traces }: FileTraces): TraceFile {
 
 function tell(notes: string[]): void {
   for (const note of notes) warn(`toolsift: ${safe(note)}`);
+}
+
+/** A log is usually larger than the settings beside it, so the largest files are named first. */
+function jsonAmong(paths: string[]): string[] {
+  const sized = paths.filter((path) => JSON_NAME.test(path)).map((path) => ({ path, size: sizeOf(path) }));
+  return sized.sort((a, b) => b.size - a.size).flatMap(({ path, size }) => (size > 0 ? [path] : []));
+}
+
+function notesOnIgnored(paths: string[]): string[] {
+  if (paths.length === 0) return [];
+  const ignored = `ignored ${counted(paths.length, "JSON file")} in no known format: ${someOf(paths, NAMES_SHOWN)}.`;
+  return [`${ignored} To learn why a file is not read, run \`toolsift analyze\` on that file alone.`];
+}
+
+function notesOnIdentical(groups: string[][]): string[] {
+  const notes = groups.slice(0, NAMES_SHOWN).map((paths) => `identical files: ${someOf(paths, NAMES_SHOWN)}`);
+  if (groups.length > notes.length) notes.push(`and ${counted(groups.length - notes.length, "more such group")}`);
+  const advice = "each identical file was counted. Leave out any that is a copy: it repeats calls, and can make loops.";
+  return notes.length > 0 ? [...notes, advice] : [];
 }
 
 /** The parts of a file that could not be read. */

@@ -1,6 +1,6 @@
 import type { Count, Diff, Measure, Measures, Outage, ToolDiff, Trend } from "./diff.js";
 import { blindnessOf, notesOn } from "./summary.js";
-import { byteSize, counted, duration, figure, moment, percent, sentence } from "./wording.js";
+import { byteSize, counted, duration, figure, moment, percent, sentence, someOf } from "./wording.js";
 
 /** One rate of a diff, in words. */
 export interface RateRow {
@@ -215,8 +215,4 @@ export function sideNotes(diff: Diff): string[] {
   return SIDES.flatMap((side) =>
     notesOn(diff[side]).map((note) => `${side === "before" ? "Before" : "After"}: ${note}`),
   );
-}
-
-function someOf(names: string[], limit: number): string {
-  return names.slice(0, limit).join(", ") + (names.length > limit ? ` and ${figure(names.length - limit)} more` : "");
 }

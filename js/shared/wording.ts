@@ -54,3 +54,8 @@ export function moment(milliseconds: number | undefined): string {
   const date = new Date(milliseconds ?? Number.NaN);
   return Number.isNaN(date.getTime()) ? "" : date.toISOString().replace(/T(.{8}).*/, " $1 UTC");
 }
+
+/** "a, b, c and 4 more". */
+export function someOf(names: string[], limit: number): string {
+  return names.slice(0, limit).join(", ") + (names.length > limit ? ` and ${figure(names.length - limit)} more` : "");
+}

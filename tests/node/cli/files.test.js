@@ -41,7 +41,8 @@ test("a folder's logs are read at any depth, and what is no log is passed over w
   symlinkSync(join(folder, logs, "no-extension"), join(folder, logs, "same.jsonl"));
 
   const { status, stdout, stderr } = toolsift(["analyze", logs]);
-  assert.deepEqual([status, stderr], [0, ""]);
+  assert.equal(status, 0);
+  assert.match(stderr, /^toolsift: ignored 1 JSON file in no known format: logs\/settings\.json\. [^\n]*\n$/);
   assert.match(
     stdout,
     /^logs \(raw calls, Claude Code, Codex, 4 files, ignored 4 that are not logs\)\n12 tool calls in 3 sessions/,
@@ -53,6 +54,39 @@ test("a folder's logs are read at any depth, and what is no log is passed over w
   assert.deepEqual([report.passedOver, report.calls[0].file, report.calls[0].line], [4, "logs/no-extension", 1]);
   const places = ({ calls }) => calls.map(({ file, line }) => [file, line]);
   assert.deepEqual(places(json(logs, "logs/project")), places(report));
+});
+
+test("ignored JSON files are named, the largest first, since one may be a log in an unknown shape", () => {
+  const logs = inFolder("shapes", {
+    "a.json": { a: 1 },
+    "b.json": { b: 22 },
+    "c.json": { c: 333 },
+    "empty.jsonl": "",
+    "good.jsonl": quiet,
+    "own.jsonl": lines([1, 2, 3].map((step) => ({ step, did: "pay" }))),
+  });
+  const named = /4 JSON files .*: shapes\/own\.jsonl, shapes\/c\.json, shapes\/b\.json and 1 more\. To learn why/;
+  assert.match(toolsift(["analyze", logs]).stderr, named);
+  assert.match(toolsift(["diff", logs, `${logs}/good.jsonl`]).stderr, named);
+  assert.deepEqual(
+    json(logs).ignoredJson,
+    ["own.jsonl", "c.json", "b.json", "a.json"].map((name) => `shapes/${name}`),
+  );
+});
+
+test("identical files are named if both are counted, and not if ids show the copies", () => {
+  const log = (session) => lines([{ session, tool: "deploy", arguments: {}, isError: true, result: "403" }]);
+  const logs = inFolder("twins", { "a.log": log("s1"), "b.log": log("s2"), "old/a copy.log": log("s1") });
+  const { status, stdout, stderr } = toolsift(["analyze", logs]);
+  assert.equal(status, 0);
+  assert.match(stdout, /3 tool calls/);
+  assert.match(stderr, /identical files: twins\/a\.log, twins\/old\/a copy\.log\n.*each identical file was counted/);
+  assert.deepEqual(json(logs).identicalFiles, [["twins/a.log", "twins/old/a copy.log"]]);
+
+  const session = LOGS["claude.jsonl"][1];
+  const withIds = toolsift(["analyze", inFolder("with-ids", { "a.jsonl": session, "b.jsonl": session })]);
+  assert.equal(withIds.stderr, "");
+  assert.match(withIds.stdout, /Left out 4 copies/);
 });
 
 test("a folder with no log, or no call, is trouble", () => {
