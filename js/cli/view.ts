@@ -10,7 +10,8 @@ export const view: Command = {
   summary: "Explore logs, traces, fingerprints and tool lists in a browser",
   usage: "view [files or folders] [--no-open] [--port <n>]",
   help: `Serves the viewer on 127.0.0.1 until it is stopped, and prints its address.
-It opens the logs and trace exports that analyze reads. Two files or folders are two runs, which you can compare.
+It opens the logs and trace exports that analyze reads, and shows them together. Two files or folders
+are two runs: choose "Before and after" in the page to compare them.
 
 Options:
   --no-open   Do not open a browser

@@ -20,6 +20,22 @@ test("a log's call shows whether its answer changed, and where its text is", "#t
   await checkAccess(page);
 });
 
+test("in a cycle, a row names the call whose result it repeats", "#traces", async (page) => {
+  const round = ["ls", "pwd"].map((command) => ({
+    session: "s",
+    tool: "bash",
+    arguments: { command },
+    result: command,
+  }));
+  await pick(page, saved("cycle.jsonl", asLines([...round, ...round, ...round, ...round])));
+  await shows(card(page, "Findings"), /Cycle.*no new result/);
+  const rows = await timelineRows(page);
+  assert.deepEqual(
+    rows.slice(1, 6).map((row) => row.match(/\w+ result(?: as call \d)?/)?.[0]),
+    [undefined, "new result", "same result as call 1", "same result as call 2", "same result as call 3"],
+  );
+});
+
 test("tools of one name on two servers stay apart, and a refusal is no failure", "#traces", async (page) => {
   const calls = SESSION.map((call) => ({ ...call, tool: call.step % 2 ? "mcp__docs__run" : "mcp__code__run" }));
   calls[0].output = "The user doesn't want to proceed.";

@@ -2,9 +2,8 @@ import { counted, duration, figure } from "../../js/shared/wording.js";
 import { type Child, h, styled } from "../ui/dom.js";
 import { score } from "../ui/format.js";
 import type { CallRow, LanePiece, ScopeRow } from "../worker/timeline.js";
+import type { DigestChange } from "../worker/trace.js";
 import { findingTag, kindName, outcomeMark } from "./labels.js";
-
-const ANSWERS = { same: " same result", changed: " new result", unknown: "" };
 
 /** One row of the timeline. */
 export function drawRow(row: ScopeRow | CallRow): Child {
@@ -20,7 +19,7 @@ function scopeRow({ id, calls, failures }: ScopeRow): HTMLElement {
   );
 }
 
-function callRow({ number, of, outcome, tool, change, findings, lanes, offset }: CallRow): HTMLElement {
+function callRow({ number, of, outcome, tool, change, findings, lanes, offset, sameResultAs }: CallRow): HTMLElement {
   return h(
     "div",
     { class: "call-row" },
@@ -32,9 +31,16 @@ function callRow({ number, of, outcome, tool, change, findings, lanes, offset }:
     findings.map((finding) =>
       finding.labelled ? findingTag(finding) : h("span", { class: "unseen" }, `in ${kindName(finding.kind)} `),
     ),
-    h("span", { class: "answer hint" }, change && ANSWERS[change.answer]),
+    h("span", { class: "answer hint" }, change && resultSummary(change.answer, sameResultAs)),
     h("span", { class: "offset hint" }, offset !== undefined && ` +${duration(offset)}`),
   );
+}
+
+/** In a cycle, each result differs from the one before it, yet none is new. */
+function resultSummary(answer: DigestChange, sameResultAs: number | undefined): string {
+  if (answer === "same") return " same result";
+  if (sameResultAs !== undefined) return ` same result as call ${sameResultAs}`;
+  return answer === "changed" ? " new result" : "";
 }
 
 function lanePiece(piece: LanePiece | undefined): HTMLElement {

@@ -36,6 +36,8 @@ export interface CallRow {
   offset?: number;
   /** How it differs from the previous call of its tool, and in which arguments. */
   change?: { whole: Step["change"]; arguments: ArgumentChange[]; answer: DigestChange };
+  /** The number of an earlier call that got the same result. */
+  sameResultAs?: number;
   /** `labelled` on the one row of a finding that shows its name. */
   findings: { key: string; kind: FindingKind; severity: Severity; labelled: boolean }[];
   lanes: (LanePiece | undefined)[];
@@ -111,6 +113,7 @@ export function timelineOf(trace: Trace, { tool, kind }: Filter): Timeline {
         arguments: step.arguments.filter(({ change }) => change !== "same"),
         answer: digestChange(placed[step.previous], item, "result_eq"),
       },
+      sameResultAs: item.sameResultAs?.number,
       findings: item.findings.filter(isWanted).map((finding) => ({
         key: keyOf(finding),
         kind: finding.kind,

@@ -25,6 +25,8 @@ export interface Placed {
   /** Its place in its group, from 1. */
   number: number;
   step?: Step;
+  /** The latest earlier call of its tool, in its scope, that got the same result. */
+  sameResultAs?: Placed;
   /** The findings that it is part of, worst first. */
   findings: Finding[];
 }
@@ -54,9 +56,14 @@ export function traceOf(calls: TraceCall[], analyzed = calls): Trace {
 
   const placed = new Array<Placed | undefined>(calls.length).fill(undefined);
   for (const group of groups) {
+    const byResult = new Map<string, Placed>();
     for (const [position, index] of group.calls.entries()) {
       const call = calls[index] as TraceCall;
-      placed[index] = { call, label: labelOf(call), index, group, number: position + 1, step: undefined, findings: [] };
+      const [label, digest] = [labelOf(call), call.attributes[`${group.prefix}.result_eq`]];
+      const result = `${digest} ${label}`;
+      const sameResultAs = byResult.get(result);
+      placed[index] = { call, label, index, group, number: position + 1, step: undefined, sameResultAs, findings: [] };
+      if (digest !== undefined) byResult.set(result, placed[index]);
       if (call.failed && !call.unanswered) group.failures++;
     }
   }
