@@ -1,6 +1,6 @@
 // Reads the `agent` option, which describes the agent that has the task.
 
-import { readQuery } from "../filter/query.js";
+import { profileOf as partsOfProfile } from "../filter/query.js";
 import { mustBe } from "../host/options.js";
 import type { Reporter } from "../host/report.js";
 import type { AgentRun, SiftOptions } from "./types.js";
@@ -26,6 +26,5 @@ export async function profileIn(run: AgentRun, agent: SiftOptions["agent"], repo
 }
 
 function profileOf(agent: unknown): string {
-  // With no task, the query is the profile.
-  return readQuery({ agent: typeof agent === "string" ? { role: agent } : (agent as object) }, "").text;
+  return partsOfProfile(agent).join("\n");
 }

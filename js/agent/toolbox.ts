@@ -148,22 +148,23 @@ export class Toolbox {
     const remembered = steps.slice(0, -1).map((step) => this.#offers.get(keyOf(step) as object));
     // One agent may hand a conversation to another, which has no use for the first one's tools.
     const done = remembered.findLastIndex((each) => each?.profile === profile);
-    const agent = profile ? { role: profile } : undefined;
     const rest = steps.slice(done + 1);
     // Selects for all the steps at once first, so that their queries are embedded in one batch and cached.
     if (rest.length > 2)
-      await Promise.all(rest.map(({ end }) => this.#index.select(given.slice(0, end), { ...this.#rules, agent })));
+      await Promise.all(
+        rest.map(({ end }) => this.#index.select(given.slice(0, end), { ...this.#rules, agent: profile })),
+      );
 
     let offer = remembered[done]?.offer ?? NO_OFFER;
     for (const step of rest) {
-      offer = await this.#next(offer, given.slice(0, step.end), messages.slice(step.start, step.end), agent);
+      offer = await this.#next(offer, given.slice(0, step.end), messages.slice(step.start, step.end), profile);
       const key = keyOf(step);
       if (key) this.#offers.set(key, { profile, offer });
     }
     return offer;
   }
 
-  async #next(last: Offer, query: readonly object[], added: Message[], agent: object | undefined): Promise<Offer> {
+  async #next(last: Offer, query: readonly object[], added: Message[], agent: string): Promise<Offer> {
     const earlier = added.some(isRequest) ? { ...NO_OFFER, ids: last.kept, kept: last.kept } : last;
     const always = this.#rules.always as string[];
     const room = Math.min(MAX_PINNED, Math.max(0, (this.#rules.limit ?? Infinity) - always.length));

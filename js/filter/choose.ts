@@ -104,7 +104,8 @@ export function createChooser(choose: Choose, options: ChooseOptions, cooldownMs
 
 /** Includes earlier messages, since "Yes, go ahead" means nothing alone. Later ones would defeat the cache. */
 function textOf({ text, before, profile }: QueryText): string {
-  const parts = [text, before && `Earlier messages, the latest first:\n${before}`, profile && `The agent: ${profile}`];
+  const agent = profile !== text && profile && `The agent: ${profile}`;
+  const parts = [text, before && `Earlier messages, the latest first:\n${before}`, agent];
   return parts.filter(Boolean).join("\n\n");
 }
 

@@ -1,6 +1,7 @@
 import { sharedCore } from "../core/select.js";
 import { bytesIn } from "../host/bytes.js";
 import { checkCallbacks, checkOptions, mustBe } from "../host/options.js";
+import { property } from "../host/tools.js";
 import { sendLimits } from "./catalog.js";
 import { CHOOSE_OPTIONS, chooserSettings } from "./choose.js";
 import { EMBEDDER_OPTIONS } from "./embedder.js";
@@ -66,9 +67,19 @@ export function checkSelectOptions<Tool>(options: SelectOptions<Tool>, known: re
   checkPatterns("always", options.always);
   checkPatterns("never", options.never);
   checkPatterns("only", options.only);
-  if (typeof (options.agent ?? {}) !== "object") throw mustBe("agent", "an object", options.agent);
+  const { agent } = options;
+  if (!["string", "object", "undefined"].includes(typeof agent)) throw mustBe("agent", "text or an object", agent);
   if (options.previous !== undefined) checkIds("previous", options.previous);
   sendLimits(options, (limits) => sharedCore().checkSelectLimits(limits));
+}
+
+export function checkQuery(query: unknown): void {
+  if (query !== undefined && typeof query !== "string" && typeof query !== "object") {
+    throw mustBe("query", "text, an agent with its run context, or an array of messages", query);
+  }
+  // `agent` may stand in either argument, so its neighbours are easily misplaced, and a lost `never` would offer the tool.
+  const misplaced = SELECT_OPTIONS.find((name) => name !== "agent" && property(query, name) !== undefined);
+  if (misplaced) throw new TypeError(`toolsift: ${misplaced} belongs in the second argument, and not in the query`);
 }
 
 /** A snapshot as bytes, from any realm. */

@@ -1,3 +1,4 @@
+import { sharedCore } from "../core/select.js";
 import { mustBe } from "../host/options.js";
 import { ends } from "../host/text.js";
 import { property } from "../host/tools.js";
@@ -18,7 +19,7 @@ export interface QueryText {
    * The text of the tools' latest answers, the latest first. Anybody may have written it, so its words are not scored.
    */
   answers: string;
-  /** The role, goal and backstory of the agent that has the task. */
+  /** The role, goal and backstory of the agent, without what they deny. With no task, `text` is the same. */
   profile: string;
 }
 
@@ -38,19 +39,14 @@ export function checkRunContextKey(key: unknown): void {
   if (typeof key !== "string") throw mustBe("runContextKey", "text", key);
 }
 
-export function checkQuery(query: unknown): void {
-  if (query !== undefined && typeof query !== "string" && typeof query !== "object") {
-    throw mustBe("query", "text, an agent with its run context, or an array of messages", query);
-  }
-}
-
 /** Never throws: what cannot be read is no query. `agent` stands in where the query has none of its own. */
-export function readQuery(query: ToolQuery, runContextKey: string, agent?: object | null): QueryText {
+export function readQuery(query: ToolQuery, runContextKey: string, agent?: object | string | null): QueryText {
   try {
     const parts = [property(query, "agent"), agent].map(profileOf).find(({ length }) => length > 0) ?? [];
-    const profile = (separator: string) => ends(parts.join(separator), limits().text);
+    const affirmed = parts.map((part) => textOf(sharedCore().affirmed(ends(part, limits().text)))).filter(Boolean);
     const task = Array.isArray(query) ? fromMessages(query) : fromTask(query, runContextKey);
-    return task.text ? { ...task, profile: profile("\n") } : { ...task, text: profile(" ") };
+    const profile = ends(affirmed.join(task.text ? "\n" : " "), limits().text);
+    return { ...task, text: task.text || profile, profile };
   } catch {
     return NO_QUERY;
   }
@@ -66,7 +62,9 @@ function fromTask(query: unknown, key: string): QueryText {
   return { ...NO_QUERY, text: ends(places.map(textOf).find(Boolean) ?? "", limits().text) };
 }
 
-function profileOf(agent: unknown): string[] {
+/** The parts of what an agent says of itself. */
+export function profileOf(agent: unknown): string[] {
+  if (textOf(agent)) return [agent as string];
   const parts = (keys: string[]) => keys.map((key) => textOf(property(agent, key))).filter(Boolean);
   const profile = parts(["role", "goal", "backstory"]);
   return profile.length > 0 ? profile : parts(["instructions"]);

@@ -12,7 +12,7 @@ export interface Selector<Tool> {
   /** Changes whenever the same query might select differently. */
   revision(): number;
   idOf(tool: Tool, name: string): string | undefined;
-  read(query: ToolQuery, agent?: object | null): QueryText;
+  read(query: ToolQuery, agent?: object | string | null): QueryText;
   ask(query: QueryText): Promise<Question>;
   select(question: Question, options: SelectOptions<Tool>): ToolSelection<Tool>;
   report: OnError;

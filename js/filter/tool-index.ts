@@ -1,7 +1,7 @@
 import { dispose } from "../host/dispose.js";
 import { checkOptions, mustBe } from "../host/options.js";
 import { reporter } from "../host/report.js";
-import { cachePointOf, type NestedTools, type ToolList } from "../host/tools.js";
+import { cachePointOf, type NestedTools, property, type ToolList } from "../host/tools.js";
 import { IN_BACKGROUND } from "./background.js";
 import type { Catalog, Question } from "./catalog.js";
 import { CatalogStore } from "./catalog-store.js";
@@ -11,6 +11,7 @@ import { idOf, readEntries } from "./entries.js";
 import { copyHints } from "./hints.js";
 import {
   checkIndexOptions,
+  checkQuery,
   checkSelectOptions,
   checkUpdateOptions,
   RANK_OPTIONS,
@@ -19,12 +20,15 @@ import {
 } from "./options.js";
 import { checkIds } from "./patterns.js";
 import { type QuestionWithPicks, rankWithPicks, withPicks } from "./picks.js";
-import { checkQuery, type QueryText, readQuery } from "./query.js";
+import { type QueryText, readQuery } from "./query.js";
 import { onlyOne, readRuns } from "./runs.js";
 import { AMONG, COMPANIONS_AMONG, REQUIRED_AMONG, UNMATCHED_AMONG } from "./search/among.js";
 import { createSearchTool } from "./search/search-tool.js";
 import { createToolFilter, type Selector } from "./tool-filter.js";
 import type { RankOptions, SelectOptions, ToolIndex, ToolIndexOptions, ToolQuery, ToolSelection } from "./types.js";
+
+const NOTHING_TO_MATCH =
+  "toolsift: the query has no task and no profile. Pass text, or { agent } with a role, goal, backstory or instructions";
 
 /**
  * Indexes a catalog of tools, to choose among them by keywords and, given `embed`, by meaning too.
@@ -122,7 +126,10 @@ export async function createToolIndex<Tool>(
     async select(query, options = {}) {
       checkSelectOptions(options, SELECT_OPTIONS);
       checkQuery(query);
-      return select(await askToSelect(readQuery(query, runContextKey, options.agent), options), options);
+      const read = readQuery(query, runContextKey, options.agent);
+      const isContext = typeof query === "object" && query !== null && property(query, "length") === undefined;
+      if (isContext && !read.text) report(new Error(NOTHING_TO_MATCH));
+      return select(await askToSelect(read, options), options);
     },
 
     toolFilter(options = {}) {

@@ -52,8 +52,8 @@ export interface ChooseOptions {
  * description is the query.
  */
 export interface AgentContext {
-  /** Describes the agent by its `role`, `goal` and `backstory`, or else by its `instructions`. */
-  agent?: object | null;
+  /** Describes the agent: text, or its `role`, `goal` and `backstory`, or else its `instructions`. */
+  agent?: object | string | null;
   /** Holds the task in the property that `runContextKey` names, directly or under `context`. */
   runContext?: object | null;
 }
@@ -130,10 +130,10 @@ export interface RankOptions<Tool = unknown> extends Pick<SelectLimits, "limit" 
 /** The options of `select` and `toolFilter`. */
 export interface SelectOptions<Tool = unknown> extends RankOptions<Tool>, SelectLimits {
   /**
-   * The agent that has the task. Tools that suit its `role`, `goal` and `backstory`, or else its `instructions`, are
-   * preferred.
+   * The agent that has the task. Tools that suit this text, or its `role`, `goal` and `backstory`, or else its
+   * `instructions`, are preferred.
    */
-  agent?: object | null;
+  agent?: object | string | null;
   /** Tools to select whatever the query. */
   always?: ToolPatterns<Tool>;
   /**

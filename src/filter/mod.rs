@@ -60,4 +60,5 @@ pub use doubt::Doubt;
 pub use options::{Fallback, Rules, SelectLimits};
 pub use query::Query;
 pub use ranking::SlotMatch;
+pub use role::affirmed;
 pub use selection::SlotSelection;

@@ -98,8 +98,9 @@ impl<'a> Needs<'a> {
         for (_, purpose) in LITERAL_PURPOSES.iter().filter(|(kind, _)| parsed.terms.literals.contains(kind)) {
             needs.add_purpose(purpose);
         }
-        if let Some(role) = role {
-            needs.add_role(role);
+        if let Some(Role { parsed, deletes }) = role {
+            parsed.into_iter().for_each(|profile| needs.add_role(profile));
+            needs.hold_back_deleting(deletes);
         }
         let highest = needs.candidates.iter().map(|candidate| candidate.own).fold(0.0, f32::max);
         for named in needs.candidates.iter_mut().filter(|candidate| ranking.is_named(candidate.slot)) {
@@ -112,9 +113,9 @@ impl<'a> Needs<'a> {
     }
 
     /// Raises the task's matches that also suit the role, and adds the role's own best matches behind them.
-    fn add_role(&mut self, Role { parsed, deletes }: Role) {
+    fn add_role(&mut self, profile: ParsedQuery) {
         let Scorer { catalog, rules, .. } = self.ranking.scorer;
-        let scorer = Scorer::new(catalog, parsed, rules);
+        let scorer = Scorer::new(catalog, profile, rules);
         let ranking = Ranking::new(&scorer, &[]);
         let (scores, scale) = (&ranking.scores, ranking.scores.scale());
         for candidate in self.candidates.iter_mut().filter(|candidate| scores.is_match(candidate.slot)) {
@@ -128,11 +129,13 @@ impl<'a> Needs<'a> {
         best.retain(|&slot| counts && scale.relative(scores, slot) >= MIN_CLAUSE_SCORE);
         let best: Vec<_> = best.into_iter().map(|slot| (slot, scale.relative(scores, slot))).collect();
         self.share(&best, ROLE_NEED * self.highest_own(), false);
+    }
 
-        // Unless the role or the task mentions deleting, a tool that deletes stays only if it is a best match of the
-        // task.
-        self.may_delete = deletes;
-        if !deletes && !self.ranking.scorer.parsed.effects.contains(Effects::DELETE) {
+    /// Unless the role or the task mentions deleting, a tool that deletes stays only if it is a best match of the task.
+    fn hold_back_deleting(&mut self, role_deletes: bool) {
+        let Scorer { catalog, parsed, .. } = self.ranking.scorer;
+        self.may_delete = role_deletes;
+        if !role_deletes && !parsed.effects.contains(Effects::DELETE) {
             let is_unasked = |it: &&mut Candidate| !it.leads && catalog.effects[it.slot].contains(Effects::DELETE);
             self.candidates.iter_mut().filter(is_unasked).for_each(|candidate| candidate.own = 0.0);
         }

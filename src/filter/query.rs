@@ -30,7 +30,7 @@ pub struct Query<'a> {
     pub answers: &'a str,
     /// The slots that the host's own model picked for the task, the likeliest first.
     pub picks: &'a [u32],
-    /// The role, goal and backstory of the agent that has the task.
+    /// The [`affirmed`](super::affirmed) role, goal and backstory of the agent. With no task, `text` is the same.
     pub profile: &'a str,
     /// The vector of `profile`, or empty.
     pub profile_vector: &'a [f64],

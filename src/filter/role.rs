@@ -8,7 +8,8 @@ use super::{Catalog, Rules};
 const NEGATIONS: [&str; 7] = ["no", "not", "never", "without", "cannot", "avoid", "avoids"];
 
 pub struct Role {
-    pub parsed: ParsedQuery,
+    /// Nothing if the agent has no task, so that its profile is the query already.
+    pub parsed: Option<ParsedQuery>,
     /// Whether the profile says that the agent deletes things.
     pub deletes: bool,
 }
@@ -16,12 +17,11 @@ pub struct Role {
 impl Role {
     /// Nothing if the query has no profile.
     pub fn of(query: &Query, catalog: &Catalog, rules: &Rules) -> Option<Self> {
-        let text = (!query.profile.is_empty()).then(|| affirmed(query.profile))?;
-        let mut parsed =
-            ParsedQuery::of(&Query { vector: query.profile_vector, ..Query::from(&*text) }, catalog, rules);
         // A profile does not open with its verb as a request does, so every verb in it counts.
-        parsed.effects = Effects::in_text(&text);
-        Some(Self { deletes: parsed.effects.contains(Effects::DELETE), parsed })
+        let effects = (!query.profile.is_empty()).then(|| Effects::in_text(query.profile))?;
+        let as_query = Query { vector: query.profile_vector, ..Query::from(query.profile) };
+        let parse = || ParsedQuery { effects, ..ParsedQuery::of(&as_query, catalog, rules) };
+        Some(Self { deletes: effects.contains(Effects::DELETE), parsed: (query.profile != query.text).then(parse) })
     }
 
     /// If a task does not say what to do, assumes that it is not to delete, unless the role deletes.
@@ -32,12 +32,15 @@ impl Role {
 }
 
 /// A profile without its negated parts: "Reads reports, and never deletes a file" must not find `delete_file`.
-fn affirmed(profile: &str) -> String {
+///
+/// ```
+/// assert_eq!(toolsift::filter::affirmed("Reads, and doesn't delete. Writes."), "Reads, and  Writes.");
+/// ```
+pub fn affirmed(profile: &str) -> String {
     let is_negation = |word: &str| {
         let word = word.trim_matches(|letter: char| !letter.is_alphabetic()).to_ascii_lowercase();
         NEGATIONS.contains(&&*word) || word.ends_with("n't") || word.ends_with("n’t")
     };
     let sentences = profile.split_inclusive(['.', ';', '!', '\n']);
-    let words = sentences.flat_map(|sentence| sentence.split_whitespace().take_while(|word| !is_negation(word)));
-    words.collect::<Vec<_>>().join(" ")
+    sentences.flat_map(|it| it.split_inclusive(char::is_whitespace).take_while(|word| !is_negation(word))).collect()
 }

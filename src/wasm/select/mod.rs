@@ -39,6 +39,12 @@ pub fn clauses(text: &str) -> Vec<String> {
     filter::text::clauses(text).into_iter().map(String::from).collect()
 }
 
+/// See [`filter::affirmed`].
+#[wasm_bindgen]
+pub fn affirmed(profile: &str) -> String {
+    filter::affirmed(profile)
+}
+
 /// Throws unless the tape holds good `SelectLimits`.
 #[wasm_bindgen(js_name = checkSelectLimits)]
 pub fn check_select_limits(limits: &[u8]) -> Result<()> {

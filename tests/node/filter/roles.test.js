@@ -54,3 +54,29 @@ test("a role gets a tool that deletes only if it or the task asks for that", asy
   assert.equal((await deleting("delete the invoice", auditor))[0], "delete_invoice");
   assert.ok((await deleting("look into the invoice", { goal: "Delete stale invoices" })).includes("delete_invoice"));
 });
+
+test("with no task, a profile's denials and its silence about deleting count all the same", async () => {
+  for (const embed of [undefined, recordingEmbedder(byTopic)]) {
+    const index = await createToolIndex([...TOOLS, ...CLINIC], { embed });
+    const namesFor = async (agent) => (await index.select({ agent })).names;
+    const plain = { role: "Researcher", goal: "Cite scientific papers" };
+    for (const denial of ["Never run tests.", "Don't read a file on disk", "Without the source code"]) {
+      assert.deepEqual(await namesFor({ ...plain, backstory: denial }), await namesFor(plain), denial);
+      assert.deepEqual(await namesFor({ role: denial, goal: plain.goal }), await namesFor(plain.goal), denial);
+    }
+    assert.ok(!(await namesFor({ role: "Clerk", goal: "Look after each invoice" })).includes("delete_invoice"));
+    assert.ok((await namesFor({ role: "Clerk", goal: "Delete each stale invoice" })).includes("delete_invoice"));
+  }
+});
+
+test("a profile may be text, and one that cannot be read or has options beside it is not passed over", async () => {
+  const errors = [];
+  const index = await createToolIndex(TOOLS, { onError: ({ message }) => errors.push(message) });
+  assert.equal((await index.select({ agent: "Cite a paper" })).names[0], "cite_paper");
+  assert.equal((await index.select("", { agent: "Cite a paper" })).names[0], "cite_paper");
+  await assert.rejects(index.select({ agent: coder, never: ["run_tests"] }), /never belongs in the second argument/);
+  assert.deepEqual(errors, []);
+  for (const query of [coder, { agent: { name: "Coder" } }])
+    assert.equal((await index.select(query)).degraded, "no_query");
+  assert.equal(errors.filter((message) => message.includes("no task and no profile")).length, 2);
+});
