@@ -39,6 +39,7 @@ test("reads a pair however it was copied, or says what to paste", "", async (pag
         const input = document.querySelector(".compare textarea");
         input.value = text;
         input.dispatchEvent(new Event("input"));
+        // biome-ignore lint/performance/useDomNodeTextContent: only what is shown counts
         return input.closest(".compare").innerText;
       }, text);
       assert.match(shown, expected, name);

@@ -55,7 +55,7 @@ fn sentence(episode: &Episode, table: &Table, options: &AnalyzeOptions) -> Strin
     match (episode.kind, episode.repetition) {
         (Kind::RetryLoop, _) if attempts().any(|it| it.identity.is_none()) => {
             format!(
-                "{tool} failed {count} times with the same error. The calls look equal, but not every argument was recorded."
+                "{tool} failed {count} times with the same error. The calls look equal, but secret or very large arguments are not compared."
             )
         }
         (Kind::RetryLoop, _) => {

@@ -36,13 +36,14 @@ impl Tally {
         }
     }
 
-    pub fn count_call(&mut self, Row { attempt: call, scope, result_bytes, has_dropped, has_truncated, .. }: &Row) {
+    pub fn count_call(&mut self, row: &Row) {
+        let Row { attempt: call, scope, result_bytes, has_dropped, has_truncated, is_blocked, .. } = row;
         let (summary, tool) = (&mut self.summary, &mut self.tools[call.tool as usize]);
         let is_answered = call.outcome != Outcome::Unanswered;
         summary.calls += 1;
         summary.failures += usize::from(call.failed());
         summary.unanswered += usize::from(!is_answered);
-        summary.unknown_answers += usize::from(is_answered && scope.is_ok() && call.answer.is_none());
+        summary.unknown_answers += usize::from(is_answered && !is_blocked && scope.is_ok() && call.answer.is_none());
         summary.with_dropped_attributes += usize::from(*has_dropped);
         summary.with_truncated_records += usize::from(*has_truncated);
         tool.calls += 1;

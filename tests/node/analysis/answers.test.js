@@ -72,6 +72,13 @@ test("the summary says how many answers were unknown", () => {
   const steps = times(3, () => ok("a"));
   assert.equal(analyzed(steps).summary.unknownAnswers, 3);
   assert.equal("unknownAnswers" in analyze(withAnswers(steps)).summary, false);
+  const blocked = withAnswers(steps).map(({ attributes: { "toolsift.result_eq": _, ...attributes }, ...call }) => ({
+    ...call,
+    attributes,
+    failed: true,
+    errorType: "blocked",
+  }));
+  assert.equal("unknownAnswers" in analyze(blocked).summary, false, "a blocked call never ran");
 });
 
 test("a call with no answer neither failed nor succeeded", () => {
