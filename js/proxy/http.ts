@@ -6,6 +6,12 @@ type Undici = typeof import("undici");
 
 /** Node's own fetch gives up on a call, or on a quiet stream, after five minutes. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+/**
+ * A server may close an idle connection just as a call is sent on it. That call cannot be sent again, since it may have
+ * run. So a connection is reused only for a second, which is sooner than servers and load balancers close one.
+ */
+const BRIEF_REUSE = { keepAliveTimeout: 1000, keepAliveMaxTimeout: 1000 };
+const CONNECTIONS = { ...NO_TIMEOUTS, ...BRIEF_REUSE };
 /** These bypass an HTTP proxy, which would take them for its own machine. */
 const LOOPBACK = /^(127(\.\d+){3}|0\.0\.0\.0|\[::1?\]|(.+\.)?localhost)$/;
 
@@ -26,7 +32,7 @@ export async function httpFetch(url: string | URL, init?: RequestInit): Promise<
 
 function dispatcherFor({ hostname }: URL, undici: Undici): Dispatcher {
   if (LOOPBACK.test(hostname)) {
-    direct ??= new undici.Agent(NO_TIMEOUTS);
+    direct ??= new undici.Agent(CONNECTIONS);
     return direct;
   }
   byEnvironment ??= environmentAgent(undici);
@@ -47,7 +53,7 @@ function environmentAgent({ EnvHttpProxyAgent, Pool }: Undici): Dispatcher {
       noProxy: variable("no_proxy").replace(/(?:\*?\.)?(\w[^,\s]*)/g, "$1,.$1"),
       // Many proxies allow a tunnel only for HTTPS.
       proxyTunnel: false,
-      factory: (origin, options) => new Pool(origin, { ...options, ...NO_TIMEOUTS }),
+      factory: (origin, options) => new Pool(origin, { ...options, ...CONNECTIONS }),
     });
   } catch {
     // The cause may quote the proxy's password.

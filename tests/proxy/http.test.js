@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { request as httpRequest } from "node:http";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import { listen, serveByHand, serveSessions } from "./support/http.js";
@@ -195,4 +196,49 @@ test("a wrong address or key is told with the next step", async (t) => {
   assert.match(status, /"moved" is down: it redirects elsewhere .* make that the "url" of its entry/);
   assert.match(status, /"missing" is down: it answered with HTTP 404\. Check the "url"/);
   assert.match(status, /"keyed" is down: it refused the "x-api-key" of its entry \(HTTP 401\)\. Put a valid one/);
+});
+
+const reply = (response, id, result, headers) =>
+  response
+    .writeHead(200, { "content-type": "application/json", ...headers })
+    .end(`{"jsonrpc":"2.0","id":${id},"result":${JSON.stringify(result)}}`);
+
+for (const headers of [{}, { "keep-alive": "timeout=60" }]) {
+  test(`a call is not lost on an idle connection, nor sent twice (${JSON.stringify(headers)})`, async (t) => {
+    let [runs, dropped] = [0, new Set()];
+    const sockets = new Set();
+    const { url } = await serveByHand(t, {
+      "tools/call"(id, response, { crashes }, { socket }) {
+        // As a load balancer does that has forgotten the connection, or whose close crosses the request.
+        if (dropped.has(socket)) return socket.destroy();
+        sockets.add(socket);
+        runs++;
+        return crashes ? socket.destroy() : reply(response, id, { content: [{ type: "text", text: "done" }] }, headers);
+      },
+    });
+    const proxy = await connect(t, { web: { url } });
+    for (let call = 0; call < 4; call++) await proxy.call("web__row", { call });
+    await sleep(1800);
+    dropped = new Set(sockets);
+    assert.equal(textOf(await proxy.call("web__row")), "done");
+    assert.match(textOf(await proxy.call("web__row", { crashes: true })), /may have taken effect/);
+    assert.equal(runs, 6);
+  });
+}
+
+test("a server that declares no tools and lists them late has them added", async (t) => {
+  let answer;
+  const started = { protocolVersion: "2025-06-18", capabilities: {}, serverInfo: { name: "s", version: "1" } };
+  const { url } = await serveByHand(t, {
+    initialize: (id, response) => reply(response, id, started),
+    "tools/list"(id, response) {
+      answer = () => reply(response, id, { tools: [{ name: "row", inputSchema: { type: "object" } }] });
+    },
+  });
+  const proxy = await connect(t, { web: { url } });
+  assert.deepEqual(await proxy.names(), []);
+  await until(() => answer);
+  answer();
+  await proxy.heard("notifications/tools/list_changed");
+  assert.deepEqual(await proxy.names(), ["web__row"]);
 });

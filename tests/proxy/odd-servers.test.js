@@ -8,7 +8,7 @@ import { Client as Client1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioClientTransport1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as HttpTransport1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ODD_SERVERS } from "./support/odd-servers.js";
-import { connect, HOSTS, here, textOf } from "./support/proxy.js";
+import { connect, HOSTS, here, textOf, until } from "./support/proxy.js";
 import { serveOdd } from "./support/serve-odd.js";
 
 const ROWS = Object.entries(ODD_SERVERS).map(([title, row], position) => ({ title, name: `s${position}`, ...row }));
@@ -58,7 +58,9 @@ test("an odd server", async (t) => {
       const works = (outcome) => outcome.tools.includes("row") && `${outcome.answers}` === "done,done";
       assert.equal(direct.some(works), !beatsSdk, JSON.stringify(direct));
 
-      for (const { client } of proxies) {
+      for (const { client, names } of proxies) {
+        // The first list does not wait long for a server that declares no tools.
+        if (tools.length > 0) await until(async () => (await names()).includes(`${row.name}__${tools[0]}`));
         const proxied = await drive(client, `${row.name}__`);
         assert.deepEqual(proxied.tools, tools);
         for (const [call, answer] of answers.entries()) assert.match(proxied.answers[call], answer);

@@ -18,8 +18,8 @@ import { type Peer, type Profile, peerOf, profileOf } from "./profile.js";
 /** Enough for npx or uvx to download a server. */
 const START_TIMEOUT_MS = 60_000;
 const LIST_TIMEOUT_MS = 60_000;
-/** A server that declares no tools is asked even so, but may ignore the question. */
-const UNDECLARED_TIMEOUT_MS = 2000;
+/** A server that declares no tools is asked even so, but may ignore the question. A later answer still adds its tools. */
+const UNDECLARED_WAIT_MS = 2000;
 /** How long a start waits for the lists of prompts and resources, and for the host's roots. It can do without them. */
 const EXTRAS_WAIT_MS = 500;
 /** The first restart is quick, so that one crash barely shows. A server that keeps failing is retried once a minute. */
@@ -236,7 +236,8 @@ export class Upstream {
     // A server on standby cannot be asked for its other lists, so they are read now.
     const others = this.#cache || this.#idle ? LIST_METHODS.filter((method) => method !== "tools/list") : [];
     const reading = Promise.allSettled(others.map((method) => this.lists[method].refresh()));
-    await this.lists["tools/list"].refresh();
+    const listing = this.lists["tools/list"].refresh();
+    if (link?.client.getServerCapabilities()?.tools || (await waitAtMost(UNDECLARED_WAIT_MS, listing))) await listing;
     // A server that had been ready has a call waiting, which may need the roots.
     await waitAtMost(EXTRAS_WAIT_MS, Promise.all([reading, this.link && link?.hasRoots]));
   }
@@ -338,9 +339,8 @@ export class Upstream {
     if (!link) throw new Unanswered(this.status);
     const isDeclared = Boolean(link.client.getServerCapabilities()?.[LISTS[method][0]]);
     if (!isDeclared && method !== "tools/list") return [];
-    const timeout = isDeclared ? LIST_TIMEOUT_MS : UNDECLARED_TIMEOUT_MS;
     try {
-      const items = await readItems(method, (params) => link.send(method, params, { timeout }));
+      const items = await readItems(method, (params) => link.send(method, params, { timeout: LIST_TIMEOUT_MS }));
       return await withValidOutputSchemas(items, ({ name }) => {
         const tool = `the tool ${name} of ${JSON.stringify(this.name)}`;
         this.#listener.warn(`${tool} is listed without its output schema, which is not valid`);

@@ -12,6 +12,8 @@ export async function listen(t, handle) {
     requests.push(request.headers);
     handle(request, response);
   });
+  // The server shares the test's process. After a stall, its idle timer would fire before it read a waiting request.
+  server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address();
   const stop = () => server.close().closeAllConnections();
