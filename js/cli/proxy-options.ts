@@ -64,6 +64,7 @@ export function sharedOptionsOf({ only, exclude, pin, wait, cache }: SharedValue
     pin: patternsOf(pin),
     waitMs: millisecondsOf("--wait", wait),
     cache,
+    warned,
     say,
     warn(message) {
       if (warned.has(message) || warned.size >= MAX_WARNINGS) return;

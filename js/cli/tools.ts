@@ -1,13 +1,22 @@
 import { createToolIndex } from "toolsift";
-import type { Survey, SurveyedRuling, SurveyedServer } from "../proxy/index.js";
+import type { ServerState, Survey, SurveyedRuling, SurveyedServer } from "../proxy/index.js";
 import { counted, figure, sentence } from "../shared/wording.js";
 import { type Command, EXIT, Failure, parse } from "./command.js";
-import { paragraph, table } from "./layout.js";
+import { type Column, paragraph, table } from "./layout.js";
 import { SHARED_HELP, SHARED_OPTIONS, sharedOptionsOf, sourceOf, splitAtCommand } from "./proxy-options.js";
 import { bold, dim, green, print, printJson, red, safe } from "./terminal.js";
 
 /** The five matches on a page of search, and the companion that they bring on average. */
 const FOUND_TOOLS = 6;
+
+const STATE_COLUMNS: Column<ServerState>[] = [
+  { title: "server", text: ({ name }) => name },
+  {
+    title: "state",
+    text: ({ state }) => state,
+    style: ({ state }) => ({ ready: green, skipped: dim })[state as "ready"] ?? red,
+  },
+];
 
 interface Costed extends SurveyedServer {
   tokens: number;
@@ -19,7 +28,8 @@ export const tools: Command = {
   usage: "tools [options] (<mcp.json> | -- <command> [args])",
   help: `Shows what "toolsift proxy" would serve: each server's state and tools, the tools that the host's
 permission rules affect, and the rules to add for the tools' new names. Tokens are estimated from the
-length of each definition. The exit code is 2 if no server starts.
+length of each definition. On the host's own file, it shows each server behind the proxy, and the proxy's
+warnings. The exit code is 2 if no server starts, or if one behind the proxy does not.
 
 Options:
   --json               Print JSON, which rank, eval, plan and the viewer read
@@ -38,7 +48,9 @@ ${SHARED_HELP}
     const summary = await summarize(found);
     if (values.json) await printJson(asJson(summary));
     else print(asLines(summary).join("\n"));
-    return found.servers.some(({ state }) => state === "ready") ? EXIT.ok : EXIT.trouble;
+    const behind = found.servers.flatMap((server) => server.behind?.servers ?? []);
+    const isAnyMissing = behind.some(({ state }) => state === "down" || state === "starting");
+    return found.servers.some(({ state }) => state === "ready") && !isAnyMissing ? EXIT.ok : EXIT.trouble;
   },
 };
 
@@ -75,11 +87,12 @@ function clashesIn(servers: readonly SurveyedServer[]): { name: string; servers:
 }
 
 function asJson({ servers, all, rulings, clashes, tokens, tokensWithSearch }: Summary): object {
-  const rows = servers.map(({ name, state, reason, withheld, tokens, costs }) => ({
+  const rows = servers.map(({ name, state, reason, withheld, behind, tokens, costs }) => ({
     name,
     state,
     reason,
     withheld,
+    behind,
     tokens,
     tools: costs,
   }));
@@ -89,13 +102,8 @@ function asJson({ servers, all, rulings, clashes, tokens, tokensWithSearch }: Su
 
 function asLines(summary: Summary): string[] {
   const { servers, clashes, rulings, proxyEntry } = summary;
-  const overview = table(servers, [
-    { title: "server", text: ({ name }) => name },
-    {
-      title: "state",
-      text: ({ state }) => state,
-      style: ({ state }) => ({ ready: green, skipped: dim })[state as "ready"] ?? red,
-    },
+  const overview = table<Costed>(servers, [
+    ...STATE_COLUMNS,
     { title: "tools", text: ({ costs }) => figure(costs.length), right: true },
     { title: "tokens", text: ({ tokens }) => figure(tokens), right: true },
   ]);
@@ -108,7 +116,8 @@ function asLines(summary: Summary): string[] {
     clashes.length > 0 ? [...clashing, dim("  These do not clash: the proxy puts the server's name before each.")] : [],
     overview,
     servers.flatMap(reasonLines),
-    servers.flatMap(withheldLines),
+    ...servers.flatMap(behindSections),
+    withheldLines(servers),
     ...decisionSections(rulings),
     ...renamedSections(rulings),
     proxyEntry ? proxyLines(proxyEntry) : savingLines(summary),
@@ -125,7 +134,7 @@ function toolLines({ name, costs }: Costed): string[] {
 }
 
 /** A command is for pasting, so it gets a line of its own, which is not wrapped. */
-function reasonLines({ name, reason }: Costed): string[] {
+function reasonLines({ name, reason }: ServerState): string[] {
   if (!reason) return [];
   const text = `${name}: ${sentence(reason)}`;
   const [, advice, command = "", rest] = /^(.*? run) `(.*?toolsift login .*?)`\.(?: (.*))?$/s.exec(text) ?? [];
@@ -133,10 +142,28 @@ function reasonLines({ name, reason }: Costed): string[] {
   return [...paragraph(`${advice}:`, "  "), `    ${safe(command)}`, ...(rest ? paragraph(rest, "  ") : [])];
 }
 
-function withheldLines({ name, withheld = [] }: Costed): string[] {
-  if (withheld.length === 0) return [];
-  const advice = "To pass a variable on, name it in this entry too.";
-  return paragraph(`${name} does not get ${withheld.join(", ")}, which only other entries name. ${advice}`, "  ");
+function behindSections({ name, behind }: Costed): string[][] {
+  if (!behind) return [];
+  const { servers, warnings } = behind;
+  const titled = (title: string, lines: string[]) => [bold(safe(title)), ...lines];
+  return [
+    servers.length > 0 ? titled(`Behind ${name}`, table(servers, STATE_COLUMNS)) : [],
+    servers.flatMap(reasonLines),
+    warnings.length > 0
+      ? titled(
+          `Warnings of ${name}`,
+          warnings.flatMap((warning) => paragraph(warning, "  ")),
+        )
+      : [],
+  ];
+}
+
+/** A server that lacks a variable such as AWS_PROFILE may start even so, and work on its default. */
+function withheldLines(servers: readonly Costed[]): string[] {
+  const names = [...new Set(servers.flatMap(({ withheld = [] }) => withheld))];
+  if (names.length === 0) return [];
+  const which = `the servers whose entries name ${names.length > 1 ? "them" : "it"}`;
+  return paragraph(`To keep secrets apart, the proxy passes ${names.join(", ")} only to ${which}.`).map(dim);
 }
 
 function grouped(pairs: [heading: string, member: string][]): [heading: string, members: string[]][] {
@@ -169,8 +196,8 @@ function renamedSections(rulings: readonly SurveyedRuling[]): string[][] {
 
 function proxyLines(name: string): string[] {
   return paragraph(
-    `The entry "${name}" starts the proxy, so this is the host's own file. To see each server behind the proxy, and ` +
-      "what the host's rules decide, run this command on the file after that entry's --config.",
+    `The entry "${name}" starts the proxy, so this is the host's own file. To see what the host's rules ` +
+      "decide for each tool, run this command on the file after that entry's --config.",
   );
 }
 

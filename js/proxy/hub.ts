@@ -30,7 +30,7 @@ export class Hub {
   /** Called when the first list is ready, and of each change after that. */
   onTools = (): void => {};
   /** Shows the user what a server writes while it starts, which may be a code to sign in with. */
-  onOutput: (message: string) => void;
+  onOutput: (message: string, from: Upstream) => void;
   readonly #options: ProxyOptions;
   readonly #startup: Startup;
   /** The connection or the fault of each server that was last announced. */
@@ -45,7 +45,8 @@ export class Hub {
       ask: (upstream, request, signal) => this.host.ask(upstream, request, signal),
       notify: (upstream, notification) => this.#notify(upstream, notification),
       changed: (upstream) => this.#changed(upstream),
-      onStderr: ({ name }, text) => this.onOutput(`${JSON.stringify(name)} is starting, and writes: ${text}`),
+      onStderr: (upstream, text) =>
+        this.onOutput(`${JSON.stringify(upstream.name)} is starting, and writes: ${text}`, upstream),
       warn: options.warn,
       backlog,
     };
@@ -94,7 +95,7 @@ export class Hub {
     this.#opened = this.#startup.waitForTools().then(() => {
       this.#listed = JSON.stringify(this.#shown());
       for (const upstream of this.upstreams) if (upstream.state === "starting") this.#tell(upstream, "notice");
-      this.tools.warnOfUnmatched();
+      this.#warnOfUnmatched();
       this.onTools();
     });
     return this.#opened;
@@ -152,12 +153,16 @@ export class Hub {
   }
 
   #announceTools(): void {
-    if (this.#listed) this.tools.warnOfUnmatched();
+    if (this.#listed) this.#warnOfUnmatched();
     const listed = this.#listed && JSON.stringify(this.#shown());
     if (listed === this.#listed) return;
     this.#listed = listed;
     this.onTools();
     this.host.notify({ method: LIST_CHANGED });
+  }
+
+  #warnOfUnmatched(): void {
+    for (const warning of this.tools.unmatched()) this.#options.warn(warning);
   }
 
   #started(upstream: Upstream): void {

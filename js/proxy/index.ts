@@ -2,6 +2,7 @@
 
 export { embedderOf } from "./embedder.js";
 export { login, logout, type SignInPrompt } from "./oauth/login.js";
+export type { ServerState } from "./report.js";
 export { serve } from "./serve.js";
 export type { Source } from "./settings/types.js";
 export { withHome } from "./settings/variables.js";

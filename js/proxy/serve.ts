@@ -1,12 +1,13 @@
 import { type ClientCapabilities, isSpecType, type JSONRPCMessage } from "@modelcontextprotocol/server";
 import { type StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { createFingerprinter, generateKey } from "toolsift";
-import { waitAtMost } from "../host/time.js";
-import { fieldsOf, isFields, META, type Message } from "../mcp/wire/messages.js";
+import { FOREVER_MS, waitAtMost } from "../host/time.js";
+import { type Fields, fieldsOf, isFields, META, type Message } from "../mcp/wire/messages.js";
 import { messageOf } from "../shared/wording.js";
 import { guardingOf } from "./guard.js";
 import { Hub } from "./hub.js";
 import { logTo } from "./log.js";
+import { type Report, reportOf, startAll } from "./report.js";
 import { searchOptionsOf } from "./search.js";
 import { createServer } from "./server.js";
 import type { SessionOptions } from "./session.js";
@@ -34,12 +35,18 @@ export async function serve(source: Source, options: ProxyOptions): Promise<void
 
   let identity: HostIdentity | undefined;
   const instrumentation = instrumentationOf(hub, source, spans, options);
+  async function report({ waitMs }: Fields): Promise<Report> {
+    await waitAtMost(typeof waitMs === "number" ? waitMs : FOREVER_MS, startAll(hub));
+    // A search brings out any warning about the hints or the embeddings endpoint.
+    await instrumentation.search?.index.rank("tools", {});
+    return reportOf(hub, settings, options.warned);
+  }
   const { close } = serveStdio(
     async ({ era }) => {
       const instructions = identity ? await hub.instructions(identity, era === "modern") : [];
       return createServer(
         hub,
-        { version: options.version, instructions, host: identity?.info.name, isModern: era === "modern" },
+        { version: options.version, instructions, host: identity?.info.name, isModern: era === "modern", report },
         instrumentation,
       );
     },

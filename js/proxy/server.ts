@@ -1,6 +1,8 @@
 import { Server, type ServerCapabilities } from "@modelcontextprotocol/server";
 import { bytesKeptBy } from "../mcp/steps/search/tools.js";
+import { type Fields, fieldsOf } from "../mcp/wire/messages.js";
 import type { Hub } from "./hub.js";
+import { REPORT_METHOD, type Report } from "./report.js";
 import { INSTRUCTIONS_URI, joinInstructions } from "./routing/instructions.js";
 import { Session, type SessionOptions } from "./session.js";
 
@@ -21,6 +23,7 @@ export interface ServerFacts {
   /** The name that the host gives. */
   host?: string | undefined;
   isModern: boolean;
+  report?(params: Fields): Promise<Report>;
 }
 
 /** The server that the host talks to. */
@@ -38,6 +41,7 @@ export function createServer(hub: Hub, facts: ServerFacts, options: SessionOptio
     if (method === "tools/call" && !hub.router.isFromPage(params?.name)) return session.callTool(request, context);
     if (method === "resources/read" && params?.uri === INSTRUCTIONS_URI && instructions !== uncut)
       return { contents: [{ uri: INSTRUCTIONS_URI, mimeType: "text/markdown", text: uncut }] };
+    if (method === REPORT_METHOD && facts.report) return facts.report(fieldsOf(params));
     return hub.router.answer(request, context);
   };
   server.fallbackNotificationHandler = async ({ method, params }) => hub.broadcast({ method, params });

@@ -20,6 +20,8 @@ export interface ProxyOptions extends ToolChoice {
   lazy?: boolean | undefined;
   /** How long a server may have no request before it is stopped. */
   idleMs?: number | undefined;
+  /** The messages that `warn` has given so far. */
+  warned: ReadonlySet<string>;
   /** Tells the user. */
   say(message: string): void;
 }

@@ -13,7 +13,11 @@ export function searchesNote({ searches }: AnalysisSummary): string[] {
   if (!searches) return [];
   const { calls, weak, unused } = searches;
   const facts = `Of ${counted(calls, "search", "searches")} for tools, ${figure(weak)} matched weakly or not at all, and ${figure(unused)} led to no call.`;
-  return [weak + unused > 0 ? `${facts} To improve it, give the tools hints in your users' words.` : facts];
+  return [
+    weak + unused > 0
+      ? `${facts} To improve search, give the tools example requests with --hints, or the hints option.`
+      : facts,
+  ];
 }
 
 /** The call that shows a finding best, and for a correction the failure before it. */

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { CLI, config, file, linesOf, plain, toolsift, untilDead } from "./support/proxy.js";
 
 const many = Array.from({ length: 40 }, (_, number) => `report_${number}`);
@@ -51,10 +53,60 @@ test("tools on the host's own file starts the proxy's entry, and suggests no rul
   const copy = config({ a: plain({ tools: ["echo", "drop"] }) });
   const { code, stdout, stderr } = await toolsift(["tools", config(entry(copy))], { env });
   assert.deepEqual([code, stderr], [0, ""]);
-  assert.match(stdout, /toolsift +ready +1 .*\n\nThe entry "toolsift" starts the proxy/);
+  assert.match(
+    stdout,
+    /toolsift +ready +1 .*\n\nBehind toolsift\n.*\n +a +ready\n\nThe entry "toolsift" starts the proxy/,
+  );
   const mistyped = await toolsift(["tools", config(entry(`${copy}x`))], { env });
   assert.equal(mistyped.code, 2);
   assert.match(mistyped.stdout, /the file after its --config was not found/);
+});
+
+const proxyOf = (copy, ...flags) => ({
+  command: process.execPath,
+  args: [CLI, "proxy", "--config", copy, "--cache", file("cache"), ...flags],
+});
+const unwrapped = (text) => text.replace(/\s+/g, " ");
+
+test("tools on the host's own file shows each server behind the proxy that is down, and each warning", async () => {
+  const mcpServers = {
+    slow: plain({ tools: ["echo", "drop"], delayMs: 2500 }),
+    unset: { ...plain(), env: { A: "$NEVER_SET" } },
+    typo: { command: "no-such-program" },
+    off: plain(),
+  };
+  const copy = file(".gemini/settings.servers.json", JSON.stringify({ mcpServers, mcp: { excluded: ["off"] } }));
+  const hints = file("hints.json", '{"ecko": "say it back"}');
+  const flags = ["--wait", "0", "--exclude", "drop,write_fle", "--search", "--hints", hints];
+  const { code, stdout, stderr } = await toolsift(["tools", config({ toolsift: proxyOf(copy, ...flags) })]);
+  assert.deepEqual([code, stderr], [2, ""]);
+  const text = unwrapped(stdout);
+  assert.match(text, /Behind toolsift server state slow ready unset down typo down off skipped/);
+  assert.match(text, /unset: .*NEVER_SET.* typo: The command "no-such-program" was not found/);
+  assert.ok(
+    text.includes(`"mcp.excluded" in ${copy}. That is the proxy's copy: to lift the rule, edit it there`),
+    text,
+  );
+  assert.match(text, /Warnings of toolsift .*--exclude write_fle matches no tool/);
+  assert.match(text, /Warnings of toolsift .*ecko/);
+  assert.doesNotMatch(text, /--exclude drop|…/);
+});
+
+test("tools finds a proxy that a script starts, and starts the servers that --lazy would not", async () => {
+  const program = file("server.mjs", `import ${JSON.stringify(pathToFileURL(plain().args[0]))};`);
+  const { args } = proxyOf(config({ a: { command: process.execPath, args: [program, "{}"] } }), "--lazy");
+  const script = `require("node:child_process").spawn(process.execPath, ${JSON.stringify(args)}, { stdio: "inherit" });`;
+  const own = config({ all: { command: process.execPath, args: [file("start.cjs", script)] } });
+  const check = async () => JSON.parse((await toolsift(["tools", own, "--json"])).stdout).servers[0].behind;
+  assert.deepEqual(await check(), { servers: [{ name: "a", state: "ready" }], warnings: [] });
+  rmSync(program);
+  assert.equal((await check()).servers[0].state, "down");
+});
+
+test("tools quotes a proxy's refusal of its command line whole", async () => {
+  const { code, stdout } = await toolsift(["tools", config({ toolsift: proxyOf(path, "--serch") })]);
+  assert.equal(code, 2);
+  assert.match(unwrapped(stdout), /Unknown option '--serch' Usage: toolsift proxy \[options\]/);
 });
 
 test("tools gives up on a server after --wait", async () => {

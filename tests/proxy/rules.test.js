@@ -377,6 +377,8 @@ test("Gemini's lists of servers hold, in the copy and in its other files", async
   const { served, reasons } = await survey(copy);
   assert.deepEqual(served, ["a__echo"]);
   assert.match(reasons.b, /"mcp\.excluded" in \/home\/\.gemini\/settings\.servers\.json/);
+  assert.match(reasons.b, /That is the proxy's copy: to lift the rule, edit it there too/);
+  assert.match(reasons.c, /in \/app\/\.gemini\/settings\.json$/);
   assert.match(reasons.e, /"mcp\.allowed"/);
   const anywhere = machine({ "x/servers.json": { mcpServers, mcp: { allowed: ["a", "b"], excluded: ["a"] } } });
   assert.deepEqual((await anywhere.survey("x/servers.json")).served, ["b__echo"]);

@@ -243,7 +243,10 @@ test("a disabled entry changes no other server's variables, and a path is never 
     Object.keys(env).filter((name) => name in got),
     ["KUBECONFIG", "GH_TOKEN", "DATA"],
   );
-  assert.match((await toolsift(["tools", path], { env })).stdout, /a does not get PROFILE, which only other entries/);
+  assert.match(
+    (await toolsift(["tools", path], { env })).stdout,
+    /passes PROFILE only to the servers whose entries name it/,
+  );
 });
 
 test("the collector's address and token stay with the proxy, unless an entry asks for them", async (t) => {

@@ -16,6 +16,7 @@ const MAX_AGE_MS = 60_000;
 const ALWAYS_ASK = "anthropic/requiresUserInteraction";
 const CHANGED =
   "Nothing was run: this tool changed when its server started, and may need another approval. Call it again.";
+export const AMONG_STARTED = " of the servers that have started";
 
 /** The lists hold patterns with `*`, for a tool's name with or without its server. */
 export interface ToolChoice {
@@ -118,20 +119,20 @@ export class Tools {
     });
   }
 
-  /** Reports rules and patterns that match nothing, since a typo would silently let a tool through. */
-  warnOfUnmatched(): void {
-    const { warn } = this.#choice;
-    for (const { name, lists } of this.#upstreams.filter(({ link }) => link)) {
-      for (const message of this.#rules.unmatchedIn(name, lists["tools/list"].items.filter(isTool))) warn(message);
-    }
+  /** A warning for each rule or pattern that matches nothing, since a typo would silently let a tool through. */
+  unmatched(): string[] {
+    const started = this.#upstreams.filter(({ link }) => link);
+    const rules = started.flatMap(({ name, lists }) =>
+      this.#rules.unmatchedIn(name, lists["tools/list"].items.filter(isTool)),
+    );
     const finders = this.#upstreams.map((upstream) => this.#finderOf(upstream));
-    const among = this.#upstreams.every(({ link }) => link) ? "" : " of the servers that have started";
-    for (const option of ["only", "exclude", "pin", "exempt"] as const) {
-      const unmatched = this.#choice[option]?.filter((pattern) =>
-        finders.every((finder) => finder.matching([pattern]).length === 0),
-      );
-      for (const pattern of unmatched ?? []) warn(`--${option} ${pattern} matches no tool${among}`);
-    }
+    const among = started.length === this.#upstreams.length ? "" : AMONG_STARTED;
+    const patterns = (["only", "exclude", "pin", "exempt"] as const).flatMap((option) =>
+      (this.#choice[option] ?? [])
+        .filter((pattern) => finders.every((finder) => finder.matching([pattern]).length === 0))
+        .map((pattern) => `--${option} ${pattern} matches no tool${among}`),
+    );
+    return [...rules, ...patterns];
   }
 
   #isFiltered(upstream: Upstream): boolean {

@@ -36,6 +36,8 @@ export interface FoundRules {
   hosts: FoundHost[];
   /** Whether the proxy runs one command, whose tools keep their names. */
   keepsNames: boolean;
+  /** The proxy's settings file, unless a host reads that file too. */
+  copy?: string | undefined;
   /** Why the rules are not known. */
   fault?: EntryFault;
   /** The files and folders that they depend on, whether or not those exist. */
@@ -85,7 +87,8 @@ export async function findRules(source: Served | { command: string[] }, workspac
     // With no clue to the host: Claude Code can read a file from any folder, and any host can run `proxy -- command`.
     if (owners.length + runners.length === 0) owners.push(...(keepsNames ? HOSTS : [claudeCode]));
     const hosts = await Promise.all([...owners, ...runners].map((host) => readHost(host, owners.includes(host))));
-    return { hosts, keepsNames, paths: reader.paths };
+    const { paths } = reader;
+    return { hosts, keepsNames, copy: paths.includes(copy.file) ? undefined : copy.file, paths };
   } catch (error) {
     if (!(error instanceof EntryFault)) throw error;
     const fault = new EntryFault(`the host's rules cannot be read: ${error.message}`);

@@ -3,11 +3,13 @@
 
 import { watchFile } from "node:fs";
 import type { Tool } from "../../mcp/wire/tools.js";
+import type { Setting } from "../settings/setting.js";
 import type { EntryFault, ServerSettings } from "../settings/types.js";
 import type { FoundRules } from "./find.js";
 import type { RenamedRule, ToolRule } from "./types.js";
 
 const POLL_MS = 1000;
+const EDIT_COPY = ". That is the proxy's copy: to lift the rule, edit it there too, and restart the host";
 const NO_RULES: FoundRules = { hosts: [], keepsNames: true, paths: [] };
 
 export interface Decision {
@@ -66,7 +68,7 @@ export class Rules {
   /** Why the host would not start this server, as a clause. */
   refusalOf(server: ServerSettings): string | undefined {
     const rule = this.#found.hosts.flatMap(({ servers }) => servers).find(({ refuses }) => refuses(server));
-    return rule && `the host would not start it, because of ${rule.setting.place}`;
+    return rule && `the host would not start it, because of ${rule.setting.place}${this.#adviceOn(rule)}`;
   }
 
   /** `name` is what the proxy calls the tool. */
@@ -76,13 +78,14 @@ export class Rules {
     if (fault) return { outcome: keepsNames ? "direct" : "left out", reason: fault.message, renamed: [] };
     const refusal = this.refusalOf(server);
     if (refusal) return { outcome: "left out", reason: refusal, renamed: [] };
+    const advise = (rule: ToolRule) => (this.#ofEntries.includes(rule) ? "" : this.#adviceOn(rule));
     const decisions = hosts.flatMap(({ tools, proxies }) => {
       if (proxies.length === 0) return decideForUnknownServer(tools, tool);
       const rules = [...this.#ofEntries, ...tools];
       return proxies.map((proxy) => {
         const before = matching(rules, "old", keepsNames ? proxy : server.name, tool);
         const after = matching(rules, "new", proxy, { ...tool, name });
-        return compare(before, after, (rule) => rule.rename?.(proxy, name));
+        return compare(before, after, (rule) => rule.rename?.(proxy, name), advise);
       });
     });
     const [strictest] = ["left out", "direct"].flatMap((kind) => decisions.filter(({ outcome }) => outcome === kind));
@@ -106,6 +109,11 @@ export class Rules {
         const texts = unknown?.map((text) => describe({ ...rule, text })) ?? (isUsed(rule) ? [] : [describe(rule)]);
         return texts.map((text) => `the rule ${text} matches no tool: check its spelling`);
       });
+  }
+
+  /** Some hosts keep rules beside their servers, so the copy has them too. Editing the original does not lift those. */
+  #adviceOn({ setting }: { setting: Setting }): string {
+    return setting.file === this.#found.copy ? EDIT_COPY : "";
   }
 }
 
@@ -131,7 +139,12 @@ function strictnessOf(rule: ToolRule | undefined): number {
   return ["allow", "ask", "deny"].indexOf(rule?.effect ?? "");
 }
 
-function compare(before: Matches, after: Matches, rename: (rule: ToolRule) => RenamedRule | undefined): Decision {
+function compare(
+  before: Matches,
+  after: Matches,
+  rename: (rule: ToolRule) => RenamedRule | undefined,
+  advise: (rule: ToolRule) => string,
+): Decision {
   const lostHooks = before.hooks.filter(({ action }) => !after.hooks.some((hook) => hook.action === action));
   const lostVerdict = before.verdict?.effect === after.verdict?.effect ? undefined : before.verdict;
   const withEffect = (effect: string) => [before.verdict, after.verdict].find((rule) => rule?.effect === effect);
@@ -149,7 +162,7 @@ function compare(before: Matches, after: Matches, rename: (rule: ToolRule) => Re
     const reason = `the new name is denied by ${describe(denial)}`;
     return { outcome: "left out", reason, awaitsRule: true, renamed };
   }
-  if (denial) return { outcome: "left out", reason: `denied by ${describe(denial)}`, renamed };
+  if (denial) return { outcome: "left out", reason: `denied by ${describe(denial)}${advise(denial)}`, renamed };
   if (lostCheck) {
     const reason = `calls are checked by ${describe(lostCheck)}, which does not match the new name`;
     return { outcome: "left out", reason, awaitsRule: true, renamed };
