@@ -10,7 +10,7 @@ process.on("exit", () => server.kill());
 export const client = await createClient({ url }).connect();
 
 /**
- * Three guards with a key of their own.
+ * Three guards that share a new key.
  * @param {import("toolsift").LoopGuardOptions} options
  * @returns {(turn: number) => import("toolsift").SharedLoopGuard} The one whose turn it is.
  */

@@ -48,7 +48,7 @@ const fingerprinter = createFingerprinter({ key: KEY });
 const withRecords = { prepare: (server) => instrument(server, { fingerprinter }), run: (tool) => tool() };
 
 /**
- * The servers take turns, and turns at going first, so that a busy moment costs each alike.
+ * The servers run in turn, and another goes first in each round, so that a busy moment slows each alike.
  * @param {import("./servers.js").Served[]} servers
  * @param {number} round
  * @returns {Promise<number[]>} Each one's median microseconds a call.

@@ -70,15 +70,15 @@ export async function direct(servers) {
 /**
  * @param {Entry} entry
  * @param {Servers} servers
- * @param {string} joint What stands between a server's name and a tool's.
+ * @param {string} separator What stands between a server's name and a tool's.
  * @returns {Promise<Session>}
  */
-async function through(entry, servers, joint) {
+async function through(entry, servers, separator) {
   const { client, pid } = await connect(entry);
-  const prefix = new RegExp(`^(${Object.keys(servers).join("|")})${joint}`);
+  const prefix = new RegExp(`^(${Object.keys(servers).join("|")})${separator}`);
   return {
     call: (server, tool, args) =>
-      client.callTool({ name: "call_tool", arguments: { name: server + joint + tool, arguments: args } }),
+      client.callTool({ name: "call_tool", arguments: { name: server + separator + tool, arguments: args } }),
     async search(query) {
       const { content } = /** @type {any} */ (await client.callTool({ name: "search_tools", arguments: { query } }));
       const answer = JSON.parse(content[0]?.text ?? "[]");

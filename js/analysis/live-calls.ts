@@ -9,7 +9,7 @@ import { type OnError, reporter } from "../host/report.js";
 
 /** The thresholds of `analyze`, and what to do about a loop. */
 export interface LoopGuardOptions extends AnalyzeOptions, GuardSettings {
-  /** Takes out of an answer what else changes by itself, besides timestamps, durations and request ids. */
+  /** Removes the parts of an answer that change by themselves. Timestamps, durations and request ids need no mask. */
   maskResult?: MaskResult | undefined;
   /** Hears of a call that could not be judged, and was allowed, and of a misspelt name in `ignoreArguments`. */
   onError?: OnError | undefined;
@@ -55,7 +55,7 @@ export interface LiveCall {
 interface EndedCall extends LiveCall {
   failed: boolean;
   isUnanswered: boolean;
-  /** Since it was checked, by a clock that no caller sets. */
+  /** The time since `check`, by `performance.now()` and not the caller's `now`. */
   runningMs: number;
 }
 
@@ -68,7 +68,7 @@ interface Running {
 
 /** What a guard needs to agree with others that share its histories. */
 export interface Replica {
-  /** Makes what tells its turns from theirs. */
+  /** Makes an id that tells this guard's turns from the others'. */
   newId(): string;
   /** What to add to `Date.now()`, so that all go by one clock. */
   clockOffset(): number;

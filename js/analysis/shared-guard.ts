@@ -24,7 +24,8 @@ export interface SharedLoopGuard {
   observe(call: GuardedCall, outcome: CallOutcome): Promise<Verdict>;
 }
 
-const RUBBISH = "toolsift: the loop guard's store holds an entry that no guard with this key wrote. It was left out";
+const FOREIGN_ENTRY =
+  "toolsift: the loop guard's store holds an entry that no guard with this key wrote. It was left out";
 
 /**
  * Makes a guard that keeps its histories in a store, so that replicas and edge isolates give the verdicts of one
@@ -47,7 +48,7 @@ export function createSharedLoopGuard(options: SharedLoopGuardOptions): SharedLo
   keyBytes.fill(0);
   const link = new StoreLink(store, timeoutMs, calls.report);
   const blocks = guardOptions.block === true;
-  let hasMetRubbish = false;
+  let hasSeenForeignEntry = false;
 
   async function check(call: GuardedCall): Promise<Verdict> {
     const live = calls.started(call);
@@ -67,9 +68,9 @@ export function createSharedLoopGuard(options: SharedLoopGuardOptions): SharedLo
     if (stored === undefined) return verdict;
     if (!isStored) link.failed("did not keep an entry");
     else link.worked();
-    if (!hasMetRubbish && calls.core.hasMetRubbish()) {
-      hasMetRubbish = true;
-      if (isStored) calls.report(new Error(RUBBISH));
+    if (!hasSeenForeignEntry && calls.core.hasMetRubbish()) {
+      hasSeenForeignEntry = true;
+      if (isStored) calls.report(new Error(FOREIGN_ENTRY));
     }
     return verdict;
   }

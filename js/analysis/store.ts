@@ -27,7 +27,7 @@ export interface GuardStore {
 }
 
 /** A store that has failed is left alone for this long. Then one call tries it. */
-const REST_MS = 1000;
+const RETRY_MS = 1000;
 
 /** Asks a store, and turns its failures and delays into no answer. */
 export class StoreLink {
@@ -50,7 +50,7 @@ export class StoreLink {
     if (this.#retryAt !== undefined) {
       // Only a write shows that the store is back, since one that is full or read-only still reads.
       if (!entry || performance.now() < this.#retryAt) return undefined;
-      this.#retryAt = performance.now() + this.#timeoutMs + REST_MS;
+      this.#retryAt = performance.now() + this.#timeoutMs + RETRY_MS;
     }
     const asking = (async () => {
       const [store, sentAt] = [this.#store, Date.now()];
@@ -59,7 +59,7 @@ export class StoreLink {
       return stored.map((it) => `${it.time} ${it.entry}`).join("\n");
     })();
     try {
-      // Timers run before a socket is read, so a process that was busy gets one more look at it.
+      // Timers run before a socket is read, so after a stall the answer may already be there. Check once more.
       if ((await waitAtMost(this.#timeoutMs, asking)) || (await waitAtMost(0, asking))) return await asking;
       this.failed(`did not answer within ${this.#timeoutMs} ms`);
     } catch (cause) {
@@ -82,9 +82,9 @@ export class StoreLink {
 
   /** Each outage is reported once. */
   failed(how: string, cause?: unknown): void {
-    const isNews = this.#retryAt === undefined;
-    this.#retryAt = performance.now() + REST_MS;
+    const isNewOutage = this.#retryAt === undefined;
+    this.#retryAt = performance.now() + RETRY_MS;
     const message = `toolsift: the loop guard's store ${how}. Until it is back, this process warns by itself and blocks nothing`;
-    if (isNews) this.#report(new Error(message, { cause }));
+    if (isNewOutage) this.#report(new Error(message, { cause }));
   }
 }

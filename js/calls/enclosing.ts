@@ -1,5 +1,5 @@
 // One call of the model's may pass two adapters: an agent's tool, and the instrumented MCP client that it runs.
-// The outer one sees every call, those that fail their schema too, so it speaks for both.
+// The outer one sees every call, those that fail their schema too, so it reports the call for both.
 
 import type { Context } from "../otel/api.js";
 import type { Round } from "./types.js";
@@ -9,12 +9,12 @@ export interface EnclosingCall {
   readonly tool: string;
   /** Where it runs, if it has a span. */
   readonly context: Context | undefined;
-  /** What it sees to. An inner call does the rest by its own options. */
+  /** What the outer adapter handles. The inner one does the rest, by its own options. */
   readonly has: { guard: boolean; meter: boolean; onCall: boolean };
-  /** Whether it is a framework's. A function within a function of its name is a recursion, and another call. */
+  /** Whether a framework made the call. Inside a `wrapTool` call, a function of the same name is a new call. */
   readonly isFrameworks: boolean;
   isOpen: boolean;
-  /** What stands for the inner call, once there is one. */
+  /** Identifies the inner call, once there is one. */
   joinedBy?: object | undefined;
   /** What the inner call found, for an outer one that has no fingerprinter or no guard. */
   inner?: Round;
@@ -46,7 +46,7 @@ export function enclose<Result>(call: EnclosingCall, args: unknown, work: () => 
   return work();
 }
 
-/** The agent's call that this one is the inside of. Only the first of its name is: a tool may go on to make others. */
+/** The agent's call that encloses this one. Only the first inner call of its name joins it: a tool may make others. */
 export function joinEnclosing(inner: object, tool: string, args: unknown): EnclosingCall | undefined {
   const call = enclosing(args);
   if (!call?.isOpen || !isNamedAfter(call.tool, tool)) return undefined;
@@ -54,7 +54,7 @@ export function joinEnclosing(inner: object, tool: string, args: unknown): Enclo
   return call.joinedBy === inner ? call : undefined;
 }
 
-/** The same, for a function. */
+/** Likewise for a wrapped function, which joins only a framework's call. */
 export function joinFrameworks(inner: object, tool: string, args: unknown): EnclosingCall | undefined {
   return enclosing(args)?.isFrameworks ? joinEnclosing(inner, tool, args) : undefined;
 }

@@ -11,7 +11,7 @@ interface Found {
   loop?: FoundLoop;
 }
 
-/** The guard's word on one call. Nothing in it throws or rejects. */
+/** The guard's verdict on one call. Nothing in it throws or rejects. */
 export interface Guarded {
   /** Why the call may not run. It is a promise only if a shared guard might block the call. */
   block: MaybePromise<string | undefined>;
@@ -37,11 +37,11 @@ export function guardCall({ guard, dryRun, attempt }: CallSettings, given: Guard
     const outcome = { failed: hasFailed(ending), result: ending.answer, unanswered: unansweredOf(ending) };
     const observed = ask(() => guard?.observe(call, outcome));
     return andThen(
-      // A call with no answer draws no warning, and an edge function does not outlive its caller to wait for one.
+      // An unanswered call gets no warning, so its verdict is not awaited: an edge function may be stopped before that.
       outcome.unanswered ? undefined : observed,
       (after): Found => {
         if (before?.action === "block") return { loop: { loop: before.kind, wouldBlock: true } };
-        // Many chats may each get one answer once, and a warning would alter it for all of them.
+        // An approximate history may mix many chats, so a repeated success may be each chat's first. It gets no warning.
         if (!after || after.action === "allow" || (call.approximate && !outcome.failed)) return {};
         return { loop: { loop: after.kind }, ...(!dryRun && { warning: after.message }) };
       },

@@ -9,7 +9,7 @@ import {
 import type { CallSettings } from "./settings.js";
 import { OTHER } from "./types.js";
 
-/** Those that the conventions for MCP and for generative AI advise, in seconds. */
+/** The histogram buckets, in seconds, that OpenTelemetry's conventions for MCP and for generative AI advise. */
 const MCP_BUCKETS = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60, 120, 300];
 const GEN_AI_BUCKETS = [0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92];
 const MAX_TOOLS = 1000;

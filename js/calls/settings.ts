@@ -28,7 +28,7 @@ export function checkPerCall(name: string, value: unknown): void {
   if (!["undefined", "string", "function"].includes(typeof value)) throw mustBe(name, "text or a function", value);
 }
 
-/** What such a callback gives for one call. */
+/** Runs such a callback for one call, and gives its text. */
 export function askPerCall({ attempt, warnOnce }: Reporter, name: string, ask: () => unknown): string | undefined {
   const value = attempt(`the ${name} callback`, ask);
   if (value && typeof value !== "string") warnOnce(`the ${name} callback must return text, synchronously`);
@@ -58,8 +58,8 @@ export function checkCallOptions(options: CallOptions): void {
 }
 
 /**
- * What an adapter's lasting state hangs on, and is collected with: an object that the user makes once, where the
- * adapter itself may be set up again for every request.
+ * The key under which an adapter's lasting state is kept, and with which it is garbage collected. The user makes this
+ * object once, while the adapter may be set up again for every request.
  */
 export function ownerOf({ fingerprinter, guard }: CallOptions, fallback: object = warningsByOwner): object {
   return fingerprinter ?? guard ?? fallback;

@@ -30,7 +30,7 @@ export interface SpanPlan {
 /** A call's span, whoever started it. */
 export interface CallSpan {
   span: Span;
-  /** Where the call is to run. Another library sees to that for a span of its own. */
+  /** The context to run the call in. It is not set for an adopted span, whose own library activates it. */
   context?: Context;
   parentSpanId: string | undefined;
   end(time: number | undefined): void;
@@ -41,7 +41,7 @@ export function startSpan(tracer: Tracer, tool: string, { operation, kind, attri
   const parent = extract(ambient, carrier);
   const ambientSpan = spanIn(ambient);
   const parentSpan = spanIn(parent);
-  // The caller's span is the parent, and that of the transport, such as an HTTP request's, a link.
+  // The caller's span becomes the parent. The transport's span, such as an HTTP request's, becomes a link.
   const links = ambientSpan && ambientSpan !== parentSpan ? [{ context: ambientSpan.spanContext() }] : [];
   const all = Object.assign({ "gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": tool }, attributes);
   const span = tracer.startSpan(`${operation} ${tool}`, { kind: SPAN_KIND[kind], attributes: all, links }, parent);
@@ -76,7 +76,7 @@ function attributeNames(prefix: string) {
   };
 }
 
-/** Kept, since an engine must intern a name that it has just joined before that can be a key. */
+/** Cached, because a newly joined string is slow as a property key: the engine must intern it first. */
 const namesOf = memoize(MAX_PREFIXES, attributeNames);
 
 /** With `operation`, the span is also named anew: it began before its tool's name was confirmed. */

@@ -31,7 +31,7 @@ export interface CallFacts {
   caller: TimedCaller;
   turn?: string | undefined;
   span: SpanPlan;
-  /** The agent's call that this one is the inside of. What that writes is not written again. */
+  /** The agent's call that encloses this one. What the outer call writes is not written again. */
   outer?: EnclosingCall | undefined;
 }
 
@@ -106,7 +106,7 @@ export class CallTrace {
   /** The call has turned out to be of another tool, which some list has. It must not be described yet. */
   redirect(server: string, tool: string): void {
     this.#facts = { ...this.#facts, server, tool };
-    // Has the span named anew at the end.
+    // This makes `#write` rename the span.
     this.#isPlainName = false;
   }
 
@@ -128,7 +128,7 @@ export class CallTrace {
     const { outer } = this.#facts;
     // The next round is the same call.
     if (outer && ending.outcome === "input_required") outer.joinedBy = undefined;
-    // Listed, because a spread with more members after it takes the engine's slow path.
+    // The members are listed, because a spread with more members after it takes the engine's slow path.
     const ended = { loop, histogram, search, ending, endTime: Date.now(), endedAt: performance.now() };
     if (this.#described) this.#write(this.#described, ended, undefined);
     else this.#ended = { ...ended, ending: { ...ending, answer: snapshot(ending.answer) } };

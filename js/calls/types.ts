@@ -1,7 +1,7 @@
 import type { Caller, Fingerprinter, LoopGuard, OnError, SharedLoopGuard } from "toolsift";
 import type { Ending, TracedCall } from "../host/ending.js";
 
-/** What the conventions write for a value that is not to be trusted, or is one too many. */
+/** OpenTelemetry's placeholder for a value that is not trusted, or that would exceed a limit on distinct values. */
 export const OTHER = "_OTHER";
 
 /** The part of an OpenTelemetry `MeterProvider` that toolsift uses. */
@@ -37,5 +37,5 @@ export interface CallOptions {
 /** Who makes a call, and when. */
 export type TimedCaller = Caller & { now: number };
 
-/** A call, or one round of it. */
+/** A call, or one round of a call that stops to ask for input. */
 export type Round = Omit<TracedCall, "outcome"> & Pick<Ending, "outcome">;

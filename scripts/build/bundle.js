@@ -21,7 +21,7 @@ const ENTRIES = {
 };
 
 /**
- * The source calls its own public API by the names that users do.
+ * The source imports its own public API by the same paths as users do.
  * @type {Record<string, string>}
  */
 export const OWN_NAMES = Object.fromEntries(
@@ -87,7 +87,7 @@ async function writeLoader(name, kind) {
   if (kind === "workerd") copyFileSync(wasm, join(dist, "wasm", `toolsift-${name}.wasm`));
 }
 
-/** The library three ways: for Node, for bundlers, and as one file for a page that has neither. */
+/** The library three ways: for Node, for bundlers, and as one file for a page with no bundler. */
 async function writeLibrary() {
   await writeForBundlers(await writeForNode());
   await build({ ...SHARED, entryPoints: [ENTRIES.index], outfile: "dist/index.js" });

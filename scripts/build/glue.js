@@ -1,6 +1,6 @@
 /**
  * wasm-bindgen writes its glue for one instance. toolsift gives each stateful object its own, so
- * the glue is rewritten as a function that makes an instance. Its loaders go: js/entries replaces them.
+ * the glue is rewritten as a function that makes an instance. Its loaders are dropped: js/entries replaces them.
  */
 
 /**

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { mkdirSync } from "node:fs";
 
-/** By then, compiling the program would have been as quick. */
+/** A slower download would take longer than compiling the program. */
 const TIMEOUT_MS = 90_000;
 
 /**

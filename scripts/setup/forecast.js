@@ -3,7 +3,7 @@
  * @typedef {{ done: number, total: number, ending?: Ending | undefined }} Count
  */
 
-/** Cargo counts the steps that it finds done already, and is through those by then. They say nothing of its pace. */
+/** Cargo first counts the steps that are already done, which say nothing of its pace. So this much time is ignored. */
 const SETTLING_MS = 3000;
 
 /** Before this share of the work is done, an estimate would be a guess. */

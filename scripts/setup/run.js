@@ -45,7 +45,7 @@ function spawn(command, args, place, stdio) {
 }
 
 /**
- * Runs a program beside others, and keeps what it prints so that their lines do not mix.
+ * Runs a program in parallel with others, and keeps what it prints so that their lines do not mix.
  * @param {string} command
  * @param {string[]} args
  * @param {Place} [place]
@@ -64,7 +64,7 @@ export function capture(command, args, place = {}) {
 }
 
 /**
- * Runs a set-up program beside others. It is silent unless it fails, which stops the script.
+ * Runs a set-up program in parallel with others. It is silent unless it fails, which stops the script.
  * @param {string} command
  * @param {string[]} args
  * @param {Place} [place]

@@ -24,8 +24,8 @@ function lasting(entries: [string, unknown][]): [string, unknown][] {
 }
 
 /**
- * All that a server can know of who sends a request. It is taken to give equal audiences one list. Nothing if too
- * little is known: an old SDK may not tell the URL that a stateless server may have been built by.
+ * A key made of all that a server can know about a request's sender. Requests with the same key share a list of tools.
+ * There is no key if an old SDK hides the URL from a stateless server's request, since its tools may depend on the URL.
  */
 export function audienceOf({ request, origin, caller }: Incoming): string | undefined {
   if (origin.isStateless && origin.url === undefined) return undefined;

@@ -16,11 +16,11 @@ interface OpenCall {
   call: Call;
   hooks: Hooks[];
   hasEnded: boolean;
-  /** Whether the server is taking it this very moment. */
+  /** True during the synchronous call that hands it to the server. */
   isDispatching?: boolean;
-  /** While a step is still busy with its end. */
+  /** Resolves when the steps' `after` hooks have run, if one of them is asynchronous. */
   ending?: MaybePromise<void>;
-  /** On a stateless server, for as long as the call's schema is on its way. */
+  /** On a stateless server, set until the tool's schema has arrived. */
   describing?: Promise<void> | undefined;
 }
 
@@ -44,7 +44,7 @@ export class Calls {
   // A list for each id, because a faulty client may reuse the id of a call that is under way.
   readonly #open = new Map<unknown, OpenCall[]>();
   readonly #undescribed = new Map<OpenCall, Promise<void>>();
-  /** Responses that wait for a step or a schema. Each function sends one as it is by then. */
+  /** Responses that wait for a step or a schema. Each function sends one, with the notes that it has by then. */
   readonly #held = new Set<() => Promise<void> | void>();
 
   constructor(context: CallsContext) {
@@ -55,7 +55,7 @@ export class Calls {
     const { steps, queue } = this.#context;
     const { id } = call.request;
     const open: OpenCall = { call, hooks: [], hasEnded: false };
-    this.#takeTurns(call, steps, (step) => open.hooks.push(step.open?.(call) ?? {}));
+    this.#runInOrder(call, steps, (step) => open.hooks.push(step.open?.(call) ?? {}));
     this.#open.set(id, this.#open.get(id)?.concat(open) ?? [open]);
     whenAborted(call.extra?.requestSignal, () => this.end(id, { outcome: "cancelled" }));
 
@@ -100,7 +100,7 @@ export class Calls {
     if (!open) return undefined;
     open.hasEnded = true;
     const seen: Ending = open.call.block !== undefined && ending.answer ? { outcome: "blocked" } : ending;
-    open.ending = this.#takeTurns(open.call, open.hooks, ({ after }) => after?.(seen));
+    open.ending = this.#runInOrder(open.call, open.hooks, ({ after }) => after?.(seen));
     return open;
   }
 
@@ -108,17 +108,17 @@ export class Calls {
     for (const [id] of this.#open) while (this.end(id, { outcome: "connection_closed" }));
     const { endpoint, reporter } = this.#context;
     if (endpoint.side === "server") return;
-    // These came before the connection closed, and a client is about to fail every call that has none.
+    // The held responses arrived before the close. A client is about to fail every call that has no response.
     for (const send of this.#held) if (this.#held.delete(send)) reporter.attempt("sending a response", send);
   }
 
-  /** A step that throws costs the call only its own part, unless the call was routed: that may go unchecked. */
-  #takeTurns<Taker>(call: Call, takers: readonly Taker[], turn: (taker: Taker) => unknown): MaybePromise<undefined> {
-    for (const [position, taker] of takers.entries()) {
+  /** A step that throws is skipped. But a call that was routed to another tool then fails, or it might run unchecked. */
+  #runInOrder<Item>(call: Call, items: readonly Item[], run: (item: Item) => unknown): MaybePromise<undefined> {
+    for (const [position, item] of items.entries()) {
       try {
-        const taking = turn(taker);
-        if (taking instanceof Promise)
-          return taking.then(() => this.#takeTurns(call, takers.slice(position + 1), turn));
+        const running = run(item);
+        if (running instanceof Promise)
+          return running.then(() => this.#runInOrder(call, items.slice(position + 1), run));
       } catch (cause) {
         this.#context.reporter.report("instrument failed while handling a call", cause);
         if (call.tool !== call.received.params?.name) call.reply = () => internalError();
@@ -136,7 +136,7 @@ export class Calls {
 
   #prepare(open: OpenCall): MaybePromise<undefined> {
     this.#describe(open);
-    return open.hasEnded ? undefined : this.#takeTurns(open.call, open.hooks, ({ before }) => before?.());
+    return open.hasEnded ? undefined : this.#runInOrder(open.call, open.hooks, ({ before }) => before?.());
   }
 
   #send(open: OpenCall): Promise<void> | void {
@@ -147,7 +147,7 @@ export class Calls {
     open.isDispatching = true;
     const sending = this.#dispatch(open);
     open.isDispatching = false;
-    // Not earlier: 2.x gives an error its own HTTP status only if it is sent during the dispatch.
+    // Set only now, so that a response during the dispatch does not wait for the schema (see `respond`).
     if (call.origin.isStateless) open.describing = this.#undescribed.get(open);
     return sending;
   }
@@ -157,7 +157,7 @@ export class Calls {
     const describe = (): void => {
       open.describing = undefined;
       this.#undescribed.delete(open);
-      this.#takeTurns(call, hooks, ({ described }) => described?.());
+      this.#runInOrder(call, hooks, ({ described }) => described?.());
     };
     const finding = this.#context.schemas.find(
       call,

@@ -36,7 +36,7 @@ export interface Relay {
   serverOf(incoming: Incoming, connection: RelayedConnection): string;
 }
 
-/** Sorts one connection's messages. Those that are not about tools pass untouched, and in order. */
+/** Routes one connection's messages. Those that are not about tools pass untouched, and in order. */
 export class RelayedConnection implements Connection, Listener {
   readonly endpoint: Endpoint;
   readonly state = { isOpen: true };
@@ -46,7 +46,7 @@ export class RelayedConnection implements Connection, Listener {
   readonly #lister: Lister;
   readonly #schemas: Schemas;
   readonly #calls: Calls;
-  /** The caller's own lists that are under way, each with what learns it. */
+  /** The caller's own lists that are under way, each with the function that caches its page. */
   readonly #awaited = new Map<unknown, (page: Fields) => void>();
   readonly #openedAt = performance.now();
   #id: string | undefined;
@@ -64,7 +64,7 @@ export class RelayedConnection implements Connection, Listener {
       cache,
       reporter,
       requests: this.#requests,
-      realmOf: (incoming) =>
+      sharingKeyOf: (incoming) =>
         incoming.origin.isStateless ? JSON.stringify(incoming.server ?? relay.serverOf(incoming, this)) : this.id(),
       onListed(list) {
         for (const step of steps) step.listed?.(list);
@@ -80,7 +80,7 @@ export class RelayedConnection implements Connection, Listener {
     return this.#id;
   }
 
-  /** A stateless server never sees the connection that listed, and is instrumented for each alike. */
+  /** A stateless server cannot see the earlier request that listed the tools, but that request was instrumented too. */
   get isListAdvertised(): boolean {
     return this.#hasListed || this.#isStateless;
   }
@@ -184,7 +184,7 @@ export class RelayedConnection implements Connection, Listener {
     this.#awaited.set(id, (page) => learn([page], params?.cursor !== undefined));
     whenAborted(extra?.requestSignal, () => this.abandoned(id));
     const sending = toServer(request, extra);
-    // What a server's `onmessage` returns is no send.
+    // Only a client's `send` returns a promise. On a server, this is the result of `onmessage`.
     if (side === "client") sending?.catch(() => this.abandoned(id));
     return sending;
   }

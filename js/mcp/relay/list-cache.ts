@@ -3,7 +3,7 @@ import type { SharedWork } from "../../host/shared-work.js";
 import type { Tool } from "../wire/tools.js";
 import type { ListAnswer, ServerTools } from "./types.js";
 
-/** In characters of JSON. The least weights bound the counts too: 256 lists, for 4,096 audiences. */
+/** In characters of JSON. The minimum weights also limit the counts, to 256 lists and 4,096 audiences. */
 const MAX_LIST_TEXT = 1 << 24;
 const MIN_LIST_WEIGHT = 1 << 16;
 const MAX_AUDIENCE_TEXT = 1 << 23;
@@ -55,10 +55,10 @@ export class ListCache {
   readonly pending = new Lru<string, PendingList>(MAX_PENDING);
   /** When a response last stopped waiting for a list, for each caller whose list was slow. */
   readonly slowSince = new Lru<string, number>(MAX_PENDING);
-  /** Raised when a stateless server announces a change, which is then one for all. */
+  /** Raised when a stateless server announces a change, which expires every stateless request's list. */
   revision = 0;
 
-  /** A copy, since a server may change its own objects. Throws if the tools are no JSON. */
+  /** A copy, since a server may change its own objects. Throws if the tools are not JSON. */
   intern(tools: readonly Tool[]): ServerTools {
     const text = JSON.stringify(tools);
     const known = this.#byText.get(text)?.list;

@@ -8,7 +8,7 @@ import { type ListCache, type ListPages, listLifetime, type PendingList } from "
 import type { OwnRequests } from "./own-requests.js";
 import type { Incoming, ListAnswer, ServerTools } from "./types.js";
 
-/** The longest that one request's list speaks for another's. */
+/** For how long at most a list that one request got is used for others. */
 export const TRUST_MS = 60_000;
 /** How often toolsift asks for a list that keeps changing on its way. */
 const MAX_TRIES = 3;
@@ -17,8 +17,8 @@ export interface ListerContext {
   cache: ListCache;
   requests: OwnRequests;
   reporter: Reporter;
-  /** Whom this connection shares lists with: its namesakes if it is stateless, or else nobody. */
-  realmOf(incoming: Incoming): string;
+  /** Connections with the same key share their lists. Only stateless servers of the same name do. */
+  sharingKeyOf(incoming: Incoming): string;
   onListed(list: ServerTools): void;
 }
 
@@ -36,14 +36,14 @@ export class Lister {
     this.#context = context;
   }
 
-  /** The server has announced a change. That of a stateless one holds for the servers of later requests too. */
+  /** The server has announced a change. A stateless server's change also expires the lists of later requests. */
   expire(isStateless: boolean): void {
     this.#revision++;
     this.#latest = undefined;
     if (isStateless) this.#context.cache.revision++;
   }
 
-  /** The list with this tool's schema. One that has only run out of time will do if `orOld`. */
+  /** The list with this tool's schema. With `orOld`, it may be past its lifetime. */
   withTool(name: string, incoming: Incoming, orOld = false): ServerTools | undefined {
     const isCurrent = this.#latest && (orOld || Date.now() < this.#latest.expiresAt);
     const listed = isCurrent ? this.#latest : incoming.origin.isStateless ? this.#cached(incoming) : undefined;
@@ -126,11 +126,11 @@ export class Lister {
     return key === undefined ? undefined : this.#context.cache.get(key);
   }
 
-  /** A change gives new keys, so that a list which began before it is never found. */
+  /** The key holds the revision, so a list that was asked for before a change is never found after it. */
   #keyOf(incoming: Incoming): string | undefined {
-    const { cache, realmOf } = this.#context;
+    const { cache, sharingKeyOf } = this.#context;
     const revision = incoming.origin.isStateless ? cache.revision : this.#revision;
     const audience = audienceOf(incoming);
-    return audience && `${revision} ${realmOf(incoming)} ${audience}`;
+    return audience && `${revision} ${sharingKeyOf(incoming)} ${audience}`;
   }
 }

@@ -4,7 +4,7 @@ import type { Endpoint, Extra, Incoming } from "./types.js";
 
 const ANSWER_TIMEOUT_MS = 10_000;
 
-/** The requests that toolsift itself sends to a server, of which the caller never hears. */
+/** The requests that toolsift itself sends to a server, which the caller never sees. */
 export class OwnRequests {
   readonly #endpoint: Endpoint;
   readonly #open = new Map<unknown, { causeId: RequestId; settle(answer: Answer): void }>();
@@ -16,7 +16,7 @@ export class OwnRequests {
     this.#endpoint = endpoint;
   }
 
-  /** Asks with the rights of the request that is the cause. A failure is an error answer. */
+  /** Sends a request with the authorization of `cause`. It never rejects: a failure becomes an error answer. */
   ask(method: string, params: Params, cause: Incoming): Promise<Answer> {
     if (this.#isClosed) return Promise.resolve(internalError("Connection closed"));
     // Unguessable, or a caller could have the answer to its own request taken for this one.
@@ -45,7 +45,7 @@ export class OwnRequests {
 
   take(message: Message, extra: Extra | undefined): Promise<void> | void {
     if (message.method === undefined) return this.#open.get(message.id)?.settle(message);
-    // The transport knows no stream for our request, so what the server asks meanwhile takes that of its cause.
+    // The transport has no stream for our request, so a request that the server makes meanwhile uses the cause's stream.
     const relatedRequestId = this.#open.get(extra?.relatedRequestId)?.causeId;
     if (message.id === undefined || relatedRequestId === undefined) return;
     return this.#endpoint.toCaller(message, { ...extra, relatedRequestId });

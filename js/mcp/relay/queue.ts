@@ -5,9 +5,9 @@ type Turn = () => Promise<void> | void;
 /** Keeps a caller's requests in order while one of them waits. */
 export interface Queue {
   isEmpty(): boolean;
-  /** Takes the turn after all earlier ones, and after `until`. */
+  /** Runs `turn` after all earlier ones, and after `until`. */
   hold(turn: Turn, until?: Promise<unknown>): Promise<void>;
-  /** Holds a request that is to be dropped if it is cancelled meanwhile, since its cancellation has gone ahead. */
+  /** Like `hold`, but drops the request if it is cancelled meanwhile: the cancellation has reached the server first. */
   holdUnlessCancelled(id: RequestId, turn: Turn): Promise<void>;
   cancel(id: unknown): void;
   cancelAll(): void;

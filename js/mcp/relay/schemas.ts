@@ -25,7 +25,7 @@ function isRecent(time: number | undefined): boolean {
  * Finds the list that has a call's tool, and asks the server no more often than is of use.
  *
  * Failures and absent tools are remembered for one connection, so on a stateless server each such call costs a list.
- * That is no more than its caller could ask for, whereas a shared pause would cost other requests their records.
+ * The caller could ask for as many lists itself. A pause for all connections would leave others' calls without records.
  */
 export class Schemas {
   readonly #lister: Lister;
@@ -34,8 +34,8 @@ export class Schemas {
   readonly #backOff = createBackOff();
   #absentSince = new Lru<string, number>(MAX_ABSENT);
   /**
-   * `listAs` joins only equal audiences, and only in a success. Any list serves all of a connection's calls, and a burst
-   * that meets a failing server is to count as one failure.
+   * The one request for a list that all of this connection's calls wait for. `listAs` alone would ask again for each
+   * call after a failure, and so count a burst of calls as many failures.
    */
   #fetching: Promise<Call["list"]> | undefined;
 
@@ -51,7 +51,7 @@ export class Schemas {
     this.#fetching = undefined;
   }
 
-  /** Settles `call.list`: at once, or if a list `isWanted` and has to be asked for, with the promise. */
+  /** Sets `call.list`. Returns a promise only if the list `isWanted` and the server has to be asked for it. */
   find(call: Call, isWanted: boolean): Promise<void> | undefined {
     const { tool, connection } = call;
     call.list ??= this.#lister.withTool(tool, call);
@@ -72,7 +72,7 @@ export class Schemas {
     return undefined;
   }
 
-  /** Gives a list a little time to arrive. Nothing if this caller's has lately failed to: they should not pay again. */
+  /** Gives a list a little time to arrive, unless this caller's list was too slow a short while ago. */
   waitBriefly({ caller, origin }: Call, finding: Promise<unknown>): Promise<void> | undefined {
     const { slowSince } = this.#cache;
     const who = caller.principal ?? origin.authInfo?.clientId ?? "";

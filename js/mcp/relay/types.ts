@@ -24,7 +24,7 @@ export interface Extra {
   relatedRequestId?: string | number;
 }
 
-/** A message's way onward. Only a transport's `send` returns a promise. */
+/** Passes a message on. Only a transport's `send` returns a promise. */
 export type Pass = (message: Message, extra?: Extra) => Promise<void> | void;
 
 /** Where a request came from. */
@@ -41,7 +41,7 @@ export interface Origin {
   headers(): [name: string, value: unknown][] | undefined;
 }
 
-/** What tells a server from others of its name. It must never be exported. */
+/** Tells apart servers that have the same name. It must never be exported. */
 export interface Address {
   /** A URL or a command line. */
   place: string;
@@ -84,7 +84,7 @@ export type Place = Pick<
   | "watchSpan"
 >;
 
-/** Hears all that passes an endpoint, and passes it on. */
+/** Receives every message at an endpoint, and passes it on. */
 export interface Listener {
   fromCaller: Pass;
   fromServer: Pass;
@@ -120,14 +120,14 @@ export interface Connection {
   readonly endpoint: Place;
   /** Shared with no other connection, and not to be guessed. */
   id(): string;
-  /** Outlives the connection, and holds nothing of it. */
+  /** A separate object, so that keeping it does not keep the connection in memory. */
   readonly state: { isOpen: boolean };
   /** Asks the server now, as the sender of this request, so that the server's own rules apply. */
   listAs(incoming: Incoming): Promise<ListAnswer>;
   /** The list that this sender was given a short while ago, if it is still trusted. */
   trustedList(incoming: Incoming): ServerTools | undefined;
   listOf(tools: readonly Tool[]): ServerTools;
-  /** Makes a call that is waiting for its admission one of another tool. */
+  /** Changes the tool of a call that is still waiting for its `admission`. */
   redirect(call: Call, tool: string): void;
   /** A tool as the steps would have the caller see it. */
   advertise(tool: Tool): Tool;
@@ -178,8 +178,8 @@ export interface Hooks {
 }
 
 /**
- * One thing that `instrument` does. Steps take their turns in the order of its list. A stateless server makes its
- * steps anew for each request, so what must last hangs on an object of the user's, as the guard's history does.
+ * One thing that `instrument` does. Steps run in the order of its list. A stateless server makes new steps for each
+ * request, so lasting state must be kept with an object of the user's, as the history is kept with the guard.
  *
  * The relay reports a throw from `open`, `described`, `before`, `after` or `advertise`. No other member may throw.
  */
@@ -189,9 +189,9 @@ export interface Step {
   open?(call: Call): Hooks | undefined;
   /** Answers `tools/list` in the server's place. It must not reject. */
   list?(incoming: Incoming, connection: Connection): Promise<Answer>;
-  /** Hears of each list that the server gives. */
+  /** Called with each list that the server gives. */
   listed?(list: ServerTools): void;
   advertise?(tool: Tool): Tool;
-  /** Hears of the end of a connection that outlasted its requests, and was used for tools. */
+  /** Called when a connection that was used for tools ends, unless it was stateless. */
   sessionEnded?(connection: Connection, seconds: number): void;
 }

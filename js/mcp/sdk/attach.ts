@@ -14,10 +14,16 @@ export function isAttached(protocol: Protocol): boolean {
 export function attach(protocol: Protocol, side: Side, listen: Listen): void {
   attached.add(protocol);
   const onCallSent = side === "client" ? watchRejections(protocol) : undefined;
-  onTransport(protocol, (transport) => tap(protocol, side, transport, listen, onCallSent));
+  onTransport(protocol, (transport) => intercept(protocol, side, transport, listen, onCallSent));
 }
 
-function tap(protocol: Protocol, side: Side, transport: Transport, listen: Listen, onCallSent?: OnCallSent): void {
+function intercept(
+  protocol: Protocol,
+  side: Side,
+  transport: Transport,
+  listen: Listen,
+  onCallSent?: OnCallSent,
+): void {
   const { onmessage, onclose, send, close } = transport;
   const receive: Pass = (message, extra) => onmessage?.call(transport, message, extra);
   const transmit: Pass = (message, extra) => send.call(transport, message, extra);
@@ -45,7 +51,7 @@ function tap(protocol: Protocol, side: Side, transport: Transport, listen: Liste
   const [inbound, outbound] = side === "server" ? [fromCaller, fromServer] : [fromServer, fromCaller];
   transport.onmessage = (message, extra) => void inbound(message, extra);
   transport.send = (message, extra) => outbound(message, extra) ?? Promise.resolve();
-  // Or a client that closes right after its only call would lose that call's records.
+  // Without this wait, a client that closes right after its only call would lose that call's records.
   if (side === "client")
     transport.close = () => listener.closing()?.then(() => close.call(transport)) ?? close.call(transport);
   transport.onclose = () => {
@@ -55,10 +61,10 @@ function tap(protocol: Protocol, side: Side, transport: Transport, listen: Liste
   };
 }
 
-/** Takes what ends the call that is being sent, should its caller give up on it. */
+/** Registers a function to run if the caller gives up on the call that is being sent. */
 type OnCallSent = (abandon: () => void) => void;
 
-/** A client that passes its `maxTotalTimeout` gives up on a call without a word to the transport. */
+/** A client that passes its `maxTotalTimeout` gives up on a call without telling the transport. */
 function watchRejections(protocol: Protocol): OnCallSent {
   const { request } = protocol;
   let sent: (() => void)[] | undefined;

@@ -1,4 +1,4 @@
-// What following a client's tools needs of the SDKs' `Client`.
+// The parts of both SDKs' `Client` that toolsift uses to list tools and follow their changes.
 
 import { LIST_CHANGED } from "../wire/messages.js";
 import { readPages } from "../wire/pager.js";
@@ -25,13 +25,13 @@ export interface Client<Tool = unknown> extends Protocol {
   autoOpenedSubscription?: Subscription;
 }
 
-/** Nothing for a server. It throws for what is neither. */
+/** Returns nothing for a server, and throws if `peer` is neither a client nor a server. */
 export function clientOf<Tool>(peer: unknown): Client<Tool> | undefined {
   const { protocol, side } = protocolOf(peer);
   return side === "client" ? (protocol as Client<Tool>) : undefined;
 }
 
-/** Every tool, past the client's cache, with the shortest lifetime that a page states. */
+/** Every tool, bypassing the client's cache, with the shortest lifetime that a page states. */
 export async function listAll<Tool>(client: Client<Tool>, timeout: number): Promise<{ tools: Tool[]; ttlMs: number }> {
   const capabilities = client.getServerCapabilities();
   if (capabilities && !capabilities.tools) return { tools: [], ttlMs: Infinity };

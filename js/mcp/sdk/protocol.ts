@@ -5,7 +5,7 @@ import { property } from "../../host/tools.js";
 import type { Extra, Side } from "../relay/types.js";
 import { type Fields, isFields, type Message } from "../wire/messages.js";
 
-/** Node's, or Express's, whose routers cut `url`. */
+/** A request of Node or Express. Express's routers shorten `url`, and keep the whole in `originalUrl`. */
 export interface NodeRequest {
   url?: string;
   originalUrl?: string;
@@ -67,7 +67,7 @@ export function protocolOf(peer: unknown): { protocol: Protocol; side: Side } {
   return { protocol, side: typeof protocol.callTool === "function" ? "client" : "server" };
 }
 
-/** What traces a framework's object, by a member that gives it away. */
+/** What to use for a framework's object, by a member that identifies the framework. */
 const ADVICE_BY_MEMBER = {
   addTool: "For fastmcp, use wrapTool from toolsift/agent, or instrument each session.server on connect",
   toolsFromDefinitions: "For @ai-sdk/mcp, give await client.tools() to sift from toolsift/ai",
@@ -91,7 +91,7 @@ export function isVersion2(protocol: Protocol): boolean {
 }
 
 /**
- * Calls back with the present transport and each later one, once the SDK has put its handlers on it.
+ * Calls back with the current transport and each later one, once the SDK has put its handlers on it.
  * The SDK gets the transport itself and no wrapper, which would hide the members that check scopes.
  */
 export function onTransport(protocol: Protocol, callback: (transport: Transport) => void): void {

@@ -9,8 +9,9 @@ interface ScopeChecker {
 }
 
 /**
- * Has the server check the scopes of the tool that a request will really run, and throws if it cannot. What it
- * returns gives, for a request that was so checked, a test of whether its sender may send another in its place.
+ * Makes the server check the scopes of the tool that a request will really run, and throws if it cannot.
+ * The returned function takes a request that was checked this way. It gives a test of whether the same sender has the
+ * scopes for another request.
  */
 export function checkScopesUnwrapped(
   server: unknown,
@@ -29,12 +30,12 @@ export function checkScopesUnwrapped(
       return challengeOf(request ?? context.request);
     };
   } else if (isVersion2(protocol)) {
-    const cure =
+    const advice =
       protocol === server
         ? "Pass a McpServer, not a Server: handlers of your own can go on its `server`"
         : "It came with @modelcontextprotocol/server 2.1.0: upgrade to that or later";
     throw new TypeError(
-      `toolsift: search needs the resolveScopeChallenge of an McpServer, or its call tool could pass by scope checks. ${cure}`,
+      `toolsift: search needs the resolveScopeChallenge of an McpServer, or its call tool could pass by scope checks. ${advice}`,
     );
   }
   return (request) => checked.get(request);

@@ -9,7 +9,7 @@ import type { Tool } from "./tools.js";
 const NOTE = "toolsift_warning";
 const NOTE_SCHEMA = { type: "string", description: "Present only if the call looks like part of a loop." };
 
-/** The keywords of JSON Schema, besides the two that `isOpen` reads, by which one more member could fail. */
+/** The keywords of JSON Schema that could reject an added member, besides the two that `isOpen` reads. */
 const CONSTRAINTS = `$ref $dynamicRef $recursiveRef allOf anyOf oneOf not if const enum maxProperties propertyNames
   patternProperties dependencies dependentSchemas`.split(/\s+/);
 

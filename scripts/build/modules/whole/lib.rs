@@ -1,4 +1,4 @@
-//! All three modules in one, for Wrangler, which uploads even the modules that a Worker does not use.
+//! All three modules in one, for Wrangler and Next with webpack, which ship even the modules that are not used.
 
 #![cfg(target_arch = "wasm32")]
 
