@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { TraceCall, Traces } from "toolsift";
 import { type FileTraces, isNoLog, nameFile, readerOfFile, readTraceFile } from "../shared/files.js";
+import { isJsonByName } from "../shared/log-names.js";
 import { counted, figure, someOf } from "../shared/wording.js";
 import type { CallStore, SerializedTraces } from "../traces/store.js";
 import { Failure } from "./command.js";
@@ -45,7 +46,6 @@ const IN_A_DATABASE = "OpenCode's database is not read. Save a session with `ope
 const SEE_FORMATS = "`toolsift analyze --help` lists the formats.";
 const PLACES_SHOWN = 5;
 const NAMES_SHOWN = 3;
-const JSON_NAME = /\.(?:jsonl?|ndjson)(?:[.-][^/\\]*)?$/i;
 /** The most files of one folder that get a warning each. */
 const FILES_WARNED_OF = 10;
 
@@ -179,7 +179,7 @@ function tell(notes: string[]): void {
 
 /** A log is usually larger than the settings beside it, so the largest files are named first. */
 function jsonAmong(paths: string[]): string[] {
-  const sized = paths.filter((path) => JSON_NAME.test(path)).map((path) => ({ path, size: sizeOf(path) }));
+  const sized = paths.filter(isJsonByName).map((path) => ({ path, size: sizeOf(path) }));
   return sized.sort((a, b) => b.size - a.size).flatMap(({ path, size }) => (size > 0 ? [path] : []));
 }
 

@@ -14,7 +14,7 @@ const HARBOR_SESSIONS = /^(?:qwen-sessions|gemini-cli\.trajectory\.jsonl?)$/;
 const LOG_NAME = /\.(?:jsonl?|ndjson|har|log|gz|zst)(?:[.-][^/\\]*)?$/i;
 /** A byte order mark, the zeros of a wide encoding, and a terminal's colours. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with one
-const UNSEEN = /[\0\xbb\xbf\xef\xfe\xff]|\x1b\[[\d;]*m/g;
+const INVISIBLE = /[\0\xbb\xbf\xef\xfe\xff]|\x1b\[[\d;]*m/g;
 /** A bracket, or what Docker Compose or a logger puts before a line: a service, a time or a level. */
 const LOG_START =
   /^\s*(?:[[{]|Attaching to |[\w.@/-]+ +\| |(?:\d{4}[-/]\d\d[-/]\d\d[T ]|\w{3} +\d+ )?\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)\b)/;
@@ -54,9 +54,14 @@ export function isLogByName(path: string): boolean | undefined {
   return LOG_NAME.test(path) || undefined;
 }
 
+/** Whether a file that is ignored should be named: one of JSON may be a log in an unknown shape. */
+export function isJsonByName(path: string): boolean {
+  return /\.(?:jsonl?|ndjson)(?:[.-][^/\\]*)?$/i.test(path);
+}
+
 /** Whether a file's first bytes may be those of a log. */
 export function startsLikeLog(start: Uint8Array): boolean {
-  return LOG_START.test(String.fromCharCode(...start).replace(UNSEEN, ""));
+  return LOG_START.test(String.fromCharCode(...start).replace(INVISIBLE, ""));
 }
 
 /** The order in which to read paths. A shell expands `part-*` in lexical order, and any other order is the user's own. */
@@ -75,7 +80,7 @@ export function isRotation(a: string, b: string): boolean {
  * Puts the parts of each log in the order in which they were written, which is all that calls with no times have:
  * `part-9` before `part-10`, and `calls.jsonl.2` before `calls.jsonl.1` before `calls.jsonl`. Other files keep their places.
  */
-export function inLogOrder<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[] {
+function inLogOrder<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[] {
   const parts = items.map((item) => ({ item, ...partOf(nameOf(item)) }));
   const logs = new Map<string, typeof parts>();
   for (const part of parts.toSorted((a, b) => (a.order < b.order ? 1 : -1))) {
@@ -88,7 +93,7 @@ export function inLogOrder<Item>(items: readonly Item[], nameOf: (item: Item) =>
 function partOf(name: string): { log: string; order: string } {
   const [, base = "", age = "0", date = "~"] = ROTATED.exec(name) ?? [];
   const padded = (text: string) => text.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
-  // Only after an extension is a number a rotation's. In `part.10` it counts from the oldest.
+  // A number after an extension counts rotations, so a higher one is older. In `part.10`, a higher one is newer.
   const rank = /\.[a-z]+$/i.test(base) ? 1000 - Number(age) : age;
   return { log: base.replace(/\d+/g, "0"), order: padded(`${base} ${date} ${rank}`) };
 }

@@ -145,6 +145,7 @@ test("two served folders are the two sides, and what is no log in them is passed
   await serve(page, t, `${scratch}/old`, `${scratch}/new`);
   await shows(page.getByRole("status"), "old, newtoolsift JSON5 files · 192 calls");
   assert.deepEqual(await page.locator(".notice bdi").allTextContents(), ["new/cut.jsonl"]);
+  await shows(page.locator("p.hint"), "Ignored JSON in no known format: old/settings.json, new/settings.json.");
   assert.ok(await page.getByRole("radio", { name: "Together" }).isChecked());
   await page.getByRole("radio", { name: "Before and after" }).check();
   await shows(summary(page), /Better: book\..*Beforeold 110 calls in 40 sessions.*Afternew 82 calls/);

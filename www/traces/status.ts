@@ -44,6 +44,13 @@ export function problemNotices({ readings, summary }: Overview): HTMLElement[] {
     notices.push(notice("info", text));
   }
   const notes = [...doubtsOf(summary), inferenceNote(readings) ?? [], searchesNote(summary)].flat();
+  const ignored = summary.calls > 0 ? readings.filter(({ isUnknownJson }) => isUnknownJson) : [];
+  if (ignored.length > 0) {
+    const names = h("bdi", {}, someNames(ignored.map(({ name }) => name)));
+    notices.push(
+      h("p", { class: "hint" }, "Ignored JSON in no known format: ", names, ". Open a file alone to learn why."),
+    );
+  }
   return [...notices, ...notes.map((note) => h("p", { class: "hint" }, withCode(note)))];
 }
 

@@ -1,6 +1,7 @@
 import type { TraceCall, TraceFormat } from "toolsift";
 import { type FileTraces, isNoLog, readerOfFile, readTraceFile } from "../../js/shared/files.js";
 import type { Pieces } from "../../js/shared/gzip.js";
+import { isJsonByName } from "../../js/shared/log-names.js";
 import { counted } from "../../js/shared/wording.js";
 import { reasonOf } from "../ui/format.js";
 import { type Checksums, checksummed } from "./rereading.js";
@@ -10,8 +11,10 @@ import { bytesOf, type Source, smallFiles } from "./sources.js";
 export interface Reading {
   name: string;
   isInFolder?: boolean;
-  /** It was found in a folder, and is no log or a sound one with no calls. */
+  /** Whether it was found in a folder, and either is not a log or is an undamaged log with no calls. */
   isPassedOver?: boolean;
+  /** Whether it was passed over as JSON in no known format. */
+  isUnknownJson?: boolean;
   format?: TraceFormat | "live";
   calls: TraceCall[];
   /** Why it has no calls, or why they tell less than they might. */
@@ -53,7 +56,18 @@ async function readFile({ name, source, number }: Job, pieces: Pieces | Uint8Arr
     const text = calls.some(({ line }) => line !== undefined) ? { source, checksums } : undefined;
     const isIdle = calls.length === 0 && !damage && skipped.count === 0;
     const isPassedOver = isInFolder && (isIdle || isNoLog(traces));
-    return { name, isInFolder, isPassedOver, format, calls, problems: problemsOf(traces), inferred, text };
+    const isUnknownJson = isPassedOver && !isIdle && isJsonByName(name);
+    return {
+      name,
+      isInFolder,
+      isPassedOver,
+      isUnknownJson,
+      format,
+      calls,
+      problems: problemsOf(traces),
+      inferred,
+      text,
+    };
   } catch (error) {
     return { name, isInFolder, calls: [], problems: [`Reading stopped: ${reasonOf(error)}`] };
   }
