@@ -2,12 +2,12 @@ import type { Severity } from "toolsift";
 import type { Overview } from "../analysis/report.js";
 import type { FindingGroup } from "../generated/types.js";
 import { exampleOf } from "../shared/problems.js";
-import { blindnessOf } from "../shared/summary.js";
+import { obstacleToFindings } from "../shared/summary.js";
 import { formatList } from "../traces/formats.js";
 import { type CallStore, createCallStore } from "../traces/store.js";
 import { readOptions } from "./analyze-options.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
-import { passIfWhole, refuseBlind } from "./gate.js";
+import { failUnchecked, passIfWhole } from "./gate.js";
 import { HeapBudget } from "./heap.js";
 import { paragraph } from "./layout.js";
 import { type Quotes, Rereader } from "./quotes.js";
@@ -97,6 +97,6 @@ function asJson({ sources, files, identicalFiles }: Input, store: CallStore, quo
 function gate({ summary, sizes }: Overview, failOn: Severity, mayPass: boolean): number {
   const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(failOn) + 1);
   if (failing.some((severity) => sizes[severity] > 0)) return EXIT.findings;
-  const blindness = blindnessOf(summary);
-  return blindness ? refuseBlind(blindness) : passIfWhole(mayPass);
+  const obstacle = obstacleToFindings(summary);
+  return obstacle ? failUnchecked(obstacle) : passIfWhole(mayPass);
 }

@@ -13,10 +13,10 @@ export interface Command {
   run(args: string[]): Promise<number>;
 }
 
-/** As in grep and diff: 1 is an answer, 2 is trouble. */
+/** As in diff: 1 means that the check found something, and 2 that it could not be done. */
 export const EXIT = { ok: 0, findings: 1, trouble: 2 } as const;
 
-/** Trouble that the user can mend. Only its message is printed, made safe. */
+/** An error that the user can fix. Only its message is printed, with control codes escaped. */
 export class Failure extends Error {}
 
 /** A `Failure` in the command line itself, which also prints the usage. */

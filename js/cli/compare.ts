@@ -32,7 +32,7 @@ function readPasted(text: string, name: string): Pasted {
   throw new UsageError(`${name} fingerprint must be 32 hex digits, or a record copied from a span`);
 }
 
-/** Unlike values can have the same bits, so the records' `eq` has the last word. */
+/** Different values can have the same bits, so the records' `eq` decides whether they are equal. */
 function meaningOf(comparison: Comparison, equal: boolean | undefined): string {
   const { verdict } = comparison;
   if (verdict === "different") return meaningOfDifferent(comparison);

@@ -1,10 +1,10 @@
 import { type Diff, diffCalls } from "../shared/diff.js";
-import { blindnessOfDiff, hasWorsened, SESSIONS_NEEDED } from "../shared/diff-wording.js";
+import { hasWorsened, obstacleToDiff, SESSIONS_NEEDED } from "../shared/diff-wording.js";
 import { readOptions } from "./analyze-options.js";
 import { blaming, type Command, countOption, EXIT, parse, UsageError } from "./command.js";
 import { diffReport } from "./diff-report.js";
 import { readSides } from "./diff-sides.js";
-import { passIfWhole, refuseBlind } from "./gate.js";
+import { failUnchecked, passIfWhole } from "./gate.js";
 import { printJson, printLines, warn } from "./terminal.js";
 
 const DEFAULT_LIMIT = 10;
@@ -57,8 +57,8 @@ Options:
 };
 
 function gate(result: Diff, mayPass: boolean): number {
-  const blindness = blindnessOfDiff(result);
-  if (blindness) return refuseBlind(blindness);
+  const obstacle = obstacleToDiff(result);
+  if (obstacle) return failUnchecked(obstacle);
   if (hasWorsened(result)) return EXIT.findings;
   if (result.hasEnoughScopes) return passIfWhole(mayPass);
   warn(`toolsift: --fail-on has too few sessions to judge. Collect ${SESSIONS_NEEDED}`);

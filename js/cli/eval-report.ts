@@ -5,13 +5,13 @@ import type { Evaluation, Miss, TaskResult } from "./eval-results.js";
 import { paragraph, table } from "./layout.js";
 import { bold, dim, safe } from "./terminal.js";
 
-/** A longer task is about much else, so it is no good as a hint, nor as a heading. */
+/** A longer task covers too many topics to serve as a hint, and is cut in a heading. */
 const SHORT_QUERY = 120;
 const MAX_TERMS = 5;
 /** More would scroll the figures out of sight. */
 const MAX_TASKS_SHOWN = 20;
 
-/** Why a tool was left out. It reads on from the tool's name. */
+/** Why a tool was left out. The words follow the tool's name. */
 export function whyMissed({ rank, terms, cause, hasDescription }: Miss): string {
   const words = terms.slice(0, MAX_TERMS).map((term) => `"${term}"`);
   const reason = words.length > 0 ? `matching ${words.join(", ")}` : "by its meaning alone";

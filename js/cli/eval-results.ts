@@ -11,7 +11,7 @@ const EMBEDDER_FAILED =
 
 export type Limits = Pick<SelectOptions, "limit" | "maxTokens">;
 
-/** A needed tool that was not chosen. Of tools that would each do, it is the best-ranked. */
+/** A needed tool that was not chosen. If any of several tools would do, this is the best-ranked of them. */
 export interface Miss {
   tool: string;
   /** From 1. A tool that does not match has none. */
@@ -70,7 +70,7 @@ async function runTask(index: ToolIndex<object>, task: Task<object>, limits: Lim
   const { line, query, needs } = task;
   const selection = await index.select(query, limits);
   const { ids: offered, tokens, degraded } = selection;
-  // The index would go on by keywords, and its figures would pass for the model's.
+  // The index falls back to keywords, and those figures would be mistaken for the model's.
   if (degraded === "embedder") throw new Failure(EMBEDDER_FAILED);
   const matches = await index.rank(query);
   const ranked = matches.map(({ tool }) => tool);

@@ -13,7 +13,7 @@ import { safe, warn } from "./terminal.js";
 
 const MAX_NAMED = 20;
 
-/** The tasks, with the catalog's own objects for tools. A wrong name would pass for a miss, so it stops the command. */
+/** The tasks, with the catalog's own objects for tools. A wrong name would look like a miss, so it is an error. */
 export async function readTasks(path: string, tools: ToolList<object>): Promise<Task<object>[]> {
   const tasks = await parseFile(path, parseTaskList);
   const finder = new Finder(

@@ -1,11 +1,11 @@
-// How `--fail-on` ends when it has found nothing. A gate must not pass on what it could not see.
+// How `--fail-on` ends when it has found nothing. It must not pass on input that it could not check.
 
 import { EXIT } from "./command.js";
 import { warn } from "./terminal.js";
 
-/** `blindness` says, as a clause, why nothing could show. */
-export function refuseBlind(blindness: string): number {
-  warn(`toolsift: ${blindness}, so --fail-on has nothing to judge`);
+/** `obstacle` says, as a clause, why nothing could be checked. */
+export function failUnchecked(obstacle: string): number {
+  warn(`toolsift: ${obstacle}, so --fail-on has nothing to judge`);
   return EXIT.trouble;
 }
 

@@ -36,7 +36,7 @@ export class Rereader {
     }
   }
 
-  /** Only calls from raw logs have text. */
+  /** Finds the examples' text. Only calls from raw logs have any. */
   async quote(examples: Example[], place: CallStore["place"]): Promise<Quotes> {
     const indexes = examples.flatMap(({ example, failure }) =>
       failure === undefined ? [example] : [failure, example],
@@ -57,7 +57,7 @@ export class Rereader {
     return quotes;
   }
 
-  /** The first reading has told of the damage. */
+  /** Stops quietly at damaged gzip data, which the first reading has already reported. */
   async *#upToDamage(file: string): AsyncGenerator<Uint8Array> {
     try {
       yield* unzipped(this.open(file));
@@ -84,7 +84,7 @@ export function quoteLines(quotes: Quotes | undefined, { example, failure }: Exa
   return rows.map(([label = "", text = ""]) => `${indent}${dim(label.padEnd(8))}${safe(text)}`);
 }
 
-/** An error may stand below pages of output. */
+/** The result from its error on, since pages of output may come before the error. */
 function fromError(answer: string, error = ""): string {
   const start = answer.indexOf(error);
   return start < 0 ? error : answer.slice(start);
@@ -100,7 +100,7 @@ function changeInWords({ name, before, after }: TextChange): string {
   return `${cut(name, LINE_CHARACTERS)}: ${side(before)} → ${side(after)}`;
 }
 
-/** On one line. */
+/** The text on one line, cut to this many characters. */
 function cut(text: string, length: number): string {
   const characters = [...text.replace(/\r?\n/g, "\\n").replace(/[ \t]+/g, " ")];
   return characters.slice(0, length).join("") + (characters.length > length ? "…" : "") || '""';

@@ -2,7 +2,7 @@ import type { Problem, Severity, ToolSummary } from "toolsift";
 import type { Overview } from "../analysis/report.js";
 import type { FindingGroup } from "../generated/types.js";
 import { costOf, exampleOf, searchesNote } from "../shared/problems.js";
-import { blindnessOf, inferenceNote, knowsWaste, notesOn, withoutFindings } from "../shared/summary.js";
+import { inferenceNote, knowsWaste, notesOn, obstacleToFindings, withoutFindings } from "../shared/summary.js";
 import { byteSize, counted, duration, figure, moment, percent, placeOf } from "../shared/wording.js";
 import { formatList } from "../traces/formats.js";
 import type { CallStore } from "../traces/store.js";
@@ -18,7 +18,7 @@ interface Subject extends Pick<Input, "sources" | "files">, Pick<CallStore, "pla
   overview: Overview;
   /** The most rows in any one list. */
   limit: number;
-  /** The others are only counted. */
+  /** Whether a group is listed, and not only counted. */
   isListed(group: FindingGroup): boolean;
   /** With `--show`. */
   quotes: Quotes | undefined;
@@ -113,7 +113,7 @@ function problemsSection(subject: Subject): string[] {
 function findingsSection(subject: Subject): string[] {
   const { overview, limit } = subject;
   const { summary, findingGroups, sizes } = overview;
-  if (findingGroups.length === 0) return [(blindnessOf(summary) ? yellow : green)(withoutFindings(summary))];
+  if (findingGroups.length === 0) return [(obstacleToFindings(summary) ? yellow : green)(withoutFindings(summary))];
   const tally = SEVERITIES.flatMap((severity) => {
     const length = sizes[severity];
     const text = severity === "warning" ? counted(length, severity) : `${figure(length)} ${severity}`;
@@ -202,7 +202,10 @@ function toolsSection({ overview: { summary, tools }, limit }: Subject): string[
 function nextStep({ overview: { problems, summary } }: Subject): string[] {
   if (problems.length > 0) return ['After a fix, run "toolsift diff <old logs> <new logs>" to check that it helped.'];
   const verdict = `Found nothing to fix${summary.notComparable > 0 ? " in the calls that could be checked" : ""}.`;
-  return [...(blindnessOf(summary) ? [] : [verdict]), 'To browse the calls, run "toolsift view" on the same files.'];
+  return [
+    ...(obstacleToFindings(summary) ? [] : [verdict]),
+    'To browse the calls, run "toolsift view" on the same files.',
+  ];
 }
 
 function mostCorrected({ corrected }: ToolSummary): string {

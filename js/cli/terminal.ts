@@ -40,7 +40,7 @@ export function warn(text: string): void {
 }
 
 /** Writes any amount of text at its reader's pace, and stops if the reader leaves. */
-export async function printAll(parts: Iterable<string>): Promise<void> {
+async function printAll(parts: Iterable<string>): Promise<void> {
   const written = (text: string) => new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
   let batch = "";
   for (const part of parts) {

@@ -1,5 +1,5 @@
 import type { Count, Diff, Measure, Measures, Outage, ToolDiff, Trend } from "./diff.js";
-import { blindnessOf, notesOn } from "./summary.js";
+import { notesOn, obstacleToFindings } from "./summary.js";
 import { byteSize, counted, duration, figure, moment, percent, sentence, someOf } from "./wording.js";
 
 /** One rate of a diff, in words. */
@@ -98,7 +98,7 @@ function mayBeDefinition({ definitionChanged, rates }: ToolDiff, side: Side): bo
   return definitionChanged !== false && rates.failures[side].count === rates.failures[side].of;
 }
 
-/** Only this shows that a run of failures did not depend on the arguments. */
+/** One error for different arguments is the only evidence that a run of failures did not depend on them. */
 function hasOneError({ scopesWithOneError }: Outage): boolean {
   return scopesWithOneError > 0;
 }
@@ -134,8 +134,8 @@ function mendedNote(tool: ToolDiff): string | undefined {
 
 /** The answer to "did my change help?", in sentences. */
 export function conclusion(diff: Diff): string[] {
-  const blindness = blindnessOfDiff(diff);
-  if (blindness) return [`The two sides cannot be compared: ${blindness}.`];
+  const obstacle = obstacleToDiff(diff);
+  if (obstacle) return [`The two sides cannot be compared: ${obstacle}.`];
   if (diff.tools.some(({ before, after }) => before.calls > 0 && after.calls > 0)) return changesIn(diff);
   return ["The two sides have no tool in common, so only their totals are compared.", ...changesIn(diff)];
 }
@@ -148,7 +148,7 @@ const isUnexplained = (tool: ToolDiff, side: Side): boolean => !tool[side].outag
 /** A backend that is down moves every rate, and says nothing of a change to the tool. */
 function hasGone(tool: ToolDiff, trend: Trend): boolean {
   const wasDown = SIDES.some((side) => isDown(tool, side));
-  // Failures that may be the arguments' fault cannot be set aside.
+  // A run of failures that the arguments may have caused stays in the rates.
   if (SIDES.some((side) => isUnexplained(tool, side))) {
     return !wasDown && rateRows(tool.rates).some((row) => row.trend === trend);
   }
@@ -165,11 +165,11 @@ const hasWorseRate = (rates: Measures): boolean => rateRows(rates).some(({ trend
 const isWorse = (tool: ToolDiff): boolean =>
   hasGone(tool, "worse") || (hasOutage(tool, "after") && hasWorseRate(tool.rates));
 
-/** Why not even a large change could show, as a clause. */
-export function blindnessOfDiff(diff: Diff): string | undefined {
+/** Why the sides cannot be compared at all, as a clause. */
+export function obstacleToDiff(diff: Diff): string | undefined {
   const obstacles = SIDES.flatMap((side) => {
-    const blindness = blindnessOf(diff[side]);
-    return blindness ? [`on the "${side}" side, ${blindness}`] : [];
+    const obstacle = obstacleToFindings(diff[side]);
+    return obstacle ? [`on the "${side}" side, ${obstacle}`] : [];
   });
   return obstacles.join("; ") || undefined;
 }

@@ -44,16 +44,16 @@ export async function readTraceFile(
   const { problem, ...traces } = reader.end();
   nameFile(traces.calls, file);
   // The calls may have been in the damaged part, so the reader's account of why there are none would mislead.
-  const isSound = problem && (!damage || traces.calls.length > 0);
-  return { ...traces, ...(isSound && { problem }), ...(damage && { damage }) };
+  const showsProblem = problem && (!damage || traces.calls.length > 0);
+  return { ...traces, ...(showsProblem && { problem }), ...(damage && { damage }) };
 }
 
-/** Tells each call that has a line which file that is in. */
+/** Sets `file` on each call that has a line number. */
 export function nameFile(calls: TraceCall[], file: string): void {
   for (const call of calls) if (call.line !== undefined) call.file = file;
 }
 
-/** Whether a file in a folder is something else, and not a log that is too damaged to tell, or compressed. */
+/** Whether a file in a folder is surely not a log. A damaged, cut or zstd-compressed file may be one. */
 export function isNoLog({ format, damage, skipped, problem }: FileTraces): boolean {
   const endsEarly = skipped.count === 1 && skipped.places[0]?.reason.startsWith("cut off");
   return format === "unknown" && !damage && !endsEarly && !problem?.message.includes("zstd");

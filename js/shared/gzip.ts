@@ -2,7 +2,7 @@ import { Z_BUF_ERROR, Z_NO_FLUSH, Z_OK, Z_STREAM_END, ZStream, zlibInflate, zlib
 
 export type Pieces = AsyncIterable<Uint8Array>;
 
-/** Gzip data that is cut short or damaged. All that comes before has been given out. */
+/** Gzip data that is cut short or damaged. The bytes before the fault have already been yielded. */
 export class GzipFault extends Error {
   constructor(readonly isCut: boolean) {
     super(isCut ? "the gzip data ends early" : "the gzip data is damaged");
@@ -35,7 +35,7 @@ export async function* unzipped(pieces: Pieces): AsyncGenerator<Uint8Array> {
 
 /**
  * zlib reads one member, and a file may join several, with zeros between or after them. A browser's
- * `DecompressionStream` refuses such a file, and Node's zlib ends at the first zeros in silence.
+ * `DecompressionStream` refuses such a file, and Node's zlib silently stops at the first zeros.
  */
 async function* inflated(pieces: Pieces): AsyncGenerator<Uint8Array> {
   let member: ZStream | undefined;

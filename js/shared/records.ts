@@ -24,7 +24,7 @@ export interface Overlap extends Comparison {
   b: string;
 }
 
-export function overlapOf(a: string, b: string): Overlap {
+function overlapOf(a: string, b: string): Overlap {
   return { a, b, ...compareFingerprints(a, b) };
 }
 
@@ -36,7 +36,7 @@ export function relate(a: ArgumentRecord, b: ArgumentRecord): Relation {
 function areEqual(a: ArgumentRecord, b: ArgumentRecord): boolean | undefined {
   if (a.eq && b.eq) return a.eq === b.eq;
   if (a.value && b.value) return a.value === b.value;
-  // Of one argument, a value that is kept in the clear is never one that is hashed.
+  // An argument records a given value either in the clear or hashed, so these two values differ.
   const isClear = ({ value, eq, fp, fpx }: ArgumentRecord) => value && !(eq ?? fp ?? fpx);
   return (isClear(a) && b.eq) || (isClear(b) && a.eq) ? false : undefined;
 }

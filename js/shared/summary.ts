@@ -44,23 +44,26 @@ export function doubtsOf(summary: AnalysisSummary): string[] {
   ].filter((note) => note !== false);
 }
 
-/** Why the calls could not show a loop even if they held one, as a clause. */
-export function blindnessOf({ calls, notComparable, unanswered }: AnalysisSummary): string | undefined {
+/** Why no loop could be found in these calls even if they held one, as a clause. */
+export function obstacleToFindings({ calls, notComparable, unanswered }: AnalysisSummary): string | undefined {
   if (notComparable === calls) return "no call can be compared";
   return unanswered === calls ? "no call's outcome is known" : undefined;
 }
 
 /** What it means that there are no findings. */
 export function withoutFindings(summary: AnalysisSummary): string {
-  const blindness = blindnessOf(summary);
-  if (!blindness) return "No loops, corrections or repeats.";
-  const isTotal = summary.notComparable === summary.calls;
-  return `${isTotal ? "No findings are possible" : "No repeats. Loops and corrections cannot show"}, since ${blindness}.`;
+  const obstacle = obstacleToFindings(summary);
+  if (!obstacle) return "No loops, corrections or repeats.";
+  const verdict =
+    summary.notComparable === summary.calls
+      ? "No findings are possible"
+      : "No repeats. Loops and corrections cannot show";
+  return `${verdict}, since ${obstacle}.`;
 }
 
 /** Whether to show a count of wasted calls. Where no loop could have been found, a 0 would mislead. */
 export function knowsWaste(summary: AnalysisSummary, tools: ToolSummary[]): boolean {
-  return !blindnessOf(summary) || tools.some(({ wasted }) => wasted > 0);
+  return !obstacleToFindings(summary) || tools.some(({ wasted }) => wasted > 0);
 }
 
 /** What a reader of the counts must know where logs do not say which calls failed. */

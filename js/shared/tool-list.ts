@@ -8,7 +8,7 @@ export interface ParsedTools {
   warning?: string;
 }
 
-/** All that a tool with no schema is likely to have. */
+/** The only keys that a tool with no schema is likely to have. */
 const HEADING_KEYS = new Set([
   "name",
   "title",

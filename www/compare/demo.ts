@@ -3,7 +3,7 @@ import { createFingerprinter } from "toolsift";
 /** The record format's published test key, the bytes 0x20 to 0x3f. It protects nothing. */
 export const DEMO_KEY = Array.from({ length: 32 }, (_, position) => (0x20 + position).toString(16)).join("");
 
-/** The place in which the format's test vectors were made, so that the page's bits match theirs. */
+/** The scope and tool of the format's test vectors, so that the page's bits match theirs. */
 export const DEMO = {
   allowTestKey: true,
   prefix: "airbyte.mcp",

@@ -102,7 +102,7 @@ export function pastedPanel(): { element: HTMLElement; open(parameters: URLSearc
     fill(remarks, h("p", { class: "hint" }, `In this example ${quoted}.`));
   }
 
-  // A paste takes the place of an example, and a key edits it.
+  // Pasting replaces an example, while typing edits it.
   input.addEventListener("paste", () => input.value === example && input.select());
   input.addEventListener("input", () => showTyped(input.value));
   showExample(EXAMPLES["A corrected typo"], show);

@@ -91,7 +91,7 @@ export function toolsView(): View {
     if (file) void load(file.name, readTextFile(piecesOf(new Response(file))));
   }
 
-  /** The page's list takes the box only if that holds nothing of the user's. */
+  /** The inspected page's list fills the text box only if the user has put nothing there. */
   function offerFetched(tools: object): void {
     const isFree = list.value === fetched || list.value.trim() === "";
     fetched = JSON.stringify(tools, null, 2);

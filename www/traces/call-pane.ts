@@ -5,8 +5,8 @@ import type { Outcome } from "../worker/trace.js";
 import { type CallActions, callDetail, scopeDetail } from "./call.js";
 import type { Session } from "./session.js";
 
-/** Milliseconds for which a call waits for its text, so that a small log's calls are drawn only once. */
-const PATIENCE = 150;
+/** How long a call waits for its text, so that a small log's calls are drawn only once. */
+const TEXT_WAIT_MS = 150;
 
 export interface CallPane {
   element: HTMLElement;
@@ -42,7 +42,7 @@ export function callPane(session: Session, actions: CallActions): CallPane {
     choice.outcome = call?.outcome;
     const drawWith = (read: Parameters<typeof callDetail>[1]) =>
       chosen === choice && draw(call && callDetail(call, read, actions));
-    const timer = setTimeout(drawWith, PATIENCE, "reading");
+    const timer = setTimeout(drawWith, TEXT_WAIT_MS, "reading");
     drawWith(await text.finally(() => clearTimeout(timer)));
   }
 

@@ -140,7 +140,7 @@ function argumentDetail(
     { class: "facts" },
     Object.entries(sides).map(([side, record]) => [h("dt", {}, side), h("dd", {}, recordText(record))]),
   );
-  // Folded away, or a call with ten unchanged arguments would be ten grids long. Hashes add little to the text.
+  // Folded, because ten unchanged arguments would otherwise take ten grids. Hashes add little to the text.
   const folded = [runs && records, change === "same" && picture].filter(Boolean);
   return h(
     "section",

@@ -11,9 +11,9 @@ import { someNames } from "./status.js";
 
 type Place = "first" | "second";
 
-/** What the user has said about two sides, and what they may still say. */
+/** How the two runs were opened, and how to reopen them as one. */
 export interface Comparison {
-  /** They chose the second side in order to compare it. */
+  /** Whether the user chose the second run with "Compare with…". */
   isAskedFor: boolean;
   /** Reads both sides again as one run. */
   join(): void;

@@ -11,7 +11,7 @@ import { shortScope } from "../worker/scope-ids.js";
 import { kindName, withCode } from "./labels.js";
 
 export interface CardLists {
-  /** The dearest first. */
+  /** The most costly first. */
   problems(problems: ProblemCard[]): Child;
   /** The worst first. Those of severity `info` are only counted, unless they were asked for. */
   findings(groups: Alike[], options: { whenNone: string; listsInfo: boolean }): Child;

@@ -96,7 +96,7 @@ export function heatGrid(
     reset(newLength, cell) {
       length = newLength;
       if (!cell) return void paint();
-      // A loop goes on down and to the right of its first pair.
+      // A loop's other pairs lie below and to the right of its first pair.
       const start = (cell[1] - 1) * resize().pitch;
       element.scrollTo(start, start);
       choose(...cell);
@@ -111,7 +111,7 @@ function draw(
   cell: number,
   chosen: { row: number; column: number },
 ): void {
-  // The style sheet lends the theme's colours through properties that a canvas has no other use for.
+  // The style sheet passes the theme's colours in CSS properties that have no effect on a canvas.
   const { color: ink, caretColor: heat, outlineColor: blank, fontFamily } = getComputedStyle(context.canvas);
   const square = (colour: string, alpha: number, x: number, y: number, side: number): void => {
     Object.assign(context, { fillStyle: colour, globalAlpha: alpha });

@@ -15,7 +15,7 @@ export interface HeatMap {
   /** Offers these tools, and redraws what was chosen, with any calls that are new. */
   refresh(tools: string[]): Promise<void>;
   show(choice: SeriesChoice): Promise<void>;
-  /** Shows the pair that a problem or finding opens on. Where that would be an empty map, the card goes. */
+  /** Shows the pair that a problem or finding opens on. If that map would be empty, the card is hidden. */
   follow(choice: SeriesChoice): Promise<void>;
   focus(): void;
 }
@@ -76,7 +76,7 @@ export function heatMap(session: Session, showCall: (index: number) => void): He
   return {
     element,
     show: (choice) => show(choice, () => true),
-    follow: (choice) => show(choice, ({ isTelling }) => isTelling),
+    follow: (choice) => show(choice, ({ isComparable }) => isComparable),
     refresh(tools) {
       setOptions(
         tool,

@@ -5,12 +5,12 @@ import { type Child, fill, h } from "../ui/dom.js";
 import { button, icon } from "../ui/parts.js";
 import type { Run } from "../worker/text.js";
 
-/** The style sheet hides whatever has this class, so that a call which is drawn later cannot give its text away. */
+/** The style sheet hides whatever has this class, so text that is drawn later is hidden too. */
 export const QUOTED = "quoted";
 
 const HIDDEN_SETTING = "textIsHidden";
 
-/** How much of a long run shows at an end. */
+/** How much of a long, unmarked stretch of text shows at each end. */
 interface Room {
   lines: number;
   characters: number;
@@ -19,7 +19,7 @@ interface Room {
 const NONE: Room = { lines: 0, characters: 0 };
 const CONTEXT: Room = { lines: 2, characters: 100 };
 const EXCERPT: Room = { lines: 6, characters: 360 };
-/** A fold that hid less would take as much room as its text. */
+/** Shorter text is not folded, since the fold's button would take as much room. */
 const MIN_FOLDED = 60;
 
 const TAGS = { added: "ins", removed: "del", error: "mark" } as const;
@@ -83,7 +83,7 @@ function fitting(characters: string[], room: Room): number {
   return lineEnds[room.lines - 1] ?? start.length;
 }
 
-/** Control codes would show as nothing, or turn the text around. */
+/** Control codes would be invisible, or reverse the text's direction. */
 function visible(text: string): string {
   const escaped = (code: string) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return text.replace(/(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}]/gu, escaped);

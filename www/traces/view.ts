@@ -97,7 +97,7 @@ export function tracesView(): View {
     return filePicker("Compare with…", (files) => load(runs, other(files)), { multiple: true, folder });
   }
 
-  /** The trace on show stays until another has been read. A run to compare with is read along with it. */
+  /** The current trace stays until another has been read. A run to compare with is read along with it. */
   async function load(chosen: Runs | Promise<Runs>, other?: Promise<Origin[]>): Promise<void> {
     stopLoading();
     fill(errors);

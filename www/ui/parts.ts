@@ -132,7 +132,7 @@ const ITEMS_AT_ONCE = 50;
 /** Fills a list with its first items, and gives the button that adds more. */
 export function gradually<Item>(list: HTMLElement, items: readonly Item[], draw: (item: Item) => HTMLElement): Child {
   const more = button("", () => addItems()?.querySelector("button")?.focus(), "small");
-  /** Gives the first of those that it added. */
+  /** Returns the first of the items that it added. */
   function addItems(): Element | undefined {
     const shown = list.childElementCount;
     list.append(...items.slice(shown, shown + ITEMS_AT_ONCE).map(draw));

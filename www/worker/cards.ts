@@ -66,7 +66,7 @@ function openingOf({ placed }: Trace, key: string, pair: Pair, argument?: string
   return { key, call, against, series: { tool: label, scopeId: group.id, argument, pair } };
 }
 
-/** A stretch of several loops is named for the first of its parts. */
+/** The calls of a finding's first loop, which gives the finding its name. */
 function leadOf({ calls, parts }: Finding): number[] {
   return parts?.[0]?.calls ?? calls;
 }

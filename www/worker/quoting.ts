@@ -60,7 +60,7 @@ async function* inTurns(pieces: Pieces, signal: AbortSignal): Pieces {
       yield piece;
     }
   } catch (error) {
-    // The first reading has told of the damage, and kept the calls before it.
+    // The first reading has reported the damage, and kept the calls before it.
     if (!(error instanceof GzipFault)) throw error;
   }
 }

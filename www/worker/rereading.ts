@@ -32,7 +32,7 @@ export async function* unchanged(pieces: Pieces, { blocks, size }: Checksums): P
   throw new Error("the file has changed");
 }
 
-/** A stream is cut in other places each time that it is read. */
+/** Blocks of a fixed size, since a stream's pieces differ each time that it is read. */
 async function* blocksOf(pieces: Pieces | Uint8Array[]): Pieces {
   let rest: Uint8Array = new Uint8Array();
   for await (const piece of pieces) {

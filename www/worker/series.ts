@@ -19,7 +19,7 @@ export interface SeriesMenu extends Omit<SeriesChoice, "pair"> {
   cell: [row: number, column: number];
   length: number;
   /** Whether the records of that pair can be compared. */
-  isTelling: boolean;
+  isComparable: boolean;
   arguments: string[];
   scopes: { id: string; calls: number }[];
 }
@@ -27,7 +27,7 @@ export interface SeriesMenu extends Omit<SeriesChoice, "pair"> {
 /** A half-open range of positions in a series. */
 export type Range = [from: number, to: number];
 
-/** A window on all pairs. */
+/** A rectangle of the matrix of pairs. */
 export interface Pairs {
   rows: CallBrief[];
   columns: CallBrief[];
@@ -82,7 +82,7 @@ export function seriesOf({ analysis, placed, groups, labelOf }: Trace, choice: S
       arguments: names,
       scopes,
       cell,
-      isTelling:
+      isComparable:
         row !== undefined && column !== undefined && likeness(relate(recordIn(row), recordIn(column))) !== undefined,
     },
     pairs(rowRange, columnRange) {

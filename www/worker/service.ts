@@ -46,7 +46,7 @@ export interface Sides {
 /** Milliseconds between reports of progress. The page draws each one. */
 const PROGRESS_INTERVAL = 200;
 
-/** The text of so many rows on each side of the chosen call, and of so many problems, is read along with its own. */
+/** The chosen call's text is read along with that of this many rows on each side, and of this many problems. */
 const NEAR = 100;
 
 export type Service = ReturnType<typeof createService>;

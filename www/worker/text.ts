@@ -27,7 +27,7 @@ export interface NoText {
   fault: string;
 }
 
-/** A diff takes time by the square of its edits. */
+/** A diff's time grows with the square of its edits. */
 const MAX_EDITS = 1000;
 /** Unrelated texts share some spaces and short words, and a diff that keeps only those is harder to read than both. */
 const MIN_SHARE_KEPT = 0.4;
@@ -40,7 +40,7 @@ interface Home {
 
 /** Reads calls' text again from their files. Spans that hold only records have none. */
 export class Texts {
-  /** For the one or two files that the call on show needs. */
+  /** For the one or two files that the shown call needs. */
   readonly #open = new Map<Reading, Quoting>();
 
   /** The first of `calls` against the second. `likely` lists the calls that may be asked for next. */

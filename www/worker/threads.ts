@@ -9,7 +9,7 @@ import type { Origin } from "./sources.js";
 const MAX_THREADS = 4;
 /** Milliseconds of reading after which other workers start to help. One takes about as long to start. */
 const ALONE = 150;
-/** Few files go in small batches, so that large ones can be shared too. */
+/** With few files the batches are small, so that a few large files are still spread over the workers. */
 const MIN_BATCHES = 16;
 
 const NO_LOG = "No trace export or log is in this folder.";

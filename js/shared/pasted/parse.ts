@@ -8,7 +8,7 @@ export interface Pasted extends ArgumentRecord, Partial<Record<Place, string[]>>
   name?: string | undefined;
 }
 
-/** Digits that the text itself calls an id or an answer's digest. Nobody misses those. */
+/** Digits that the text itself calls an id or a result's digest. They are left out with no warning. */
 const NAMED_ID = /(?:id|_eq)\W{1,40}(?:Str\()?(?:0x)?[\da-f]{32}\b/gi;
 
 /** Finds the fingerprints and records in text copied from a trace UI, a log or a terminal. */

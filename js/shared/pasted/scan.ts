@@ -32,7 +32,7 @@ export const LABELLED = new RegExp(String.raw`${MEMBER}${IS}(?:(?:0x)?([\da-f]{2
 /** Whether a heading or an attribute's name is one that `recordsIn` or `placesIn` reads. */
 export const isLabel = (name: string): boolean => LABEL.test(`${name}:`);
 
-/** Quotes and escapes come in any number of layers. Only the text of a `value` depends on them. */
+/** Turns quotes and escapes, however deeply nested, into spaces. Only the text of a `value` needs them. */
 export const unquoted = (text: string): string => text.replace(/(?:\\[nrt]|\\u0022|&quot;|[\\"'` ])+/g, " ");
 
 /** An `fp` has a bit for each of at most 40 trigrams, while a hash or an id has about 64. */
@@ -98,7 +98,7 @@ function wholeRecord(piece: string): ArgumentRecord | undefined {
     const all = Object.entries(JSON.parse(json));
     const members = Object.fromEntries(all.filter(([, it]) => all.length === 1 || (it !== null && it !== "")));
     const record = readRecord(members);
-    // A double would make one value of two large integers.
+    // Two large integers can round to the same double, so the digits are kept as written.
     if (Math.abs(Number(record.value)) >= 2 ** 53) record.value = /"value"\s*:\s*([^,}\s]*)/.exec(json)?.[1];
     // Anything may have a `value` among other members, as a tag of Jaeger's has.
     const hasNoOther = /^(?:count,)?(?:value|present)$/.test(Object.keys(members).sort().join());
