@@ -30,7 +30,7 @@ test("no text from a file or an argument reaches the terminal as a control code"
     ["analyze", traceFile, "--options", file("options.json", { [CODES]: 1 })],
     ["analyze", traceFile, "--fail-on", CODES],
     ["analyze", `--${CODES}`],
-    ["plan", file("broken.json", CODES)],
+    ["plan", file(`broken${CODES}`, CODES)],
     ["plan", toolsFile, "--rules", file("rules.json", { [CODES]: { [CODES]: "omit" } })],
     [CODES],
   ]) {
