@@ -1,7 +1,7 @@
 // Traces and guards the calls of tools that are plain functions, by means of `js/calls`.
 
 import type { Fingerprinter } from "toolsift";
-import { type EnclosingCall, enclose, joinFrameworks } from "../calls/enclosing.js";
+import { type EnclosingCall, enclose, joinFrameworkCall } from "../calls/enclosing.js";
 import { type Guarded, guardCall } from "../calls/guard.js";
 import { metricsOf } from "../calls/metrics.js";
 import {
@@ -64,7 +64,7 @@ export interface FunctionCallFacts {
   /** The caller's signal. An error after it has aborted counts as a cancellation, and not as the tool's failure. */
   signal?: AbortSignal | undefined;
   /** True for a model's call through a framework. A `wrapTool` call may be nested in such a call. */
-  isFrameworks: boolean;
+  isFromFramework: boolean;
 }
 
 export function agentSettings<Options extends AgentOptions<never, never>>(
@@ -117,13 +117,13 @@ export class FunctionCall {
   readonly #enclosing: EnclosingCall;
 
   constructor(settings: AgentSettings, facts: FunctionCallFacts) {
-    const { tool, known, args, server, caller, history, approximate, turn, isFrameworks } = facts;
+    const { tool, known, args, server, caller, history, approximate, turn, isFromFramework } = facts;
     const { fingerprinter, guard, onCall } = settings;
     this.#settings = settings;
     this.#facts = facts;
     if (fingerprinter && caller.principal === undefined) settings.warnOnce(NO_PRINCIPAL);
 
-    const outer = isFrameworks ? undefined : joinFrameworks(this, tool, args);
+    const outer = isFromFramework ? undefined : joinFrameworkCall(this, tool, args);
     const span = facts.id ? { ...SPAN, attributes: { ...TOOL_TYPE, "gen_ai.tool.call.id": facts.id } } : SPAN;
     this.#trace = new CallTrace(settings, { server, tool, caller, turn, span, outer });
     this.#trace.startSpan();
@@ -141,7 +141,7 @@ export class FunctionCall {
       meter: Boolean(settings.attempt("the meter", () => metricsOf(settings)) || outer?.has.meter),
       onCall: Boolean(onCall || outer?.has.onCall),
     };
-    this.#enclosing = { tool, context: this.#trace.context, has, isFrameworks, isOpen: true };
+    this.#enclosing = { tool, context: this.#trace.context, has, isFromFramework, isOpen: true };
     this.isShared = sharingOf(guard) !== undefined || this.#guarded?.isAsync === true;
     this.block = andThen(this.#guarded?.block, (block) =>
       block === undefined ? block : andThen(this.end({ outcome: "blocked" }), () => block),

@@ -117,7 +117,7 @@ export class Sifting {
 
   open(run: Run, { id, name, tool, args, signal }: ModelCall): FunctionCall {
     const server = resolve(this.settings, "server", [callIn(run, name)]);
-    const facts = { id, tool: name, known: this.#know(name, tool), args, signal, server, isFrameworks: true };
+    const facts = { id, tool: name, known: this.#know(name, tool), args, signal, server, isFromFramework: true };
     return new FunctionCall(this.settings, { ...facts, ...this.originOf(run, name) });
   }
 

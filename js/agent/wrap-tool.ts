@@ -95,7 +95,7 @@ export function wrapTool<Args extends unknown[], Result>(
       known,
       args: given,
       signal: signalIn(args),
-      isFrameworks: false,
+      isFromFramework: false,
       ...originOf(settings, args),
     };
     // Calls whose arguments are unknown would all look equal.

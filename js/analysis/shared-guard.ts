@@ -68,7 +68,7 @@ export function createSharedLoopGuard(options: SharedLoopGuardOptions): SharedLo
     if (stored === undefined) return verdict;
     if (!isStored) link.failed("did not keep an entry");
     else link.worked();
-    if (!hasSeenForeignEntry && calls.core.hasMetRubbish()) {
+    if (!hasSeenForeignEntry && calls.core.hasSeenForeignEntry()) {
       hasSeenForeignEntry = true;
       if (isStored) calls.report(new Error(FOREIGN_ENTRY));
     }

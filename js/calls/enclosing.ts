@@ -12,7 +12,7 @@ export interface EnclosingCall {
   /** What the outer adapter handles. The inner one does the rest, by its own options. */
   readonly has: { guard: boolean; meter: boolean; onCall: boolean };
   /** Whether a framework made the call. Inside a `wrapTool` call, a function of the same name is a new call. */
-  readonly isFrameworks: boolean;
+  readonly isFromFramework: boolean;
   isOpen: boolean;
   /** Identifies the inner call, once there is one. */
   joinedBy?: object | undefined;
@@ -55,8 +55,8 @@ export function joinEnclosing(inner: object, tool: string, args: unknown): Enclo
 }
 
 /** Likewise for a wrapped function, which joins only a framework's call. */
-export function joinFrameworks(inner: object, tool: string, args: unknown): EnclosingCall | undefined {
-  return enclosing(args)?.isFrameworks ? joinEnclosing(inner, tool, args) : undefined;
+export function joinFrameworkCall(inner: object, tool: string, args: unknown): EnclosingCall | undefined {
+  return enclosing(args)?.isFromFramework ? joinEnclosing(inner, tool, args) : undefined;
 }
 
 function enclosing(args: unknown): EnclosingCall | undefined {

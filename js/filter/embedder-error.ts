@@ -34,7 +34,7 @@ function quotes(message: string, texts: string[], length: number): boolean {
  * How long to wait before calling an embedder that threw this: its `Retry-After`, or else `usualMs` after status 429.
  * Nothing for other errors. Reads the errors of `fetch` wrappers, providers' clients and `ai`.
  */
-export function restAskedBy(thrown: unknown, usualMs: number): number | undefined {
+export function retryDelayOf(thrown: unknown, usualMs: number): number | undefined {
   const error = property(thrown, "lastError") ?? thrown;
   const headers = ["headers", "responseHeaders"].map((key) => property(error, key) ?? property(responseOf(error), key));
   const asked = headers.map(retryAfterIn).find((time) => time !== undefined);

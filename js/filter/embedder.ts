@@ -3,7 +3,7 @@ import { checkCallbacks, mustBe } from "../host/options.js";
 import type { OnError } from "../host/report.js";
 import { ends } from "../host/text.js";
 import { FOREVER_MS } from "../host/time.js";
-import { embedderError, restAskedBy } from "./embedder-error.js";
+import { embedderError, retryDelayOf } from "./embedder-error.js";
 import { limits } from "./limits.js";
 import type { Embed, EmbedderOptions } from "./types.js";
 
@@ -76,7 +76,7 @@ export function createEmbedder(
       const hasTimedOut = controller.signal.aborted;
       const error = hasTimedOut ? controller.signal.reason : embedderError(cause, texts, kind);
       // Smaller batches would only add to the load of an embedder that is slow or over its limit.
-      const pauseMs = hasTimedOut ? cooldownMs : restAskedBy(cause, cooldownMs);
+      const pauseMs = hasTimedOut ? cooldownMs : retryDelayOf(cause, cooldownMs);
       if (pauseMs === undefined) return error;
       cooldownEnd = Math.max(cooldownEnd, Date.now() + pauseMs);
       report(error);

@@ -2,7 +2,7 @@
 
 import type { FetchLike } from "@modelcontextprotocol/client";
 import { type Cookie, getSetCookies, Headers as UndiciHeaders } from "undici";
-import { restAskedBy } from "../../filter/embedder-error.js";
+import { retryDelayOf } from "../../filter/embedder-error.js";
 import { fieldsOf, isFields } from "../../mcp/wire/messages.js";
 import { envelopeOf } from "../limits.js";
 import { parseJson } from "../lines.js";
@@ -55,7 +55,7 @@ export class HttpSession {
     if (ok) return new Response(withRequestId(text, id), response);
     // An error is quoted, and may repeat a cookie.
     const said = redact(text, this.cookies);
-    if (status === 429) [this.#refusal, this.#retryAt] = [said, Date.now() + (restAskedBy(response, 0) ?? 0)];
+    if (status === 429) [this.#refusal, this.#retryAt] = [said, Date.now() + (retryDelayOf(response, 0) ?? 0)];
     return new Response(said || null, response);
   };
 

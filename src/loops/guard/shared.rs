@@ -72,7 +72,7 @@ pub struct SharedGuard {
     nonces: MacKey,
     serial: u64,
     /// Whether the store has given an entry that could not be opened.
-    pub has_met_rubbish: bool,
+    pub has_seen_foreign_entry: bool,
 }
 
 impl SharedGuard {
@@ -88,7 +88,7 @@ impl SharedGuard {
             cipher: ChaCha20Poly1305::new(&derived("entries").into()),
             nonces: MacKey::new(&derived("nonces")),
             serial: seed,
-            has_met_rubbish: false,
+            has_seen_foreign_entry: false,
         }
     }
 
@@ -177,7 +177,7 @@ impl SharedGuard {
             }
             let (Some(id), Some(Entry { attempt, running_ms, deadline, .. })) = (id_of(entry), self.open(entry, &name))
             else {
-                self.has_met_rubbish = true;
+                self.has_seen_foreign_entry = true;
                 history.note_gap();
                 continue;
             };

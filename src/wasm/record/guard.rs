@@ -133,9 +133,9 @@ impl CoreSharedGuard {
     }
 
     /// Whether the store has given an entry that could not be opened.
-    #[wasm_bindgen(js_name = hasMetRubbish)]
-    pub fn has_met_rubbish(&self) -> bool {
-        self.guard.as_ref().is_some_and(|guard| guard.has_met_rubbish)
+    #[wasm_bindgen(js_name = hasSeenForeignEntry)]
+    pub fn has_seen_foreign_entry(&self) -> bool {
+        self.guard.as_ref().is_some_and(|guard| guard.has_seen_foreign_entry)
     }
 
     /// The mistakes in the options that calls have shown.
