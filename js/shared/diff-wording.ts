@@ -17,36 +17,44 @@ type Side = (typeof SIDES)[number];
 /** The core's `MIN_SCOPES`, in words. */
 export const SESSIONS_NEEDED = "at least 5 sessions on each side";
 
+const RATE_NAMES: Record<keyof Measures, string> = {
+  firstTry: "first try worked",
+  failures: "failed",
+  wasted: "wasted in loops",
+  answerBytes: "mean result size",
+};
+
 const TOOLS_NAMED = 5;
 const HASHES_SHOWN = 3;
 const ARGUMENTS_SHOWN = 3;
 
-/** The rows of all tools together. */
+/** The rows that every tool has, and all tools together. */
 export function rateRows(measures: Measures): RateRow[] {
   const { before, after } = measures.answerBytes;
   return [...shareRows(measures, ""), ...(before.of + after.of > 0 ? [sizeRow(measures.answerBytes)] : [])];
 }
 
-function shareRows({ firstTry, failures, wasted }: Measures, suffix: string): RateRow[] {
-  const named = Object.entries({ "first try worked": firstTry, failed: failures, "wasted in loops": wasted });
-  return named.map(([name, measure]) => rateRow(name + suffix, measure));
+function shareRows(measures: Measures, suffix: string): RateRow[] {
+  return (["firstTry", "failures", "wasted"] as const).map((key) => rateRow(RATE_NAMES[key] + suffix, measures[key]));
 }
 
 function sizeRow(measure: Measure): RateRow {
   const { before, after, trend } = measure;
-  const mean = ({ count, of }: Count) => (of === 0 ? "-" : byteSize(count / of));
   const verdict = trend === "too_few" ? verdictOn(measure) : trend;
-  return { name: "mean result size", before: mean(before), after: mean(after), trend, verdict };
+  return { name: RATE_NAMES.answerBytes, before: meanSize(before), after: meanSize(after), trend, verdict };
 }
+
+const meanSize = ({ count, of }: Count): string => (of === 0 ? "-" : byteSize(count / of));
+const fraction = ({ count, of }: Count): string => `${figure(count)}/${figure(of)}`;
 
 /** A tool's rates, then its errors and its arguments to fix. An argument that has changed is always among them. */
 export function toolRows({ before, after, rates, outsideOutages, errors, arguments: corrected }: ToolDiff): RateRow[] {
   const isExplained = [...before.outages, ...after.outages].every(hasOneError);
   const shown = corrected.filter(({ corrections }, place) => place < ARGUMENTS_SHOWN || hasChanged(corrections));
-  const isLeft = isExplained && outsideOutages && SIDES.every((side) => outsideOutages.failures[side].of > 0);
+  const hasOtherCalls = isExplained && outsideOutages && SIDES.every((side) => outsideOutages.failures[side].of > 0);
   return [
     ...rateRows(rates),
-    ...(isLeft ? shareRows(outsideOutages, ", without outages") : []),
+    ...(hasOtherCalls ? shareRows(outsideOutages, ", without outages") : []),
     ...errors.map(({ errorType, failures }, rank) => rateRow(`failed with error ${errorType ?? rank + 1}`, failures)),
     ...shown.map(({ argument, corrections }) => rateRow(`agent corrected "${argument}"`, corrections)),
   ];
@@ -57,8 +65,8 @@ function rateRow(name: string, measure: Measure): RateRow {
   return { name, before: share(before), after: share(after), trend, verdict: verdictOn(measure) };
 }
 
-function share({ count, of }: Count): string {
-  return of === 0 ? "-" : `${figure(count)}/${figure(of)} ${percent(count / of).padStart(4)}`;
+function share(calls: Count): string {
+  return calls.of === 0 ? "-" : `${fraction(calls)} ${percent(calls.count / calls.of).padStart(4)}`;
 }
 
 function verdictOn({ trend, interval, before, after }: Measure): string {
@@ -145,8 +153,8 @@ const isDown = (tool: ToolDiff, side: Side): boolean =>
   tool[side].outages.some(hasOneError) && !mayBeDefinition(tool, side);
 const isUnexplained = (tool: ToolDiff, side: Side): boolean => !tool[side].outages.every(hasOneError);
 
-/** A backend that is down moves every rate, and says nothing of a change to the tool. */
-function hasGone(tool: ToolDiff, trend: Trend): boolean {
+/** Whether a tool has this trend in any rate. An outage moves every rate whatever the tool does, so it is left out. */
+function hasTrend(tool: ToolDiff, trend: Trend): boolean {
   const wasDown = SIDES.some((side) => isDown(tool, side));
   // A run of failures that the arguments may have caused stays in the rates.
   if (SIDES.some((side) => isUnexplained(tool, side))) {
@@ -163,7 +171,7 @@ export function hasWorsened({ tools, total }: Diff): boolean {
 
 const hasWorseRate = (rates: Measures): boolean => rateRows(rates).some(({ trend }) => trend === "worse");
 const isWorse = (tool: ToolDiff): boolean =>
-  hasGone(tool, "worse") || (hasOutage(tool, "after") && hasWorseRate(tool.rates));
+  hasTrend(tool, "worse") || (hasOutage(tool, "after") && hasWorseRate(tool.rates));
 
 /** Why the sides cannot be compared at all, as a clause. */
 export function obstacleToDiff(diff: Diff): string | undefined {
@@ -174,12 +182,14 @@ export function obstacleToDiff(diff: Diff): string | undefined {
   return obstacles.join("; ") || undefined;
 }
 
+const nameOf = ({ tool, server }: ToolDiff): string => (server ? `${tool} on ${server}` : tool);
+
 function newsOfTools({ tools }: Diff): string[] {
   const named = (title: string, holds: (tool: ToolDiff) => boolean) => {
-    const names = tools.filter(holds).map(({ tool, server }) => (server ? `${tool} on ${server}` : tool));
+    const names = tools.filter(holds).map(nameOf);
     return names.length > 0 ? [`${title}: ${someOf(names, TOOLS_NAMED)}.`] : [];
   };
-  const went = (trend: Trend) => (tool: ToolDiff) => hasGone(tool, trend);
+  const went = (trend: Trend) => (tool: ToolDiff) => hasTrend(tool, trend);
   return [
     ...named("Better", went("better")),
     ...named("Worse", went("worse")),
@@ -195,19 +205,59 @@ function newsOfTools({ tools }: Diff): string[] {
 }
 
 function changesIn(diff: Diff): string[] {
+  const found = [...provenChanges(diff), ...possibleChanges(diff)];
+  return found.length > 0 ? found : [whatIsRuledOut(diff)];
+}
+
+function provenChanges(diff: Diff): string[] {
   const [news, { total }] = [newsOfTools(diff), diff];
   if (news.length > 0) {
     const isUnaccounted = hasWorseRate(total) && !diff.tools.some(isWorse);
     return isUnaccounted ? [...news, "All tools together did worse in some rates."] : news;
   }
   const moves = new Set(rateRows(total).flatMap((row) => (hasChanged(row) ? [row.trend] : [])));
-  if (moves.size > 0) {
-    const how = moves.size > 1 ? "better in some rates and worse in others" : [...moves][0];
-    return [`All tools together did ${how}, though no single tool shows it.`];
-  }
-  if (rateRows(total).every(({ trend }) => trend === "steady")) return ["No change: all tools together are steady."];
-  if (!diff.hasEnoughScopes) return [`Too few sessions to tell: collect ${SESSIONS_NEEDED}.`];
-  return ["No clear change. There are too few sessions to rule one out, so collect more and compare again."];
+  if (moves.size === 0) return [];
+  const how = moves.size > 1 ? "better in some rates and worse in others" : [...moves][0];
+  return [`All tools together did ${how}, though no single tool shows it.`];
+}
+
+/** The large moves that are not proven. Without them, a fix to a rarely called tool would seem to have done nothing. */
+function possibleChanges({ tools, total }: Diff): string[] {
+  const undecided = tools.filter((tool) => !tool.outsideOutages && !toolRows(tool).some(hasChanged));
+  const moves = undecided.flatMap((tool) => possibleChange(nameOf(tool), tool.rates));
+  if (moves.length === 0 && undecided.length === tools.length) moves.push(...possibleChange("all tools", total));
+  if (moves.length === 0) return [];
+  const named = (way: string) => {
+    const texts = moves.filter((move) => move.way === way).map(({ text }) => text);
+    return texts.length > 0 ? [`Possibly ${way}, but not proven: ${someOf(texts, TOOLS_NAMED)}.`] : [];
+  };
+  const times = Math.max(...moves.map(({ timesNeeded }) => timesNeeded));
+  const more = `about ${times === 2 ? "twice" : `${times} times`} as many sessions on each side`;
+  return [
+    ...named("better"),
+    ...named("worse"),
+    `Chance alone can move a rate that far. If the figures hold, ${more} would prove the change.`,
+  ];
+}
+
+/** The first of these rates that made a large move, if any did. */
+function possibleChange(name: string, rates: Measures): { way: string; text: string; timesNeeded: number }[] {
+  const key = (["failures", "firstTry", "wasted", "answerBytes"] as const).find((it) => rates[it].timesNeeded);
+  if (!key) return [];
+  const { before, after, timesNeeded = 0 } = rates[key];
+  const hasRisen = after.count / after.of > before.count / before.of;
+  const [was, is] = [before, after].map(key === "answerBytes" ? meanSize : fraction);
+  const text = `${name} (${RATE_NAMES[key]} ${was} before, ${is} after)`;
+  return [{ way: hasRisen === (key === "firstTry") ? "better" : "worse", text, timesNeeded }];
+}
+
+/** Never "no change": steady totals can hide a complete fix of one tool, and a steady rate can have halved. */
+function whatIsRuledOut({ tools, hasEnoughScopes }: Diff): string {
+  if (!hasEnoughScopes) return `Too few sessions to tell: collect ${SESSIONS_NEEDED}.`;
+  const open = tools.filter(({ rates }) => rateRows(rates).some(({ trend }) => trend === "too_few")).length;
+  if (open === 0) return "Every tool is steady: a change of over ten points is ruled out, but a smaller one is not.";
+  const which = open < tools.length ? ` for ${figure(open)} of ${counted(tools.length, "tool")}` : "";
+  return `Too few sessions to tell${which}: a change is neither shown nor ruled out. Collect more on each side.`;
 }
 
 /** What either side left out or could not know. */

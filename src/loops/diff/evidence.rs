@@ -80,7 +80,7 @@ impl Test {
         let Self { before, after, .. } = *self;
         let scopes = before.scopes.min(after.scopes);
         if scopes < MIN_SCOPES {
-            return Measure { before, after, trend: Trend::TooFew, interval: None };
+            return Measure { before, after, trend: Trend::TooFew, interval: None, times_needed: None };
         }
         let (change, margin) = (after.rate() - before.rate(), z * self.standard_error);
         let (least_change, steady_within, limit) = if self.goal == Goal::Smaller {
@@ -98,7 +98,12 @@ impl Test {
             Trend::TooFew
         };
         let interval = [(change - margin).max(-limit), (change + margin).min(limit)];
-        Measure { before, after, trend, interval: (trend != Trend::TooFew).then_some(interval) }
+        // A large move that would count if no other rate were tested is worth more scopes. The margin shrinks with
+        // their square root.
+        let is_large = change.abs() > steady_within.max(critical_value(1) * self.standard_error);
+        let is_possible = trend == Trend::TooFew && self.has_power && is_large;
+        let times_needed = is_possible.then(|| (margin / change).powi(2).ceil() as u32);
+        Measure { before, after, trend, interval: (trend != Trend::TooFew).then_some(interval), times_needed }
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a> Diff<'a> {
         let z = critical_value(all.filter(|test| test.has_power).count());
 
         let mut tools: Vec<_> = pairs.into_iter().zip(&tests).map(|(pair, tests)| tests.judge(pair, z)).collect();
-        tools.sort_by_key(|tool| Reverse((tool.has_moved(), tool.definition_changed == Some(true), tool.calls())));
+        tools.sort_by_key(|tool| Reverse(tool.rank()));
         let scopes = SideScopes { before: before.scopes.len(), after: after.scopes.len() };
         let has_enough_scopes = scopes.before.min(scopes.after) >= MIN_SCOPES;
         Self {
@@ -58,8 +58,17 @@ impl<'a> Diff<'a> {
 }
 
 impl ToolDiff<'_> {
-    fn calls(&self) -> usize {
-        self.before.calls + self.after.calls
+    /// A proven change comes first, then a possible one. A move is weighed in calls, since the rate of a tool with
+    /// two calls swings widely.
+    fn rank(&self) -> impl Ord + use<> {
+        let Measures { first_try, failures, wasted, answer_bytes } = self.rates;
+        let may_have_moved = [first_try, failures, wasted, answer_bytes].iter().any(|it| it.times_needed.is_some());
+        let calls_moved = |Measure { before, after, .. }| {
+            ((after.rate() - before.rate()).abs() * before.of.min(after.of) as f64).round() as u64
+        };
+        let moved = [first_try, failures, wasted].into_iter().filter(|it| it.trend != Trend::Steady).map(calls_moved);
+        let (is_redefined, calls) = (self.definition_changed == Some(true), self.before.calls + self.after.calls);
+        (self.has_moved(), may_have_moved, is_redefined, moved.max().unwrap_or(0), calls)
     }
 
     fn has_moved(&self) -> bool {

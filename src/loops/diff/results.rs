@@ -19,7 +19,7 @@ pub struct Diff<'a> {
     pub has_enough_scopes: bool,
     /// The rates of all tools together. They also change when agents switch to other tools.
     pub total: Measures,
-    /// Each tool: first those with an outage or a change, then by calls.
+    /// Each tool: first those with an outage or a change, then by how much their rates moved.
     pub tools: Vec<ToolDiff<'a>>,
 }
 
@@ -131,6 +131,7 @@ pub struct Measures {
 
 /// One rate, before and after.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Measure {
     /// The earlier counts.
     pub before: Count,
@@ -141,6 +142,9 @@ pub struct Measure {
     /// The confidence interval of the later rate minus the earlier. Absent if the trend is `too_few`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
+    /// For a large move that is not proven: about how many times as many scopes on each side would prove it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub times_needed: Option<u32>,
 }
 
 /// A rate, as the fraction `count / of`.

@@ -34,20 +34,49 @@ test("compares a raw log with a folder of them", () => {
   assert.match(stdout, /corrected "q" +16\/36 +44% +1\/21 +5% +better/);
 });
 
-test("says when there are too few to tell, and finds no change between a file and itself", () => {
+test("says when there are too few to tell, and what a steady rate rules out", () => {
   const few = toolsift(["diff", traced("a", chats(3, mends)), traced("b", chats(3, works))]).stdout;
   assert.match(few, /Too few sessions to tell: collect at least 5 /);
   assert.match(few, /0\/3 +0% +3\/3 100% +too few to tell/);
   const many = traced("many", chats(300, works), chats(5, mends));
-  assert.match(toolsift(["diff", many, many]).stdout, /^No change: all tools together are steady\.$/m);
+  assert.match(toolsift(["diff", many, many]).stdout, /^Every tool is steady: .* but a smaller one is not\.$/m);
 });
 
 test("five sessions a side are enough for a change, as the report says, and thirty need not make a rate steady", () => {
   const report = (...sides) => toolsift(["diff", traced("a", sides[0]), traced("b", sides[1])]).stdout;
   assert.match(report(chats(4, works), chats(5, works)), /collect at least 5 /);
-  assert.match(report(chats(5, works), chats(5, works)), /^No clear change\./m);
+  assert.match(report(chats(5, works), chats(5, works)), /^Too few sessions to tell: a change is neither shown/m);
   const mixed = [...chats(27, works), ...chats(3, mends)];
   assert.match(report(mixed, mixed), /failed .* too few to tell/);
+});
+
+/** In each hundred sessions, `get` always works, and 30 sessions also call `pay`. `failures` says how often it fails. */
+const shop = (name, failures, hundreds = 1) => {
+  const session = (n) => {
+    const call = (tool, id, isError) => ({ session: n, tool, arguments: { id }, isError, result: `${id} ${isError}` });
+    const fails = times(failures(n % 100), (id) => call("pay", id, true));
+    const pays = fails.length > 0 ? fails : [call("pay", 0, false)];
+    return [...times(8, (id) => call("get", id, false)), ...(n % 100 < 30 ? pays : [])];
+  };
+  return file(name, lines(times(100 * hundreds, session)));
+};
+const sometimes = (n) => Number(n % 5 === 0 || n === 1);
+const never = () => 0;
+
+test("a fix that steady totals hide is named first, with the sessions that would prove it", () => {
+  const report = (...sides) => oneLine(toolsift(["diff", ...sides, "--limit", "1"]).stdout);
+  const [broken, fixed] = [shop("broken", sometimes), shop("fixed", never)];
+  const unproven = report(broken, fixed);
+  assert.match(unproven, /sessions\) Possibly better, but not proven: pay \(failed 7\/30 before, 0\/30 after\)\./);
+  assert.match(unproven, /about twice as many sessions on each side would prove the change\. pay \(30 calls/);
+  assert.match(report(shop("broken-2", sometimes, 2), shop("fixed-2", never, 2)), /sessions\) Better: pay\. pay /);
+  assert.match(report(fixed, broken), /Possibly worse, but not proven: pay /);
+  assert.equal(toolsift(["diff", fixed, broken, "--fail-on", "worse"]).status, 0);
+});
+
+test("one stuck session is no possible change, but its tool is listed first", () => {
+  const { stdout } = toolsift(["diff", shop("stuck", (n) => (n === 0 ? 30 : 0)), shop("fixed", never)]);
+  assert.match(oneLine(stdout), /sessions\) Too few sessions to tell for 1 of 2 tools: [^(]* pay \(59 calls/);
 });
 
 test("splits one export by time or by version, the older one first", () => {
