@@ -245,5 +245,6 @@ test("compare does not call short values unlike, since one typo can change all t
 test("rank tells two servers' tools of one name apart", () => {
   const search = { name: "search", description: "Search pages" };
   const twins = file("twins.json", { docs: [search], web: [search] });
-  assert.match(toolsift(["rank", twins, "search"]).stdout, /docs\.search .*\n.*web\.search /);
+  const { stdout } = toolsift(["rank", twins, "search"]);
+  assert.deepEqual(stdout.match(/\w+\.search/g).sort(), ["docs.search", "web.search"]);
 });
