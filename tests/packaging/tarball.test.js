@@ -121,7 +121,8 @@ test("the README's quickest way to a finding works as written", () => {
 test("what the command and the viewer bundle comes with its licence, and the library bundles nothing", () => {
   const read = (path) => readFileSync(join(project, "node_modules", "toolsift", "dist", path), "utf8");
   for (const folder of [".", "www", "extension"]) {
-    assert.match(read(`${folder}/third-party-licenses.txt`), /^pako .*Permission is hereby granted/s);
+    const licences = read(`${folder}/third-party-licenses.txt`);
+    assert.match(licences, /^jsonc-parser .*Permission is hereby granted.*^pako .*Permission is hereby granted/ms);
   }
   for (const file of ["index.js", "cjs/library.js"]) assert.doesNotMatch(read(file), /^\/\/ node_modules\//m);
 });

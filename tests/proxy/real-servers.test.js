@@ -29,7 +29,7 @@ test("the package brings no other, its entries hold none of the proxy's librarie
   for (const entry of ["index.js", "cjs/library.js", "cli.js"]) {
     assert.doesNotMatch(
       readFileSync(join(dist, entry), "utf8"),
-      /^\/\/ (js\/proxy|node_modules\/(?!pako))|from "\.\/proxy/m,
+      /^\/\/ (js\/proxy|node_modules\/(?!pako|jsonc-parser))|from "\.\/proxy/m,
     );
   }
   const licences = readFileSync(join(dist, "proxy", "third-party-licenses.txt"), "utf8");

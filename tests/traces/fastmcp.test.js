@@ -21,7 +21,7 @@ test("a fastmcp-extensions server's spans show its retry loop and its correction
 });
 
 for (const [has, cause] of [
-  ["caller", /without a key/],
+  ["caller", /there was no key/],
   ["key", /no verified caller/],
 ]) {
   test(`one that has only a ${has} is told what it lacks`, { skip }, async () => {

@@ -225,7 +225,7 @@ test("only what differs from the first failure is blamed", () => {
     ]),
   );
   assert.deepEqual(tools[0].corrected, [{ argument: "program", corrections: 1, resolved: 1 }]);
-  assert.match(findings[0].message, /corrected program, and that worked/);
+  assert.match(findings[0].message, /corrected "program", and that worked/);
 });
 
 for (const [file, loops] of Object.entries({
