@@ -10,7 +10,9 @@ import { safe, warn } from "./terminal.js";
 /** Called with the number of bytes read so far, and the file's size if that is known. */
 export type OnRead = (bytes: number, size: number | undefined) => void;
 
-const buffer = new Uint8Array(1 << 18);
+const PIECE_BYTES = 1 << 18;
+/** Buffers are used again, because V8 lets 64 MB of dead ones pile up on each thread. */
+const idleBuffers: Uint8Array[] = [];
 
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file",
@@ -29,7 +31,7 @@ export function unreadable(path: string, error: unknown): Failure {
   return new Failure(`${nameOf(path)}: ${CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error)}`);
 }
 
-/** The bytes of a file, or of standard input for `-`. */
+/** The bytes of a file, or of standard input for `-`. Copy a piece to keep it. */
 export async function* openInput(path: string, onRead?: OnRead): AsyncGenerator<Uint8Array> {
   let file: number | undefined;
   try {
@@ -50,7 +52,9 @@ export async function* openInput(path: string, onRead?: OnRead): AsyncGenerator<
 
 /** Reads synchronously, because opening a stream takes longer than analyzing a small file. */
 function* piecesOf(file: number): Generator<Uint8Array> {
-  for (let length = readSync(file, buffer); length > 0; length = readSync(file, buffer)) yield buffer.slice(0, length);
+  const buffer = idleBuffers.pop() ?? new Uint8Array(PIECE_BYTES);
+  for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) yield buffer.subarray(0, size);
+  idleBuffers.push(buffer);
 }
 
 /** Parses a file's text, and adds the file's name to any error in its content. */

@@ -31,7 +31,7 @@ export class Rereader {
     const isFile = path !== "-" && (await stat(path).catch(() => undefined))?.isFile();
     if (!isFile) this.#kept.set(path, []);
     for await (const piece of openInput(path, onRead)) {
-      this.#kept.get(path)?.push(piece);
+      this.#kept.get(path)?.push(new Uint8Array(piece));
       yield piece;
     }
   }

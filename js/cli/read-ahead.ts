@@ -17,6 +17,8 @@ export interface NumberedFile {
 const BYTES_FOR_A_THREAD = 4 << 20;
 /** Each thread takes about 30 MB of memory, besides what its reader keeps. */
 const MAX_THREADS = 4;
+/** A thread's objects die young, so V8's default of 48 MB for them would be wasted. */
+const HEAP_LIMITS = { maxYoungGenerationSizeMb: 3 };
 /** The main thread reads any larger file: it can show progress, and only one large file is in memory at a time. */
 export const MAX_FILE_BYTES = 64 << 20;
 /** The calls of this many files may wait in memory for the main thread. */
@@ -62,7 +64,11 @@ export class ReadAhead {
 class Thread {
   /** The bytes that it has yet to read. */
   backlog = 0;
-  readonly #worker = new Worker(new URL("read-thread.js", import.meta.url), { workerData: logKey(), execArgv: [] });
+  readonly #worker = new Worker(new URL("read-thread.js", import.meta.url), {
+    workerData: logKey(),
+    execArgv: [],
+    resourceLimits: HEAP_LIMITS,
+  });
   readonly #waiting: ((traces: SerializedTraces | undefined) => void)[] = [];
   #hasEnded = false;
 

@@ -66,7 +66,7 @@ export async function readTextFile(pieces: Pieces): Promise<string> {
   for await (const piece of unzipped(pieces)) {
     size += piece.length;
     if (size > MAX_TEXT_MIB << 20) throw new FileFault(`it holds more than ${MAX_TEXT_MIB} MiB, which is the limit`);
-    parts.push(piece);
+    parts.push(new Uint8Array(piece));
   }
   const text = fileText(joined(parts));
   if (text === undefined) throw new FileFault("not text in UTF-8, or in UTF-16 with a byte order mark");

@@ -1,5 +1,6 @@
 import { Z_BUF_ERROR, Z_NO_FLUSH, Z_OK, Z_STREAM_END, ZStream, zlibInflate, zlibInflateInit2 } from "pako";
 
+/** A piece may be overwritten once the next is asked for. */
 export type Pieces = AsyncIterable<Uint8Array>;
 
 /** Gzip data that is cut short or damaged. The bytes before the fault have already been yielded. */
@@ -25,7 +26,7 @@ export async function* unzipped(pieces: Pieces): AsyncGenerator<Uint8Array> {
     while (start.length < 2) {
       const next = await source.next();
       if (next.done) break;
-      start = start.length > 0 ? joined([start, next.value]) : next.value;
+      start = start.length === 0 && next.value.length > 1 ? next.value : joined([start, next.value]);
     }
     yield* start[0] === 0x1f && start[1] === 0x8b ? inflated(whole()) : whole();
   } finally {
@@ -61,9 +62,9 @@ function newMember(): ZStream {
 
 /** One buffer at a time, so that a small file that inflates to gigabytes takes no more memory than another. */
 function* inflate(member: ZStream, input: Uint8Array): Generator<Uint8Array, number> {
-  Object.assign(member, { input, next_in: 0, avail_in: input.length });
+  Object.assign(member, { input, next_in: 0, avail_in: input.length, output: new Uint8Array(OUTPUT_BYTES) });
   for (;;) {
-    Object.assign(member, { output: new Uint8Array(OUTPUT_BYTES), next_out: 0, avail_out: OUTPUT_BYTES });
+    Object.assign(member, { next_out: 0, avail_out: OUTPUT_BYTES });
     const status = zlibInflate(member, Z_NO_FLUSH);
     yield member.output.subarray(0, member.next_out);
     if (status !== Z_OK || member.avail_out > 0) return status;
