@@ -2,20 +2,12 @@
 
 import { closeSync, openSync, readdirSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { shielded } from "../host/report.js";
 import { entriesToRead, isLogByName, isVisited, START_BYTES, startsLikeLog } from "../shared/log-names.js";
 import { unreadable } from "./input.js";
 
-function attempt<Result>(work: () => Result, onError?: (error: unknown) => void): Result | undefined {
-  try {
-    return work();
-  } catch (error) {
-    onError?.(error);
-    return undefined;
-  }
-}
-
 function statsOf(path: string): Stats | undefined {
-  return attempt(() => statSync(path));
+  return shielded(() => statSync(path));
 }
 
 /** False for a path that cannot be examined. Reading it as a file then reports the cause. */
@@ -31,12 +23,12 @@ export function sizeOf(path: string): number {
 
 /** The same for each path or link to one file. A path that cannot be resolved stands for itself. */
 export function identityOf(path: string): string {
-  return attempt(() => realpathSync.native(path)) ?? path;
+  return shielded(() => realpathSync.native(path)) ?? path;
 }
 
 /** The regular files under a folder, with the parts of a log in their order. A link to a folder is not followed. */
 export function* filesUnder(folder: string, onFailure: (failure: Error) => void): Generator<string> {
-  const entries = attempt(
+  const entries = shielded(
     () => readdirSync(folder, { withFileTypes: true }),
     (error) => onFailure(unreadable(folder, error)),
   );
@@ -49,7 +41,7 @@ export function* filesUnder(folder: string, onFailure: (failure: Error) => void)
 
 /** Rules out media, which is slow to read, and source code, in which an example could be mistaken for a call. */
 export function mayBeLog(path: string): boolean {
-  return isLogByName(path) ?? attempt(() => startsLikeLog(startOf(path))) ?? false;
+  return isLogByName(path) ?? shielded(() => startsLikeLog(startOf(path))) ?? false;
 }
 
 function startOf(path: string): Uint8Array {

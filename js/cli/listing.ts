@@ -10,6 +10,8 @@ export interface Listing {
   files: NumberedFile[];
   /** The files that are not logs. */
   others: string[];
+  /** How many were left out of `files` because an earlier path or link led to them. */
+  repeats: number;
   /** Why folders within it could not be listed. */
   faults: string[];
 }
@@ -18,11 +20,12 @@ export interface Listing {
 export function list(paths: string[]): Listing[] {
   const seen = new Set<string>();
   return Array.from(new Set(inNamedOrder(paths)), (path) => {
-    const listing: Listing = { path, isFolder: isFolder(path), files: [], others: [], faults: [] };
+    const listing: Listing = { path, isFolder: isFolder(path), files: [], others: [], repeats: 0, faults: [] };
     for (const file of listing.isFolder ? filesUnder(path, ({ message }) => listing.faults.push(message)) : [path]) {
       const number = seen.size;
       if (listing.isFolder && !mayBeLog(file)) listing.others.push(file);
       else if (seen.add(identityOf(file)).size > number) listing.files.push({ path: file, number });
+      else listing.repeats++;
     }
     return listing;
   });

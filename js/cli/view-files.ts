@@ -1,29 +1,24 @@
 import { access, constants, stat } from "node:fs/promises";
 import { relative, resolve, sep } from "node:path";
-import { inNamedOrder } from "../shared/log-names.js";
 import { Failure, UsageError } from "./command.js";
-import { filesUnder, identityOf, isFolder, mayBeLog } from "./folders.js";
 import { unreadable } from "./input.js";
+import { list } from "./listing.js";
 import { safe, warn } from "./terminal.js";
 import type { Origin } from "./view-server.js";
 
 /** The files that were named, and those in folders that may be logs, each once. The page tells which are. */
 export async function filesToView(given: string[]): Promise<Origin[]> {
-  const paths = inNamedOrder(given);
-  const names = shortNames(paths);
+  const listings = list(given);
+  const names = shortNames(listings.map(({ path }) => path));
   const origins: Origin[] = [];
-  const seen = new Set<string>();
-  for (const [position, path] of paths.entries()) {
-    const isInFolder = isFolder(path);
-    const origin: Origin = { name: names[position] as string, files: [], ...(isInFolder && { paths: [] }) };
-    for (const file of isInFolder ? logsIn(path) : [await regularFile(path)]) {
-      const identity = identityOf(file);
-      if (seen.has(identity)) continue;
-      seen.add(identity);
-      origin.files.push(file);
-      origin.paths?.push(relative(path, file).replaceAll(sep, "/"));
-    }
-    if (origin.files.length > 0) origins.push(origin);
+  for (const [position, listing] of listings.entries()) {
+    const { path, isFolder, repeats, faults } = listing;
+    const files = listing.files.map((file) => file.path);
+    for (const fault of faults) warn(`toolsift: ${safe(fault)}`);
+    if (!isFolder) await checkRegularFile(path);
+    else if (files.length + repeats === 0) throw new Failure(`${path}: no trace export or log is in this folder`);
+    const inFolder = isFolder && { paths: files.map((file) => relative(path, file).replaceAll(sep, "/")) };
+    if (files.length > 0) origins.push({ name: names[position] as string, files, ...inFolder });
   }
   return origins;
 }
@@ -43,21 +38,11 @@ function shortNames(paths: string[]): string[] {
   return whole.map((path) => names.get(path) as string);
 }
 
-function logsIn(path: string): string[] {
-  const files: string[] = [];
-  for (const file of filesUnder(path, ({ message }) => warn(`toolsift: ${safe(message)}`))) {
-    if (mayBeLog(file)) files.push(file);
-  }
-  if (files.length === 0) throw new Failure(`${path}: no trace export or log is in this folder`);
-  return files;
-}
-
 /** The page reads a file again on each reload, which a pipe does not allow. */
-async function regularFile(file: string): Promise<string> {
+async function checkRegularFile(file: string): Promise<void> {
   if (file === "-") throw new UsageError("view cannot read standard input; save it to a file first");
   const stats = await access(file, constants.R_OK)
     .then(() => stat(file))
     .catch((error) => Promise.reject(unreadable(file, error)));
   if (!stats.isFile()) throw new Failure(`${file}: this is not a regular file; save it to one first`);
-  return file;
 }

@@ -1,12 +1,13 @@
 //! A call as the rules see it: hashes, an outcome and a time.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::Hash;
 use std::num::NonZeroU64;
 
 use serde::{Deserialize, Serialize};
 
 use super::allow::Role;
 use crate::record::Bitset;
+use crate::value;
 
 /// Tracers round a start down to the millisecond, so calls in sequence can seem to overlap by that.
 pub const CLOCK_STEP_MS: f64 = 1.0;
@@ -16,9 +17,7 @@ pub type Hash64 = NonZeroU64;
 
 /// A hash with no key. Use it only on what is public, or already hashed under a key.
 pub fn hash(of: impl Hash) -> Hash64 {
-    let mut hasher = DefaultHasher::new();
-    of.hash(&mut hasher);
-    Hash64::new(hasher.finish()).unwrap_or(Hash64::MIN)
+    Hash64::new(value::hash(of)).unwrap_or(Hash64::MIN)
 }
 
 /// How a call ended.
