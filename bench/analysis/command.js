@@ -6,11 +6,10 @@ import { createWriteStream, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { CLI, usageOf } from "../support/usage.js";
+import { raceAnalyze } from "../support/usage.js";
 import { callsOf, TYPICAL } from "./workloads.js";
 
 const SIZES = [30_000, 300_000];
-const ROUNDS = 3;
 const MAX_GROWTH = 12;
 
 const BASELINE = `
@@ -25,19 +24,14 @@ function* linesOf(size) {
 /** @param {string} path @param {number} size */
 async function measure(path, size) {
   await pipeline(linesOf(size), createWriteStream(path));
-  const rounds = Array.from({ length: ROUNDS }, () => ({
-    baseline: usageOf(["-e", BASELINE, path]),
-    own: usageOf([CLI, "analyze", path]),
-  }));
-  const baseline = Math.min(...rounds.map((round) => round.baseline.seconds));
-  const own = Math.min(...rounds.map((round) => round.own.seconds));
+  const { baseline, own } = raceAnalyze(path, BASELINE);
   return {
     calls: size,
     "file MB": Math.round(statSync(path).size / 1e6),
-    "JSON.parse s": Number(baseline.toFixed(2)),
-    "analyze s": Number(own.toFixed(2)),
-    ratio: Number((own / baseline).toFixed(1)),
-    "peak MB": Math.round(Math.max(...rounds.map((round) => round.own.megabytes))),
+    "JSON.parse s": Number(baseline.seconds.toFixed(2)),
+    "analyze s": Number(own.seconds.toFixed(2)),
+    ratio: Number((own.seconds / baseline.seconds).toFixed(1)),
+    "peak MB": Math.round(own.megabytes),
   };
 }
 

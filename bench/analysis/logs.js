@@ -5,7 +5,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { CLI, usageOf } from "../support/usage.js";
+import { raceAnalyze } from "../support/usage.js";
 import { runsWithAnswers, writeLogs } from "./message-logs.js";
 
 const LARGE = { bytes: 1e8, answerBytes: 20_000 };
@@ -14,7 +14,6 @@ const WORKLOADS = {
   "ten times as many": { ...LARGE, bytes: 1e9 },
   "answers as they were": { bytes: 1e8 },
 };
-const ROUNDS = 3;
 const MAX_GROWTH = 12;
 const MAX_MEGABYTES = 300;
 
@@ -29,20 +28,15 @@ function measure(name, sizes) {
   const folder = mkdtempSync(join(tmpdir(), "toolsift-"));
   try {
     const written = writeLogs(folder, runs, sizes);
-    const rounds = Array.from({ length: ROUNDS }, () => ({
-      baseline: usageOf(["-e", BASELINE, folder]),
-      own: usageOf([CLI, "analyze", folder]),
-    }));
-    const baseline = Math.min(...rounds.map((round) => round.baseline.waited));
-    const own = Math.min(...rounds.map((round) => round.own.waited));
+    const { baseline, own } = raceAnalyze(folder, BASELINE);
     return {
       name,
       ...written,
-      "JSON.parse s": Number(baseline.toFixed(2)),
-      "analyze s": Number(own.toFixed(2)),
-      ratio: Number((own / baseline).toFixed(1)),
-      "its CPU s": Number(Math.min(...rounds.map((round) => round.own.seconds)).toFixed(2)),
-      "peak MB": Math.round(Math.max(...rounds.map((round) => round.own.megabytes))),
+      "JSON.parse s": Number(baseline.waited.toFixed(2)),
+      "analyze s": Number(own.waited.toFixed(2)),
+      ratio: Number((own.waited / baseline.waited).toFixed(1)),
+      "its CPU s": Number(own.seconds.toFixed(2)),
+      "peak MB": Math.round(own.megabytes),
     };
   } finally {
     rmSync(folder, { recursive: true });
